@@ -1,0 +1,182 @@
+"""A game in progress, and what one seat may know of it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+import numpy as np
+
+from multimind.game.errors import IllegalMove, InputError, member
+from multimind.game.night import Night, NightMove
+from multimind.game.outcome import ABSTAIN, Outcome, decide
+from multimind.game.record import GameRecord, Source, check_names
+from multimind.game.roles import Role, Rules, check_deck, check_table_size, default_deck
+from multimind.game.statement import (
+    MAX_STATEMENTS,
+    Report,
+    Statement,
+    check_seat,
+    check_statement,
+)
+
+NAMES = ("Ann", "Bo", "Cy", "Dee", "Eli", "Fay", "Gus", "Hal", "Ivy", "Jo")
+
+
+class Phase(StrEnum):
+    NIGHT = "night"
+    DAY = "day"
+    VOTE = "vote"
+    OVER = "over"
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """All that one seat may know. `options` are its night moves, while it has to choose."""
+
+    seat: int
+    players: tuple[str, ...]
+    deck: tuple[Role, ...]
+    rules: Rules
+    rounds: int
+    phase: Phase
+    night: Report
+    options: tuple[NightMove, ...]
+    statements: tuple[Statement, ...]
+
+    @property
+    def card(self) -> Role:
+        """The card that this seat was dealt, which it may no longer hold."""
+        return self.night.role
+
+    @property
+    def others(self) -> list[int]:
+        return [seat for seat in range(len(self.players)) if seat != self.seat]
+
+
+class Game:
+    """One night, `rounds` of talk in seat order, and one simultaneous vote.
+
+    `players` is a number or a list of names. The deck is shuffled by `seed`; with
+    `shuffle=False` it is dealt in the order given, and its last three cards are the centre.
+    """
+
+    def __init__(
+        self,
+        players: int | Sequence[str] = 5,
+        *,
+        deck: Iterable[Role | str] | None = None,
+        rules: Rules | str = Rules.PAPER,
+        rounds: int = 3,
+        seed: int | np.random.SeedSequence = 0,
+        shuffle: bool = True,
+    ) -> None:
+        if isinstance(players, int):
+            check_table_size(players)
+            players = NAMES[:players]
+        check_names(players)
+        self.players, self.rules, self.rounds = tuple(players), member(Rules, rules), rounds
+        n = len(self.players)
+        if not 0 <= rounds <= MAX_STATEMENTS // n:
+            raise InputError(f"rounds must be 0 to {MAX_STATEMENTS // n}, not {rounds}")
+        cards = [member(Role, card) for card in (default_deck(n) if deck is None else deck)]
+        self.deck = check_deck(cards, n, self.rules)
+        if shuffle:
+            cards = [self.deck[i] for i in np.random.default_rng(seed).permutation(len(cards))]
+        self._centre = tuple(cards[n:])
+        self._night = Night(cards[:n], self._centre, self.rules)
+        self._statements: tuple[Statement, ...] = ()
+        self._votes: dict[int, int] = {}
+
+    @property
+    def phase(self) -> Phase:
+        n = len(self.players)
+        if self._night.turn is not None:
+            return Phase.NIGHT
+        if len(self._statements) < self.rounds * n:
+            return Phase.DAY
+        return Phase.VOTE if len(self._votes) < n else Phase.OVER
+
+    @property
+    def turn(self) -> int:
+        """The seat to move. Votes are secret, so they are also taken in any other order."""
+        match self.phase:
+            case Phase.DAY:
+                return len(self._statements) % len(self.players)
+            case Phase.VOTE:
+                return min(set(range(len(self.players))) - self._votes.keys())
+        if self._night.turn is None:
+            raise IllegalMove("the game is over: it is nobody's turn")
+        return self._night.turn
+
+    def view(self, seat: int) -> View:
+        check_seat(seat, len(self.players))
+        return View(
+            seat,
+            self.players,
+            self.deck,
+            self.rules,
+            self.rounds,
+            self.phase,
+            self._night.known[seat],
+            self._night.options if self._night.turn == seat else (),
+            self._statements,
+        )
+
+    def act(self, seat: int, move: NightMove) -> None:
+        """Play a night move, one of the seat's `view.options`."""
+        self._expect(Phase.NIGHT, seat, "act at night")
+        self._night.play(move)
+
+    def say(self, statement: Statement) -> None:
+        try:
+            check_statement(statement, len(self.players))
+        except InputError as error:
+            raise IllegalMove(str(error)) from None
+        self._expect(Phase.DAY, statement.speaker, "speak")
+        self._statements += (statement,)
+
+    def vote(self, seat: int, target: int) -> None:
+        """Vote for a seat, or ABSTAIN."""
+        self._expect(Phase.VOTE, seat, "vote")
+        try:
+            check_seat(seat, len(self.players))
+            if target != ABSTAIN:
+                check_seat(target, len(self.players))
+        except InputError as error:
+            raise IllegalMove(str(error)) from None
+        if seat in self._votes:
+            raise IllegalMove(f"{self.players[seat]} has already voted")
+        if target == seat and self.rules is Rules.OFFICIAL:
+            raise IllegalMove("the official rules forbid a vote for oneself")
+        self._votes[int(seat)] = int(target)
+
+    def outcome(self) -> Outcome:
+        if self.phase is not Phase.OVER:
+            raise InputError(f"there is no outcome yet: the phase is {self.phase}")
+        return decide(self._night.cards, [v for _, v in sorted(self._votes.items())], self.rules)
+
+    def record(self, id: str = "game", **fields: Any) -> GameRecord:
+        """The finished game, secrets and all, with any further fields of a record."""
+        outcome, seats = self.outcome(), range(len(self.players))
+        return GameRecord(
+            id=id,
+            players=self.players,
+            statements=self._statements,
+            rules=self.rules,
+            dealt=self._night.dealt,
+            centre=self._centre,
+            night=tuple(self._night.moves.get(seat) for seat in seats),
+            votes=tuple(self._votes[seat] for seat in seats),
+            final=outcome.final,
+            winners=outcome.winners,
+            **({"source": Source.SIMULATED} | fields),
+        )
+
+    def _expect(self, phase: Phase, seat: int, verb: str) -> None:
+        if self.phase is Phase.OVER:
+            raise IllegalMove(f"cannot {verb}: the game is over")
+        if self.phase is not phase:
+            raise IllegalMove(f"cannot {verb}: the phase is {self.phase}")
+        if phase is not Phase.VOTE and seat != self.turn:
+            raise IllegalMove(f"seat {seat} cannot {verb}: it is not its turn")

@@ -1,0 +1,136 @@
+"""One record for every game, whether simulated, imported or played."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from enum import StrEnum
+from typing import NamedTuple
+
+from multimind.game.errors import InputError, member
+from multimind.game.night import PASS, Night, NightMove
+from multimind.game.outcome import ABSTAIN, Outcome, decide
+from multimind.game.roles import Role, Rules, Team, check_table_size
+from multimind.game.statement import MAX_STATEMENTS, Statement, check_seat, check_statement
+
+Matrix = tuple[tuple[float, ...] | None, ...]
+
+
+class Source(StrEnum):
+    """Who did the talking."""
+
+    SIMULATED = "simulated"
+    LLM = "llm"
+    PEOPLE = "people"
+
+
+class Thought(NamedTuple):
+    """What an LLM player wrote in private, once it had heard `heard` statements."""
+
+    seat: int
+    heard: int
+    belief: str
+    tactic: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class GameRecord:
+    """A whole game. None marks what its source lacks; `docs/formats.md` has every field.
+
+    Only `players` and `statements` are public. `final` and `winners` are what the source
+    says happened, and `replay` works them out from the moves.
+    """
+
+    id: str
+    source: Source
+    players: tuple[str, ...]
+    statements: tuple[Statement, ...]
+    rules: Rules | None = None
+    dealt: tuple[Role | None, ...] | None = None
+    centre: tuple[Role, ...] | None = None
+    night: tuple[NightMove | None, ...] | None = None
+    votes: tuple[int | None, ...] | None = None
+    final: tuple[Role | None, ...] | None = None
+    winners: tuple[Team, ...] | None = None
+    kinds: tuple[str, ...] | None = None
+    fallbacks: tuple[int, ...] | None = None
+    suspicion: tuple[Matrix, ...] | None = None
+    annotations: tuple[tuple[str, ...], ...] | None = None
+    thoughts: tuple[Thought, ...] | None = None
+    group: str | None = None
+
+    def __post_init__(self) -> None:
+        check_names(self.players)
+        n, length = len(self.players), len(self.statements)
+        if length > MAX_STATEMENTS:
+            raise InputError(f"{length:,} statements are past the limit of {MAX_STATEMENTS:,}")
+        sizes = dict.fromkeys(("dealt", "night", "votes", "final", "kinds", "fallbacks"), n)
+        for name, size in (sizes | {"suspicion": length, "annotations": length}).items():
+            if (value := getattr(self, name)) is not None and len(value) != size:
+                raise InputError(f"{name} has {len(value)} entries, and needs {size}")
+        for number, statement in enumerate(self.statements, 1):
+            try:
+                check_statement(statement, n)
+            except InputError as error:
+                raise InputError(f"statement {number}: {error}") from None
+        for vote in self.votes or ():
+            if vote is not None and vote != ABSTAIN:
+                check_seat(vote, n)
+        for matrix in self.suspicion or ():
+            if len(matrix) != n or any(row is not None and len(row) != n for row in matrix):
+                raise InputError(f"each suspicion matrix must be {n} by {n}")
+
+    def __repr__(self) -> str:
+        known = [f.name for f in fields(self)[4:] if getattr(self, f.name) is not None]
+        return (
+            f"<GameRecord {self.id!r}: {self.source}, {len(self.players)} players, "
+            f"{len(self.statements)} statements; has {', '.join(known) or 'only the talk'}>"
+        )
+
+    def public(self) -> "GameRecord":
+        """The game as an onlooker heard it: no card, vote, label or private word."""
+        return GameRecord(self.id, self.source, self.players, self.statements)
+
+    def cast_votes(self) -> list[tuple[int, int]]:
+        """(voter, target) for each vote for another player: the votes that can be forecast."""
+        return [
+            (voter, target)
+            for voter, target in enumerate(self.votes or ())
+            if target is not None and target not in (ABSTAIN, voter)
+        ]
+
+    def replay(self, rules: Rules | str | None = None) -> Outcome:
+        """Work out the result from the moves, under `rules` or else the game's own.
+
+        Where the source has no night moves, its final cards are taken as they stand.
+        """
+        rules = member(Rules, rules or self.rules or Rules.PAPER)
+        votes = [vote for vote in self.votes or () if vote is not None]
+        if len(votes) < len(self.players):
+            raise InputError("cannot be replayed: not every vote is known")
+        return decide(self._final_cards(), votes, rules)
+
+    def _final_cards(self) -> list[Role]:
+        cards = self.final if self.night is None else self.dealt
+        known = [card for card in cards or () if card is not None]
+        if len(known) < len(self.players):
+            raise InputError("cannot be replayed: not every card is known")
+        if self.night is None:
+            return known
+        # The official night allows every move of the paper's, and a look moves no card.
+        night = Night(known, self.centre or (), Rules.OFFICIAL)
+        while (seat := night.turn) is not None:
+            move = self.night[seat]
+            if move is None and known[seat] not in (Role.WEREWOLF, Role.SEER):
+                raise InputError(f"cannot be replayed: the {known[seat].title()}'s move is missing")
+            night.play(move or PASS)
+        for seat, move in enumerate(self.night):
+            if move not in (None, PASS) and seat not in night.moves:
+                raise InputError(f"the {known[seat].title()} in seat {seat} has no night move")
+        return night.cards
+
+
+def check_names(players: Sequence[str]) -> None:
+    if isinstance(players, str) or not all(isinstance(p, str) and p.strip() for p in players):
+        raise InputError(f"players must be a list of names, not {players!r}")
+    check_table_size(len(players))
+    if len({name.casefold() for name in players}) < len(players):
+        raise InputError(f"two players share a name: {', '.join(players)}")

@@ -1,0 +1,144 @@
+"""Game records as JSON Lines, one game a line. `docs/formats.md` describes the format."""
+
+import json
+import math
+import os
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+from multimind.game.errors import InputError, member
+from multimind.game.night import NightMove
+from multimind.game.record import GameRecord, Source, Thought
+from multimind.game.roles import Role, Rules, Team
+from multimind.game.statement import Act, Action, Emotion, Report, Statement
+
+FORMAT = 1
+
+
+def to_json(record: GameRecord) -> str:
+    data = {"format": FORMAT} | _fields(record)
+    # NumPy integers are legal seats, and are all that `default` ever gets besides dataclasses.
+    return json.dumps(data, separators=(",", ":"), default=_plain)
+
+
+def from_json(line: str | bytes) -> GameRecord:
+    try:
+        data = json.loads(line)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"not valid JSON, or cut short ({error})") from None
+    return from_dict(data)
+
+
+def from_dict(data: Any) -> GameRecord:
+    if not isinstance(data, dict) or "format" not in data:
+        raise InputError("not a game record: it has no format number")
+    if data["format"] != FORMAT:
+        raise InputError(
+            f"the record has format {data['format']!r}, and this release reads format {FORMAT}: "
+            "upgrade multimind"
+        )
+    values = {}
+    for name, parse in _PARSERS.items():
+        if data.get(name) is None and name in ("id", "source", "players", "statements"):
+            raise InputError(f"the record has no {name}")
+        try:
+            values[name] = _maybe(parse)(data.get(name))
+        except (TypeError, KeyError, ValueError, AttributeError) as error:
+            raise InputError(f"the record's {name} cannot be read: {error}") from None
+    return GameRecord(**values)
+
+
+def save_records(records: Iterable[GameRecord], path: str | Path) -> None:
+    """Write the records. An earlier file is replaced only once all are written."""
+    path = Path(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(path.name + ".part")
+    try:
+        with partial.open("w", encoding="utf-8", newline="\n") as file:
+            file.writelines(to_json(record) + "\n" for record in records)
+        os.replace(partial, path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def load_records(path: str | Path) -> Iterator[GameRecord]:
+    """The records of a file, one at a time."""
+    with open(path, "rb") as file:
+        for number, line in enumerate(file, 1):
+            if line.strip():
+                try:
+                    yield from_json(line)
+                except InputError as error:
+                    raise InputError(f"{path}, line {number}: {error}") from None
+
+
+def _fields(value: Any) -> dict[str, Any]:
+    return {field.name: getattr(value, field.name) for field in fields(value)}
+
+
+def _plain(value: Any) -> Any:
+    return _fields(value) if isinstance(value, Statement | NightMove) else value.item()
+
+
+def _maybe(parse: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    return lambda value: None if value is None else parse(value)
+
+
+def _each(parse: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    def parse_all(values: Any) -> tuple[Any, ...]:
+        if not isinstance(values, list):
+            raise TypeError(f"expected a list, not {type(values).__name__}")
+        return tuple(map(parse, values))
+
+    return parse_all
+
+
+def _role(name: str) -> Role:
+    return member(Role, name)
+
+
+def _share(value: float) -> float:
+    if not (math.isfinite(value) and 0 <= value <= 1):
+        raise ValueError(f"{value} is not a probability")
+    return value
+
+
+def _report(data: list[Any]) -> Report:
+    role, seats, seen = data
+    return Report(_role(role), _maybe(tuple)(seats), _each(_role)(seen))
+
+
+def _statement(data: dict[str, Any]) -> Statement:
+    emotion = _maybe(lambda name: member(Emotion, name))
+    return Statement(
+        speaker=data["speaker"],
+        acts=_maybe(_each(lambda act: Act(member(Action, act[0]), *act[1:])))(data.get("acts")),
+        face=emotion(data.get("face")),
+        tone=emotion(data.get("tone")),
+        text=data.get("text", ""),
+        report=_maybe(_report)(data.get("report")),
+        mentions=tuple(data.get("mentions", ())),
+    )
+
+
+_PARSERS: dict[str, Callable[[Any], Any]] = {
+    "id": str,
+    "source": lambda name: member(Source, name),
+    "players": _each(lambda name: name),
+    "statements": _each(_statement),
+    "rules": lambda name: member(Rules, name),
+    "dealt": _each(_maybe(_role)),
+    "centre": _each(_role),
+    "night": _each(_maybe(lambda move: NightMove(**move))),
+    "votes": _each(lambda vote: vote),
+    "final": _each(_maybe(_role)),
+    "winners": _each(lambda name: member(Team, name)),
+    "kinds": _each(str),
+    "fallbacks": _each(int),
+    "suspicion": _each(_each(_maybe(_each(_share)))),
+    "annotations": _each(_each(str)),
+    "thoughts": _each(lambda thought: Thought(*thought)),
+    "group": str,
+}

@@ -1,0 +1,34 @@
+"""Where the book's own files are, in a checkout and in an installed wheel."""
+
+import hashlib
+import os
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent
+# A wheel carries the chapters and the data inside the package. A checkout has them beside it.
+HOME = _PACKAGE / "_book" if (_PACKAGE / "_book").is_dir() else _PACKAGE.parent
+MODELS, RESULTS = HOME / "data" / "models", HOME / "data" / "results"
+
+
+def digest(path: Path) -> str:
+    """A short hash of a file's contents."""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:16]
+
+
+def switched_on(name: str) -> bool:
+    """Whether `multimind book` was given the flag of this name, such as FRESH or RECORD."""
+    return os.environ.get(f"MULTIMIND_{name}", "") not in ("", "0")
+
+
+def out_folder() -> Path:
+    """Where a run writes: the folder given as --out, or else `_build`."""
+    default = (HOME if _PACKAGE.parent == HOME else Path.cwd()) / "_build"
+    return Path(os.environ.get("MULTIMIND_OUT") or default)
+
+
+def product(name: str) -> Path:
+    """The place for a model or a figure of the book. Only --record writes over the book's own."""
+    path = (HOME if switched_on("RECORD") else out_folder()) / name
+    path.parent.mkdir(parents=True, exist_ok=True)
+    return path
