@@ -1,0 +1,44 @@
+"""What a set of rows was made from, and on what."""
+
+import hashlib
+import os
+import platform
+import re
+import subprocess
+from collections.abc import Iterable
+from pathlib import Path
+
+from multimind import __version__
+from multimind.paths import HOME, MODELS, digest
+
+
+def model_digests(names: Iterable[str]) -> dict[str, str | None]:
+    """A hash for each shipped model's name, or path. None stands for a missing file."""
+    shipped = {path.stem: path for path in MODELS.glob("*.*")}
+    paths = {name: shipped.get(name, Path(name)) for name in names}
+    return {name: digest(path) if path.is_file() else None for name, path in paths.items()}
+
+
+def folder_digest(folder: Path, pattern: str = "*.json") -> str:
+    digests = sorted(digest(path) for path in folder.rglob(pattern))
+    return hashlib.sha256("".join(digests).encode()).hexdigest()[:16]
+
+
+def commit() -> str:
+    try:
+        command = ["git", "rev-parse", "--short", "HEAD"]
+        return (
+            subprocess.check_output(command, cwd=HOME, stderr=subprocess.DEVNULL).decode().strip()
+        )
+    except (OSError, subprocess.CalledProcessError):
+        return f"version {__version__}"
+
+
+def hardware() -> str:
+    import torch
+
+    cpu, info = platform.processor() or platform.machine(), Path("/proc/cpuinfo")
+    if info.exists() and (found := re.search(r"model name\s*: (.+)", info.read_text("utf-8"))):
+        cpu = found[1]
+    gpu = f", {torch.cuda.get_device_name()}" if torch.cuda.is_available() else ""
+    return f"{os.cpu_count()} cores of {cpu}{gpu}"

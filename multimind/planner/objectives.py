@@ -1,0 +1,88 @@
+"""What a speaker may want. Each maps beliefs [batch, n, n] to rewards [batch]; more is better."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import product
+
+import numpy as np
+
+from multimind.game import InputError, Rules, vote_forecast
+
+MOST_ENUMERATED_SEATS = 6
+SAMPLED_VOTES = 64
+
+
+@dataclass(frozen=True, eq=False)
+class Standpoint:
+    """The speaker's seat, and its own belief about the cards, as K cases."""
+
+    seat: int
+    werewolves: np.ndarray | None = None  # [K, n]: who ends with a Werewolf card
+    on_wolf_team: np.ndarray | None = None  # [K]: whether the speaker does
+    chances: np.ndarray | None = None  # [K]
+    rules: Rules = Rules.PAPER
+
+    @cached_property
+    def payoffs(self) -> np.ndarray:
+        """[2**n]: the speaker's chance of winning if the seats in each bit set die."""
+        if self.werewolves is None or self.on_wolf_team is None or self.chances is None:
+            raise InputError("this objective needs the speaker's belief about the cards")
+        n = self.werewolves.shape[1]
+        dead = np.arange(2**n)[:, None] >> np.arange(n) & 1
+        caught, anyone = dead @ self.werewolves.T > 0, dead.any(1, keepdims=True)
+        in_play = self.werewolves.any(1)
+        if self.rules is Rules.PAPER:
+            village, wolves = caught, in_play & anyone & ~caught
+        else:
+            village, wolves = caught | ~(in_play | anyone), ~caught & (in_play | anyone)
+        return np.where(self.on_wolf_team, wolves, village) @ self.chances
+
+
+Objective = Callable[[np.ndarray, Standpoint], np.ndarray]
+
+
+def suspicion(beliefs: np.ndarray, me: Standpoint) -> np.ndarray:
+    """The paper's reward: minus the suspicion that the others hold of the speaker."""
+    return beliefs[:, me.seat, me.seat] - beliefs[:, :, me.seat].sum(1)
+
+
+def votes(beliefs: np.ndarray, me: Standpoint) -> np.ndarray:
+    """Minus the number of votes that the speaker can expect."""
+    return -vote_forecast(beliefs)[:, :, me.seat].sum(1)
+
+
+def team_win(beliefs: np.ndarray, me: Standpoint) -> np.ndarray:
+    """The chance that the speaker's team wins, if the others vote by B and it votes its best.
+
+    It is exact up to six seats and sampled past that. It leaves out the Tanner and the Hunter.
+    """
+    n = beliefs.shape[-1]
+    others = [seat for seat in range(n) if seat != me.seat]
+    forecast = vote_forecast(beliefs).astype(np.float32)
+    if n <= MOST_ENUMERATED_SEATS:
+        chances = np.ones((1, len(beliefs)), np.float32)
+        for voter in others:
+            row = np.ascontiguousarray(np.delete(forecast[:, voter], voter, 1).T)
+            chances = (chances[:, None] * row).reshape(-1, len(beliefs))
+        return (me.payoffs[_every_verdict(n, me.seat)].T.astype(np.float32) @ chances).max(0)
+    # Every statement meets the same draws, so that chance does not favour one of them.
+    draws = np.random.default_rng(0).random((SAMPLED_VOTES, n - 1, 1))
+    ballots = (forecast[:, None, others].cumsum(-1) < draws).sum(-1).clip(max=n - 1)
+    return me.payoffs[_verdicts(ballots, n, me.seat)].mean(1).max(-1)
+
+
+OBJECTIVES: dict[str, Objective] = {"suspicion": suspicion, "votes": votes, "win": team_win}
+
+
+@cache
+def _every_verdict(n: int, seat: int) -> np.ndarray:
+    choices = [[s for s in range(n) if s != voter] for voter in range(n) if voter != seat]
+    return _verdicts(np.array(list(product(*choices))), n, seat)
+
+
+def _verdicts(ballots: np.ndarray, n: int, seat: int) -> np.ndarray:
+    """From the others' votes [..., n - 1] to who dies, as bits, for each vote of this seat's."""
+    one_vote = np.eye(n, dtype=np.int8)
+    tally = one_vote[ballots].sum(-2, dtype=np.int8)[..., None, :] + np.delete(one_vote, seat, 0)
+    return ((tally == tally.max(-1, keepdims=True)) & (tally > 1)) @ (1 << np.arange(n))

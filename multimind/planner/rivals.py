@@ -1,0 +1,114 @@
+"""Plain searches to measure MCTS against, and the enumeration that gives the true optimum."""
+
+from collections import deque
+from collections.abc import Iterator
+from itertools import islice, permutations
+from typing import NamedTuple
+
+import numpy as np
+
+from multimind.game import InputError
+from multimind.planner.mcts import roll_out
+from multimind.planner.tree import Node, Problem, Tree
+
+MOST_ENUMERATED = 50_000_000
+CHUNK = 1024
+
+
+def random_search(tree: Tree, rng: np.random.Generator) -> None:
+    """Nothing but roll-outs."""
+    stems = tree.problem.stems
+    drawn = rng.integers(len(stems), size=tree.left)
+    tree.score([roll_out(stems[i], tree.problem, rng) for i in drawn])
+
+
+def depth_first(tree: Tree, rng: np.random.Generator) -> None:
+    """Everything below one branch before the next, with the branches in random order."""
+
+    def walk(node: Node) -> Iterator[Node]:
+        for child in _children(node, tree.problem, rng):
+            yield child
+            yield from walk(child)
+
+    stems = _shuffled_stems(tree.problem, rng)
+    tree.score(list(islice((node for stem in stems for node in walk(stem)), tree.left)))
+
+
+def breadth_first(tree: Tree, rng: np.random.Generator) -> None:
+    """Every statement of one act before any of two, with the branches in random order."""
+    queue = deque(_shuffled_stems(tree.problem, rng))
+    nodes: list[Node] = []
+    while queue and len(nodes) < tree.left:
+        children = _children(queue.popleft(), tree.problem, rng)
+        nodes += children
+        queue += children
+    tree.score(nodes)
+
+
+def beam(tree: Tree, rng: np.random.Generator, *, width: int | None = None) -> None:
+    """Under one face and tone, extend only the best statements of each length.
+
+    By default the beam is as wide as the budget allows.
+    """
+    problem, n_acts = tree.problem, len(tree.problem.acts)
+    width = width or max(1, (tree.left - n_acts) // (n_acts * max(problem.depth - 1, 1)))
+    for stem in _shuffled_stems(problem, rng):
+        kept = [stem]
+        while kept and tree.left:
+            nodes = [child for node in kept for child in _children(node, problem, rng)]
+            kept = [nodes[i] for i in np.argsort(tree.score(nodes))[::-1][:width]]
+
+
+def greedy(tree: Tree, rng: np.random.Generator) -> None:
+    """A beam of one, started again under another face and tone while the budget lasts."""
+    beam(tree, rng, width=1)
+
+
+class Optimum(NamedTuple):
+    node: Node
+    reward: float
+    average: float  # over all statements
+    statements: int
+
+
+def exhaustive(problem: Problem) -> Optimum:
+    """Score every statement: 3.3 million of them at a table of five. It takes no budget."""
+    tokens, n_acts = problem.tokens(), len(problem.acts)
+    sizes = np.cumprod(np.arange(n_acts, n_acts - problem.depth, -1), dtype=float)
+    count = int(len(problem.stems) * (1 + sizes.sum()))
+    if count > MOST_ENUMERATED:
+        raise InputError(f"{count:,} statements are past the limit of {MOST_ENUMERATED:,}")
+    silence = float(problem.rewards(problem.belief[None])[0])
+    best, reward, total = problem.stems[0], silence, silence * len(problem.stems)
+    # In this order, the children of statement i of one level are the ith run of the next.
+    levels = [np.array(list(permutations(range(n_acts), k + 1))) for k in range(problem.depth)]
+    for stem in problem.stems:
+        tokens[:, 3:] = stem[:2]
+        states = [problem.root]
+        for level in levels:
+            parents = [state for state in states for _ in range(len(level) // len(states))]
+            states = []
+            for start in range(0, len(level), CHUNK):
+                chunk = level[start : start + CHUNK]
+                grown, beliefs = problem.extend(
+                    parents[start : start + CHUNK], tokens[chunk[:, -1]]
+                )
+                rewards = problem.rewards(beliefs)
+                states += grown
+                total += rewards.sum()
+                if rewards.max() > reward:
+                    best = stem._replace(acts=tuple(chunk[rewards.argmax()].tolist()))
+                    reward = float(rewards.max())
+    return Optimum(best, reward, float(total / count), count)
+
+
+def _shuffled_stems(problem: Problem, rng: np.random.Generator) -> list[Node]:
+    stems = problem.stems
+    return [stems[i] for i in rng.permutation(len(stems))]
+
+
+def _children(node: Node, problem: Problem, rng: np.random.Generator) -> list[Node]:
+    if len(node.acts) == problem.depth:
+        return []
+    order = rng.permutation(len(problem.acts)).tolist()
+    return [node.then(act) for act in order if act not in node.acts]

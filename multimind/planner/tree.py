@@ -1,0 +1,141 @@
+"""The tree of statements that every search explores, and the budget that it spends there."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from multimind.game import Act, Action, Emotion, InputError, Statement, possible_acts
+
+# Adds one token to each opaque state, and returns the new states with their B [batch, n, n].
+# A token is (speaker, action, target, face, tone), in the enums' order, with -1 for missing.
+Extend = Callable[[Sequence[Any], np.ndarray], tuple[Sequence[Any], np.ndarray]]
+
+EVERY_EMOTION = tuple(range(len(Emotion)))
+_EMOTIONS = (*Emotion, None)
+_ACTIONS = {action: code for code, action in enumerate(Action)}
+
+
+class Node(NamedTuple):
+    """A statement, as indexes: of two emotions, and into the problem's acts."""
+
+    face: int
+    tone: int
+    acts: tuple[int, ...] = ()
+
+    def then(self, act: int) -> "Node":
+        return Node(self.face, self.tone, (*self.acts, act))
+
+    @property
+    def parent(self) -> "Node":
+        return Node(self.face, self.tone, self.acts[:-1])
+
+
+@dataclass(frozen=True)
+class Problem:
+    """One decision: what may be said, how it would be heard, and what is wanted."""
+
+    extend: Extend
+    root: Any  # the state after the talk so far
+    belief: np.ndarray  # B [n, n] in that state
+    speaker: int
+    reward: Callable[[np.ndarray], np.ndarray]  # B [batch, n, n] to [batch]
+    depth: int = 3
+    faces: Sequence[int] = EVERY_EMOTION
+    tones: Sequence[int] = EVERY_EMOTION
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.depth <= len(self.acts):
+            raise InputError(f"depth must be 1 to {len(self.acts)}, not {self.depth}")
+
+    @property
+    def acts(self) -> tuple[Act, ...]:
+        return possible_acts(self.speaker, len(self.belief))
+
+    @property
+    def stems(self) -> list[Node]:
+        """The root's children: each face and tone, with no act yet."""
+        return [Node(face, tone) for face in self.faces for tone in self.tones]
+
+    def tokens(self) -> np.ndarray:
+        """[act, 5]: each act's token, with the emotions left missing."""
+        return np.array([(self.speaker, _ACTIONS[a], target, -1, -1) for a, target in self.acts])
+
+    def rewards(self, beliefs: np.ndarray) -> np.ndarray:
+        if not np.isfinite(beliefs).all():
+            raise InputError("the model returned NaN: its weights are broken")
+        rewards = np.asarray(self.reward(beliefs), float)
+        if rewards.shape != beliefs.shape[:1] or not np.isfinite(rewards).all():
+            raise InputError("an objective must return one finite number for each belief matrix")
+        return rewards
+
+    def statement(self, node: Node) -> Statement:
+        acts = tuple(self.acts[i] for i in node.acts)
+        return Statement(self.speaker, acts, _EMOTIONS[node.face], _EMOTIONS[node.tone])
+
+
+class Tree:
+    """What a search has scored, in order. Asking for a statement costs one evaluation.
+
+    Nodes share their ancestors' states, so the model reads each token of the tree once.
+    """
+
+    def __init__(self, problem: Problem, budget: int = 500) -> None:
+        if budget < 1:
+            raise InputError(f"the budget must be at least 1 evaluation, not {budget}")
+        self.problem, self.budget = problem, budget
+        self.trace: list[tuple[Node, float]] = []  # every evaluation
+        self.scores: dict[Node, float] = {}
+        self.expanded: list[Node] = []  # the nodes that MCTS grew, as opposed to rolled out
+        self.silence = float(problem.rewards(problem.belief[None])[0])  # the reward for no act
+        self._tokens = problem.tokens()
+        self._known: dict[Node, tuple[Any, np.ndarray, float]] = {}
+
+    @property
+    def left(self) -> int:
+        return self.budget - len(self.trace)
+
+    @property
+    def tokens_read(self) -> int:
+        return len(self._known)
+
+    @property
+    def best(self) -> Node:
+        return max(self.scores, key=self.scores.__getitem__)
+
+    @property
+    def reward(self) -> float:
+        return self.scores[self.best]
+
+    @property
+    def statement(self) -> Statement:
+        return self.problem.statement(self.best)
+
+    def belief(self, node: Node) -> np.ndarray:
+        """B after a statement that has been scored."""
+        return self._known[node][1] if node.acts else self.problem.belief
+
+    def score(self, nodes: Sequence[Node]) -> list[float]:
+        """The rewards of these statements, as far as the budget goes, computed together."""
+        nodes = nodes[: self.left]
+        self._compute(nodes)
+        rewards = [self._known[node][2] if node.acts else self.silence for node in nodes]
+        self.trace += zip(nodes, rewards, strict=True)
+        self.scores.update(zip(nodes, rewards, strict=True))
+        return rewards
+
+    def _compute(self, nodes: Iterable[Node]) -> None:
+        new = [node for node in dict.fromkeys(nodes) if node.acts and node not in self._known]
+        parents = [node.parent for node in new]
+        if missing := [node for node in parents if node.acts and node not in self._known]:
+            self._compute(missing)
+            self._compute(new)
+        elif new:
+            tokens = self._tokens[[node.acts[-1] for node in new]]
+            tokens[:, 3:] = [node[:2] for node in new]
+            root = self.problem.root
+            states = [self._known[node][0] if node.acts else root for node in parents]
+            children, beliefs = self.problem.extend(states, tokens)
+            rewards = self.problem.rewards(beliefs).tolist()
+            self._known.update(zip(new, zip(children, beliefs, rewards, strict=True), strict=True))

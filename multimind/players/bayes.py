@@ -1,0 +1,182 @@
+"""A player that keeps a posterior over the night, and talks and votes on it."""
+
+import numpy as np
+
+from multimind.actor import voice
+from multimind.game import (
+    ACCUSATIONS,
+    POINT_AS,
+    Act,
+    Action,
+    InputError,
+    NightMove,
+    Report,
+    Role,
+    Statement,
+    View,
+)
+from multimind.players.listener import HOLDS_BACK, LIES, Listener, village_cards
+from multimind.players.player import EMOTIONS, any_move_but_pass, pick, random_statement
+from multimind.players.worlds import some_worlds, worlds_seen_from
+
+BLUFFS_WEIGHED = 3
+COMES_CLEAN_BELOW = 0.35  # the chance of still being on the Werewolves' team
+
+
+class BayesPlayer:
+    """Claims a role, reports or bluffs about the night, and accuses whom it would vote for.
+
+    `noise` is the share of its turns on which it says something random instead.
+    """
+
+    def __init__(self, rng: np.random.Generator, *, noise: float = 0.0) -> None:
+        if not 0 <= noise <= 1:
+            raise InputError(f"noise is a share from 0 to 1, not {noise}")
+        # The night comes before any talk, and the vote's lot is drawn now, so a change
+        # to the talk alone leaves both as they were.
+        self.rng, self.noise, self._lot = rng, noise, rng.random()
+        self._listener: Listener | None = None
+        self._story: Report | None = None
+
+    def listener(self, view: View) -> Listener:
+        """This player's posterior, given its night and all the talk so far."""
+        if self._listener is None:
+            worlds = worlds_seen_from(view.deck, len(view.players), view.seat, view.night)
+            self._listener = Listener(worlds, view.deck, view.seat)
+        return self._listener.catch_up(view.statements)
+
+    def suspicion(self, view: View) -> np.ndarray:
+        return self.listener(view).suspicion()
+
+    def night(self, view: View) -> NightMove:
+        return any_move_but_pass(view, self.rng)
+
+    def speak(self, view: View) -> Statement:
+        noisy = self.rng.random() < self.noise
+        statement = random_statement(view, self.rng) if noisy else self._compose(view)
+        return voice(statement, view.players, self.rng)
+
+    def vote(self, view: View) -> int:
+        return _best(self._gains(view), self._lot)
+
+    def _gains(self, view: View) -> np.ndarray:
+        """[seat]: how much each player's death would serve the team that this player is on.
+
+        The village wants a Werewolf dead. A Werewolf wants a villager dead, and does best
+        to join those who already accuse one.
+        """
+        listener = self.listener(view)
+        as_wolf = listener.weights * listener.worlds.wolf_team[view.seat]
+        partners = listener.worlds.wolf @ as_wolf
+        catches = listener.werewolves() - partners
+        frames = listener.weights @ listener.worlds.wolf_team[view.seat] - partners
+        heat = [1] * len(view.players)
+        for statement in view.statements[-len(view.players) :]:
+            for act in statement.acts or ():
+                heat[act.target] += act.action in ACCUSATIONS and act.target != statement.speaker
+        heat[view.seat] = 0
+        gains = catches + frames * np.array(heat) / max(heat)
+        gains[view.seat] = -1
+        return gains
+
+    def _compose(self, view: View) -> Statement:
+        listener, rng = self.listener(view), self.rng
+        on_wolf_team = float(listener.worlds.wolf_team[view.seat] @ listener.weights)
+        turn = len(view.statements) // len(view.players)
+        report = self._tell(view, on_wolf_team, turn)
+        acts = []
+        if report:
+            self._story = report
+            if report.role in POINT_AS:
+                acts.append(Act(POINT_AS[report.role], view.seat))
+            if report.seats and report.seen and report.seen[0] in POINT_AS:
+                acts.append(Act(POINT_AS[report.seen[0]], report.seats[0]))
+        if view.statements:
+            named = {act.target for act in acts}
+            acts += [a for a in self._opinions(view, on_wolf_team, turn) if a.target not in named]
+        face, tone = pick(EMOTIONS, rng), pick(EMOTIONS, rng)
+        return Statement(view.seat, tuple(acts[:3]), face, tone, report=report)
+
+    def _tell(self, view: View, on_wolf_team: float, turn: int) -> Report | None:
+        """The story to tell now, if any."""
+        if self._story is not None:
+            # A Werewolf who has been swapped is a villager now, and the truth serves it.
+            comes_clean = self._story != view.night and on_wolf_team < COMES_CLEAN_BELOW
+            return view.night if comes_clean else None
+        guilty = on_wolf_team > 0.5
+        if turn < min(len(HOLDS_BACK), view.rounds - 1):
+            if self.rng.random() < HOLDS_BACK[turn][guilty]:
+                return None
+        return self._bluff(view) if guilty or self.rng.random() < LIES.innocent else view.night
+
+    def _bluff(self, view: View) -> Report:
+        """Of a few made-up stories, the one after which an onlooker would suspect it least."""
+        worlds = some_worlds(view.deck, len(view.players))
+        onlooker = Listener(worlds, view.deck, view.seat).catch_up(view.statements)
+
+        def suspicion_after(story: Report) -> float:
+            weights = onlooker.weights * onlooker.story_likelihood(view.seat, story)
+            return float(worlds.wolf[view.seat] @ weights / weights.sum())
+
+        return min((self._invent(view) for _ in range(BLUFFS_WEIGHED)), key=suspicion_after)
+
+    def _invent(self, view: View) -> Report:
+        cards = village_cards(view.deck) or (Role.VILLAGER,)
+        role = pick(cards, self.rng)
+        a, b = (int(seat) for seat in self.rng.permutation(view.others)[:2])
+        rest = [card for card in view.deck if card is not role]
+        first, second = (rest[i] for i in self.rng.permutation(len(rest))[:2])
+        match role:
+            case Role.SEER if self.rng.random() < 0.5 and len(view.deck) > len(view.players):
+                return Report(role, (), (first, second))
+            case Role.SEER:
+                return Report(role, (a,), (first,))
+            case Role.ROBBER:
+                harmless = [card for card in cards if card is not role] or [Role.VILLAGER]
+                return Report(role, (a,), (pick(harmless, self.rng),))
+            case Role.TROUBLEMAKER:
+                return Report(role, (min(a, b), max(a, b)))
+            case Role.INSOMNIAC:
+                return Report(role, None, (role,))
+            case Role.MASON | Role.DRUNK:
+                return Report(role, ())
+        return Report(role)
+
+    def _opinions(self, view: View, on_wolf_team: float, turn: int) -> list[Act]:
+        """An accusation, a contradiction noticed and a word of support, as far as it has any."""
+        listener, rng = self.listener(view), self.rng
+        gains = self._gains(view)
+        target = _best(gains, rng.random())
+        acts = []
+        sure = rng.random() if on_wolf_team > 0.5 else gains[target]
+        if sure > 0.6 or turn == view.rounds - 1:
+            acts.append(Act(Action.POINT_AS_WEREWOLF, target))
+        elif sure > 0.4:
+            acts.append(Act(Action.OPPOSE, target))
+        other = pick([seat for seat in view.others if seat != target], rng)
+        credence = listener.credence(other)
+        if credence is not None and credence < 0.15 and on_wolf_team < 0.5:
+            acts.append(Act(Action.OPPOSE, other))
+        elif credence is not None and (credence > 0.75 or on_wolf_team > 0.5 > rng.random()):
+            role = listener.stories[other][-1].role
+            names_role = role in POINT_AS and role is not Role.WEREWOLF and rng.random() < 0.3
+            acts.append(Act(POINT_AS[role] if names_role else Action.SUPPORT, other))
+        return acts
+
+
+class SilentPlayer(BayesPlayer):
+    """Listens and votes as `bayes` does, and never says a word."""
+
+    def __init__(self, rng: np.random.Generator) -> None:
+        super().__init__(rng)
+
+    def speak(self, view: View) -> Statement:
+        return Statement(view.seat)
+
+
+def _best(gains: np.ndarray, lot: float) -> int:
+    """The seat with the most gain. Near ties go by lot, so that rounding does not decide."""
+    values = gains.tolist()
+    enough = max(values) - 1e-4
+    tied = [seat for seat, gain in enumerate(values) if gain >= enough]
+    return tied[int(lot * len(tied))]

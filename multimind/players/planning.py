@@ -1,0 +1,139 @@
+"""The MultiMind agent with no LLM: reasoner, planner and template actor, joined up."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import lru_cache, partial
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from multimind.actor import voice
+from multimind.game import Emotion, InputError, Statement, View
+from multimind.planner import (
+    OBJECTIVES,
+    SEARCHES,
+    Objective,
+    Problem,
+    Search,
+    Standpoint,
+    Tree,
+    plan,
+)
+from multimind.planner.tree import EVERY_EMOTION
+from multimind.players.bayes import BayesPlayer
+from multimind.reasoner import AttentionCache, Reasoner, checkpoint_path, choose_device, load_model
+
+_NEUTRAL = (list(Emotion).index(Emotion.NEUTRAL),)
+# The faces and the tones that the planner may choose from; -1 shows none.
+EMOTION_CHOICES = {
+    "both": (EVERY_EMOTION, EVERY_EMOTION),
+    "face": (EVERY_EMOTION, (-1,)),
+    "tone": ((-1,), EVERY_EMOTION),
+    "none": ((-1,), (-1,)),
+    "fixed": (_NEUTRAL, _NEUTRAL),
+}
+
+
+def pose(
+    cache: AttentionCache,
+    me: Standpoint,
+    objective: str | Objective = "suspicion",
+    emotions: str = "both",
+) -> Problem:
+    """The decision that faces a speaker after the talk that `cache` has heard."""
+    wanted = objective if callable(objective) else OBJECTIVES[_one_of(OBJECTIVES, objective)]
+    faces, tones = EMOTION_CHOICES[_one_of(EMOTION_CHOICES, emotions)]
+
+    def reward(beliefs: np.ndarray) -> np.ndarray:
+        return wanted(beliefs, me)
+
+    return Problem(
+        cache.extend, cache.root, cache.belief, me.seat, reward, cache.depth, faces, tones
+    )
+
+
+class MultiMindPlayer(BayesPlayer):
+    """Plays the night and the vote as `bayes` does, and plans what it says by day.
+
+    The `auto` checkpoint is `selfplay` at a table of five, and `tables` at any other.
+    """
+
+    def __init__(
+        self,
+        rng: np.random.Generator,
+        *,
+        checkpoint: str = "auto",
+        search: str | Search = "mcts",
+        budget: int = 500,
+        depth: int = 3,
+        objective: str | Objective = "suspicion",
+        emotions: str = "both",
+        device: str = "auto",
+    ) -> None:
+        super().__init__(rng)
+        if budget < 1 or depth < 1:
+            raise InputError(f"budget and depth must be at least 1, not {budget} and {depth}")
+        for choices, choice in ((SEARCHES, search), (OBJECTIVES, objective)):
+            if not callable(choice):
+                _one_of(choices, choice)
+        self.checkpoint, self.device = checkpoint, choose_device(device)
+        self.search, self.budget, self.depth = search, budget, depth
+        self.objective, self.emotions = objective, _one_of(EMOTION_CHOICES, emotions)
+        self._cache: AttentionCache | None = None
+
+    def model_file(self, n_players: int) -> Path:
+        return model_file(self.checkpoint, n_players)
+
+    def standpoint(self, view: View) -> Standpoint:
+        """This player's posterior, boiled down to who the Werewolves are and whose side it is on."""
+        listener, n = self.listener(view), len(view.players)
+        bits = np.vstack([listener.worlds.wolf, listener.worlds.wolf_team[view.seat]])
+        chances = np.bincount((2 ** np.arange(n + 1) @ bits).astype(int), listener.weights)
+        cases = np.flatnonzero(chances)
+        flags = cases[:, None] >> np.arange(n + 1) & 1
+        return Standpoint(view.seat, flags[:, :n], flags[:, n], chances[cases], view.rules)
+
+    def think(self, view: View) -> Tree:
+        """Search for the next statement, and return all that was considered."""
+        if self._cache is None:
+            path = self.model_file(len(view.players))
+            model = _shared_model(path, path.stat().st_mtime_ns, self.device)
+            self._cache = AttentionCache(model, len(view.players), self.depth)
+        with one_thread():
+            cache = self._cache.hear(view.statements)
+            problem = pose(cache, self.standpoint(view), self.objective, self.emotions)
+            return plan(problem, self.rng, search=self.search, budget=self.budget)
+
+    def speak(self, view: View) -> Statement:
+        return voice(self.think(view).statement, view.players, self.rng)
+
+
+WinPlayer = partial(MultiMindPlayer, search="pooled", objective="win")
+
+
+def model_file(checkpoint: str, n_players: int) -> Path:
+    shipped = "selfplay" if n_players == 5 else "tables"
+    return checkpoint_path(shipped if checkpoint == "auto" else checkpoint)
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """Batches this small gain nothing from threads, and their number changes the rounding."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
+
+
+@lru_cache(maxsize=4)
+def _shared_model(path: Path, modified: int, device: torch.device) -> Reasoner:
+    return load_model(path).to(device)
+
+
+def _one_of(choices: dict, choice: str) -> str:
+    if choice not in choices:
+        raise InputError(f"unknown choice {choice!r}: choose from {', '.join(choices)}")
+    return choice

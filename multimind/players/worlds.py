@@ -1,0 +1,167 @@
+"""Every way that the night could have gone, as arrays."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from itertools import combinations, permutations
+
+import numpy as np
+
+from multimind.game import Report, Role, Team
+
+CODE = {role: code for code, role in enumerate(Role)}
+TEAM_CODE = np.array([list(Team).index(role.team) for role in Role], np.int8)
+WOLF_TEAM = list(Team).index(Team.WEREWOLF)
+PASS_RATE = 0.03  # the prior chance that a Robber or a Troublemaker does nothing
+MOST_ENUMERATED_SEATS = 6
+SAMPLES = 200_000
+MOST_CACHED_WORLDS = 50_000  # past this, keeping every seat's every night takes too much memory
+
+
+@dataclass(frozen=True, eq=False)
+class Worlds:
+    """A set of W worlds. Cards are codes, and the last axis is always the world."""
+
+    prior: np.ndarray  # [W]
+    dealt: np.ndarray  # [seat, W]
+    centre: np.ndarray  # [3 or 0, W], as dealt
+    final: np.ndarray  # [seat, W]
+    robbed: np.ndarray  # [W]: a bit for the seat that was robbed, or 0
+    swapped: np.ndarray  # [W]: a bit for each seat that the Troublemaker swapped
+    memo: dict[tuple, np.ndarray] = field(default_factory=dict)  # the commonest likelihoods
+
+    def __len__(self) -> int:
+        return len(self.prior)
+
+    def where(self, keep: np.ndarray) -> "Worlds":
+        arrays = (self.prior, self.dealt, self.centre, self.final, self.robbed, self.swapped)
+        return Worlds(*(np.ascontiguousarray(array[..., keep]) for array in arrays))
+
+    @cached_property
+    def wolf(self) -> np.ndarray:
+        """[seat, W]: 1 where the seat ends with a Werewolf card."""
+        return (self.final == CODE[Role.WEREWOLF]).astype(np.float32)
+
+    @cached_property
+    def wolf_team(self) -> np.ndarray:
+        """[seat, W]: 1 where the seat ends on the Werewolves' team."""
+        return (TEAM_CODE[self.final] == WOLF_TEAM).astype(np.float32)
+
+    @cached_property
+    def guilty(self) -> np.ndarray:
+        """[seat, W]: 1 where the last card that the seat saw as its own was on that team."""
+        seen = np.where(self.dealt == CODE[Role.INSOMNIAC], self.final, self.dealt)
+        for seat, card in enumerate(self.dealt):
+            seen = np.where(
+                (self.dealt == CODE[Role.ROBBER]) & (self.robbed == 1 << seat), card, seen
+            )
+        return (TEAM_CODE[seen] == WOLF_TEAM).astype(np.float32)
+
+    def agree(self, seat: int, report: Report) -> np.ndarray:
+        """[W]: the worlds in which this report, made by this seat, is true."""
+        role, seats, seen = report
+        true = self.dealt[seat] == CODE[role]
+        if seats is not None and role in (Role.ROBBER, Role.TROUBLEMAKER):
+            moved = self.robbed if role is Role.ROBBER else self.swapped
+            true &= moved == sum(1 << s for s in set(seats))
+        elif seats is not None and role in (Role.WEREWOLF, Role.MINION, Role.MASON):
+            sought = CODE[Role.MASON if role is Role.MASON else Role.WEREWOLF]
+            for other, card in enumerate(self.dealt):
+                if other != seat:
+                    true &= (card == sought) == (other in seats)
+        if role is Role.INSOMNIAC and seen:
+            true &= self.final[seat] == CODE[seen[0]]
+        elif role in (Role.SEER, Role.ROBBER) and seats and seen:
+            true &= self.dealt[seats[0]] == CODE[seen[0]]
+        elif role in (Role.SEER, Role.WEREWOLF) and seats == ():
+            for card, count in Counter(seen).items():
+                true &= (self.centre == CODE[card]).sum(0, dtype=np.int8) >= count
+        return true
+
+
+@lru_cache(maxsize=8)
+def all_worlds(deck: tuple[Role, ...], n_players: int) -> Worlds:
+    """Each deal with each choice of swaps: 35,700 worlds for the paper's deck.
+
+    Past six seats there are millions, and a fixed sample stands in for them.
+    """
+    cards = np.array([CODE[card] for card in deck], np.int8)
+    rng = None if n_players <= MOST_ENUMERATED_SEATS else np.random.default_rng(0)
+    if rng is None:
+        orders = cards[np.array(list(permutations(range(len(deck)))), np.int8)]
+        orders[:, n_players:].sort(axis=1)  # nobody can tell one order of the centre from another
+        _, first, counts = np.unique(
+            orders @ len(Role) ** np.arange(len(deck)), return_index=True, return_counts=True
+        )
+        deals, prior = orders[first], counts.astype(float)
+    else:
+        deals, prior = rng.permuted(np.tile(cards, (SAMPLES, 1)), axis=1), np.ones(SAMPLES)
+
+    # A row is the deal, then the cards as they now lie, then the robbed and the swapped seats.
+    size = len(deck)
+    table = np.hstack([deals, deals, np.zeros((len(deals), 2), np.int16)])
+    for role, column in ((Role.ROBBER, -2), (Role.TROUBLEMAKER, -1), (Role.DRUNK, None)):
+        idle = (table[:, :n_players] != CODE[role]).all(1)
+        parts = [(table[idle], prior[idle])]
+        for seat in range(n_players):
+            rows = np.flatnonzero(table[:, seat] == CODE[role])
+            swaps, chances = _swaps(role, seat, n_players, size)
+            drawn = rng.choice(len(swaps), len(rows), p=chances) if rng and len(rows) else None
+            for k, (a, b) in enumerate(swaps):
+                chosen = rows if drawn is None else rows[drawn == k]
+                part = table[chosen]
+                part[:, [size + a, size + b]] = part[:, [size + b, size + a]]
+                if column:
+                    part[:, column] = sum(1 << s for s in {a, b} - {seat})
+                parts.append((part, prior[chosen] * (chances[k] if drawn is None else 1)))
+        table, prior = np.vstack([p[0] for p in parts]), np.hstack([p[1] for p in parts])
+    columns = np.ascontiguousarray(table.T)
+    return Worlds(
+        (prior / prior.sum()).astype(np.float32),
+        columns[:n_players].astype(np.int8),
+        columns[n_players:size].astype(np.int8),
+        columns[size : size + n_players].astype(np.int8),
+        columns[-2].copy(),
+        columns[-1].copy(),
+    )
+
+
+def _swaps(role: Role, seat: int, n: int, size: int) -> tuple[list[tuple[int, int]], list[float]]:
+    """The pairs of places that a role may swap, and their chances. A pass swaps a seat with itself."""
+    others = [s for s in range(n) if s != seat]
+    if role is Role.DRUNK:
+        return [(seat, place) for place in range(n, size)], [1 / 3] * (size - n)
+    pairs = [(seat, s) for s in others] if role is Role.ROBBER else list(combinations(others, 2))
+    return [*pairs, (seat, seat)], [(1 - PASS_RATE) / len(pairs)] * len(pairs) + [PASS_RATE]
+
+
+def worlds_seen_from(deck: tuple[Role, ...], n_players: int, seat: int, night: Report) -> Worlds:
+    """The worlds that agree with what one seat learned at night."""
+    small = len(all_worlds(deck, n_players)) <= MOST_CACHED_WORLDS
+    return (_seen_from if small else _seen_from.__wrapped__)(deck, n_players, seat, night)
+
+
+@lru_cache(maxsize=1024)
+def _seen_from(deck: tuple[Role, ...], n_players: int, seat: int, night: Report) -> Worlds:
+    worlds = all_worlds(deck, n_players)
+    keep = worlds.agree(seat, night)
+    if not keep.any():  # a sample can miss a rare night
+        keep = worlds.agree(seat, Report(night.role))
+    known = worlds.where(keep)
+    if night.seats == () and night.seen:
+        # A centre with two Villagers shows a Villager twice as often as a centre with one.
+        for card, count in Counter(night.seen).items():
+            ways = np.array([math.comb(held, count) for held in range(4)], np.float32)
+            if (weights := ways[(known.centre == CODE[card]).sum(0)]).any():
+                known.prior[:] *= weights
+    return known
+
+
+@lru_cache(maxsize=8)
+def some_worlds(deck: tuple[Role, ...], n_players: int, size: int = 5_000) -> Worlds:
+    """A fixed sample, for a quick guess at what an onlooker would think."""
+    worlds = all_worlds(deck, n_players)
+    if len(worlds) <= size:
+        return worlds
+    return worlds.where(np.random.default_rng(0).choice(len(worlds), size, replace=False))

@@ -1,0 +1,43 @@
+"""What the reasoner is taught to say after each statement."""
+
+import numpy as np
+
+from multimind.game import ACCUSATIONS, GameRecord, InputError
+
+
+def label_rows(record: GameRecord, labels: str = "private", timing: str = "after") -> np.ndarray:
+    """Labels [statements, n, n]. A row of NaN is one that the record does not have.
+
+    A `private` row is the player's own suspicion, a `stated` row is whom they have accused
+    so far, and a `vote` row is their final vote. With `timing="before"`, a statement gets the
+    labels from before it was heard, as in the authors' code.
+    """
+    n = len(record.players)
+    rows = np.full((1 + len(record.statements), n, n), np.nan, np.float32)
+    if labels == "private":
+        for t, matrix in enumerate(record.suspicion or (), 1):
+            rows[t] = [[np.nan] * n if row is None else row for row in matrix]
+    elif labels == "stated":
+        accused = accusation_counts(record) > 0
+        rows[:] = np.where(accused.any(-1, keepdims=True), accused, 1)
+    elif labels == "vote":
+        for voter, target in record.cast_votes():
+            rows[:, voter] = np.eye(n)[target]
+    else:
+        raise InputError(f"unknown labels {labels!r}: choose from private, stated, vote")
+    if timing not in ("after", "before"):
+        raise InputError(f"unknown timing {timing!r}: choose from after, before")
+    total = rows.sum(-1, keepdims=True)
+    rows = np.where(total == 0, 1 / n, rows / np.maximum(total, 1e-9)).astype(np.float32)
+    return rows[1:] if timing == "after" else rows[:-1]
+
+
+def accusation_counts(record: GameRecord) -> np.ndarray:
+    """[1 + statements, n, n]: how often player i has accused player j so far."""
+    n = len(record.players)
+    counts = np.zeros((1 + len(record.statements), n, n))
+    for t, statement in enumerate(record.statements, 1):
+        for action, target in statement.acts or ():
+            if action in ACCUSATIONS and target != statement.speaker:
+                counts[t, statement.speaker, target] += 1
+    return counts.cumsum(0)

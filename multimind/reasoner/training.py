@@ -1,0 +1,170 @@
+"""Training and fine-tuning, with early stopping. A stopped run goes on where it left off."""
+
+import hashlib
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import torch
+from tqdm.auto import tqdm
+
+from multimind.game import GameRecord, InputError
+from multimind.reasoner.batches import Batch, Example, batches, examples
+from multimind.reasoner.checkpoint import read_tensors, write_tensors
+from multimind.reasoner.model import Reasoner, choose_device
+
+Weights = dict[str, torch.Tensor]
+
+
+def train(
+    model: Reasoner,
+    training: Sequence[GameRecord],
+    validation: Sequence[GameRecord],
+    *,
+    labels: str = "private",
+    timing: str = "after",
+    skip: float = 0.0,
+    epochs: int = 20,
+    patience: int = 4,
+    batch_size: int = 32,
+    learning_rate: float = 3e-3,
+    warmup: int = 100,
+    weight_decay: float = 0.01,
+    seed: int = 0,
+    device: str = "auto",
+    bfloat16: bool = False,
+    resume: str | Path | None = None,
+    progress: bool = True,
+) -> list[dict[str, float]]:
+    """Fit `model` in place, and leave it on the CPU at its best epoch. Returns each epoch's losses.
+
+    Training stops after `patience` epochs without a better validation loss. `resume` names a
+    file in which the state is kept after every epoch, and from which the same call goes on.
+    `bfloat16` multiplies in half precision, which speeds up large models on recent hardware.
+    """
+    if min(epochs, patience, batch_size) < 1:
+        raise InputError("epochs, patience and batch_size must each be at least 1")
+    model.config = replace(model.config, labels=labels)
+    data, held_out = (examples(games, model, timing, skip) for games in (training, validation))
+    for name, found in (("training", data), ("validation", held_out)):
+        if not found:
+            raise InputError(f"the {name} games have no statement with acts and {labels} labels")
+    settings = (
+        model.config,
+        epochs,
+        batch_size,
+        learning_rate,
+        warmup,
+        weight_decay,
+        seed,
+        bfloat16,
+    )
+    run = _fingerprint(settings, model, data + held_out) if resume else ""
+
+    model.to(choose_device(device))
+    optimiser = torch.optim.AdamW(model.parameters(), weight_decay=weight_decay, fused=True)
+    history: list[dict[str, float]] = []
+    best = _copy(model)
+    if resume and Path(resume).exists():
+        history, best = _restore(resume, run, model, optimiser)
+    steps = math.ceil(len(data) / batch_size)
+    done = len(history)
+    bar = tqdm(desc="training", total=epochs * steps, initial=done * steps, disable=not progress)
+    with bar, torch.random.fork_rng([model.device] if model.device.type == "cuda" else []):
+        while len(history) < epochs and _epochs_since_best(history) < patience:
+            rng = np.random.default_rng([seed, len(history)])
+            torch.manual_seed(int(rng.integers(2**62)))
+            model.train()
+            losses = []
+            for batch in batches(data, batch_size, model, rng):
+                step = len(history) * steps + len(losses)
+                rate = min(1, (step + 1) / max(warmup, 1)) * (1 - step / (epochs * steps))
+                optimiser.param_groups[0]["lr"] = learning_rate * rate
+                with torch.autocast(model.device.type, torch.bfloat16, enabled=bfloat16):
+                    total, rows = _divergence(model, batch)
+                optimiser.zero_grad()
+                (total / rows).backward()
+                torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
+                optimiser.step()
+                losses.append((total / rows).item())
+                bar.update()
+            loss = _mean_loss(model, held_out)
+            if not math.isfinite(loss):
+                raise InputError(f"the loss is {loss}: try a learning_rate below {learning_rate}")
+            mean = sum(losses) / steps
+            history.append({"epoch": len(history) + 1, "training": mean, "validation": loss})
+            bar.set_postfix(validation=f"{loss:.4f}")
+            if _epochs_since_best(history) == 0:
+                best = _copy(model)
+            if resume:
+                _keep(resume, run, model, optimiser, history, best)
+    model.load_state_dict(best)
+    model.zero_grad()
+    model.eval().cpu()
+    return history
+
+
+def validation_loss(model: Reasoner, records: Sequence[GameRecord]) -> float:
+    """The mean KL divergence of a row of B from its label, in nats."""
+    return _mean_loss(model, examples(records, model))
+
+
+def _divergence(model: Reasoner, batch: Batch) -> tuple[torch.Tensor, torch.Tensor]:
+    """The sum of KL(label, B) over the labelled rows, and how many those are."""
+    labels, log_belief = batch.labels, model(batch.tokens, batch.n_players)
+    return (torch.xlogy(labels, labels) - labels * log_belief).sum(), labels.sum()
+
+
+@torch.no_grad()
+def _mean_loss(model: Reasoner, data: Sequence[Example]) -> float:
+    model.eval()
+    parts = [_divergence(model, batch) for batch in batches(data, 64, model)]
+    return float(sum(total for total, _ in parts) / sum(rows for _, rows in parts))
+
+
+def _epochs_since_best(history: list[dict[str, float]]) -> int:
+    return int(np.argmin([epoch["validation"] for epoch in reversed(history)])) if history else 0
+
+
+def _copy(model: Reasoner) -> Weights:
+    return {name: tensor.detach().cpu().clone() for name, tensor in model.state_dict().items()}
+
+
+def _fingerprint(settings: tuple, model: Reasoner, data: Sequence[Example]) -> str:
+    digest = hashlib.sha256(repr(settings).encode())
+    digest.update(model.head.weight.detach().cpu().numpy().tobytes())
+    for example in data:
+        digest.update(example.tokens.tobytes() + example.labels.tobytes())
+    return digest.hexdigest()
+
+
+def _keep(
+    path: str | Path,
+    run: str,
+    model: Reasoner,
+    optimiser: torch.optim.Optimizer,
+    history: list[dict[str, float]],
+    best: Weights,
+) -> None:
+    parts = {"now": model.state_dict(), "best": best} | optimiser.state_dict()["state"]
+    tensors = {f"{part}/{name}": t for part, state in parts.items() for name, t in state.items()}
+    write_tensors(path, tensors, {"run": run, "history": history})
+
+
+def _restore(
+    path: str | Path, run: str, model: Reasoner, optimiser: torch.optim.Optimizer
+) -> tuple[list[dict[str, float]], Weights]:
+    tensors, header = read_tensors(path)
+    if header.get("run") != run:
+        raise InputError(f"{path} belongs to a run with other games or settings: name another file")
+    parts: dict[str, Weights] = {}
+    for key, tensor in tensors.items():
+        part, name = key.split("/")
+        parts.setdefault(part, {})[name] = tensor
+    model.load_state_dict(parts.pop("now"))
+    best = parts.pop("best")
+    moments = {int(index): state for index, state in parts.items()}
+    optimiser.load_state_dict(optimiser.state_dict() | {"state": moments})
+    return header["history"], best
