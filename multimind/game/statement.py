@@ -74,7 +74,8 @@ class Statement:
     """One turn of public talk. None marks what is not known.
 
     `acts` is None for words that no perceiver has read yet, and `()` for words with no act.
-    `report` and `mentions` (the seats talked about) go beyond the paper's triplets.
+    Three fields go beyond the paper's triplets: `report`, `mentions` (the seats talked about)
+    and `urges` (the seats that the speaker calls for a vote against).
     """
 
     speaker: int
@@ -84,6 +85,7 @@ class Statement:
     text: str = ""
     report: Report | None = None
     mentions: tuple[int, ...] = ()
+    urges: tuple[int, ...] = ()
 
 
 @cache
@@ -107,7 +109,7 @@ def check_statement(statement: Statement, n_players: int) -> None:
     """Raise InputError unless the statement could be made at a table of this size."""
     if not isinstance(statement, Statement):
         raise InputError(f"expected a Statement, not {type(statement).__name__}")
-    seats = [statement.speaker, *statement.mentions]
+    seats = [statement.speaker, *statement.mentions, *statement.urges]
     for act in statement.acts or ():
         if not isinstance(act, Act) or not isinstance(act.action, Action):
             raise InputError(f"an act is Act(Action, seat), not {act!r}")

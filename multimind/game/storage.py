@@ -120,6 +120,7 @@ def _statement(data: dict[str, Any]) -> Statement:
         text=data.get("text", ""),
         report=_maybe(_report)(data.get("report")),
         mentions=tuple(data.get("mentions", ())),
+        urges=tuple(data.get("urges", ())),
     )
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from multimind.game import InputError
 from multimind.planner.mcts import authors, mcts
-from multimind.planner.pooled import pooled
+from multimind.planner.climb import climb
 from multimind.planner.rivals import beam, breadth_first, depth_first, greedy, random_search
 from multimind.planner.tree import Problem, Tree
 
@@ -14,7 +14,7 @@ from multimind.planner.tree import Problem, Tree
 Search = Callable[[Tree, np.random.Generator], None]
 
 SEARCHES: dict[str, Search] = {
-    "pooled": pooled,
+    "climb": climb,
     "mcts": mcts,
     "authors": authors,
     "beam": beam,
@@ -29,7 +29,7 @@ def plan(
     problem: Problem,
     rng: np.random.Generator,
     *,
-    search: str | Search = "pooled",
+    search: str | Search = "climb",
     budget: int = 500,
 ) -> Tree:
     """Score at most `budget` statements. The tree's `statement` is the best of them."""

@@ -22,7 +22,14 @@ from multimind.planner import (
 )
 from multimind.planner.tree import EVERY_EMOTION
 from multimind.players.bayes import BayesPlayer
-from multimind.reasoner import AttentionCache, Reasoner, checkpoint_path, choose_device, load_model
+from multimind.reasoner import (
+    AttentionCache,
+    Reasoner,
+    checkpoint_path,
+    choose_device,
+    load_model,
+    packed,
+)
 
 _NEUTRAL = (list(Emotion).index(Emotion.NEUTRAL),)
 # The faces and the tones that the planner may choose from; -1 shows none.
@@ -109,7 +116,7 @@ class MultiMindPlayer(BayesPlayer):
         return voice(self.think(view).statement, view.players, self.rng)
 
 
-WinPlayer = partial(MultiMindPlayer, search="pooled", objective="win")
+WinPlayer = partial(MultiMindPlayer, search="climb", objective="win")
 
 
 def model_file(checkpoint: str, n_players: int) -> Path:
@@ -130,7 +137,7 @@ def one_thread() -> Iterator[None]:
 
 @lru_cache(maxsize=4)
 def _shared_model(path: Path, modified: int, device: torch.device) -> Reasoner:
-    return load_model(path).to(device)
+    return packed(load_model(path).to(device))
 
 
 def _one_of(choices: dict, choice: str) -> str:

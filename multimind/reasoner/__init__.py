@@ -4,6 +4,7 @@ from multimind.reasoner.cache import AttentionCache
 from multimind.reasoner.checkpoint import checkpoint_path, load_model, save_model
 from multimind.reasoner.labels import accusation_counts, label_rows
 from multimind.reasoner.model import PRESETS, Config, Reasoner, choose_device, preset
+from multimind.reasoner.packed import packed
 from multimind.reasoner.tokens import tokenize
 from multimind.reasoner.training import train, validation_loss
 
@@ -17,6 +18,7 @@ __all__ = [
     "choose_device",
     "label_rows",
     "load_model",
+    "packed",
     "preset",
     "save_model",
     "tokenize",

@@ -10,7 +10,7 @@ SPEAKER, ACTION, TARGET, FACE, TONE = range(5)
 MISSING = -1  # a face or a tone that nobody saw or heard
 PAD = len(Action)  # the ninth row of the paper's action table
 # Our extension, for what the paper's eight actions cannot say.
-LOOKED_AT, ROBBED, SWAPPED, CLAIMS_OTHER_ROLE, MENTIONS, N_EXTENDED = range(PAD + 1, PAD + 7)
+LOOKED_AT, ROBBED, SWAPPED, CLAIMS_OTHER_ROLE, MENTIONS, URGES, N_EXTENDED = range(PAD + 1, PAD + 8)
 
 _ACTIONS = {action: code for code, action in enumerate(Action)}
 _EMOTIONS = {None: MISSING} | {emotion: code for code, emotion in enumerate(Emotion)}
@@ -42,6 +42,7 @@ def _extras(statement: Statement) -> Iterator[tuple[int, int]]:
         yield from ((_NIGHT.get(report.role, LOOKED_AT), seat) for seat in report.seats or ())
         covered.update(report.seats or ())
     yield from ((MENTIONS, seat) for seat in statement.mentions if seat not in covered)
+    yield from ((URGES, seat) for seat in statement.urges)
 
 
 def window_start(position: int, window: int) -> int:
