@@ -5,4 +5,15 @@ from multimind.corpora.files import Notes
 from multimind.corpora.folds import DEVELOPMENT_FOLD, FOLDS, assign_folds, part_folder, study_games
 from multimind.corpora.reader import read_games
 
-__all__ = ['CORPORA', 'DEVELOPMENT_FOLD', 'FOLDS', 'Notes', 'assign_folds', 'corpus_folder', 'fetch', 'part_folder', 'read_games', 'study_games']
+__all__ = [
+    "CORPORA",
+    "DEVELOPMENT_FOLD",
+    "FOLDS",
+    "Notes",
+    "assign_folds",
+    "corpus_folder",
+    "fetch",
+    "part_folder",
+    "read_games",
+    "study_games",
+]

@@ -36,7 +36,9 @@ class Outcomes:
 def read_among_us(game: dict[str, Any], outcomes: Outcomes, notes: Notes) -> GameRecord:
     video = expect(game.get("video_name") or game.get("EG_ID"), str, "video_name or EG_ID")
     game_id = expect(game.get("Game_ID"), str, "Game_ID")
-    lines = [expect(line, dict, "each line") for line in expect(game.get("Dialogue"), list, "Dialogue")]
+    lines = [
+        expect(line, dict, "each line") for line in expect(game.get("Dialogue"), list, "Dialogue")
+    ]
     outcome = outcomes.of(video, game_id) or game
     if listed := outcome.get("playerNames"):
         names = [expect(n, str, "each name").strip() for n in expect(listed, list, "playerNames")]
@@ -87,7 +89,9 @@ def letters(title: str) -> str:
 def _seat(names: list[str], speaker: str) -> tuple[int | None, str]:
     """A speaker's seat, if it is clear, and what had to be done to find it."""
     exact = [seat for seat, name in enumerate(names) if name == speaker]
-    short = [seat for seat, name in enumerate(names) if len(speaker) > 2 and name.startswith(speaker)]
+    short = [
+        seat for seat, name in enumerate(names) if len(speaker) > 2 and name.startswith(speaker)
+    ]
     close = get_close_matches(speaker[:50], names, cutoff=0.8)
     seats = exact or short or [seat for seat, name in enumerate(names) if name in close]
     if len(seats) > 1:

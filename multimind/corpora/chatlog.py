@@ -29,7 +29,11 @@ def read_chatlog(log: dict[str, Any], id: str, notes: Notes) -> GameRecord:
     """Only what players said to all becomes talk. The moderator's lines give the result away."""
     messages = expect(log.get("messages"), list, "messages")
     for number, message in enumerate(messages, 1):
-        expect(expect(message, dict, f"message {number}").get("agent_name"), str, f"message {number}: agent_name")
+        expect(
+            expect(message, dict, f"message {number}").get("agent_name"),
+            str,
+            f"message {number}: agent_name",
+        )
     messages = [m for m in messages if key(m["agent_name"]) != "moderator"]
     result = _table(log.get("evaluation"))
     listed = [*_table(result.get("roles_assigned")), *_table(result.get("player_backends"))]

@@ -73,7 +73,9 @@ def corpus_folder(name: str) -> Path:
     """Where a corpus is or will be: in MULTIMIND_DATA, or else in the user's cache folder."""
     if name not in CORPORA:
         raise InputError(f"unknown corpus {name!r}: choose from {', '.join(CORPORA)}")
-    return Path(os.environ.get("MULTIMIND_DATA") or user_cache_path("multimind")).expanduser() / name
+    return (
+        Path(os.environ.get("MULTIMIND_DATA") or user_cache_path("multimind")).expanduser() / name
+    )
 
 
 def fetch(name: str, *, mirror: str | None = None, progress: bool = True) -> Path:

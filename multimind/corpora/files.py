@@ -85,7 +85,9 @@ def parse_json(text: str) -> Any:
         cause = "the JSON is cut short" if cut else f"not valid JSON ({error.msg})"
         raise InputError(f"line {error.lineno}, column {error.colno}: {cause}") from None
     except (RecursionError, ValueError):
-        raise InputError("not valid JSON: it is nested too deeply, or a number is too long") from None
+        raise InputError(
+            "not valid JSON: it is nested too deeply, or a number is too long"
+        ) from None
 
 
 def expect(value: object, kind: type[T], what: str) -> T:

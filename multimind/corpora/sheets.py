@@ -30,7 +30,9 @@ COLUMNS = {
 
 def csv_turns(text: str, notes: Notes, *, needs_header: bool) -> list[Turn] | None:
     """The talk, under whichever separator makes it a table of talk. None if none does."""
-    starts = {s: list(islice(_csv_rows(text[:200_000], s, False), HEADER_WITHIN)) for s in SEPARATORS}
+    starts = {
+        s: list(islice(_csv_rows(text[:200_000], s, False), HEADER_WITHIN)) for s in SEPARATORS
+    }
     for separator, start in starts.items():
         if layout := _header(start) if needs_header else _guess_columns(start):
             return _turns(_csv_rows(text, separator, True), *layout, notes, separator)
@@ -106,7 +108,9 @@ def _guess_columns(rows: list[Row]) -> tuple[int, dict[str, int]] | None:
         return None
     speaker, text = sorted(body[0][2], key=lambda i: sum(len(cells[i]) for _, cells, _ in body))
     names = [key(cells[speaker]) for _, cells, _ in body]
-    if len(set(names)) > MAX_PLAYERS + 1 or any(len(n.split()) > 4 or speaker_and_text(n) for n in names):
+    if len(set(names)) > MAX_PLAYERS + 1 or any(
+        len(n.split()) > 4 or speaker_and_text(n) for n in names
+    ):
         return None
     # A first row of two single words, whose "speaker" never speaks again, is a header in other words.
     heading = names.count(names[0]) == 1 and len(body[0][1][text].split()) == 1

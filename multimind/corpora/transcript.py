@@ -66,7 +66,11 @@ def transcript_record(
     seats = {name: seat for seat, name in enumerate(names)}
     statements = tuple(
         Statement(
-            seats[key(t.speaker)], None, emotion_of(t.face, notes), emotion_of(t.tone, notes), t.text
+            seats[key(t.speaker)],
+            None,
+            emotion_of(t.face, notes),
+            emotion_of(t.tone, notes),
+            t.text,
         )
         for t in turns
     )

@@ -34,7 +34,9 @@ _HEADING = re.compile(
     r"|table|round|day|night|werewolf|onuw|notes?|source|location|subject|deck|roles|results?"
     r"|votes?|winners?|report|export(?:ed)?|generated|created|recorded|printed|total|page|week)\b"
 )
-_ASIDE = re.compile(r"#.*|//.*|[-=*_~]{2,}.*|\[.*\]|\(.*\)|(?:round|day|page) \w+:?|\d*|webvtt", re.I)
+_ASIDE = re.compile(
+    r"#.*|//.*|[-=*_~]{2,}.*|\[.*\]|\(.*\)|(?:round|day|page) \w+:?|\d*|webvtt", re.I
+)
 
 
 def speaker_and_text(line: str) -> tuple[str, str] | None:

@@ -1,0 +1,154 @@
+"""The text perceiver: words in, the paper's triplets and our night reports out."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+from scipy import sparse
+
+from multimind.game import (
+    POINT_AS,
+    Act,
+    Action,
+    GameRecord,
+    InputError,
+    Report,
+    Role,
+    Source,
+    Statement,
+)
+from multimind.perceiver.classifier import LABELS, Classifier, features
+from multimind.perceiver.clauses import Line, split_lines
+from multimind.perceiver.rules import Cue, cues
+
+ROLES = {role.value: role for role in Role}
+DEEDS = {"robbed": Role.ROBBER, "swapped": Role.TROUBLEMAKER, "looked": Role.SEER}
+
+
+class Reading:
+    """A game's talk once the rules have been through it, ready for any classifier."""
+
+    def __init__(self, record: GameRecord) -> None:
+        self.record = record
+        talk = [(statement.speaker, statement.text) for statement in record.statements]
+        self.lines = list(split_lines(record.players, talk))
+        self.cues = [cues(line) for line in self.lines]
+        self.counts = features(self.lines, self.cues)
+
+    def flags(self, classifier: Classifier | None) -> np.ndarray:
+        """[statement, 2]: whether the classifier takes it for an accusation; for a claim."""
+        if classifier is None or not self.lines:
+            return np.zeros((len(self.lines), 2), bool)
+        return classifier.chances(self.counts) >= classifier.thresholds
+
+    def perceived(self, classifier: Classifier | None) -> GameRecord:
+        """The record with its statements filled in. With no classifier, the rules work alone."""
+        claimed: set[tuple[int, str]] = set()
+        statements = []
+        parts = zip(
+            self.record.statements, self.lines, self.cues, self.flags(classifier), strict=True
+        )
+        for statement, line, found, (accuses, declares) in parts:
+            found = found + list(_second_opinion(line, found, accuses, declares))
+            report = _report(found)
+            acts = tuple(dict.fromkeys(_acts(found, line.speaker, report, claimed)))
+            claimed |= {(line.speaker, cue.role) for cue in found if cue.kind == "claim"}
+            claimed |= {(line.speaker, report.role)} if report else set()
+            urged = (
+                s for cue in found if cue.kind == "urge" for s in cue.seats if s != line.speaker
+            )
+            statements.append(
+                replace(
+                    statement,
+                    acts=acts if statement.acts is None else statement.acts,
+                    report=statement.report or report,
+                    mentions=statement.mentions or line.named,
+                    urges=statement.urges or tuple(dict.fromkeys(urged)),
+                )
+            )
+        return replace(self.record, statements=tuple(statements))
+
+
+def perceive(record: GameRecord, classifier: Classifier | None = None) -> GameRecord:
+    """Read a game's words, by default with the shipped classifier. Known acts are kept."""
+    if record.source is Source.SIMULATED and all(s.acts is not None for s in record.statements):
+        return record
+    return Reading(record).perceived(classifier or _shipped())
+
+
+def perceive_lines(lines: Iterable[tuple[str, str]], players: Sequence[str]) -> list[Statement]:
+    """The statements in some (speaker, text) pairs, at a table of these players."""
+    statements = []
+    for name, text in lines:
+        if name not in players:
+            raise InputError(f"{name!r} is not one of the players: {', '.join(players)}")
+        statements.append(Statement(players.index(name), None, text=text))
+    record = GameRecord("lines", Source.PEOPLE, tuple(players), tuple(statements))
+    return list(perceive(record).statements)
+
+
+def fit_classifier(readings: Sequence[Reading]) -> Classifier:
+    """Train on games that have Lai et al.'s labels, such as those of one training fold."""
+    labelled = [reading for reading in readings if reading.record.annotations]
+    if len({reading.record.group for reading in labelled}) < 3:
+        raise InputError("the classifier needs annotated games from at least three videos")
+    lines = [(tags, r.record.group) for r in labelled for tags in r.record.annotations or ()]
+    labels = np.array([[label in tags for label in LABELS] for tags, _ in lines])
+    counts = sparse.vstack([reading.counts for reading in labelled], format="csr")
+    return Classifier.fit(counts, labels, np.array([group for _, group in lines]))
+
+
+@cache
+def _shipped() -> Classifier:
+    return Classifier.load()
+
+
+def _second_opinion(line: Line, found: list[Cue], accuses: bool, declares: bool) -> Iterator[Cue]:
+    """The classifier may add to a line where the rules found nothing, but never overrules them."""
+    kinds = {cue.kind for cue in found}
+    roles = re.findall(r"#(\w+)", line.words)
+    if declares and roles and not kinds & {"claim", "denies", "unsaid", *DEEDS}:
+        yield Cue("claim", (line.speaker,), roles[0])
+    elif accuses and line.about is not None and not kinds:
+        yield Cue("oppose", (line.about,))
+
+
+def _report(found: list[Cue]) -> Report | None:
+    claims = [ROLES[cue.role] for cue in found if cue.kind == "claim" and cue.role in ROLES]
+    cards = [ROLES[cue.role] for cue in found if cue.kind == "card" and cue.role in ROLES]
+    deed = next((cue for cue in found if cue.kind in DEEDS), None)
+    # A lone Werewolf also looks at the centre, so a deed gives way to another role's claim.
+    if deed and (DEEDS[deed.kind] in claims or not claims or deed.kind == "robbed"):
+        role, seen = DEEDS[deed.kind], []
+        if role is Role.ROBBER:
+            seen = [*cards, *(claim for claim in claims if claim is not role)][:1]
+        elif role is Role.SEER:
+            sought = ("role", deed.seats) if deed.seats else ("centre", ())
+            seen = [ROLES[c.role] for c in found if c[:2] == sought and c.role in ROLES]
+        return Report(role, deed.seats, tuple(seen[: 1 if deed.seats else 2]))
+    if not claims:
+        return None
+    later = [*cards, *claims[1:]][:1] if claims[0] in (Role.INSOMNIAC, Role.ROBBER) else []
+    return Report(claims[0], None, tuple(later))
+
+
+def _acts(
+    found: list[Cue], me: int, report: Report | None, claimed: set[tuple[int, str]]
+) -> Iterator[Act]:
+    # A night report implies its role, which is news only the first time.
+    if report and report.role in POINT_AS and (me, report.role) not in claimed:
+        yield Act(POINT_AS[report.role], me)
+    for kind, seats, role in found:
+        for seat in seats:
+            if kind in ("claim", "role") and ROLES.get(role) in POINT_AS:
+                yield Act(POINT_AS[ROLES[role]], seat)
+            elif seat == me:
+                continue
+            elif kind in ("oppose", "urge") or (kind == "role" and role in ("minion", "tanner")):
+                yield Act(Action.OPPOSE, seat)
+            elif kind == "support" or (kind == "denies" and role == "werewolf"):
+                yield Act(Action.SUPPORT, seat)
+            elif kind == "denies" and (seat, role) in claimed:
+                yield Act(Action.OPPOSE, seat)
