@@ -18,7 +18,7 @@ import pandas as pd
 
 from multimind.arena.provenance import commit, folder_digest, hardware, model_digests
 from multimind.game import InputError
-from multimind.paths import RESULTS, out_folder, switched_on
+from multimind.paths import RESULTS, out_folder, product, switched_on
 
 FORMAT = 1
 AGREEMENT = 0.7  # of a replayed sample: another CPU's rounding flips the odd decision
@@ -40,7 +40,7 @@ def results(
     `models` and `corpora` are what the rows rest on. `sample` are changes to the parameters
     that give a few of the same rows quickly, to check that the recorded ones still hold.
     `keep` spares rows that cost hours or money from --fresh, and `redo` computes them even so.
-    If `compute` has an argument `work`, it gets a folder that lasts until the run is through, to resume from.
+    If `compute` has an argument `work`, it gets a folder to resume from.
     """
     parameters = json.loads(json.dumps(dict(parameters)))
     missing = [folder for folder in corpora if not folder.is_dir()]
@@ -62,8 +62,7 @@ def results(
             f"MULTIMIND_DATA to its parent folder" + (f", or go back to {undo}" if undo else "")
         )
     rows, about = _compute(name, compute, parameters, models, corpora)
-    if switched_on("RECORD"):
-        write_results(RESULTS / name, rows, about)
+    write_results(product(f"data/results/{name}"), rows, about)
     _note("live", f"Computed in this run: {name}, {len(rows):,} rows in {_duration(about)}.")
     return rows
 

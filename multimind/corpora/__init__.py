@@ -1,5 +1,6 @@
 """Other people's games, as game records."""
 
+from multimind.corpora.beliefs import named_werewolves
 from multimind.corpora.fetch import CORPORA, corpus_folder, fetch
 from multimind.corpora.files import Notes
 from multimind.corpora.folds import DEVELOPMENT_FOLD, FOLDS, assign_folds, part_folder, study_games
@@ -13,6 +14,7 @@ __all__ = [
     "assign_folds",
     "corpus_folder",
     "fetch",
+    "named_werewolves",
     "part_folder",
     "read_games",
     "study_games",

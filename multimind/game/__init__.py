@@ -1,6 +1,6 @@
 """One Night Ultimate Werewolf: its rules, its talk and its record."""
 
-from multimind.game.engine import NAMES, Game, Phase, View
+from multimind.game.engine import NAMES, Game, Phase, View, recorded_view
 from multimind.game.errors import IllegalMove, InputError, member
 from multimind.game.forecast import vote_forecast
 from multimind.game.night import PASS, NightMove
@@ -57,6 +57,7 @@ __all__ = [
     "load_records",
     "member",
     "possible_acts",
+    "recorded_view",
     "save_records",
     "to_json",
     "vote_forecast",

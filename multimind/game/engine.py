@@ -54,6 +54,15 @@ class View:
         return [seat for seat in range(len(self.players)) if seat != self.seat]
 
 
+def recorded_view(record: GameRecord, seat: int, heard: int | None = None) -> View:
+    """What a seat of a recorded game knew by day, after `heard` statements or after them all."""
+    night = record.replay_night()
+    deck = tuple(sorted((*night.dealt, *night.dealt_centre), key=list(Role).index))
+    rounds = -(-len(record.statements) // len(record.players))
+    rules, talk = record.rules or Rules.PAPER, record.statements[:heard]
+    return View(seat, record.players, deck, rules, rounds, Phase.DAY, night.known[seat], (), talk)
+
+
 class Game:
     """One night, `rounds` of talk in seat order, and one simultaneous vote.
 
@@ -83,8 +92,7 @@ class Game:
         self.deck = check_deck(cards, n, self.rules)
         if shuffle:
             cards = [self.deck[i] for i in np.random.default_rng(seed).permutation(len(cards))]
-        self._centre = tuple(cards[n:])
-        self._night = Night(cards[:n], self._centre, self.rules)
+        self._night = Night(cards[:n], cards[n:], self.rules)
         self._statements: tuple[Statement, ...] = ()
         self._votes: dict[int, int] = {}
 
@@ -165,7 +173,7 @@ class Game:
             statements=self._statements,
             rules=self.rules,
             dealt=self._night.dealt,
-            centre=self._centre,
+            centre=self._night.dealt_centre,
             night=tuple(self._night.moves.get(seat) for seat in seats),
             votes=tuple(self._votes[seat] for seat in seats),
             final=outcome.final,

@@ -30,7 +30,7 @@ class Night:
     """The cards on the table, moved by each player in waking order."""
 
     def __init__(self, dealt: Sequence[Role], centre: Sequence[Role], rules: Rules) -> None:
-        self.dealt, self.rules = tuple(dealt), rules
+        self.dealt, self.dealt_centre, self.rules = tuple(dealt), tuple(centre), rules
         self.cards, self.centre = list(dealt), list(centre)
         self.moves: dict[int, NightMove] = {}
         self.known = [Report(role) for role in dealt]

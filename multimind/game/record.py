@@ -106,26 +106,31 @@ class GameRecord:
         votes = [vote for vote in self.votes or () if vote is not None]
         if len(votes) < len(self.players):
             raise InputError("cannot be replayed: not every vote is known")
-        return decide(self._final_cards(), votes, rules)
+        final = self._every(self.final) if self.night is None else self.replay_night().cards
+        return decide(final, votes, rules)
 
-    def _final_cards(self) -> list[Role]:
-        cards = self.final if self.night is None else self.dealt
-        known = [card for card in cards or () if card is not None]
-        if len(known) < len(self.players):
-            raise InputError("cannot be replayed: not every card is known")
+    def replay_night(self) -> Night:
+        """The night, played again from the deal and the moves."""
         if self.night is None:
-            return known
+            raise InputError("cannot be replayed: the night's moves are not known")
+        dealt = self._every(self.dealt)
         # The official night allows every move of the paper's, and a look moves no card.
-        night = Night(known, self.centre or (), Rules.OFFICIAL)
+        night = Night(dealt, self.centre or (), Rules.OFFICIAL)
         while (seat := night.turn) is not None:
             move = self.night[seat]
-            if move is None and known[seat] not in (Role.WEREWOLF, Role.SEER):
-                raise InputError(f"cannot be replayed: the {known[seat].title()}'s move is missing")
+            if move is None and dealt[seat] not in (Role.WEREWOLF, Role.SEER):
+                raise InputError(f"cannot be replayed: the {dealt[seat].title()}'s move is missing")
             night.play(move or PASS)
         for seat, move in enumerate(self.night):
             if move not in (None, PASS) and seat not in night.moves:
-                raise InputError(f"the {known[seat].title()} in seat {seat} has no night move")
-        return night.cards
+                raise InputError(f"the {dealt[seat].title()} in seat {seat} has no night move")
+        return night
+
+    def _every(self, cards: Sequence[Role | None] | None) -> list[Role]:
+        known = [card for card in cards or () if card is not None]
+        if len(known) < len(self.players):
+            raise InputError("cannot be replayed: not every card is known")
+        return known
 
 
 def check_names(players: Sequence[str]) -> None:

@@ -15,8 +15,9 @@ from multimind.game import (
     Statement,
     View,
 )
-from multimind.players.listener import HOLDS_BACK, LIES, Listener, village_cards
+from multimind.players.listener import HOLDS_BACK, LIES, Listener
 from multimind.players.player import EMOTIONS, any_move_but_pass, pick, random_statement
+from multimind.players.stories import invent, story_acts, village_cards
 from multimind.players.worlds import some_worlds, worlds_seen_from
 
 BLUFFS_WEIGHED = 3
@@ -87,10 +88,7 @@ class BayesPlayer:
         acts = []
         if report:
             self._story = report
-            if report.role in POINT_AS:
-                acts.append(Act(POINT_AS[report.role], view.seat))
-            if report.seats and report.seen and report.seen[0] in POINT_AS:
-                acts.append(Act(POINT_AS[report.seen[0]], report.seats[0]))
+            acts = story_acts(report, view.seat)
         if view.statements:
             named = {act.target for act in acts}
             acts += [a for a in self._opinions(view, on_wolf_team, turn) if a.target not in named]
@@ -118,29 +116,9 @@ class BayesPlayer:
             weights = onlooker.weights * onlooker.story_likelihood(view.seat, story)
             return float(worlds.wolf[view.seat] @ weights / weights.sum())
 
-        return min((self._invent(view) for _ in range(BLUFFS_WEIGHED)), key=suspicion_after)
-
-    def _invent(self, view: View) -> Report:
         cards = village_cards(view.deck) or (Role.VILLAGER,)
-        role = pick(cards, self.rng)
-        a, b = (int(seat) for seat in self.rng.permutation(view.others)[:2])
-        rest = [card for card in view.deck if card is not role]
-        first, second = (rest[i] for i in self.rng.permutation(len(rest))[:2])
-        match role:
-            case Role.SEER if self.rng.random() < 0.5 and len(view.deck) > len(view.players):
-                return Report(role, (), (first, second))
-            case Role.SEER:
-                return Report(role, (a,), (first,))
-            case Role.ROBBER:
-                harmless = [card for card in cards if card is not role] or [Role.VILLAGER]
-                return Report(role, (a,), (pick(harmless, self.rng),))
-            case Role.TROUBLEMAKER:
-                return Report(role, (min(a, b), max(a, b)))
-            case Role.INSOMNIAC:
-                return Report(role, None, (role,))
-            case Role.MASON | Role.DRUNK:
-                return Report(role, ())
-        return Report(role)
+        stories = (invent(pick(cards, self.rng), view, self.rng) for _ in range(BLUFFS_WEIGHED))
+        return min(stories, key=suspicion_after)
 
     def _opinions(self, view: View, on_wolf_team: float, turn: int) -> list[Act]:
         """An accusation, a contradiction noticed and a word of support, as far as it has any."""

@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Sequence
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from multimind.game import ACCUSATIONS, Act, Report, Role, Statement, Team
+from multimind.game import ACCUSATIONS, Act, Report, Role, Statement
+from multimind.players.stories import village_cards
 from multimind.players.worlds import CODE, Worlds
 
 
@@ -151,11 +151,6 @@ class Listener:
         for card in story.seen[:2]:
             chance *= max(self.deck.count(card), 0.1) / len(self.deck)
         return chance
-
-
-@cache
-def village_cards(deck: tuple[Role, ...]) -> tuple[Role, ...]:
-    return tuple(card for card in deck if card.team is Team.VILLAGE)
 
 
 def _covers(story: Report, role: Role) -> bool:

@@ -1,14 +1,48 @@
 """Forecasts of the vote from public talk."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
 
 import numpy as np
 import torch
 
-from multimind.game import Act, GameRecord, Statement, vote_forecast
+from multimind.game import Act, GameRecord, InputError, Statement, vote_forecast
+from multimind.reasoner.checkpoint import checkpoint_path, load_model, read_tensors, write_tensors
 from multimind.reasoner.model import Reasoner
+from multimind.reasoner.tally import FEATURES, logit_forecast, pair_features
 from multimind.reasoner.tokens import SPEAKER, TARGET, tokenize, window_start
+
+
+@dataclass(frozen=True, eq=False)
+class Forecaster:
+    """A Transformer's forecast and the tally's, as a geometric mean in which the first has `share`."""
+
+    model: Reasoner
+    weights: np.ndarray  # one for each of the tally's FEATURES
+    share: float = 0.3
+
+    def __call__(self, statements: Sequence[Statement], players: Sequence[str]) -> np.ndarray:
+        """[voter, target], from perceived public talk."""
+        tallied = logit_forecast(pair_features(statements, len(players)), self.weights)
+        heard = transformer_forecast(self.model, statements, players)
+        return vote_forecast(heard**self.share * tallied ** (1 - self.share))
+
+    def save(self, path: str | Path) -> None:
+        """A checkpoint like any other, with the tally in its header."""
+        tally = dict(zip(FEATURES, self.weights.round(5).tolist(), strict=True))
+        header = {"config": asdict(self.model.config), "tally": tally, "share": self.share}
+        write_tensors(path, self.model.state_dict(), header)
+
+    @classmethod
+    def load(cls, name: str | Path) -> "Forecaster":
+        """A checkpoint with no tally forecasts by its Transformer alone."""
+        _, header = read_tensors(path := checkpoint_path(name))
+        tally = header.get("tally", {})
+        if unknown := tally.keys() - FEATURES:
+            raise InputError(f"{path} uses the feature {min(unknown)!r}: upgrade multimind")
+        weights = np.array([tally.get(feature, 0.0) for feature in FEATURES])
+        return cls(load_model(path), weights, header.get("share", 1.0))
 
 
 def first_part(record: GameRecord, share: float) -> tuple[Statement, ...]:

@@ -1,0 +1,20 @@
+"""How the book shows things: plots, tables and the replay viewer."""
+
+from multimind.display.numbers import Interval, interval, mean_interval, show
+from multimind.display.plots import COLOURS, belief_map, draw_tree, keep_figure, use_style
+from multimind.display.replay import Replay, describe, replay_page
+
+__all__ = [
+    "COLOURS",
+    "Interval",
+    "Replay",
+    "belief_map",
+    "describe",
+    "draw_tree",
+    "interval",
+    "keep_figure",
+    "mean_interval",
+    "replay_page",
+    "show",
+    "use_style",
+]

@@ -1,0 +1,41 @@
+"""Means with their intervals, and tables, as the book prints them."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from IPython.display import HTML, display
+
+
+class Interval(NamedTuple):
+    mean: float
+    low: float
+    high: float
+
+    def text(self, digits: int = 2) -> str:
+        mean, low, high = (f"{value:z.{digits}f}".replace("-", "−") for value in self)
+        return f"{mean} ({low} to {high})" if np.isfinite(self.low) else f"{mean} (too few)"
+
+
+def mean_interval(values: pd.Series, clusters: pd.Series | None = None) -> Interval:
+    """The mean and its 95% t interval. Values that share a cluster need not be independent."""
+    import statsmodels.api as sm
+
+    y = np.asarray(values, float)
+    groups = np.arange(len(y)) if clusters is None else pd.factorize(np.asarray(clusters))[0]
+    if len(set(groups)) < 2:
+        return Interval(float(y.mean()) if len(y) else np.nan, -np.inf, np.inf)
+    fit = sm.OLS(y, np.ones(len(y))).fit(cov_type="cluster", cov_kwds={"groups": groups}, use_t=True)
+    return Interval(float(y.mean()), *map(float, fit.conf_int()[0]))
+
+
+def interval(values: pd.Series, clusters: pd.Series | None = None, *, digits: int = 2) -> str:
+    """`mean_interval` in words, as in "0.52 (0.48 to 0.56)"."""
+    return mean_interval(values, clusters).text(digits)
+
+
+def show(table: pd.DataFrame, digits: int = 3) -> None:
+    """Display a whole table, without its index. Text in it stays text."""
+    table = table.rename(columns=lambda name: str(name).replace("_", " ")).rename_axis(columns=None)
+    number = f"{{:z,.{digits}f}}".format
+    display(HTML(table.to_html(index=False, border=0, na_rep="", float_format=number)))

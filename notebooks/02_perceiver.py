@@ -1,0 +1,298 @@
+# ---
+# jupyter:
+#   kernelspec: {name: python3, display_name: Python 3, language: python}
+# ---
+
+# %% [markdown]
+# # From words to acts
+#
+# The belief model never sees a word. A perceiver first boils each statement down to a few
+# *triplets* of speaker, action and target, and whatever it misses is lost for good. The paper
+# {cite:p}`zhang2025multimind` has an LLM do this, and does not say how often it is right. Can a
+# perceiver that runs offline read real table talk, and where does it go wrong?
+
+# %% tags=["parameters"]
+seed = 0
+players = ["Ann", "Robert", "Cy", "Dee"]
+talk = [
+    "Ann: I'm the Seer. I looked at Bob's card and saw a werewolf.",
+    "Robert: You're lying! I swapped Cy and Dee.",
+    "Cy: If Ann were the Seer, she would have spoken sooner. Dee, what are you?",
+    "Dee: I'm not a wolf, and I don't think Cy is lying. Let's vote for Bob.",
+]
+n_games = 40  # simulated games, whose words are read back
+# The recorded experiment. It needs the corpus of people's games.
+corpus_folds = [0, 1, 2, 3, 4]
+
+# %% tags=["hide-input"]
+import json
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+import seaborn as sns
+
+from multimind.arena import results, self_play
+from multimind.corpora import DEVELOPMENT_FOLD, part_folder, study_games
+from multimind.display import Interval, describe, keep_figure, show, use_style
+from multimind.game import ACCUSATIONS
+from multimind.paths import HOME, product
+from multimind.perceiver import Reading, fit_classifier, perceive_lines
+
+use_style()
+
+# %% [markdown]
+# ## One conversation
+#
+# There are eight actions: to support, to oppose, and to point at a player as one of six roles. To
+# claim a role is to point at oneself. Change `talk` and `players` to try lines of your own.
+
+
+# %%
+def in_words(statement, players):
+    return "; ".join(describe(act, statement.speaker, players) for act in statement.acts)
+
+
+statements = perceive_lines([line.split(": ", 1) for line in talk], players)
+show(
+    pd.DataFrame(
+        {"speaker": players[s.speaker], "says": s.text, "acts": in_words(s, players)}
+        for s in statements
+    )
+)
+
+# %% [markdown]
+# The perceiver works in three steps.
+#
+# 1. It finds the players, under nicknames and misspellings too, and works out who "you" and "he"
+#    are from the lines before.
+# 2. It cuts a line into clauses, and sets aside those that are asked, supposed or reported. **Rules**
+#    then read roles, stances and night actions from the rest, minding negation.
+# 3. A **classifier**, a logistic regression on the words and on what the rules found, says whether
+#    the line is an accusation and whether it declares an identity. Where the rules found nothing,
+#    it may add an act.
+#
+# It also keeps three things that triplets cannot hold: the night report, who was named, and calls
+# for a vote. Here is the first line's report, with seats for names.
+
+# %%
+statements[0].report
+
+# %% [markdown]
+# ## Plain sentences
+#
+# We score it first on sentences of eleven kinds that were written for this book. They are
+# **model-labelled**: a language model wrote them and their triplets, without sight of the rules,
+# once the rules were fixed. A triplet counts only if its action and its target are both right.
+
+
+# %%
+def read_sentence(item):
+    lines = [*item["before"], (item["speaker"], item["text"])]
+    statement = perceive_lines(lines, item["players"])[-1]
+    found = {(action.value, item["players"][target]) for action, target in statement.acts}
+    wanted = set(map(tuple, item["acts"]))
+    counts = {"hits": len(found & wanted), "false": len(found - wanted), "missed": len(wanted - found)}
+    return item | counts | {"found": found, "wanted": wanted}
+
+
+with open(HOME / "data/sentences.jsonl", encoding="utf-8") as file:
+    sentences = pd.DataFrame(read_sentence(json.loads(line)) for line in file)
+
+
+# %%
+def scores(counts):
+    """Precision, recall and F1, each with a 95% bootstrap interval over the rows of `counts`."""
+    counts = counts[["hits", "false", "missed"]].to_numpy()
+    draws = np.random.default_rng(seed).integers(len(counts), size=(2000, len(counts)))
+    hits, false, missed = np.vstack([counts.sum(0), counts[draws].sum(1)]).T
+    totals = {"precision": hits + false, "recall": hits + missed, "F1": hits + (false + missed) / 2}
+    shares = {name: hits / np.maximum(total, 1) for name, total in totals.items()}
+    return {k: Interval(v[0], *np.percentile(v[1:], [2.5, 97.5])) for k, v in shares.items()}
+
+
+plain = scores(sentences)
+sentences["exactly right"] = sentences.found == sentences.wanted
+by_kind = sentences.groupby("kind", sort=False)[["exactly right", "hits", "false", "missed"]]
+show(by_kind.sum().join(by_kind.size().rename("sentences")).reset_index())
+
+# %% [markdown]
+# Over all {eval}`len(sentences)` sentences, precision is {eval}`plain["precision"].text()`, recall
+# is {eval}`plain["recall"].text()` and F1 is {eval}`plain["F1"].text()`. Questions, hypotheticals
+# and reported speech should give no act at all, so they can only add false ones.
+#
+# ## Typical errors
+#
+# These are the first two mistakes of each kind.
+
+
+# %% tags=["hide-input"]
+def listed(acts):
+    return "; ".join(f"{a.removeprefix('point_as_')} {name}" for a, name in sorted(acts)) or "nothing"
+
+
+errors = sentences[~sentences["exactly right"]].groupby("kind").head(2)
+errors = errors.assign(wanted=errors.wanted.map(listed), found=errors.found.map(listed))
+show(errors[["kind", "speaker", "text", "wanted", "found"]])
+
+# %% [markdown]
+# Real talk is harder still. We may not print the corpus, so the lines below are our own, in its
+# manner: irony, fragments, a meaning that lies in the line before, and talk *about* the game.
+
+# %%
+hard = [
+    ("Ann", "Oh sure, I'm totally the werewolf.", "nothing: it is irony"),
+    ("Robert", "Which one of you had the Robber?", "nothing"),
+    ("Cy", "Me.", "claims Robber"),
+    ("Dee", "Funny how Cy only remembers that now.", "opposes Cy"),
+    ("Ann", "Last game Dee was a werewolf too.", "Dee is Werewolf, by a hint"),
+    ("Robert", "So say I'm the Seer, right, I get to look at two cards?", "nothing"),
+]
+read = perceive_lines([line[:2] for line in hard], ["Ann", "Robert", "Cy", "Dee"])
+table = pd.DataFrame(hard, columns=["speaker", "says", "a listener hears"])
+show(table.assign(found=[in_words(s, ["Ann", "Robert", "Cy", "Dee"]) or "nothing" for s in read]))
+
+# %% [markdown]
+# ## People's talk
+#
+# {cite:t}`lai2023werewolf` filmed and transcribed **people** playing this game, and their
+# annotators marked each utterance that is an accusation or an identity declaration. We deal the
+# videos into five folds, fit the classifier and its thresholds on four, and score the fifth. Three
+# readers are compared, utterance by utterance:
+#
+# - the **rules** alone;
+# - the **classifier**;
+# - the **triplets** that the two make together, which is what the belief model gets. They count as
+#   an accusation if they oppose another player or point at one as a Werewolf, and as a declaration
+#   if the speaker claims any role.
+
+
+# %%
+def from_triplets(record):
+    """[utterance, 2]. Lai et al. file a call for a vote under another label, so it is left out."""
+    return [
+        (
+            any(a in ACCUSATIONS and t != s.speaker and t not in s.urges for a, t in s.acts),
+            any(t == s.speaker for _, t in s.acts) or (s.report is not None and not s.report.seats),
+        )
+        for s in record.statements
+    ]
+
+
+def count_errors(reading, classifier):
+    """For each reader and label: the hits, false alarms and misses in one game."""
+    guesses = {
+        "rules": from_triplets(reading.perceived(None)),
+        "classifier": reading.flags(classifier),
+        "triplets": from_triplets(reading.perceived(classifier)),
+    }
+    for k, label in enumerate(["Accusation", "Identity Declaration"]):
+        true = np.array([label in tags for tags in reading.record.annotations])
+        for reader, flags in guesses.items():
+            said = np.array(flags)[:, k]
+            counts = {"hits": said & true, "false": said & ~true, "missed": ~said & true}
+            yield {"label": label, "reader": reader} | {c: v.sum() for c, v in counts.items()}
+
+
+def score_people(folds):
+    parts = {"YouTube": study_games("youtube"), "Ego4D": study_games("ego4d")}
+    games = [(p, f, Reading(r)) for p, found in parts.items() for f, r in found if r.annotations]
+    rows = []
+    for fold in folds:
+        classifier = fit_classifier([reading for _, f, reading in games if f != fold])
+        for part, _, reading in (game for game in games if game[1] == fold):
+            about = {"part": part, "fold": fold, "video": reading.record.group}
+            about["game"] = reading.record.id
+            rows += [about | counts for counts in count_errors(reading, classifier)]
+    if len(folds) > 1:  # a check of one fold leaves the shipped classifier alone
+        fit_classifier([game[2] for game in games]).save(product("data/models/perceiver.safetensors"))
+    return pd.DataFrame(rows)
+
+
+# %%
+rows = results(
+    "perceiver-people",
+    score_people,
+    {"folds": corpus_folds},
+    models=["perceiver"],
+    corpora=[part_folder("youtube"), part_folder("ego4d")],
+    sample={"folds": corpus_folds[-1:]},
+)
+
+
+# %% tags=["hide-input"]
+def by_video(rows, keys):
+    """Scores for each group of rows, with whole videos resampled."""
+    return pd.DataFrame(
+        dict(zip(keys, key, strict=True)) | scores(group.groupby("video").sum(numeric_only=True))
+        for key, group in rows.groupby(keys, sort=False)
+    )
+
+
+def as_text(table):
+    return table.map(lambda cell: cell.text() if isinstance(cell, Interval) else cell)
+
+
+people = by_video(rows, ["part", "label", "reader"])
+show(as_text(people))
+
+# %%
+# | label: fig-perceiver
+# | caption: F1 against the annotators' labels, out of fold, with 95% intervals over videos. Declarations are easier to read than accusations.
+fig, axes = plt.subplots(1, 2, figsize=(7.5, 2.6), sharex=True, sharey=True)
+for ax, (label, group) in zip(axes, people.groupby("label"), strict=True):
+    for shift, (part, each) in zip((-0.1, 0.1), group.groupby("part", sort=False), strict=False):
+        f1, low, high = np.array(each.F1.tolist()).T
+        ax.errorbar(f1, np.arange(3) + shift, xerr=[f1 - low, high - f1], fmt="o", label=part)
+    ax.set(title=label, xlabel="F1 by utterance", xlim=(0, 1), ylim=(2.5, -0.5))
+    ax.set_yticks(range(3), group.reader[:3])
+sns.despine(fig)
+axes[1].legend(loc="lower left")
+keep_figure("perceiver")
+
+# %% [markdown]
+# The rules were written while reading the videos of fold {eval}`DEVELOPMENT_FOLD`, so that fold is
+# not quite unseen. Leaving it out gives the cleanest figures, here for both parts together.
+
+# %% tags=["hide-input"]
+unseen = rows[rows.fold != DEVELOPMENT_FOLD]
+clean = by_video(unseen if len(unseen) else rows, ["label", "reader"])
+show(as_text(clean))
+
+# %% [markdown]
+# The two schemes do not ask quite the same thing. The annotators' accusations include any hint about
+# who holds which card, even with no name attached, while a triplet needs a target. So the
+# classifier, which only has to say yes or no, is the fairer match for their labels, and the triplets
+# are what we have to live with. `multimind perceive --json` gives both.
+#
+# ## Reading our own actor back
+#
+# A last check runs the other way. The template actor turns planned acts into words, so the
+# perceiver should get the same acts back from **simulated** games.
+
+
+# %%
+def round_trip(game):
+    lines = [(game.players[s.speaker], s.text) for s in game.statements]
+    pairs = zip(game.statements, perceive_lines(lines, game.players), strict=True)
+    pairs = [(set(meant.acts), set(heard.acts)) for meant, heard in pairs]
+    return np.sum([(len(m & h), len(h - m), len(m - h)) for m, h in pairs], 0)
+
+
+trips = map(round_trip, self_play(n_games, seed=seed, progress=False))
+echo = scores(pd.DataFrame(trips, columns=["hits", "false", "missed"]))
+show(as_text(pd.DataFrame([echo])))
+
+# %% tags=["remove-cell"]
+f1 = clean.set_index(["reader", "label"]).F1
+
+# %% [markdown]
+# ## The answer
+#
+# On plain sentences the perceiver's triplets have an F1 of {eval}`plain["F1"].text()`. On people's
+# talk that it has never seen, the classifier reaches
+# {eval}`f1["classifier", "Identity Declaration"].text()` for declarations and
+# {eval}`f1["classifier", "Accusation"].text()` for accusations, and the triplets
+# {eval}`f1["triplets", "Identity Declaration"].text()` and
+# {eval}`f1["triplets", "Accusation"].text()`. So the belief model hears a noisy copy of the table.
+# [](./08_calibration.ipynb) measures how much is left to forecast from.
