@@ -35,7 +35,6 @@ import seaborn as sns
 from multimind.arena import results, self_play
 from multimind.corpora import DEVELOPMENT_FOLD, part_folder, study_games
 from multimind.display import Interval, describe, keep_figure, show, use_style
-from multimind.game import ACCUSATIONS
 from multimind.paths import HOME, product
 from multimind.perceiver import Reading, fit_classifier, perceive_lines
 
@@ -145,7 +144,7 @@ hard = [
     ("Robert", "Which one of you had the Robber?", "nothing"),
     ("Cy", "Me.", "claims Robber"),
     ("Dee", "Funny how Cy only remembers that now.", "opposes Cy"),
-    ("Ann", "Last game Dee was a werewolf too.", "Dee is Werewolf, by a hint"),
+    ("Ann", "Last game Dee was a werewolf too.", "nothing: it is another game"),
     ("Robert", "So say I'm the Seer, right, I get to look at two cards?", "nothing"),
 ]
 read = perceive_lines([line[:2] for line in hard], ["Ann", "Robert", "Cy", "Dee"])
@@ -157,39 +156,42 @@ show(table.assign(found=[in_words(s, ["Ann", "Robert", "Cy", "Dee"]) or "nothing
 #
 # {cite:t}`lai2023werewolf` filmed and transcribed **people** playing this game, and their
 # annotators marked each utterance that is an accusation or an identity declaration. We deal the
-# videos into five folds, fit the classifier and its thresholds on four, and score the fifth. Three
+# videos into five folds, fit the classifier and its thresholds on four, and score the fifth. Four
 # readers are compared, utterance by utterance:
 #
-# - the **rules** alone;
-# - the **classifier**;
-# - the **triplets** that the two make together, which is what the belief model gets. They count as
-#   an accusation if they oppose another player or point at one as a Werewolf, and as a declaration
-#   if the speaker claims any role.
+# - the **classifier**, which only has to say yes or no;
+# - the **rules** alone. Their statement is an accusation if it opposes another player or gives one
+#   a role, and a declaration if the speaker claims any role. Bare night actions and calls for a
+#   vote are left out, as the annotators seldom mark them so;
+# - **both**, read in the same way, which is the shipped perceiver;
+# - the same, cut down to the paper's **eight actions**. These cannot say "I'm the Mason", or tell a
+#   call for a vote from an accusation.
 
 
 # %%
-def from_triplets(record):
-    """[utterance, 2]. Lai et al. file a call for a vote under another label, so it is left out."""
-    return [
-        (
-            any(a in ACCUSATIONS and t != s.speaker and t not in s.urges for a, t in s.acts),
-            any(t == s.speaker for _, t in s.acts) or (s.report is not None and not s.report.seats),
-        )
-        for s in record.statements
-    ]
+def from_acts(s):
+    accused = {target for action, target in s.acts if action != "support"}
+    return accused - {s.speaker}, s.speaker in accused
+
+
+def from_statement(s):
+    accused, claims = from_acts(s)
+    return accused - set(s.urges), s.report.seats is None if s.report else claims
 
 
 def count_errors(reading, classifier):
     """For each reader and label: the hits, false alarms and misses in one game."""
+    both = reading.perceived(classifier).statements
     guesses = {
-        "rules": from_triplets(reading.perceived(None)),
         "classifier": reading.flags(classifier),
-        "triplets": from_triplets(reading.perceived(classifier)),
+        "rules": list(map(from_statement, reading.perceived(None).statements)),
+        "both": list(map(from_statement, both)),
+        "eight actions": list(map(from_acts, both)),
     }
     for k, label in enumerate(["Accusation", "Identity Declaration"]):
         true = np.array([label in tags for tags in reading.record.annotations])
         for reader, flags in guesses.items():
-            said = np.array(flags)[:, k]
+            said = np.array([bool(pair[k]) for pair in flags])
             counts = {"hits": said & true, "false": said & ~true, "missed": ~said & true}
             yield {"label": label, "reader": reader} | {c: v.sum() for c, v in counts.items()}
 
@@ -243,9 +245,9 @@ fig, axes = plt.subplots(1, 2, figsize=(7.5, 2.6), sharex=True, sharey=True)
 for ax, (label, group) in zip(axes, people.groupby("label"), strict=True):
     for shift, (part, each) in zip((-0.1, 0.1), group.groupby("part", sort=False), strict=False):
         f1, low, high = np.array(each.F1.tolist()).T
-        ax.errorbar(f1, np.arange(3) + shift, xerr=[f1 - low, high - f1], fmt="o", label=part)
-    ax.set(title=label, xlabel="F1 by utterance", xlim=(0, 1), ylim=(2.5, -0.5))
-    ax.set_yticks(range(3), group.reader[:3])
+        ax.errorbar(f1, np.arange(4) + shift, xerr=[f1 - low, high - f1], fmt="o", label=part)
+    ax.set(title=label, xlabel="F1 by utterance", xlim=(0, 1), ylim=(3.5, -0.5))
+    ax.set_yticks(range(4), group.reader[:4])
 sns.despine(fig)
 axes[1].legend(loc="lower left")
 keep_figure("perceiver")
@@ -260,10 +262,10 @@ clean = by_video(unseen if len(unseen) else rows, ["label", "reader"])
 show(as_text(clean))
 
 # %% [markdown]
-# The two schemes do not ask quite the same thing. The annotators' accusations include any hint about
-# who holds which card, even with no name attached, while a triplet needs a target. So the
-# classifier, which only has to say yes or no, is the fairer match for their labels, and the triplets
-# are what we have to live with. `multimind perceive --json` gives both.
+# The two schemes do not ask quite the same thing. The annotators' accusations include pointed
+# questions and hints with no name attached, while an act is something asserted about a target. So
+# the classifier is the closer match for their labels, and the acts are what the belief model has to
+# live with. `multimind perceive --json` gives both.
 #
 # ## Reading our own actor back
 #
@@ -292,7 +294,8 @@ f1 = clean.set_index(["reader", "label"]).F1
 # On plain sentences the perceiver's triplets have an F1 of {eval}`plain["F1"].text()`. On people's
 # talk that it has never seen, the classifier reaches
 # {eval}`f1["classifier", "Identity Declaration"].text()` for declarations and
-# {eval}`f1["classifier", "Accusation"].text()` for accusations, and the triplets
-# {eval}`f1["triplets", "Identity Declaration"].text()` and
-# {eval}`f1["triplets", "Accusation"].text()`. So the belief model hears a noisy copy of the table.
+# {eval}`f1["classifier", "Accusation"].text()` for accusations. The statements made from it reach
+# {eval}`f1["both", "Identity Declaration"].text()` and {eval}`f1["both", "Accusation"].text()`, and
+# the paper's eight actions keep {eval}`f1["eight actions", "Identity Declaration"].text()` and
+# {eval}`f1["eight actions", "Accusation"].text()`. So the belief model hears a noisy copy of the table.
 # [](./08_calibration.ipynb) measures how much is left to forecast from.

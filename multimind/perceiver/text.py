@@ -78,6 +78,11 @@ def perceive(record: GameRecord, classifier: Classifier | None = None) -> GameRe
     return Reading(record).perceived(classifier or _shipped())
 
 
+def labels(record: GameRecord) -> np.ndarray:
+    """[statement, 2]: whether the shipped classifier takes it for an accusation; for a claim."""
+    return Reading(record).flags(_shipped())
+
+
 def perceive_lines(lines: Iterable[tuple[str, str]], players: Sequence[str]) -> list[Statement]:
     """The statements in some (speaker, text) pairs, at a table of these players."""
     statements = []

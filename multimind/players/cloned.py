@@ -12,7 +12,6 @@ import numpy as np
 
 from multimind.actor import voice
 from multimind.game import (
-    ACCUSATIONS,
     POINT_AS,
     Act,
     Action,
@@ -21,109 +20,15 @@ from multimind.game import (
     Report,
     Role,
     Statement,
-    Team,
     View,
 )
 from multimind.paths import MODELS
 from multimind.players.player import EMOTIONS, any_move_but_pass, pick
+from multimind.players.signs import claims, signs, situation, stance_inputs
 from multimind.players.stories import invent, story_acts
 
 FORMAT = 1
 STANCES = ("nothing", "calls werewolf", "opposes", "supports", "repeats role")
-# What a player notices about each other player.
-SIGNS = (
-    "seen as a werewolf",
-    "seen as no werewolf",
-    "accused by others",
-    "supported by others",
-    "accused me",
-    "I accused",
-    "I supported",
-    "claims nothing",
-    "claims werewolf",
-    "claims my card",
-    "claims another's card",
-    "claims villager",
-    "said to hold a werewolf's card",
-    "spoke last",
-)
-
-
-def guilty(night: Report) -> bool:
-    """Whether the last card that a player saw as its own was on the Werewolves' team."""
-    changed = night.seen and night.role in (Role.ROBBER, Role.INSOMNIAC)
-    return (night.seen[0] if changed else night.role).team is Team.WEREWOLF
-
-
-def claims(view: View) -> list[Role | None]:
-    """The role that each player last claimed to have been dealt."""
-    claimed: list[Role | None] = [None] * len(view.players)
-    for statement in view.statements:
-        claimed[statement.speaker] = claim_in(statement) or claimed[statement.speaker]
-    return claimed
-
-
-def claim_in(statement: Statement) -> Role | None:
-    own = (act.action.role for act in statement.acts or () if act.target == statement.speaker)
-    return statement.report.role if statement.report else next(filter(None, own), None)
-
-
-def situation(view: View) -> str:
-    """What a player's habits of claiming depend on."""
-    said = claims(view)[view.seat]
-    turn = min(len(view.statements) // len(view.players), 2) + 1
-    past = f"silent at turn {turn}" if not said else "honest" if said is view.card else "has lied"
-    return f"{'guilty' if guilty(view.night) else 'innocent'}, {past}"
-
-
-def signs(view: View) -> np.ndarray:
-    """[player, 2 * SIGNS]: each sign, and then each again if this player is guilty."""
-    n, me, night, claimed = len(view.players), view.seat, view.night, claims(view)
-    accused, supported = np.zeros((2, n, n))
-    for statement in view.statements:
-        for action, target in statement.acts or ():
-            if target != statement.speaker:
-                accused[statement.speaker, target] += action in ACCUSATIONS
-                supported[statement.speaker, target] += action is Action.SUPPORT
-    accused, supported = accused > 0, supported > 0
-    seen = np.zeros((2, n))
-    if night.role in (Role.WEREWOLF, Role.MINION):
-        seen[0, list(night.seats or ())] = 1
-    elif night.role in (Role.SEER, Role.ROBBER) and night.seats:
-        wolf = night.role is Role.SEER and night.seen[0] is Role.WEREWOLF
-        seen[0 if wolf else 1, night.seats[0]] = 1
-    heat = np.delete(accused, me, 0).sum(0)
-    inherited = np.zeros(n)
-    swaps = {s.report.seats for s in view.statements if s.report and s.report.seats}
-    for a, b in (seats for seats in swaps if len(seats) == 2):
-        for one, other in ((a, b), (b, a)):
-            inherited[one] += view.card is Role.WEREWOLF if other == me else heat[other] / (n - 1)
-    scarce = [role if role and view.deck.count(role) == 1 else None for role in claimed]
-    columns = [
-        *seen,
-        heat * 4 / (n - 1),
-        np.delete(supported, me, 0).sum(0) * 4 / (n - 1),
-        accused[:, me],
-        accused[me],
-        supported[me],
-        [role is None for role in claimed],
-        [role is Role.WEREWOLF for role in claimed],
-        [role is view.card for role in scarce],
-        [role is not None and scarce.count(role) > 1 for role in scarce],
-        [role is Role.VILLAGER for role in claimed],
-        inherited,
-        np.arange(n) == (view.statements[-1].speaker if view.statements else -1),
-    ]
-    plain = np.array(columns, float).T
-    return np.hstack([plain, plain * guilty(night)])
-
-
-def stance_inputs(view: View) -> np.ndarray:
-    """`signs`, with which turn it is, whether this player is guilty, and who has spoken."""
-    n = len(view.players)
-    turn = np.eye(3)[min(len(view.statements) // n, 2)]
-    spoken = np.isin(np.arange(n), [statement.speaker for statement in view.statements])
-    return np.column_stack([signs(view), np.tile([*turn, guilty(view.night)], (n, 1)), spoken])
 
 
 class ClonedPlayer:
@@ -172,7 +77,7 @@ class ClonedPlayer:
         return _softmax(scores)
 
     def _tell(self, view: View) -> Report | None:
-        habit = self.habits["claims"][situation(view)]
+        habit = self.habits["claims"].get(situation(view), {"nothing": 1})
         choice = list(habit)[_draw(np.array(list(habit.values())), self.rng.random())]
         if choice == "nothing":
             return None

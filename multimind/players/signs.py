@@ -1,0 +1,112 @@
+"""What the cloned player notices at the table: the inputs of its fitted habits."""
+
+import numpy as np
+
+from multimind.game import ACCUSATIONS, Action, Report, Role, Statement, Team, View
+
+# What a player notices about each other player. Those of the card are noticed twice: of the card
+# that the player was dealt, and of the card that it holds now if the swaps that were told are true.
+SIGNS_OF_CARD = (
+    "I know it for a werewolf",
+    "I know it for no werewolf",
+    "another saw a werewolf",
+    "another saw no werewolf",
+    "claims nothing",
+    "claims werewolf",
+    "claims villager",
+    "claims what I know to be false",
+    "claims another's card",
+    "accused by others",
+)
+SIGNS_OF_PLAYER = ("supported by others", "accused me", "I accused", "I supported", "spoke last")
+
+
+def guilty(night: Report) -> bool:
+    """Whether the last card that a player saw as its own was on the Werewolves' team."""
+    changed = night.seen and night.role in (Role.ROBBER, Role.INSOMNIAC)
+    return (night.seen[0] if changed else night.role).team is Team.WEREWOLF
+
+
+def claims(view: View) -> list[Role | None]:
+    """The role that each player last claimed to have been dealt."""
+    claimed: list[Role | None] = [None] * len(view.players)
+    for statement in view.statements:
+        claimed[statement.speaker] = claim_in(statement) or claimed[statement.speaker]
+    return claimed
+
+
+def claim_in(statement: Statement) -> Role | None:
+    own = (act.action.role for act in statement.acts or () if act.target == statement.speaker)
+    return statement.report.role if statement.report else next(filter(None, own), None)
+
+
+def situation(view: View) -> str:
+    """What a player's habits of claiming depend on."""
+    said = claims(view)[view.seat]
+    turn = min(len(view.statements) // len(view.players), 2) + 1
+    past = f"silent at turn {turn}" if not said else "honest" if said is view.card else "has lied"
+    return f"{'guilty' if guilty(view.night) else 'innocent'}, {past}"
+
+
+def signs(view: View) -> np.ndarray:
+    """[player, sign]: each sign, and then each again if this player is guilty."""
+    n, me = len(view.players), view.seat
+    accused, supported = np.zeros((2, n, n), bool)
+    stories = {}
+    for statement in view.statements:
+        for action, target in statement.acts or ():
+            if target != statement.speaker:
+                accused[statement.speaker, target] |= action in ACCUSATIONS
+                supported[statement.speaker, target] |= action is Action.SUPPORT
+        if statement.report and statement.report.seats:
+            stories[statement.speaker] = statement.report
+    stories = {seat: story for seat, story in stories.items() if story.role is not view.card}
+    stories[me] = view.night
+    heat, favour = (np.delete(said, me, 0).sum(0) * 4 / (n - 1) for said in (accused, supported))
+    cards = np.column_stack([_card_signs(view, stories), heat])
+    spoke_last = np.arange(n) == (view.statements[-1].speaker if view.statements else -1)
+    own = [favour, accused[:, me], accused[me], supported[me], spoke_last]
+    plain = np.column_stack([cards, cards[_holdings(stories, n)], *own])
+    return np.hstack([plain, plain * guilty(view.night)])
+
+
+def _card_signs(view: View, stories: dict[int, Report]) -> np.ndarray:
+    n, me, claimed = len(view.players), view.seat, claims(view)
+    claimed[me], known = view.card, {me: view.card}
+    seen = np.zeros((2, 2, n))  # by me or by another; a werewolf or not
+    for teller, (role, seats, cards) in stories.items():
+        shown = cards[:1] if role in (Role.SEER, Role.ROBBER) else ()
+        shown = (Role.WEREWOLF,) * n if role in (Role.WEREWOLF, Role.MINION) else shown
+        for seat, card in zip(seats or (), shown, strict=False):
+            seen[int(teller != me), int(card is not Role.WEREWOLF), seat] = 1
+            known |= {seat: card} if teller == me else {}
+    seen[0, int(view.card is not Role.WEREWOLF), me] = 1
+    scarce = [role if role and view.deck.count(role) == 1 else None for role in claimed]
+    false = [
+        role is not None and (known[s] is not role if s in known else scarce[s] in known.values())
+        for s, role in enumerate(claimed)
+    ]
+    claim = [[role is sought for role in claimed] for sought in (None, Role.WEREWOLF, Role.VILLAGER)]
+    clash = [role is not None and scarce.count(role) > 1 for role in scarce]
+    return np.column_stack([*seen.reshape(4, n), *claim, false, clash])
+
+
+def _holdings(stories: dict[int, Report], n: int) -> list[int]:
+    """For each player, whose card it holds after the swaps in these stories."""
+    holds = list(range(n))
+    for role in (Role.ROBBER, Role.TROUBLEMAKER):
+        for teller, story in stories.items():
+            pair = (*(story.seats or ()), teller)[:2]
+            if story.role is role and len(pair) == 2:
+                holds[pair[0]], holds[pair[1]] = holds[pair[1]], holds[pair[0]]
+    return holds
+
+
+def stance_inputs(view: View) -> np.ndarray:
+    """`signs`, with which turn it is, whether this player is guilty, and who has spoken."""
+    n = len(view.players)
+    turn = np.eye(3)[min(len(view.statements) // n, 2)]
+    spoken = np.isin(np.arange(n), [statement.speaker for statement in view.statements])
+    return np.column_stack([signs(view), np.tile([*turn, guilty(view.night)], (n, 1)), spoken])
+
+

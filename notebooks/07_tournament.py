@@ -1,0 +1,325 @@
+# ---
+# jupyter:
+#   kernelspec: {name: python3, display_name: Python 3, language: python}
+# ---
+
+# %% [markdown]
+# # Does planning win games?
+#
+# The paper {cite:p}`zhang2025multimind` reports that its agent wins 49.8% of its games, against
+# 42.3% for the best of four LLM baselines. Those are the paper's numbers, for players with an LLM.
+# Here we ask the question underneath: with everything else held fixed, does a player win more
+# when a belief model plans its words? All the games that we play are **simulated**.
+
+# %% tags=["parameters"]
+seed = 0
+n_games = 60  # played in this run
+players = ["multimind", "multimind-win", "bayes", "silent", "random"]
+rules = "paper"  # paper or official
+checkpoint = "selfplay"  # the planners' model: a shipped name, or a path
+budget = 500
+depth = 3
+emotions = "both"  # both, face, tone, none or fixed
+workers = 2
+# The recorded experiments. Change one of these or a setting above, and its experiment runs now.
+arms = ["random", "silent", "bayes", "multimind", "multimind-win"]
+arm_games = 2000
+habit_games = 1000
+all_gpt4_games = False  # True fits `cloned` to all the games in your copy of the corpus
+
+# %% tags=["hide-input"]
+import json
+from collections import Counter, defaultdict
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+from sklearn.linear_model import LogisticRegression
+from statsmodels.discrete.conditional_models import ConditionalLogit
+
+from multimind.arena import Table, play_games, results, seat_rows, standings
+from multimind.corpora import part_folder, study_games
+from multimind.display import COLOURS, interval, keep_figure, mean_interval, show, use_style
+from multimind.game import ACCUSATIONS, Role, recorded_view
+from multimind.paths import product
+from multimind.perceiver import perceive
+from multimind.players import cloned, signs
+
+use_style()
+
+# %% [markdown]
+# ## One table
+#
+# | Player | Talks | Votes |
+# |---|---|---|
+# | `random` | at random | at random |
+# | `silent` | not at all | on its posterior |
+# | `bayes` | claims, bluffs and accuses by script | on its posterior |
+# | `multimind` | as the paper's search plans, to be suspected least | on its posterior |
+# | `multimind-win` | as our search plans, for its team to win | on its posterior |
+#
+# We start with one of each, moving on a seat with every game. A draw counts as no win.
+
+
+# %%
+def seated(kind, **options):
+    """A kind of player, with the planners' options if it has not been given its own."""
+    planner = kind in ("multimind", "multimind-win")
+    return kind + "".join(f":{name}={value}" for name, value in options.items() if planner)
+
+
+options = {"checkpoint": checkpoint, "budget": budget, "depth": depth, "emotions": emotions}
+kinds = {seated(kind, **options): kind for kind in players}
+table = Table([seated(kind, **options) for kind in players], seed + 100, rules)
+live = seat_rows(play_games(table, n_games, workers=workers)).replace({"player": kinds})
+ranking = standings(live).drop(columns="fallbacks")
+show(ranking)
+
+# %% [markdown]
+# After {eval}`n_games` games the intervals are about
+# {eval}`f"{100 * (ranking.high - ranking.low).mean():.0f}"` points wide, and the paper's gain is 7.5.
+# We need many more games, and a design that wastes none of them. We also need opponents that the
+# planner's model has never seen.
+#
+# ## An opponent cloned from GPT-4
+#
+# The belief model learned from `bayes` players, so beating them proves little. `cloned` is fitted
+# instead to the **GPT-4** games of {cite:t}`jin2024learning`, as our perceiver reads them. It has no
+# posterior, only three kinds of habit:
+#
+# - how often it tells the truth, lies or keeps quiet about its card;
+# - a multinomial logit for what it says of each other player;
+# - a conditional logit for its vote.
+#
+# Both logits read simple signs, such as "claims another's card" or "accused me".
+
+
+# %% tags=["hide-input"]
+def turns(games):
+    """Each statement, with what its speaker knew just before making it."""
+    for game in games:
+        for heard, statement in enumerate(game.statements):
+            yield recorded_view(game, statement.speaker, heard), statement
+
+
+def shares(counts):
+    return {name: round(count / counts.total(), 4) for name, count in sorted(counts.items())}
+
+
+def fit_claims(games):
+    claims, lies, details = defaultdict(Counter), Counter(), defaultdict(list)
+    for view, statement in turns(games):
+        role, before = signs.claim_in(statement), signs.claims(view)[view.seat]
+        choice = "truth" if role is view.card else "same lie" if role is before else "new lie"
+        claims[signs.situation(view)][choice if role else "nothing"] += 1
+        if role and choice == "new lie":
+            lies[role] += 1
+        if role:
+            report = statement.report
+            details[role].append(bool(report and (report.seats or report.seen)))
+    return {
+        "claims": {situation: shares(counts) for situation, counts in sorted(claims.items())},
+        "lies": shares(lies),
+        "details": {role: round(np.mean(told), 4) for role, told in sorted(details.items())},
+    }
+
+
+def fit_stances(games):
+    x, y = [], []
+    for view, statement in turns(games):
+        x += list(signs.stance_inputs(view)[view.others])
+        for seat in view.others:
+            said = [action for action, target in statement.acts if target == seat]
+            found = [action in said for action in ("point_as_werewolf", "oppose", "support")]
+            y.append(1 + np.argmax([*found, True]) if said else 0)  # in the order of STANCES
+    return LogisticRegression(fit_intercept=False, max_iter=1000).fit(x, y).coef_.T.round(4).tolist()
+
+
+def fit_votes(games):
+    ballots = [(recorded_view(g, voter), target) for g in games for voter, target in g.cast_votes()]
+    x = np.vstack([signs.signs(view)[view.others] for view, _ in ballots])
+    y = np.concatenate([np.equal(view.others, target) for view, target in ballots])
+    # Two made-up votes for each sign, one for it and one against, keep rare signs finite.
+    prior = np.eye(x.shape[1]).repeat(4, 0) * np.tile([1, 0, 1, 0], x.shape[1])[:, None]
+    groups = [*np.arange(len(ballots)).repeat(4), *(-1 - np.arange(len(prior)) // 2)]
+    y = [*y, *np.tile([1, 0, 0, 1], x.shape[1])]
+    fit = ConditionalLogit(np.array(y, int), np.vstack([x, prior]), groups=np.array(groups))
+    return fit.fit(maxiter=500).params.round(4).tolist()
+
+
+# %%
+def habits_of(game, player):
+    """One row for each seat: what it claimed, whom it accused, and how the vote went."""
+    outcome, votes = game.replay(), dict(game.cast_votes())
+    for seat, card in enumerate(game.dealt):
+        said = [s for s in game.statements if s.speaker == seat]
+        roles = list(filter(None, map(signs.claim_in, said)))
+        lied = float(roles[0] is not card) if roles else np.nan
+        accusations = [a in ACCUSATIONS and t != seat for s in said for a, t in s.acts]
+        village = seat in votes and outcome.final[seat] is not Role.WEREWOLF
+        yield {
+            "player": player,
+            "game": game.id,
+            "deal": game.group or game.id,
+            "seat": seat,
+            "claims a role": float(bool(roles)),
+            "first claim false, dealt Werewolf": lied if card is Role.WEREWOLF else np.nan,
+            "first claim false, others": np.nan if card is Role.WEREWOLF else lied,
+            "accusations a statement": sum(accusations) / len(said),
+            "village votes that hit a Werewolf": (
+                float(outcome.final[votes[seat]] is Role.WEREWOLF) if village else np.nan
+            ),
+            "village wins": float("village" in outcome.winners),
+        }
+
+
+def clone(everything, fit):
+    games = [perceive(game) for _, game in study_games("gpt4", everything=everything)]
+    if fit:
+        looks = [m for g in games for m, c in zip(g.night, g.dealt, strict=True) if c is Role.SEER]
+        habits = {"format": cloned.FORMAT, **fit_claims(games)}
+        habits["seer looks at the centre"] = round(np.mean([not m.seats for m in looks if m]), 4)
+        habits |= {"stances": fit_stances(games), "vote": fit_votes(games)}
+        product("data/models/cloned.json").write_text(json.dumps(habits) + "\n", "utf-8")
+    return pd.DataFrame(row for game in games for row in habits_of(game, "GPT-4"))
+
+
+def simulate(games, seed):
+    tables = {kind: Table([kind] * 5, seed + 200) for kind in ("cloned", "bayes")}
+    played = ((g, kind) for kind, t in tables.items() for g in play_games(t, games, progress=False))
+    return pd.DataFrame(row for game, kind in played for row in habits_of(game, kind))
+
+
+# %%
+real = results(
+    "habits-gpt4",
+    clone,
+    {"everything": all_gpt4_games, "fit": True},
+    models=["perceiver", "cloned"],
+    corpora=[part_folder("gpt4")],
+    sample={"fit": False},
+)
+
+# %%
+settings = {"games": habit_games, "seed": seed}
+ours = results("habits-simulated", simulate, settings, models=["cloned"], sample={"games": 5})
+
+# %% tags=["hide-input"]
+habits = pd.concat([real, ours]).melt(["player", "game", "deal", "seat"], var_name="habit").dropna()
+cells = habits.groupby(["habit", "player"]).apply(lambda h: interval(h.value, h.deal))
+show(cells.unstack().loc[habits.habit.unique(), ["GPT-4", "cloned", "bayes"]].reset_index())
+
+# %% tags=["remove-cell"]
+means = habits.pivot_table("value", "habit", "player")
+closer = ((means.cloned - means["GPT-4"]).abs() < (means.bayes - means["GPT-4"]).abs()).sum()
+hits = means.loc["village votes that hit a Werewolf"]
+
+# %% [markdown]
+# Intervals are clustered by deal. `cloned` is nearer to GPT-4 than `bayes` is on {eval}`closer` of
+# these {eval}`len(means)` counts. The last two rows were not fitted: they come out of five clones
+# talking to each other. Their village finds a Werewolf with {eval}`f"{hits.cloned:.0%}"` of its
+# votes, and GPT-4's with {eval}`f"{hits['GPT-4']:.0%}"`. We leave both opponents as they are.
+#
+# ## One seat at a time
+#
+# Now each player in turn joins four opponents. Every arm meets the same {eval}`f"{arm_games:,}"`
+# deals in the same seats, and makes the same night moves, so we can compare them game by game.
+# The planners were settled before they first met `cloned`.
+
+
+# %%
+def play_arm(kind, opponent, games, seed, rules, work=None):
+    table = Table([kind] + [opponent] * 4, seed + 300, rules)
+    rows = seat_rows(play_games(table, games, workers=workers, out=work, progress=games > 50))
+    mine = rows.seat == np.arange(len(rows)) // 5 % 5  # the first kind moves on a seat each game
+    return rows[mine].assign(player=kind.split(":")[0], opponent=opponent)
+
+
+def arm(kind, opponent):
+    settings = {"kind": seated(kind, **options), "opponent": opponent, "games": arm_games}
+    models = [checkpoint] * kind.startswith("multimind") + ["cloned"] * (opponent == "cloned")
+    name = f"arm-{kind.split(':')[0]}-{opponent}"
+    settings |= {"seed": seed, "rules": rules}
+    rows = results(name, play_arm, settings, models=models, sample={"games": 8})
+    return rows.assign(player=kind)
+
+
+# %%
+everyone = list(dict.fromkeys([*arms, "bayes"]))
+seats = pd.concat([arm(kind, rival) for rival in ("bayes", "cloned") for kind in everyone])
+
+# %%
+# | label: fig-tournament
+# | caption: Win rate and votes received in one seat among four opponents, with 95% intervals. Every arm plays the same deals.
+fig, axes = plt.subplots(2, 2, figsize=(8, 4.4), sharey=True, sharex="col")
+settings = {"bayes": "among bayes (in distribution)", "cloned": "among cloned (held out)"}
+for pair, (opponent, title) in zip(axes, settings.items(), strict=True):
+    for ax, column in zip(pair, ["won", "votes_received"], strict=True):
+        for place, kind in enumerate(everyone):
+            rows = seats[(seats.player == kind) & (seats.opponent == opponent)]
+            mean, low, high = mean_interval(rows[column])
+            colour = COLOURS.get(kind.split(":")[0])
+            ax.errorbar(mean, place, xerr=[[mean - low], [high - mean]], fmt="o", color=colour)
+        ax.set(title=title, ylim=(len(everyone) - 0.5, -0.5))
+        ax.set_yticks(range(len(everyone)), everyone)
+axes[1, 0].set(xlabel="win rate")
+axes[1, 1].set(xlabel="votes received a game")
+keep_figure("tournament")
+
+# %% [markdown]
+# The intervals in [](#fig-tournament) treat each arm alone. The paired differences from `bayes`
+# are tighter, because the luck of the deal cancels. We also split the wins by the team that the
+# seat ended on.
+
+# %% tags=["hide-input"]
+reference = seats[seats.player == "bayes"][["opponent", "game", "won", "votes_received"]]
+paired = seats.merge(reference, on=["opponent", "game"], suffixes=("", "_bayes"))
+paired["gain"] = 100 * (paired.won - paired.won_bayes)
+paired["extra_votes"] = paired.votes_received - paired.votes_received_bayes
+by_arm = dict(list(paired.groupby(["opponent", "player"], sort=False)))
+show(
+    pd.DataFrame(
+        {
+            "among": opponent,
+            "player": kind,
+            "wins %": 100 * rows.won.mean(),
+            "as village": 100 * rows.won[rows.team == "village"].mean(),
+            "as werewolf": 100 * rows.won[rows.team == "werewolf"].mean(),
+            "points over bayes": interval(rows.gain, digits=1) if kind != "bayes" else "",
+            "votes over bayes": interval(rows.extra_votes) if kind != "bayes" else "",
+        }
+        for (opponent, kind), rows in by_arm.items()
+    ),
+    digits=1,
+)
+
+
+# %% tags=["remove-cell"]
+def verdict(kind, opponent, column="gain", words=("wins more than", "wins less than"), digits=1):
+    if (opponent, kind) not in by_arm:
+        return "was not compared with bayes"
+    found = mean_interval(by_arm[opponent, kind][column])
+    word = words[0] if found.low > 0 else words[1] if found.high < 0 else "cannot be told from"
+    return f"{word} bayes, at {found.text(digits)} {'points' if column == 'gain' else 'a game'}"
+
+
+def votes(kind, opponent):
+    return verdict(kind, opponent, "extra_votes", ("draws more than", "draws fewer than"), 2)
+
+
+# %% [markdown]
+# ## The answer
+#
+# The floors first. Among `bayes` players, `silent` {eval}`verdict("silent", "bayes")`, and `random`
+# {eval}`verdict("random", "bayes")`.
+#
+# The paper's agent, `multimind`, {eval}`verdict("multimind", "bayes")` among the opponents that its
+# model learned from. Among the held-out clones it {eval}`verdict("multimind", "cloned")`. What it
+# plans for is to escape suspicion, and in votes it {eval}`votes("multimind", "bayes")` in
+# distribution, and {eval}`votes("multimind", "cloned")` held out.
+#
+# `multimind-win` {eval}`verdict("multimind-win", "bayes")` in distribution, and
+# {eval}`verdict("multimind-win", "cloned")` held out.
+#
+# One handicap is built into the paper's design: its planner can only say the eight actions, while
+# `bayes` also reports its night. And none of this ranks the paper's LLM agent, which we did not run.

@@ -1,0 +1,637 @@
+# ---
+# jupyter:
+#   kernelspec: {name: python3, display_name: Python 3, language: python}
+# ---
+
+# %% [markdown]
+# # Does the model predict real votes?
+#
+# The whole agent rests on $B$ tracking what the others think, and the paper
+# {cite:p}`zhang2025multimind` never checks that it does. We cannot look inside a real player, but
+# we can see whom they vote for. So we turn $B$ into a forecast of the vote and score it, on
+# **simulated** players, on **GPT-4** and on **people**. A review of the paper asks for a Spearman
+# correlation, and would call one under 0.3 weak. We give that, and better scores beside it.
+
+# %% tags=["parameters"]
+seed = 0
+n_games = 100  # of each simulated kind, played and forecast in this run
+checkpoint = "selfplay"  # the model for those games
+# The recorded experiments. Change one of these, and its experiment runs now.
+simulated_games = 100
+simulated_folds = [0, 1, 2, 3, 4]
+simulated_epochs = 25
+# These need the corpora.
+story_game = "episode_015"
+corpus_folds = [0, 1, 2, 3, 4]
+corpus_epochs = 25
+corpus_seed = 0
+all_corpus_games = False  # True uses all the games in your copy, in new folds
+
+# %% tags=["hide-input"]
+import re
+from functools import partial
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+import seaborn as sns
+from scipy.stats import spearmanr
+
+from multimind.arena import Table, play_games, results
+from multimind.corpora import DEVELOPMENT_FOLD, FOLDS, named_werewolves, part_folder, study_games
+from multimind.display import (
+    COLOURS,
+    Interval,
+    Replay,
+    interval,
+    keep_figure,
+    mean_interval,
+    show,
+    use_style,
+)
+from multimind.game import ACCUSATIONS, NAMES, Act, Action, GameRecord, Role, Source, Statement
+from multimind.paths import product
+from multimind.perceiver import Reading, fit_classifier, perceive
+from multimind.players.planning import one_thread
+from multimind.reasoner import (
+    Forecaster,
+    Reasoner,
+    first_part,
+    fit_logit,
+    load_model,
+    logit_forecast,
+    pair_features,
+    preset,
+    save_model,
+    train,
+    transformer_forecast,
+)
+
+use_style()
+
+# %% [markdown]
+# ## Seven forecasters
+#
+# Each gives every voter a probability for each other player, from public talk alone. No card, vote
+# or private word is ever an input.
+#
+# | Name | What it is |
+# |---|---|
+# | chance | Every other player alike |
+# | keywords | A conditional logit on nine counts: who named, accused or cleared whom, by a list of words. This is the baseline to beat |
+# | self-play only | The paper's model after its first stage. Its diagonal is dropped, and it has seen no vote |
+# | votes only | The same model, trained from scratch on the votes of the games at hand |
+# | fine-tuned | Self-play and then those votes: the paper's two stages |
+# | + extended | **Our extension:** the same, with tokens for night reports, mentions and calls for a vote |
+# | + tally | **Our extension:** a geometric mean of the last one (30%) and a conditional logit on counts of the perceiver's findings (70%). `multimind predict` uses it |
+#
+# The folds were fixed before anything was fitted, and keep the games of a deal or a video together.
+# All that is learned, from the perceiver's classifier to the epoch at which to stop, is learned
+# within the four training folds. Every forecast on this page is for a game outside them.
+
+# %% tags=["hide-input"]
+ACCUSES = re.compile(r"wolf|wolves|lying|liar|suspici|suspect|\bsus\b|vot(e|ing)|kill")
+CLEARS = re.compile(r"trust|believe|agree|innocent|truth|honest|\bgood\b|clear")
+
+
+def keyword_counts(statements, players):
+    """[voter, target, 9]: named, accused, cleared; by the voter, by the target, by anyone."""
+    counts = np.zeros((len(players), len(players), 3))
+    names = [re.compile(rf"\b{re.escape(name.lower())}\b") for name in players]
+    for t, statement in enumerate(statements, 1):
+        for sentence in re.split(r"[.!?]", statement.text.lower()):
+            found = np.array([1, bool(ACCUSES.search(sentence)), bool(CLEARS.search(sentence))])
+            for target, name in enumerate(names):
+                if target != statement.speaker and name.search(sentence):
+                    counts[statement.speaker, target] += found * (t / len(statements)) ** 2
+    return np.log1p(np.dstack(np.broadcast_arrays(counts, counts.swapaxes(0, 1), counts.sum(0))))
+
+
+def fit_keywords(games, share):
+    """The baseline is fitted anew for each share of the talk."""
+    data = [(keyword_counts(first_part(g, share), g.players), g.cast_votes()) for g in games]
+    weights = fit_logit(data, penalty=1e-3)
+    return lambda talk, players: logit_forecast(keyword_counts(talk, players), weights)
+
+
+def chance(talk, players):
+    return (1 - np.eye(len(players))) / (len(players) - 1)
+
+
+# %%
+def fit_tally(games):
+    """Weights for the last fifth of the talk, with the penalty that does best on held-out folds."""
+    data = [
+        (fold, pair_features(first_part(game, share), len(game.players)), game.cast_votes())
+        for fold, game in games
+        for share in (0.8, 0.9, 1)
+    ]
+
+    def held_out_loss(penalty):
+        loss = 0
+        for out in {fold for fold, _ in games}:
+            weights = fit_logit([(x, votes) for f, x, votes in data if f != out], penalty)
+            for _, x, votes in (each for each in data if each[0] == out):
+                loss -= np.log(logit_forecast(x, weights)[tuple(np.transpose(votes))]).sum()
+        return loss
+
+    return fit_logit([each[1:] for each in data], min([0.01, 0.03, 0.1], key=held_out_loss))
+
+
+def fine_tune(model, games, stop_on, epochs, seed):
+    """Teach a model the votes, on the last 40% of each game. One fold says when to stop."""
+    training, validation = ([g for f, g in games if (f == stop_on) == held] for held in (0, 1))
+    settings = {"skip": 0.6, "patience": 6, "batch_size": 8, "learning_rate": 1e-3, "warmup": 10}
+    settings |= {"epochs": epochs, "seed": seed, "device": "cpu", "progress": False}
+    train(model, training, validation, labels="vote", **settings)
+    return model
+
+
+def fit_all(games, stop_on, epochs, seed, quick=False):
+    """The forecasters that are fitted once. `quick` keeps to the one that needs no training."""
+    models = {"self-play only": load_model("tables")}
+    if not quick:
+        starts = {"votes only": Reasoner(preset("small", seats=10), seed=seed)}
+        starts |= {"fine-tuned": load_model("tables"), "+ extended": load_model("tables-extended")}
+        models |= {name: fine_tune(m, games, stop_on, epochs, seed) for name, m in starts.items()}
+    fitted = {name: partial(transformer_forecast, model) for name, model in models.items()}
+    if not quick:
+        fitted["+ tally"] = Forecaster(models["+ extended"], fit_tally(games))
+    return fitted, models
+
+
+# %% tags=["hide-input"]
+SHARES = [0.2, 0.4, 0.6, 0.8, 1.0]
+METHODS = ["chance", "keywords", "self-play only", "votes only", "fine-tuned", "+ extended", "+ tally"]
+
+
+def forecast_rows(game, share, forecasters):
+    """One row for each method, voter and possible target."""
+    for method, forecaster in forecasters.items():
+        chances = forecaster(first_part(game.public(), share), game.players)
+        for voter, voted in game.cast_votes():
+            card = game.final[voter] if game.final else None
+            about = {"game": game.id, "group": game.group or game.id, "percent": round(100 * share)}
+            about |= {"method": method, "voter": voter, "team": card.team if card else "unknown"}
+            for target in set(range(len(game.players))) - {voter}:
+                p = float(f"{chances[voter, target]:.3g}")
+                yield about | {"target": target, "voted": int(target == voted), "p": p}
+
+
+def cross_validate(games_for, folds, epochs, seed, quick):
+    """`games_for(fold)` gives (fold, part, game) for all games, perceived without that fold."""
+    rows = []
+    for fold in folds:
+        games = [each for each in games_for(fold) if each[2].cast_votes() and each[2].statements]
+        training = [(f, game) for f, _, game in games if f != fold]
+        with one_thread():
+            fitted, _ = fit_all(training, (fold + 1) % FOLDS, epochs, seed, quick)
+            for share in SHARES:
+                simple = {"chance": chance, "keywords": fit_keywords([g for _, g in training], share)}
+                for _, part, game in (each for each in games if each[0] == fold):
+                    found = forecast_rows(game, share, simple | fitted)
+                    rows += [{"part": part, "fold": fold} | row for row in found]
+    return pd.DataFrame(rows)
+
+
+def simulated_votes(kind, games, folds, epochs, seed, quick):
+    played = play_games(Table([kind] * 5, seed + 500), games, progress=False)
+    games = [(number % FOLDS, kind, game) for number, game in enumerate(played)]
+    return cross_validate(lambda fold: games, folds, epochs, seed, quick)
+
+
+def corpus_games(source, everything):
+    """The perceiver's classifier learns from people's talk, so for them it is refitted by fold."""
+    if source == "llm":
+        games = [(f, "GPT-4", perceive(g)) for f, g in study_games("gpt4", everything=everything)]
+        return lambda fold: games
+    parts = {"YouTube": "youtube", "Ego4D": "ego4d"}
+    found = {name: study_games(part, everything=everything) for name, part in parts.items()}
+    readings = [(f, name, Reading(game)) for name in parts for f, game in found[name]]
+
+    def games_for(fold):
+        classifier = fit_classifier([reading for f, _, reading in readings if f != fold])
+        return [(f, part, reading.perceived(classifier)) for f, part, reading in readings]
+
+    return games_for
+
+
+def real_votes(source, folds, epochs, seed, everything, quick):
+    """The out-of-fold rows. The shipped models are then fitted in the same way to all the folds."""
+    games_for = corpus_games(source, everything)
+    if not quick:
+        games = [(f, game) for f, _, game in games_for(None) if game.cast_votes()]
+        with one_thread():
+            fitted, models = fit_all(games, DEVELOPMENT_FOLD, epochs, seed)
+        fitted["+ tally"].save(product(f"data/models/votes-{source}.safetensors"))
+        if source == "people":
+            save_model(models["fine-tuned"], product("data/models/people.safetensors"))
+    return cross_validate(games_for, folds, epochs, seed, quick)
+
+
+def follow_story(game, epochs, seed):
+    """One game's triplets, and the forecast of `+ tally` after each statement, fitted without it."""
+    games = corpus_games("llm", everything=False)(None)
+    found = {record.id: (fold, record) for fold, _, record in games}
+    if game not in found:
+        raise ValueError(f"story_game must be one of {', '.join(found)}")
+    fold, story = found[game]
+    with one_thread():
+        training = [(f, record) for f, _, record in games if f != fold]
+        forecast = fit_all(training, (fold + 1) % FOLDS, epochs, seed)[0]["+ tally"]
+    rows = []
+    for heard, statement in enumerate([Statement(0), *story.statements]):
+        acts = " ".join(f"{action}:{target}" for action, target in statement.acts) or "none"
+        for seat, chances in enumerate(forecast(story.statements[:heard], story.players)):
+            row = {"heard": heard, "speaker": statement.speaker, "acts": acts, "seat": seat}
+            row |= {"dealt": story.dealt[seat], "final": story.final[seat], "vote": story.votes[seat]}
+            rows.append(row | {f"p{target}": round(p, 3) for target, p in enumerate(chances)})
+    return pd.DataFrame(rows)
+
+
+# %% [markdown]
+# ## One real game
+#
+# This is one of the **GPT-4** games of {cite:t}`jin2024learning`. We may not reprint its talk, so you
+# see it as the model does, as triplets, and under our own names. Step through it, and ask yourself
+# whom you would expect each player to vote for.
+
+# %%
+settings = {"game": story_game, "epochs": corpus_epochs, "seed": corpus_seed}
+STARTS, GPT4 = ["tables", "tables-extended"], [part_folder("gpt4")]
+story = results("votes-story", follow_story, settings, models=[*STARTS, "perceiver"], corpora=GPT4)
+
+
+# %% tags=["hide-input"]
+def statement_of(row):
+    pairs = [act.split(":") for act in row.acts.split() if act != "none"]
+    return Statement(row.speaker, tuple(Act(Action(a), int(target)) for a, target in pairs))
+
+
+end = story[story.heard == story.heard.max()]
+talk = tuple(map(statement_of, story[(story.seat == 0) & (story.heard > 0)].itertuples()))
+cards = {column: tuple(map(Role, end[column])) for column in ("dealt", "final")}
+game = GameRecord(story_game, Source.LLM, NAMES[:5], talk, votes=tuple(end.vote.tolist()), **cards)
+forecasts = story.filter(regex=r"p\d").to_numpy().reshape(-1, 5, 5)
+called = sum(forecasts[-1, voter].argmax() == target for voter, target in game.cast_votes())
+Replay(game, forecasts, "The forecast that each row's player votes for each column's.")
+
+# %% [markdown]
+# At the end, the forecast's favourite is right for {eval}`called` of the
+# {eval}`len(game.cast_votes())` votes. One game shows how it works, and nothing more.
+#
+# ## How to score a forecast
+#
+# If a voter's target got the probability $p$, the **log loss** is $-\ln p$. It is our main score:
+# lower is better, and only honest probabilities do well on it. The **Brier** score is the squared
+# error, summed over the possible targets. **Top-1** is how often the favourite got the vote, with
+# ties shared. **Spearman** ranks all pairs of voter and target by $p$ and by whether that vote was
+# cast. It cannot pass 0.75 at a table of five, and mixing table sizes lifts even chance above zero.
+#
+# Votes in one deal or one video are not independent, so all intervals are clustered by those.
+
+
+# %%
+def by_vote(rows):
+    """From one row for each possible target to one for each vote, with its scores."""
+    keys = ["part", "fold", "group", "game", "percent", "method", "voter", "team"]
+    favourite = rows.p == rows.groupby(keys).p.transform("max")
+    terms = rows[keys].assign(
+        log_loss=-np.log(rows.p.clip(lower=1e-6)) * rows.voted,
+        brier=(rows.p - rows.voted) ** 2,
+        hit=favourite * rows.voted,
+        tied=favourite,
+    )
+    votes = terms.groupby(keys, sort=False).sum().reset_index()
+    return votes.assign(top_1=votes.hit / votes.tied)
+
+
+def spearman(rows, draws=200):
+    """With a 95% interval, from resampling whole deals or videos."""
+    if rows.p.nunique() == 1:
+        return Interval(0, 0, 0)
+    groups, pairs = list(rows.groupby("group").indices.values()), rows[["p", "voted"]].to_numpy()
+    picks = np.random.default_rng(seed).integers(len(groups), size=(draws, len(groups)))
+    again = [spearmanr(pairs[np.concatenate([groups[i] for i in pick])])[0] for pick in picks]
+    return Interval(spearmanr(pairs)[0], *np.nanpercentile(again, [2.5, 97.5]))
+
+
+def scorecard(rows, by="method"):
+    votes = by_vote(rows).groupby(by, sort=False)
+    return pd.DataFrame(
+        {
+            by: name,
+            "log loss": interval(each.log_loss, each.group),
+            "Brier": interval(each.brier, each.group),
+            "top-1 %": interval(100 * each.top_1, each.group, digits=0),
+            "Spearman": spearman(rows[rows[by] == name]).text(),
+        }
+        for name, each in votes
+    )
+
+
+# %% [markdown]
+# ## Simulated players
+#
+# We begin where the model should do best. In this run, five `bayes` players and then five `cloned`
+# players play {eval}`n_games` **simulated** games, and the planner's own model forecasts their votes.
+
+# %%
+model = {checkpoint: partial(transformer_forecast, load_model(checkpoint))}
+live = pd.DataFrame(
+    {"part": kind, "fold": 0} | row
+    for kind in ("bayes", "cloned")
+    for game in play_games(Table([kind] * 5, seed + 600), n_games, progress=False)
+    for row in forecast_rows(game, 1, model)
+)
+show(scorecard(live, by="part").rename(columns={"part": "players"}))
+
+# %% [markdown]
+# Chance has a log loss of $\ln 4$, which is {eval}`f"{np.log(4):.2f}"`. Now all seven forecasters, given
+# about as many games to learn from as we have of GPT-4.
+
+# %%
+settings = {"games": simulated_games, "folds": simulated_folds, "epochs": simulated_epochs}
+settings |= {"seed": seed, "quick": False}
+check = {"folds": simulated_folds[:1], "quick": True}
+simulated = [
+    results(f"votes-{kind}", simulated_votes, {"kind": kind} | settings, models=used, sample=check)
+    for kind, used in {"bayes": STARTS, "cloned": [*STARTS, "cloned"]}.items()
+]
+
+# %% [markdown]
+# **Among `bayes` players:**
+
+# %% tags=["hide-input"]
+show(scorecard(simulated[0].query("percent == 100")))
+
+# %% [markdown]
+# **Among `cloned` players:**
+
+# %% tags=["hide-input"]
+show(scorecard(simulated[1].query("percent == 100")))
+
+# %% [markdown]
+# ## GPT-4 and people
+#
+# The people are those of {cite:t}`lai2023werewolf`, filmed for YouTube and for Ego4D. We train on the
+# two parts together and report them apart: one player sits in most of the YouTube games, so only
+# Ego4D tests strangers, and its votes are few and often unclear. People's talk often runs on into
+# the vote itself, so the forecast from the **first 80%** of it is the fair one.
+
+# %%
+settings = {"folds": corpus_folds, "epochs": corpus_epochs, "seed": corpus_seed}
+settings |= {"everything": all_corpus_games, "quick": False}
+corpora = {"llm": GPT4, "people": [part_folder("youtube"), part_folder("ego4d")]}
+real = [
+    results(
+        f"votes-{source}",
+        real_votes,
+        {"source": source} | settings,
+        models=[*STARTS, "perceiver", f"votes-{source}"],
+        corpora=folders,
+        sample={"folds": corpus_folds[:1], "quick": True},
+    )
+    for source, folders in corpora.items()
+]
+
+# %% tags=["remove-cell"]
+rows = pd.concat([*simulated, *real], ignore_index=True)
+votes = by_vote(rows)
+CASES = {
+    "GPT-4": ("GPT-4", 100),
+    "YouTube, whole talk": ("YouTube", 100),
+    "YouTube, first 80%": ("YouTube", 80),
+    "Ego4D, first 80%": ("Ego4D", 80),
+}
+
+
+def case(table, name):
+    part, percent = CASES.get(name, (name, 100))
+    return table[(table.part == part) & (table.percent == percent)]
+
+
+counted = votes.query("method == 'chance' and percent == 100").part.value_counts()
+
+# %% [markdown]
+# **GPT-4**, {eval}`counted["GPT-4"]` votes:
+
+# %% tags=["hide-input"]
+show(scorecard(case(rows, "GPT-4")))
+
+# %% [markdown]
+# **People on YouTube**, {eval}`counted["YouTube"]` votes, from the whole talk:
+
+# %% tags=["hide-input"]
+show(scorecard(case(rows, "YouTube, whole talk")))
+
+# %% [markdown]
+# **People on YouTube**, from the first 80%:
+
+# %% tags=["hide-input"]
+show(scorecard(case(rows, "YouTube, first 80%")))
+
+# %% [markdown]
+# **People in Ego4D**, {eval}`counted["Ego4D"]` votes, from the first 80%:
+
+# %% tags=["hide-input"]
+show(scorecard(case(rows, "Ego4D, first 80%")))
+
+# %% [markdown]
+# ## Better than counting words?
+#
+# Those intervals overlap, because some games are hard for every forecaster. Comparing two on the
+# same votes takes that out.
+
+
+# %%
+def difference(votes, method, baseline="keywords"):
+    """The mean of one method's log loss less another's, vote by vote. Below zero is better."""
+    losses = votes.pivot(index=["group", "game", "voter"], columns="method", values="log_loss")
+    return mean_interval(losses[method] - losses[baseline], losses.index.get_level_values("group"))
+
+
+# %%
+# | label: fig-votes
+# | caption: Log loss less that of the keyword baseline on the same votes, with 95% intervals. Left of the line is better than counting words.
+fig, axes = plt.subplots(1, 4, figsize=(9, 2.8), sharey=True, sharex=True)
+for ax, name in zip(axes, CASES, strict=True):
+    mean, low, high = np.array([difference(case(votes, name), m) for m in METHODS[2:]]).T
+    colour = COLOURS.get(name, COLOURS["people"])
+    ax.errorbar(mean, METHODS[2:], xerr=[mean - low, high - mean], fmt="o", color=colour)
+    ax.axvline(0, color="grey", lw=0.8)
+    ax.set(title=name, xlabel="nats a vote", ylim=(4.5, -0.5))
+keep_figure("votes")
+
+# %% [markdown]
+# The table gives the figure's last row in numbers, and what the extended tokens add to the paper's.
+# One caution: we wrote the perceiver's rules from fold {eval}`DEVELOPMENT_FOLD`, set the fine-tuning
+# and the 30% on folds 0 and 1, and tried the tally's list of features on all five. The last column
+# leaves out the first two folds. Only new games can clear the last doubt.
+
+# %% tags=["hide-input"]
+later = votes[votes.fold > 1] if (votes.fold > 1).any() else votes
+show(
+    pd.DataFrame(
+        {
+            "games": name,
+            "extended less fine-tuned": difference(case(votes, name), "+ extended", "fine-tuned").text(),
+            "+ tally less keywords": difference(case(votes, name), "+ tally").text(3),
+            "the same, folds 2 to 4": difference(case(later, name), "+ tally").text(3),
+        }
+        for name in CASES
+    )
+)
+
+# %% [markdown]
+# ## Does 60% mean 60%?
+#
+# A planner takes the model's numbers at face value, so they should mean what they say.
+# [](#fig-reliability) gathers the forecasts in bins, and asks how often each bin came true.
+
+# %%
+# | label: fig-reliability
+# | caption: How often a vote was cast against how likely it was said to be, with 95% intervals. On the diagonal a forecast is calibrated; below it, too sure. Bins with fewer than ten forecasts are left out.
+shown = ["bayes", "cloned", "GPT-4", "YouTube, first 80%"]
+fig, axes = plt.subplots(1, 4, figsize=(9, 2.8), sharey=True)
+for ax, name in zip(axes, shown, strict=True):
+    for method, marker in [("self-play only", "s--"), ("+ tally", "o-")]:
+        each = case(rows, name).query("method == @method")
+        bins = [b for _, b in each.groupby(np.digitize(each.p, [0.1, 0.2, 0.3, 0.45, 0.6, 0.8]))]
+        points = [(b.p.mean(), *mean_interval(b.voted, b.group)) for b in bins if len(b) >= 10]
+        said, mean, low, high = np.reshape(points, (-1, 4)).T
+        ax.errorbar(said, mean, [mean - low, high - mean], fmt=marker, ms=3, lw=1, label=method)
+    ax.axline((0, 0), slope=1, color="grey", lw=0.8)
+    ax.set(title=name, xlabel="forecast", xlim=(0, 1), ylim=(0, 1))
+axes[0].set(ylabel="share that came true")
+axes[-1].legend(loc="upper left", fontsize="small")
+keep_figure("reliability")
+
+# %% [markdown]
+# ## As the game goes on
+#
+# A forecast made just before the vote is of little use to a player who wants to change it.
+
+# %%
+# | label: fig-time
+# | caption: How often the favourite gets the vote, by how much of the talk has been heard, with 95% bands. Most of what can be forecast comes late.
+fig, axes = plt.subplots(1, 4, figsize=(9, 2.8), sharey=True)
+for ax, part in zip(axes, ["bayes", "cloned", "GPT-4", "YouTube"], strict=True):
+    styles = {"self-play only": "C0--", "+ tally": "C1-", "keywords": "C2-.", "chance": "k:"}
+    for method, style in styles.items():
+        steps = votes.query("part == @part and method == @method").groupby("percent")
+        mean, low, high = np.array([mean_interval(v.top_1, v.group) for _, v in steps]).T
+        (line,) = ax.plot(list(steps.groups), mean, style, label=method)
+        ax.fill_between(list(steps.groups), low, high, color=line.get_color(), alpha=0.12, lw=0)
+    ax.set(title=part, xlabel="% of the talk heard")
+axes[0].set(ylabel="top-1")
+axes[-1].legend(loc="upper left", fontsize="small")
+
+# %% [markdown]
+# ## Werewolves and villagers
+#
+# A villager votes for whom it suspects, and a Werewolf need not. Here are the log losses apart, by
+# the team of the voter's last card. The cards only sort the votes here, after the forecasts are made.
+
+# %% tags=["hide-input"]
+show(
+    pd.DataFrame(
+        {"games": name, "voters": team, "votes": (each.method == "chance").sum()}
+        | {
+            method: interval(each.log_loss[each.method == method], each.group[each.method == method])
+            for method in ("keywords", "self-play only", "+ tally")
+        }
+        for name in shown
+        for team, each in case(votes, name).groupby("team")
+        if team in ("village", "werewolf")
+    )
+)
+
+# %% [markdown]
+# ## Thinking, saying and doing
+#
+# Votes are only a stand-in for beliefs. The **GPT-4** logs let us check how good a one, because
+# before each move a player writes down in private what it believes, ending in a short list of
+# roles. We read whom that list names as a possible Werewolf, by simple rules, and set it beside whom
+# the player last accused in public and whom it voted for.
+
+
+# %%
+def minds(everything):
+    rows = []
+    for _, _, game in corpus_games("llm", everything)(None):
+        for voter, target in game.cast_votes():
+            said = [
+                (heard, {t for action, t in s.acts if action in ACCUSATIONS} - {voter})
+                for heard, s in enumerate(game.statements)
+                if s.speaker == voter
+            ]
+            when, accused = next((each for each in reversed(said) if each[1]), (None, set()))
+            thought = {t.heard: t for t in game.thoughts if t.seat == voter}
+            then, last = (
+                (named_werewolves(thought[k], game.players) or set()) - {voter} if k in thought else set()
+                for k in (when, len(game.statements))
+            )
+            pairs = {
+                "votes for one it suspects in private": ({target}, last),
+                "votes for one it last accused": ({target}, accused),
+                "accuses one it suspects in private": (accused, then),
+            }
+            about = {"game": game.id, "group": game.group, "voter": voter}
+            about["dealt"] = "Werewolf" if game.dealt[voter] is Role.WEREWOLF else "other"
+            for name, (acted, pool) in pairs.items():
+                if acted and pool:
+                    agrees = len(acted & pool) / len(acted)
+                    rows.append(about | {"player": name, "agrees": agrees, "chance": len(pool) / 4})
+    return pd.DataFrame(rows)
+
+
+# %%
+settings = {"everything": all_corpus_games}
+agreement = results("votes-minds", minds, settings, models=["perceiver"], corpora=GPT4, sample={})
+
+# %% tags=["hide-input"]
+show(
+    pd.DataFrame(
+        {"a player": name, "dealt": dealt, "cases": len(each)}
+        | {"% of cases": interval(100 * each.agrees, each.group, digits=0)}
+        | {"% by chance": 100 * each.chance.mean()}
+        for (name, dealt), each in agreement.groupby(["player", "dealt"])
+    ),
+    digits=0,
+)
+
+# %% tags=["remove-cell"]
+follows = agreement.query("player == 'votes for one it suspects in private' and dealt == 'other'")
+
+
+def rho(name, method):
+    found = spearman(case(rows, name).query("method == @method"))
+    place = "above" if found.low > 0.3 else "below" if found.high < 0.3 else "not clearly off"
+    return f"{found.text()}, {place} the review's 0.3"
+
+
+def against(name, method, baseline="keywords"):
+    found = difference(case(votes, name), method, baseline)
+    word = "better" if found.high < 0 else "worse" if found.low > 0 else "not clearly different"
+    return f"{word}, at {found.text()}"
+
+
+# %% [markdown]
+# A case counts only where the player named or accused someone.
+#
+# ## The answer
+#
+# Trained on self-play alone, the model's Spearman correlation with GPT-4's votes is
+# {eval}`rho("GPT-4", "self-play only")`. With people's votes, from the first 80% of their talk, it is
+# {eval}`rho("YouTube, first 80%", "self-play only")`. After the paper's second stage the two are
+# {eval}`rho("GPT-4", "fine-tuned")`, and {eval}`rho("YouTube, first 80%", "fine-tuned")`.
+#
+# Against counting keywords, in nats a vote, that fine-tuned model is
+# {eval}`against("GPT-4", "fine-tuned")` on GPT-4, and {eval}`against("YouTube, first 80%", "fine-tuned")`
+# on people. Our extended forecaster is {eval}`against("GPT-4", "+ tally")` on GPT-4, and
+# {eval}`against("YouTube, first 80%", "+ tally")` on people.
+#
+# And a vote is an imperfect window on a mind. A GPT-4 player that was not dealt a Werewolf votes for
+# someone it privately suspects in {eval}`interval(100 * follows.agrees, follows.group, digits=0)` per
+# cent of cases.
