@@ -100,7 +100,7 @@ def _compute(
     data = {folder.name: folder_digest(folder) for folder in corpora}
     code = folder_digest(Path(__file__).parents[1], "*.py"), os.environ.get("MULTIMIND_CHAPTER")
     key = json.dumps([parameters, model_digests(models), data, code]).encode()
-    work = out_folder() / "work" / f"{name}-{hashlib.sha256(key).hexdigest()[:12]}"
+    work = out_folder() / "work" / _chapter() / f"{name}-{hashlib.sha256(key).hexdigest()[:12]}"
     if not (work / "rows.json").exists():
         work.mkdir(parents=True, exist_ok=True)
         start, made_at = time.perf_counter(), commit()
@@ -111,7 +111,7 @@ def _compute(
         about |= {"date": str(date.today()), "seconds": round(time.perf_counter() - start, 1)}
         write_results(work / "rows", rows, about)
     finished = read_results(work / "rows")
-    if not os.environ.get("MULTIMIND_CHAPTER"):  # a build clears up once every chapter is through
+    if not _chapter():  # a build clears up once the whole chapter is through
         shutil.rmtree(work)
     return finished
 
@@ -145,13 +145,17 @@ def _doubt(
 def _announce(name: str, about: dict[str, Any], doubt: str) -> None:
     made = f"{name}, made on {about['date']} in {_duration(about)} on {about['hardware']}."
     if doubt:
-        chapter = os.environ.get("MULTIMIND_CHAPTER", "CHAPTER").split("@")[0]
-        cure = f"Recompute them with: multimind book {chapter} --fresh"
+        cure = f"Recompute them with: multimind book {_chapter() or 'CHAPTER'} --fresh"
         _note("stale", f"Stale recorded rows: {made} Since then, {doubt}. {cure}")
     elif switched_on("FRESH"):
         _note("kept", f"Recorded rows kept, as they need a corpus, an LLM or hours: {made}")
     else:
         _note("recorded", f"Recorded rows: {made}")
+
+
+def _chapter() -> str:
+    """The chapter that a build is running, if one is."""
+    return os.environ.get("MULTIMIND_CHAPTER", "").split("@")[0]
 
 
 def _duration(about: dict[str, Any]) -> str:

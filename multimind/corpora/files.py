@@ -25,6 +25,7 @@ class Notes:
 
     counts: Counter[str] = field(default_factory=Counter)
     errors: list[str] = field(default_factory=list)
+    file: str = ""  # the one being read
 
     def add(self, what: str, times: int = 1) -> None:
         if times:

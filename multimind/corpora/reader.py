@@ -39,7 +39,7 @@ def read_games(
         notes.errors.append(message)
 
     for file in _files(Path(path).expanduser(), account):
-        entries = _entries(file, account, silent, fill)
+        account.file, entries = str(file), _entries(file, account, silent, fill)
         while True:
             try:
                 place, read = next(entries)

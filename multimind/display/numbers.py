@@ -1,5 +1,6 @@
 """Means with their intervals, and tables, as the book prints them."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -38,4 +39,5 @@ def show(table: pd.DataFrame, digits: int = 3) -> None:
     """Display a whole table, without its index. Text in it stays text."""
     table = table.rename(columns=lambda name: str(name).replace("_", " ")).rename_axis(columns=None)
     number = f"{{:z,.{digits}f}}".format
-    display(HTML(table.to_html(index=False, border=0, na_rep="", float_format=number)))
+    html = table.to_html(index=False, border=0, na_rep="", float_format=number)
+    display(HTML(re.sub(r"<td>(?=[−-]?\d)", '<td class="number">', html)))

@@ -1,0 +1,169 @@
+"""The chapters that `myst.yml` lists, their parameters, and the profiles that set those."""
+
+import ast
+import json
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import jupytext
+import yaml
+from nbformat import NotebookNode
+
+from multimind.game import InputError
+from multimind.paths import HOME
+
+
+@dataclass(frozen=True)
+class Chapter:
+    source: Path  # notebooks/NN_name.py
+
+    @property
+    def name(self) -> str:
+        return re.sub(r"^\d+_", "", self.source.stem)
+
+    def read(self) -> NotebookNode:
+        notebook = jupytext.reads(self.source.read_text("utf-8-sig"), "py:percent")
+        notebook.metadata.pop("jupytext", None)  # MyST warns about these keys
+        kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+        notebook.metadata["kernelspec"] = kernel
+        return notebook
+
+    @cached_property
+    def title(self) -> str:
+        prose = "\n".join(cell.source for cell in self.read().cells if cell.cell_type == "markdown")
+        return found[1] if (found := re.search(r"^# (.+)", prose, re.M)) else self.name
+
+    @cached_property
+    def defaults(self) -> dict[str, Any]:
+        cell = tagged(self.read(), "parameters")
+        try:
+            return {k: ast.literal_eval(v) for k, v in _assignments(cell.source if cell else "")}
+        except (ValueError, SyntaxError) as error:
+            message = f"{self.source}: the parameters cell must hold plain values ({error})"
+            raise InputError(message) from None
+
+    def place(self, text: str) -> str:
+        """The file, and the line at which this text begins in it."""
+        first = text.strip().partition("\n")[0]
+        lines = self.source.read_text("utf-8-sig").splitlines()
+        found = (f", line {n}" for n, line in enumerate(lines, 1) if first and first in line)
+        return f"{self.source}{next(found, '')}"
+
+
+def read_yaml(path: Path) -> dict[str, Any]:
+    try:
+        return dict(yaml.safe_load(path.read_bytes()) or {})
+    except (yaml.YAMLError, ValueError, TypeError) as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def toc_files(toc: Sequence[Mapping[str, Any]]) -> list[Path]:
+    return [
+        file
+        for entry in toc
+        for file in ([Path(entry["file"])] if "file" in entry else [])
+        + toc_files(entry.get("children", []))
+    ]
+
+
+def chapters(home: Path = HOME) -> dict[str, Chapter]:
+    """By name, in the order of the contents."""
+    found = []
+    for file in toc_files(read_yaml(home / "myst.yml")["project"]["toc"]):
+        source = home / (file.with_suffix(".py") if file.suffix == ".ipynb" else file)
+        if not source.is_file():
+            raise InputError(f"{home / 'myst.yml'} lists {file}, but there is no {source}")
+        found += [Chapter(source)] if file.suffix == ".ipynb" else []
+    return {chapter.name: chapter for chapter in found}
+
+
+def settings_for(
+    chosen: Sequence[Chapter], given: Mapping[str, Any], profile: str, home: Path
+) -> dict[str, dict[str, Any]]:
+    """Each chapter's changes to its defaults: the profile's, and over those the user's."""
+    path = home / "notebooks" / "profiles.yml"
+    profiles = {"default": {}} | (read_yaml(path) if path.exists() else {})
+    if profile not in profiles:
+        raise InputError(f"unknown profile {profile!r}: choose from {', '.join(profiles)}")
+    for name in given:
+        _check_known(name, chosen, "")
+    settings = {}
+    for chapter in chosen:
+        values = dict((profiles[profile] or {}).get(chapter.name) or {})
+        for name in values:
+            _check_known(name, [chapter], f"{path}: ")
+        values |= {name: value for name, value in given.items() if name in chapter.defaults}
+        typed = {k: convert(k, value, chapter.defaults[k]) for k, value in values.items()}
+        settings[chapter.name] = {k: v for k, v in typed.items() if v != chapter.defaults[k]}
+    return settings
+
+
+def convert(name: str, value: Any, default: Any) -> Any:
+    """A value, perhaps typed on a command line, as the type that its default has."""
+    if isinstance(default, list):
+        items = _literal(value)
+        if not isinstance(items, list | tuple):
+            items = [part.strip() for part in str(value).strip("[] ").split(",") if part.strip()]
+        return [convert(name, item, default[0] if default else None) for item in items]
+    if isinstance(default, str):
+        return str(value)
+    value = _literal(value)
+    if type(value) is int and type(default) is float:
+        return float(value)
+    if default is not None and type(value) is not type(default):
+        wanted = {bool: "true or false", int: "a whole number", float: "a number"}
+        raise InputError(f"{name} must be {wanted.get(type(default), default)}, not {value!r}")
+    if name.endswith("seed") and type(value) is int and value < 0:
+        raise InputError(f"{name} must be a whole number from 0 up, not {value}")
+    return value
+
+
+def tagged(notebook: NotebookNode, tag: str) -> NotebookNode | None:
+    return next((cell for cell in notebook.cells if tag in cell.metadata.get("tags", ())), None)
+
+
+def with_values(source: str, values: Mapping[str, Any]) -> str:
+    """A parameters cell with these values in place of its own, and its comments kept."""
+    data = source.encode()  # ast counts columns in bytes
+    starts = [0, *(found.end() for found in re.finditer(b"\n", data))]
+    for name, node in reversed(_assignments(source)):
+        if name in values:
+            start = starts[node.lineno - 1] + node.col_offset
+            end = starts[(node.end_lineno or 1) - 1] + (node.end_col_offset or 0)
+            data = data[:start] + repr(values[name]).encode() + data[end:]
+    return data.decode()
+
+
+def _assignments(source: str) -> list[tuple[str, ast.expr]]:
+    found = []
+    for node in ast.parse(source).body:
+        if not isinstance(node, ast.Assign | ast.AnnAssign) or node.value is None:
+            raise ValueError(f"its line {node.lineno} is not `name = value`")
+        target = node.targets[0] if isinstance(node, ast.Assign) else node.target
+        found.append((ast.unparse(target), node.value))
+    return found
+
+
+def _literal(value: Any) -> Any:
+    if not isinstance(value, str):
+        return value
+    for parse in (ast.literal_eval, lambda text: json.loads(text.lower())):
+        try:
+            return parse(value)
+        except (ValueError, SyntaxError):
+            continue
+    return value
+
+
+def _check_known(name: str, among: Sequence[Chapter], place: str) -> None:
+    known = sorted({each for chapter in among for each in chapter.defaults})
+    if name not in known:
+        close = get_close_matches(name, known, 1)
+        hint = f"did you mean {close[0]}?" if close else f"choose from {', '.join(known)}"
+        where = ", ".join(chapter.name for chapter in among)
+        raise InputError(f"{place}unknown parameter {name!r} for {where}: {hint}")

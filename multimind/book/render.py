@@ -1,0 +1,200 @@
+"""One page of MyST's syntax tree, as HTML."""
+
+import json
+import re
+from html import escape
+from pathlib import Path
+from typing import Any
+
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import TextLexer, get_lexer_by_name
+from pygments.util import ClassNotFound
+
+from multimind.game import InputError
+
+Node = dict[str, Any]
+TAGS = {
+    "paragraph": "p",
+    "emphasis": "em",
+    "strong": "strong",
+    "delete": "del",
+    "underline": "u",
+    "subscript": "sub",
+    "superscript": "sup",
+    "keyboard": "kbd",
+    "abbreviation": "abbr",
+    "blockquote": "blockquote",
+    "listItem": "li",
+    "tableRow": "tr",
+    "definitionList": "dl",
+    "definitionTerm": "dt",
+    "definitionDescription": "dd",
+    "container": "figure",
+    "caption": "figcaption",
+    "legend": "div",
+    "summary": "summary",
+    "details": "details",
+    "admonitionTitle": "summary",
+    "div": "div",
+    "span": "span",
+    "aside": "aside",
+}
+UNWRAPPED = ("root", "outputs", "glossary", "include", "embed")
+ANSI = re.compile(r"\x1b\[[\d;]*m")
+
+
+class Page:
+    def __init__(self, site: Path, slug: str, index: str) -> None:
+        self._site, self._index, self.slug = site, index, slug
+        self._page = json.loads((site / "content" / f"{slug}.json").read_text("utf-8"))
+        self.title: str = self._page["frontmatter"].get("title", slug)
+        self.source: str = self._page["location"].lstrip("/")
+        self.file = self._file(slug)
+        self.headings: list[tuple[str, str]] = []  # (anchor, text), once `html` has run
+        self._caption = ""
+
+    def html(self) -> str:
+        self.headings = []
+        body, cited = self._render(self._page["mdast"]), self._page["references"]["cite"]
+        if cited["order"]:
+            title = [{"type": "text", "value": "References"}]
+            heading = {"type": "heading", "depth": 2, "html_id": "references", "children": title}
+            works = (f'<li id="cite-{escape(k)}">{cited["data"][k]["html"]}</li>' for k in cited["order"])
+            body += f'{self._render(heading)}<ol class="references">{"".join(works)}</ol>'
+        return body
+
+    def _file(self, slug: str) -> str:
+        return f"{'index' if slug in ('', self._index) else slug}.html"
+
+    def _render(self, node: Node) -> str:
+        kind = node["type"]
+        if node.get("visibility") == "remove" or kind in ("comment", "mystTarget"):
+            return ""
+        if kind == "container":
+            self._caption = " ".join(_text(c) for c in node["children"] if c["type"] == "caption")
+        separator = "; " if kind == "citeGroup" else ""
+        inner = separator.join(map(self._render, node.get("children", ())))
+        target = "html_id" in node and kind not in ("crossReference", "link", "captionNumber")
+        at = f' id="{escape(node["html_id"])}"' if target else ""
+        if kind == "container":
+            self._caption = ""
+        html = self._element(node, inner, at)
+        if node.get("visibility") == "hide" and kind != "code":
+            return f'<details class="fold"><summary>Show</summary>{html}</details>'
+        return html
+
+    def _element(self, node: Node, inner: str, at: str) -> str:
+        number = escape(node.get("enumerator", ""))
+        match kind := node["type"]:
+            case _ if kind in TAGS:
+                return f"<{TAGS[kind]}{at}>{inner}</{TAGS[kind]}>"
+            case _ if kind in UNWRAPPED:
+                return inner
+            case "block":
+                return f"<div{at}>{inner}</div>" if at else inner
+            case "text":
+                return escape(node["value"], quote=False)
+            case "inlineCode":
+                return f"<code>{escape(node['value'])}</code>"
+            case "heading":
+                level, anchor = node["depth"], escape(node["html_id"])
+                self.headings += [(node["html_id"], _text(node))] * (level == 2)
+                link = f'<a class="anchor" href="#{anchor}" aria-label="Link to this section">#</a>'
+                return f"<h{level}{at}>{inner}{link}</h{level}>"
+            case "list":
+                start = f' start="{int(node.get("start") or 1)}"'
+                return f"<ol{start}>{inner}</ol>" if node.get("ordered") else f"<ul>{inner}</ul>"
+            case "table":
+                return f'<div class="wide"><table>{inner}</table></div>'
+            case "tableCell":
+                return f"<th>{inner}</th>" if node.get("header") else f"<td>{inner}</td>"
+            case "break" | "thematicBreak":
+                return "<br>" if kind == "break" else "<hr>"
+            case "code":
+                return _code(node)
+            case "output":
+                return self._output(node["jupyter_data"])
+            case "image":
+                return self._image(node["url"], node.get("alt", ""))
+            case "captionNumber":
+                return f"<b>{inner}</b> "
+            case "citeGroup":
+                return f"({inner})" if node["kind"] == "parenthetical" else inner
+            case "cite":
+                return f'<a href="#cite-{escape(node["label"])}">{inner}</a>'
+            case "link" | "crossReference":
+                return f'<a href="{escape(self._address(node))}">{inner}</a>'
+            case "inlineExpression":
+                if "result" not in node:
+                    raise InputError(f"{{eval}}`{node['value']}` has no value: keep it on one line")
+                return escape(node["result"]["data"]["text/plain"], quote=False)
+            case "inlineMath":
+                return _mathml(node)
+            case "math":
+                label = f"<span>({number})</span>" * bool(number)
+                return f'<div class="equation"{at}><div>{_mathml(node)}</div>{label}</div>'
+            case "admonition" | "exercise" | "solution":
+                shut = "dropdown" in node.get("class", "")
+                title = f"<summary>{kind.title()} {number}</summary>" * ("<summary" not in inner[:9])
+                return f'<details class="note"{at}{"" if shut else " open"}>{title}{inner}</details>'
+            case "footnoteReference":
+                return f'<sup><a href="#note-{escape(node["identifier"])}">{number}</a></sup>'
+            case "footnoteDefinition":
+                place = f'id="note-{escape(node["identifier"])}"'
+                return f"<aside {place}><sup>{number}</sup>{inner}</aside>"
+        raise InputError(f"the offline theme cannot show MyST's {kind!r}")
+
+    def _address(self, node: Node) -> str:
+        url = node.get("url", "")
+        if node.get("static"):
+            return f"public{url}"
+        if node.get("internal") or node.get("remote"):
+            url = self._file(url.lstrip("/"))
+        elif node["type"] == "link" and not re.match("https?:|mailto:", url):  # MyST passes these
+            raise InputError(f"the link to {url} leads to no page of the book")
+        return url + (f"#{node['html_id']}" if "html_id" in node else "")
+
+    def _image(self, url: str, alt: str) -> str:
+        source = escape(f"public{url}" if url.startswith("/") else url)
+        alt = escape(alt or self._caption or "A figure drawn by the code above")
+        return f'<a class="plot" href="{source}"><img src="{source}" alt="{alt}"></a>'
+
+    def _output(self, output: Node) -> str:
+        forms = output.get("data") or {"text/plain": output | {"content": output.get("text", "")}}
+        liked = ("text/html", "image/png", "image/svg+xml", "image/jpeg", "text/plain")
+        if not (form := next((form for form in liked if form in forms), None)):
+            raise InputError(f"the offline theme cannot show an output of {', '.join(forms)}")
+        item = forms[form]
+        if form.startswith("image"):
+            return self._image(item["path"], "")
+        # MyST moves long outputs to files.
+        text = (self._site / f"public{item['path']}").read_text("utf-8") if "path" in item else item["content"]
+        if form == "text/html":
+            return f'<div class="output wide">{text}</div>'
+        return f'<pre class="output">{escape(ANSI.sub("", text))}</pre>'
+
+
+def _text(node: Node) -> str:
+    if node["type"] == "captionNumber":
+        return ""
+    return node.get("value", "") + "".join(map(_text, node.get("children", ())))
+
+
+def _code(node: Node) -> str:
+    try:
+        lexer = get_lexer_by_name(node.get("lang") or "text")
+    except ClassNotFound:
+        lexer = TextLexer()
+    code = f'<pre class="code">{highlight(node["value"], lexer, HtmlFormatter(nowrap=True))}</pre>'
+    if not node.get("executable"):
+        return code
+    shown = "" if node.get("visibility") == "hide" else " open"
+    return f'<details class="fold"{shown}><summary>Code</summary>{code}</details>'
+
+
+def _mathml(node: Node) -> str:
+    """Browsers set MathML themselves. KaTeX's HTML beside it would need its fonts."""
+    if not (found := re.search(r"<math.*</math>", node.get("html", ""), re.S)):
+        raise InputError(f"this mathematics cannot be set: {node['value']}")
+    return found[0]

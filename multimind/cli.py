@@ -1,0 +1,123 @@
+"""The `multimind` command: its arguments, and its errors. `commands.py` does the work."""
+
+import argparse
+import os
+import sys
+from collections.abc import Callable, Sequence
+
+from multimind import __version__
+
+
+def _at_least(least: int) -> Callable[[str], int]:
+    def number(text: str) -> int:
+        if not text.isdecimal() or int(text) < least:
+            raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from {least} up")
+        return int(text)
+
+    return number
+
+
+def _names(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",") if name.strip()]
+
+
+def parser() -> argparse.ArgumentParser:
+    top = argparse.ArgumentParser(
+        "multimind", description="Theory-of-mind agents for One Night Ultimate Werewolf."
+    )
+    top.add_argument("--version", action="version", version=__version__)
+    commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    count, whole = _at_least(1), _at_least(0)
+
+    def command(name: str, about: str, *, table: bool = True, paths: int | str = 0) -> Callable:
+        sub = commands.add_parser(name, help=about, description=about, allow_abbrev=False)
+        if table:
+            sub.add_argument("--json", action="store_true", help="print JSON Lines")
+        if paths:
+            sub.add_argument("paths", nargs=paths, metavar="PATH", help="a file or folder of games")
+            sub.add_argument("--game", metavar="ID", help="only the game with this id")
+            silent = "players of a typed transcript who never speak"
+            sub.add_argument("--silent", type=_names, default=[], metavar="NAME,…", help=silent)
+        return sub.add_argument
+
+    rules = {"choices": ["paper", "official"], "default": "paper", "type": str.lower}
+
+    add = command("book", "run the chapters and build the site", table=False)
+    add("chapters", nargs="*", metavar="CHAPTER", help="by default, all")
+    pair = {"nargs": 2, "action": "append", "default": [], "metavar": ("NAME", "VALUE")}
+    add("-p", "--parameter", **pair, help="set a parameter in the chapters that have it")
+    add("--profile", default="default", help="default, or smoke for a quick check")
+    add("--fresh", action="store_true", help="compute the recorded results again")
+    add("--record", action="store_true", help="write what is computed to data/ and figures/")
+    add("--out", metavar="DIR", help="by default, _build")
+
+    add = command("arena", "play many games, and print win rates with intervals")
+    kinds = "one for each seat, such as multimind:budget=100,bayes,bayes,cloned,random"
+    add("--players", type=_names, required=True, metavar="KIND,…", help=kinds)
+    add("--games", type=count, default=100, metavar="N")
+    add("--seed", type=whole, default=0)
+    add("--out", metavar="DIR", help="keep the games in DIR/games.jsonl; the same command resumes")
+    add("--rules", **rules)
+    add("--workers", type=count, default=1, metavar="N")
+    add("--seating", choices=["rotate", "random"], default="rotate", help="random draws each seat")
+    add("--deck", type=_names, metavar="ROLE,…", help="three more cards than players")
+    add("--rounds", type=whole, default=3, help="of talk")
+    add("--suspicion", action="store_true", help="also record what the players believed")
+
+    add = command("replay", "work out each game's result from its moves", paths=1)
+    add("--rules", **rules)
+    add("--html", metavar="FILE", help="write a page on which to step through the games")
+
+    add = command("predict", "forecast the votes from public talk alone", paths=1)
+    add("--checkpoint", help="a shipped model's name or a path; by default, one for the source")
+
+    command("perceive", "read the acts in each statement", paths="+")
+
+    add = command("plan", "say what the agent would say next", paths=1)
+    add("--speaker", required=True, metavar="NAME")
+    add("--after", type=whole, metavar="N", help="after N statements; by default, after all")
+    add("--search", default="climb", help="climb, mcts, authors, beam, greedy, random, …")
+    add("--budget", type=count, default=500, help="statements to score")
+    add("--depth", type=count, default=3, help="most acts in a statement")
+    add("--objective", default="suspicion", help="suspicion, votes or win")
+    add("--card", metavar="ROLE", help="for win: the speaker's card, if the file lacks the night")
+    add("--emotions", default="both", help="both, face, tone, none or fixed")
+    add("--checkpoint", default="auto", help="a shipped model's name or a path")
+    add("--device", default="auto", help="auto, cpu, cuda, …")
+    add("--seed", type=whole, default=0)
+
+    add = command("bench", "time the planner beside a baseline with no cache")
+    add("--budget", type=count, default=500, help="statements to score")
+    add("--repeats", type=count, default=5)
+
+    add = command("data", "download a corpus from its publisher", table=False)
+    add("action", choices=["fetch"])
+    add("name", nargs="?", help="onuw-gpt4 or werewolf-among-us; by default, both")
+    add("--mirror", metavar="URL", help="an address to use instead of the publisher's")
+    return top
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command. The exit status is 1 if any input was wrong, and 2 for a wrong argument."""
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):  # a name that the terminal cannot show is no error
+            stream.reconfigure(errors="backslashreplace")
+    arguments = parser().parse_args(argv)
+    from multimind import commands
+    from multimind.game import InputError
+    from multimind.terminal import warn
+
+    try:
+        status = getattr(commands, arguments.command)(arguments)
+        sys.stdout.flush()
+        return status
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except InputError as error:
+        warn(*f"error: {error}".splitlines())
+    except OSError as error:
+        warn(f"error: {error.filename}: {error.strerror}" if error.filename else f"error: {error}")
+    except KeyboardInterrupt:
+        warn("stopped")
+        return 130
+    return 1

@@ -1,0 +1,252 @@
+"""What each command does. Heavy imports wait until a command needs them."""
+
+from argparse import Namespace
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from multimind.corpora import CORPORA, Notes, corpus_folder, fetch, read_games
+from multimind.game import (
+    GameRecord,
+    InputError,
+    Outcome,
+    Phase,
+    Report,
+    Role,
+    Rules,
+    Statement,
+    View,
+    default_deck,
+    member,
+    recorded_view,
+)
+from multimind.terminal import say, say_json, say_rows, say_table, warn
+
+MOST_REPLAYS = 500  # on one page
+
+
+def book(args: Namespace) -> int:
+    from multimind.book import build
+
+    options = {name: getattr(args, name) for name in ("profile", "fresh", "record", "out")}
+    page = build(args.chapters, dict(args.parameter), **options)
+    say("The book is built. Open this in a browser; it needs no server:", f"  {page.as_uri()}")
+    return 0
+
+
+def arena(args: Namespace) -> int:
+    from multimind.arena import Table, play_games, seat_rows, standings
+
+    options = {name: getattr(args, name) for name in ("rounds", "deck", "seating", "suspicion")}
+    table = Table(args.players, args.seed, args.rules, **options)
+    games = play_games(table, args.games, workers=args.workers, out=args.out)
+    rows: Any = standings(seat_rows(games)).to_dict("records")
+    say_rows(rows, args.json)
+    return 0
+
+
+def replay(args: Namespace) -> int:
+    shown: list[GameRecord] = []
+
+    def handle(record: GameRecord) -> None:
+        if args.html:
+            shown.extend([record] * (len(shown) <= MOST_REPLAYS))
+        try:
+            outcome = record.replay(args.rules)
+        except InputError as error:
+            if not args.html:
+                raise InputError(f"{error}. --html shows its talk all the same") from None
+            return warn(f"note: {record.id} has no result, as it {error}")
+        _compare(record, outcome, args.rules)
+        final = dict(zip(record.players, (role.title() for role in outcome.final), strict=True))
+        dead = [record.players[seat] for seat in outcome.dead]
+        if args.json:
+            row = {"game": record.id, "final_roles": final, "dead": dead}
+            return say_json(row | {"winners": outcome.winners, "draw": outcome.draw})
+        result = "a draw" if outcome.draw else f"won by {' and '.join(outcome.winners) or 'nobody'}"
+        cards = ", ".join(f"{name} {role}" for name, role in final.items())
+        return say(f"{record.id}: {result}; voted out: {', '.join(dead) or 'nobody'}", f"  {cards}")
+
+    if args.html and Path(args.html).suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"--html names the page to write, which must end in .html: {args.html}")
+    status = _each_game(args, handle)
+    if len(shown) > MOST_REPLAYS:
+        raise InputError(f"a page holds at most {MOST_REPLAYS} games: choose one with --game")
+    if shown:
+        from multimind.display import Replay, replay_page
+        from multimind.predict import follow
+
+        page = replay_page([Replay(*follow(record), rules=args.rules) for record in shown])
+        Path(args.html).parent.mkdir(parents=True, exist_ok=True)
+        Path(args.html).write_text(page, "utf-8")
+        warn(f"Open {Path(args.html).resolve().as_uri()}")
+    return status
+
+
+def predict(args: Namespace) -> int:
+    def handle(record: GameRecord) -> None:
+        from multimind.predict import predict
+
+        names, chances = record.players, predict(record, args.checkpoint).tolist()
+        votes = {
+            voter: {target: p for target, p in zip(names, row, strict=True) if target != voter}
+            for voter, row in zip(names, chances, strict=True)
+        }
+        if args.json:
+            return say_json({"game": record.id, "votes": votes})
+        say(f"{record.id}: the chance that each row's player votes for each column's")
+        rows = ([v, *(f"{votes[v][t]:.0%}" if t != v else "-" for t in names)] for v in names)
+        say_table(["", *names], rows)
+        return say("")
+
+    if args.checkpoint:
+        from multimind.reasoner import Forecaster
+
+        args.checkpoint = Forecaster.load(args.checkpoint)
+    return _each_game(args, handle)
+
+
+def perceive(args: Namespace) -> int:
+    from multimind import perceiver
+
+    def handle(record: GameRecord) -> None:
+        names, statements = record.players, perceiver.perceive(record).statements
+        if not args.json:
+            say(f"{record.id}")
+            for s in statements:
+                acts = ", ".join(f"{action} {names[target]}" for action, target in s.acts or ())
+                say(f"  {names[s.speaker]}: {s.text}", f"    -> {acts or 'no act'}")
+            return
+        for s, (accuses, declares) in zip(statements, perceiver.labels(record), strict=True):
+            row = {"file": args.notes.file, "game": record.id} | _statement(s, names)
+            say_json(row | {"accusation": bool(accuses), "identity_declaration": bool(declares)})
+
+    return _each_game(args, handle, fill=True)
+
+
+def plan(args: Namespace) -> int:
+    from multimind.actor import voice
+    from multimind.perceiver import perceive
+    from multimind.players.planning import MultiMindPlayer
+
+    names = ("checkpoint", "search", "budget", "depth", "objective", "emotions", "device")
+    options = {name: getattr(args, name) for name in names}
+    MultiMindPlayer(np.random.default_rng(), **options).model_file(5)  # a wrong option, said once
+
+    def handle(record: GameRecord) -> None:
+        view, rng = _seat_in(perceive(record), args), np.random.default_rng(args.seed)
+        tree = MultiMindPlayer(rng, **options).think(view)
+        said, others = voice(tree.statement, view.players, rng), view.others
+        before, after = (
+            {view.players[seat]: float(belief[seat, view.seat]) for seat in others}
+            for belief in (tree.problem.belief, tree.belief(tree.best))
+        )
+        if args.json:
+            row = {"game": record.id} | _statement(said, view.players)
+            row |= {"reward": tree.reward, "reward_if_silent": tree.silence}
+            return say_json(row | {"suspicion_before": before, "suspicion_after": after})
+        name = view.players[view.seat]
+        say(f'{record.id}: {name} would say "{said.text}"')
+        say(f"face: {said.face or 'none'}; tone: {said.tone or 'none'}")
+        say(f"reward ({args.objective}): {tree.reward:.3f}, or {tree.silence:.3f} if silent")
+        rows = ((other, before[other], after[other]) for other in before)
+        say_table([f"suspicion of {name}", "before", "after"], rows)
+        return say("")
+
+    return _each_game(args, handle)
+
+
+def bench(args: Namespace) -> int:
+    from multimind.bench import benchmark
+
+    warn("Timing the baseline and three cases. This takes up to a minute.")
+    say_rows(benchmark(args.budget, args.repeats), args.json)
+    return 0
+
+
+def data(args: Namespace) -> int:
+    status = 0
+    for name in [args.name] if args.name else CORPORA:
+        folder = corpus_folder(name)
+        say(f"{name}: {CORPORA[name].terms}")
+        try:
+            fetch(name, mirror=args.mirror)
+            say(f"{name} is in {folder}")
+        except InputError as error:
+            warn(f"error: {error}")
+            status = 1
+    return status
+
+
+def _each_game(args: Namespace, handle: Callable[[GameRecord], None], fill: bool = False) -> int:
+    """Handle every game that can be read, and then account for the rest."""
+    args.notes = notes = Notes()
+    found = 0
+    for path in args.paths:
+        try:
+            for record in read_games(path, notes, silent=args.silent, fill=fill):
+                if args.game in (None, record.id):
+                    found += 1
+                    try:
+                        handle(record)
+                    except InputError as error:
+                        notes.errors.append(f"{notes.file}, game {record.id}: {error}")
+        except InputError as error:
+            notes.errors.append(str(error))
+    if not found and not notes.errors:
+        wanted = f"no game has the id {args.game!r}" if args.game else "there is no game in it"
+        notes.errors.append(f"{', '.join(args.paths)}: {wanted}")
+    warn(*(f"note: {line}" for line in notes.lines()), *(f"error: {e}" for e in notes.errors))
+    return int(bool(notes.errors))
+
+
+def _compare(record: GameRecord, outcome: Outcome, rules: str) -> None:
+    if any(said not in (None, card) for said, card in zip(record.final or (), outcome.final, strict=False)):
+        warn(f"warning: {record.id}: the file's final cards are not those that its moves give")
+    if record.winners is not None and set(record.winners) != set(outcome.winners):
+        theirs, ours = (" and ".join(w) or "nobody" for w in (record.winners, outcome.winners))
+        warn(f"warning: {record.id}: the file says {theirs} won; by the {rules} rules, {ours} did")
+
+
+def _statement(statement: Statement, names: tuple[str, ...]) -> dict[str, Any]:
+    report = statement.report and {
+        "role": statement.report.role,
+        "players": [names[seat] for seat in statement.report.seats or ()],
+        "seen": statement.report.seen,
+    }
+    return {
+        "speaker": names[statement.speaker],
+        "text": statement.text,
+        "acts": [{"action": a, "target": names[target]} for a, target in statement.acts or ()],
+        "face": statement.face,
+        "tone": statement.tone,
+        "report": report,
+    }
+
+
+def _seat_in(record: GameRecord, args: Namespace) -> View:
+    """The speaker's view. Its night is filled in only for the one objective that reads it."""
+    names = [name.casefold() for name in record.players]
+    if args.speaker.strip().casefold() not in names:
+        raise InputError(
+            f"{args.speaker!r} is not one of the players ({', '.join(record.players)}). "
+            "--silent adds one who has not spoken"
+        )
+    if (args.after or 0) > len(record.statements):
+        raise InputError(f"--after {args.after} is past its {len(record.statements)} statements")
+    seat, deck = names.index(args.speaker.strip().casefold()), default_deck(len(names))
+    talk, night = record.statements[: args.after], Report(Role.VILLAGER)
+    view = View(seat, record.players, deck, Rules.PAPER, 3, Phase.DAY, night, (), talk)
+    if args.objective != "win":
+        return view
+    if not args.card:
+        try:
+            return recorded_view(record, seat, args.after)
+        except InputError:
+            raise InputError("to plan for a win, give the speaker's card with --card") from None
+    if (card := member(Role, args.card)) not in deck:
+        raise InputError(f"the deck for {len(names)} has no {card}: it is {', '.join(deck)}")
+    return replace(view, night=Report(card))
