@@ -204,7 +204,10 @@ def _each_game(args: Namespace, handle: Callable[[GameRecord], None], fill: bool
 
 
 def _compare(record: GameRecord, outcome: Outcome, rules: str) -> None:
-    if any(said not in (None, card) for said, card in zip(record.final or (), outcome.final, strict=False)):
+    if any(
+        said not in (None, card)
+        for said, card in zip(record.final or (), outcome.final, strict=False)
+    ):
         warn(f"warning: {record.id}: the file's final cards are not those that its moves give")
     if record.winners is not None and set(record.winners) != set(outcome.winners):
         theirs, ours = (" and ".join(w) or "nobody" for w in (record.winners, outcome.winners))

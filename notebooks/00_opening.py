@@ -61,7 +61,9 @@ reach = {name: interval(each, digits=0) for name, each in gain.groupby(searches.
 
 
 def over_bayes(kind, opponent):
-    mine, theirs = (recorded(f"arm-{each}-{opponent}").set_index("game") for each in (kind, "bayes"))
+    mine, theirs = (
+        recorded(f"arm-{each}-{opponent}").set_index("game") for each in (kind, "bayes")
+    )
     return mean_interval(100 * (mine.won - theirs.won).dropna())
 
 

@@ -165,7 +165,10 @@ def werewolf_chances(record, heard):
     return np.array([BayesPlayer(np.random.default_rng(0)).listener(v).werewolves() for v in views])
 
 
-dawn = [BayesPlayer(np.random.default_rng(0)).suspicion(recorded_view(record, seat, 0)) for seat in range(n_players)]
+dawn = [
+    BayesPlayer(np.random.default_rng(0)).suspicion(recorded_view(record, seat, 0))
+    for seat in range(n_players)
+]
 Replay(record, np.array([dawn, *record.suspicion]), "What each row's player privately believes.")
 
 # %% [markdown]
@@ -182,15 +185,24 @@ Replay(record, np.array([dawn, *record.suspicion]), "What each row's player priv
 # %%
 def findings(record):
     wolves = np.array([card is Role.WEREWOLF for card in record.final])
-    unaware = wolves & [card not in (Role.WEREWOLF, Role.ROBBER, Role.INSOMNIAC) for card in record.dealt]
+    unaware = wolves & [
+        card not in (Role.WEREWOLF, Role.ROBBER, Role.INSOMNIAC) for card in record.dealt
+    ]
     for rounds in range(4) if wolves.any() else ():
         chances = werewolf_chances(record, rounds * len(wolves))
         found = {"a villager, of a Werewolf": chances[~wolves][:, wolves]}
-        found["a villager, of another villager"] = (chances + np.diag([np.nan] * len(wolves)))[~wolves][:, ~wolves]
+        found["a villager, of another villager"] = (chances + np.diag([np.nan] * len(wolves)))[
+            ~wolves
+        ][:, ~wolves]
         found["a swapped-in Werewolf, of itself"] = chances.diagonal()[unaware]
         for who, values in found.items():
             if np.isfinite(values).any():
-                yield {"game": record.id, "rounds": rounds, "belief": who, "chance": np.nanmean(values)}
+                yield {
+                    "game": record.id,
+                    "rounds": rounds,
+                    "belief": who,
+                    "chance": np.nanmean(values),
+                }
 
 
 records = list(play_games(Table(["bayes"] * n_players, seed + 1, rules), n_games, progress=False))
@@ -200,10 +212,22 @@ rows = pd.DataFrame(row for record in records for row in findings(record))
 # | label: fig-talk
 # | caption: The probability that a player gives to someone's being a Werewolf, round by round, with 95% bands over games. Most is learned in the first round, when the stories are told.
 fig, ax = plt.subplots(figsize=(7, 3.2))
-sns.lineplot(rows, x="rounds", y="chance", hue="belief", style="belief", markers=True, errorbar=("se", 1.96), ax=ax)
-ax.set(xlabel="rounds of talk heard", ylabel="probability of Werewolf", xticks=range(4), ylim=(0, 1))
+sns.lineplot(
+    rows,
+    x="rounds",
+    y="chance",
+    hue="belief",
+    style="belief",
+    markers=True,
+    errorbar=("se", 1.96),
+    ax=ax,
+)
+ax.set(
+    xlabel="rounds of talk heard", ylabel="probability of Werewolf", xticks=range(4), ylim=(0, 1)
+)
 ax.legend(title=None, loc="upper left")
 keep_figure("talk")
+
 
 # %% tags=["remove-cell"]
 def belief(who, rounds):

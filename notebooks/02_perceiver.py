@@ -91,7 +91,11 @@ def read_sentence(item):
     statement = perceive_lines(lines, item["players"])[-1]
     found = {(action.value, item["players"][target]) for action, target in statement.acts}
     wanted = set(map(tuple, item["acts"]))
-    counts = {"hits": len(found & wanted), "false": len(found - wanted), "missed": len(wanted - found)}
+    counts = {
+        "hits": len(found & wanted),
+        "false": len(found - wanted),
+        "missed": len(wanted - found),
+    }
     return item | counts | {"found": found, "wanted": wanted}
 
 
@@ -127,7 +131,9 @@ show(by_kind.sum().join(by_kind.size().rename("sentences")).reset_index())
 
 # %% tags=["hide-input"]
 def listed(acts):
-    return "; ".join(f"{a.removeprefix('point_as_')} {name}" for a, name in sorted(acts)) or "nothing"
+    return (
+        "; ".join(f"{a.removeprefix('point_as_')} {name}" for a, name in sorted(acts)) or "nothing"
+    )
 
 
 errors = sentences[~sentences["exactly right"]].groupby("kind").head(2)
@@ -207,7 +213,9 @@ def score_people(folds):
             about["game"] = reading.record.id
             rows += [about | counts for counts in count_errors(reading, classifier)]
     if len(folds) > 1:  # a check of one fold leaves the shipped classifier alone
-        fit_classifier([game[2] for game in games]).save(product("data/models/perceiver.safetensors"))
+        fit_classifier([game[2] for game in games]).save(
+            product("data/models/perceiver.safetensors")
+        )
     return pd.DataFrame(rows)
 
 

@@ -316,7 +316,9 @@ seats = pd.concat([*by_size, paper_size], ignore_index=True)
 fig, axes = plt.subplots(1, 3, figsize=(9, 3))
 panels = {"loss": "validation loss", "won": "win rate", "votes_received": "votes received"}
 for ax, (column, name) in zip(axes, panels.items(), strict=True):
-    sns.lineplot(seats, x="size", y=column, errorbar=("se", 1.96), err_style="bars", marker="o", ax=ax)
+    sns.lineplot(
+        seats, x="size", y=column, errorbar=("se", 1.96), err_style="bars", marker="o", ax=ax
+    )
     ax.set(xscale="log", xlabel="parameters", ylabel=name)
 keep_figure("size")
 
@@ -331,7 +333,9 @@ rival = "small" if "small" in sizes else sizes[0]
 wins = seats.pivot(index="game", columns="player", values="won")
 edge = (wins["paper"] - wins[rival]).dropna()
 low, high = mean_interval(edge)[1:] if len(edge) > 1 else (-1, 1)
-size_verdict = "wins more" if low > 0 else "wins less" if high < 0 else "wins no clearly different share"
+size_verdict = (
+    "wins more" if low > 0 else "wins less" if high < 0 else "wins no clearly different share"
+)
 
 # %% [markdown]
 # ## The answer

@@ -159,8 +159,7 @@ ipywidgets.interact(
     search=list(SEARCHES),
     objective=["suspicion", "votes", "win"],
     budget=(10, 990, 10),
-);
-
+)
 # %% [markdown]
 # ## Where the budget goes
 #
@@ -279,7 +278,9 @@ show(
     pd.DataFrame(
         {
             "search": each,
-            "tokens read": round(rows[(rows.budget == budget) & (rows.search == each)].tokens.mean()),
+            "tokens read": round(
+                rows[(rows.budget == budget) & (rows.search == each)].tokens.mean()
+            ),
             "% of the optimum's gain": interval(share[each], digits=1),
             "points over authors": interval(share[each] - share.authors, digits=1),
             "% for win": interval(share_win[each], digits=1),

@@ -132,7 +132,9 @@ def fit_stances(games):
             said = [action for action, target in statement.acts if target == seat]
             found = [action in said for action in ("point_as_werewolf", "oppose", "support")]
             y.append(1 + np.argmax([*found, True]) if said else 0)  # in the order of STANCES
-    return LogisticRegression(fit_intercept=False, max_iter=1000).fit(x, y).coef_.T.round(4).tolist()
+    return (
+        LogisticRegression(fit_intercept=False, max_iter=1000).fit(x, y).coef_.T.round(4).tolist()
+    )
 
 
 def fit_votes(games):

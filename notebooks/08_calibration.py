@@ -162,7 +162,15 @@ def fit_all(games, stop_on, epochs, seed, quick=False):
 
 # %% tags=["hide-input"]
 SHARES = [0.2, 0.4, 0.6, 0.8, 1.0]
-METHODS = ["chance", "keywords", "self-play only", "votes only", "fine-tuned", "+ extended", "+ tally"]
+METHODS = [
+    "chance",
+    "keywords",
+    "self-play only",
+    "votes only",
+    "fine-tuned",
+    "+ extended",
+    "+ tally",
+]
 
 
 def forecast_rows(game, share, forecasters):
@@ -187,7 +195,10 @@ def cross_validate(games_for, folds, epochs, seed, quick):
         with one_thread():
             fitted, _ = fit_all(training, (fold + 1) % FOLDS, epochs, seed, quick)
             for share in SHARES:
-                simple = {"chance": chance, "keywords": fit_keywords([g for _, g in training], share)}
+                simple = {
+                    "chance": chance,
+                    "keywords": fit_keywords([g for _, g in training], share),
+                }
                 for _, part, game in (each for each in games if each[0] == fold):
                     found = forecast_rows(game, share, simple | fitted)
                     rows += [{"part": part, "fold": fold} | row for row in found]
@@ -244,7 +255,11 @@ def follow_story(game, epochs, seed):
         acts = " ".join(f"{action}:{target}" for action, target in statement.acts) or "none"
         for seat, chances in enumerate(forecast(story.statements[:heard], story.players)):
             row = {"heard": heard, "speaker": statement.speaker, "acts": acts, "seat": seat}
-            row |= {"dealt": story.dealt[seat], "final": story.final[seat], "vote": story.votes[seat]}
+            row |= {
+                "dealt": story.dealt[seat],
+                "final": story.final[seat],
+                "vote": story.votes[seat],
+            }
             rows.append(row | {f"p{target}": round(p, 3) for target, p in enumerate(chances)})
     return pd.DataFrame(rows)
 
@@ -475,7 +490,9 @@ show(
     pd.DataFrame(
         {
             "games": name,
-            "extended less fine-tuned": difference(case(votes, name), "+ extended", "fine-tuned").text(),
+            "extended less fine-tuned": difference(
+                case(votes, name), "+ extended", "fine-tuned"
+            ).text(),
             "+ tally less keywords": difference(case(votes, name), "+ tally").text(3),
             "the same, folds 2 to 4": difference(case(later, name), "+ tally").text(3),
         }
@@ -538,7 +555,9 @@ show(
     pd.DataFrame(
         {"games": name, "voters": team, "votes": (each.method == "chance").sum()}
         | {
-            method: interval(each.log_loss[each.method == method], each.group[each.method == method])
+            method: interval(
+                each.log_loss[each.method == method], each.group[each.method == method]
+            )
             for method in ("keywords", "self-play only", "+ tally")
         }
         for name in shown
@@ -569,7 +588,9 @@ def minds(everything):
             when, accused = next((each for each in reversed(said) if each[1]), (None, set()))
             thought = {t.heard: t for t in game.thoughts if t.seat == voter}
             then, last = (
-                (named_werewolves(thought[k], game.players) or set()) - {voter} if k in thought else set()
+                (named_werewolves(thought[k], game.players) or set()) - {voter}
+                if k in thought
+                else set()
                 for k in (when, len(game.statements))
             )
             pairs = {

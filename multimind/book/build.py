@@ -120,7 +120,9 @@ def _stage(home: Path, book: dict[str, Chapter], out: Path) -> Path:
         chapter, ran = book[Chapter(file).name], out / "executed" / file.name
         notebook = nbformat.read(ran, 4) if ran.exists() else None
         if not notebook or notebook.metadata.multimind.source != digest(chapter.source):
-            notice = f"This chapter was not run in this build. `multimind book {chapter.name}` adds it."
+            notice = (
+                f"This chapter was not run in this build. `multimind book {chapter.name}` adds it."
+            )
             notebook = chapter.read()
             notebook.cells = [nbformat.v4.new_markdown_cell(f"# {chapter.title}\n\n{notice}")]
         nbformat.write(notebook, stage / file)
@@ -131,11 +133,15 @@ def _parse(stage: Path, book: dict[str, Chapter]) -> None:
     """Have Jupyter Book resolve references, number figures and set mathematics. A warning fails."""
     env = os.environ | {"npm_config_registry": "file:///"}  # or it asks for its latest version
     command = [sys.executable, "-m", "jupyter_book", "build", "--site", "--strict"]
-    done = subprocess.run(command, cwd=stage, env=env, stdin=subprocess.DEVNULL, capture_output=True)
+    done = subprocess.run(
+        command, cwd=stage, env=env, stdin=subprocess.DEVNULL, capture_output=True
+    )
     log = re.sub(r"\x1b\[[\d;]*m", "", (done.stdout + done.stderr).decode(errors="replace"))
     problems = list(dict.fromkeys(re.findall(r"^(?:⚠️|⛔️)\s*(.+)", log, re.M)))
     if problems or done.returncode:
         report = "\n".join(problems) or log[-2000:]
         for chapter in book.values():
-            report = re.sub(rf"{chapter.source.stem}\.ipynb[:\d]*", f"{chapter.source.name}:", report)
+            report = re.sub(
+                rf"{chapter.source.stem}\.ipynb[:\d]*", f"{chapter.source.name}:", report
+            )
         raise InputError(f"Jupyter Book found a fault:\n{report}")

@@ -60,7 +60,9 @@ class Page:
         if cited["order"]:
             title = [{"type": "text", "value": "References"}]
             heading = {"type": "heading", "depth": 2, "html_id": "references", "children": title}
-            works = (f'<li id="cite-{escape(k)}">{cited["data"][k]["html"]}</li>' for k in cited["order"])
+            works = (
+                f'<li id="cite-{escape(k)}">{cited["data"][k]["html"]}</li>' for k in cited["order"]
+            )
             body += f'{self._render(heading)}<ol class="references">{"".join(works)}</ol>'
         return body
 
@@ -136,8 +138,12 @@ class Page:
                 return f'<div class="equation"{at}><div>{_mathml(node)}</div>{label}</div>'
             case "admonition" | "exercise" | "solution":
                 shut = "dropdown" in node.get("class", "")
-                title = f"<summary>{kind.title()} {number}</summary>" * ("<summary" not in inner[:9])
-                return f'<details class="note"{at}{"" if shut else " open"}>{title}{inner}</details>'
+                title = f"<summary>{kind.title()} {number}</summary>" * (
+                    "<summary" not in inner[:9]
+                )
+                return (
+                    f'<details class="note"{at}{"" if shut else " open"}>{title}{inner}</details>'
+                )
             case "footnoteReference":
                 return f'<sup><a href="#note-{escape(node["identifier"])}">{number}</a></sup>'
             case "footnoteDefinition":
@@ -169,7 +175,11 @@ class Page:
         if form.startswith("image"):
             return self._image(item["path"], "")
         # MyST moves long outputs to files.
-        text = (self._site / f"public{item['path']}").read_text("utf-8") if "path" in item else item["content"]
+        text = (
+            (self._site / f"public{item['path']}").read_text("utf-8")
+            if "path" in item
+            else item["content"]
+        )
         if form == "text/html":
             return f'<div class="output wide">{text}</div>'
         return f'<pre class="output">{escape(ANSI.sub("", text))}</pre>'

@@ -28,7 +28,9 @@ def write_site(stage: Path, out: Path) -> None:
     contents = [entry | {"page": by_slug.get(entry.get("slug", ""))} for entry in contents]
     shutil.copytree(site / "public", out / "public")
     (out / "notebooks").mkdir()
-    template = Environment(loader=FileSystemLoader(THEME), autoescape=True).get_template("page.html")
+    template = Environment(loader=FileSystemLoader(THEME), autoescape=True).get_template(
+        "page.html"
+    )
     index: list[dict[str, str]] = []
     for before, page, after in zip([None, *pages], pages, [*pages[1:], None], strict=False):
         try:

@@ -26,7 +26,9 @@ def mean_interval(values: pd.Series, clusters: pd.Series | None = None) -> Inter
     groups = np.arange(len(y)) if clusters is None else pd.factorize(np.asarray(clusters))[0]
     if len(set(groups)) < 2:
         return Interval(float(y.mean()) if len(y) else np.nan, -np.inf, np.inf)
-    fit = sm.OLS(y, np.ones(len(y))).fit(cov_type="cluster", cov_kwds={"groups": groups}, use_t=True)
+    fit = sm.OLS(y, np.ones(len(y))).fit(
+        cov_type="cluster", cov_kwds={"groups": groups}, use_t=True
+    )
     return Interval(float(y.mean()), *map(float, fit.conf_int()[0]))
 
 

@@ -43,7 +43,12 @@ def belief_map(belief: np.ndarray, players: Sequence[str], ax: "Axes", title: st
     import seaborn as sns
 
     names = [name.replace("$", r"\$") for name in players]
-    labels: dict[str, Any] = {"xticklabels": names, "yticklabels": names, "annot": True, "fmt": ".2f"}
+    labels: dict[str, Any] = {
+        "xticklabels": names,
+        "yticklabels": names,
+        "annot": True,
+        "fmt": ".2f",
+    }
     sns.heatmap(belief, vmin=0, vmax=1, cmap="Oranges", cbar=False, square=True, ax=ax, **labels)
     ax.set(title=title, xlabel="suspect", ylabel="believer")
     ax.tick_params(length=0, rotation=0)

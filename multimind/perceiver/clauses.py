@@ -51,10 +51,11 @@ SPELLING = _rewrites(
     (r"\b(he|she|it|that|there|who|what)'s\b", r"\1 is"),
     (
         rf"(@\d) ?'s(?= (?:(?:a|an|the|not|no|now|been|got|just|so|too|on|our|one|\w+ly|right|sus"
-        rf"|innocent|lying|telling|bluffing|hiding|acting|being)\b|#\w+\b(?! {_OWNED}| \w+ (?:is|s))"
+        rf"|innocent|lying|telling|bluffing|hiding|acting|being|gotta|gonna|claiming|saying)\b|#\w+\b(?! {_OWNED}| \w+ (?:is|s))"
         rf"|\w+ ?(?:[.!,]|$)(?<=ous[.!,])))",
         r"\1 is",
     ),
+    (r"(#\w+)'s(?= (?:got|not|the|a|\w+ly)| +@\d)", r"\1 is"),
     (r"(@\d) ?'s?(?!\w)", r"\1 's"),
     (r"\bgonna\b", "going to"),
     (r"\bgotta\b", "got to"),
@@ -91,7 +92,10 @@ SIMPLER = _rewrites(
     (r"\b(?:might|may) not be\b", "maybe not"),
     (r"\b(?:might|may|could|can)(?: now)? (?:be|have been|have become)\b", "maybe"),
     (r"(@\d* 's )(?:starting |first |final |original |real |true )?(?:card|role)\b", r"\1card"),
-    (r"(@\d*) 's card(?= (?:is|was|as|says|said|shows|showed|maybe|must)\b)(?: [as]\w+)?", r"\1 is"),
+    (
+        r"(@\d*) 's card(?= (?:is|was|as|says|said|shows|showed|maybe|must)\b)(?: [as]\w+)?",
+        r"\1 is",
+    ),
     (r"\bit (?:showed|said|says|shows)\b|^(?:which|who|that) (?:is|was)(?= (?:now )?#)", "it is"),
     (
         r"\b(?:(?:must|has to|have to|(?:has |is )?got to|(?:seem|appear)(?:s|ed)? to|turned out to"
@@ -104,7 +108,8 @@ SIMPLER = _rewrites(
         r"\bis(?: (?:is|playing as|playing|acting like|one of|among|our|your|another|either))+\b",
         "is",
     ),
-    (r"\bis not is\b|\bnot is\b", "is not"),
+    (r"\bis not (?:is|one of|among)\b|\bnot is\b", "is not"),
+    (r"\bcard (?:belonging to|of|held by) (@\d+)", r"\1 's card"),
     (r"\b(?:switch|exchang|trad)(?:ed|e|ing)?\b|\bswap(?:ping)?\b", "swapped"),
     (r"\b(?:cent(?:er|re)|middle|role pool|pool)\b", "centre"),
 )
@@ -112,7 +117,9 @@ _VERB = (
     r"(?:is|am|was|has|had|have|must|might|may|maybe|could|can|will|would|should|not|saw|got|took"
     r"|stole|said|found|woke|became|think|know|believe|trust|suspect|doubt|agree|vote|\w+ed|\w+[^s ]s)\b"
 )
-_JOIN = re.compile(rf"(@\d+) (?:'s (?:card )?)?(?:, )?(?:and|or|nor|&) (?:\w+ly )?@(\d)(?! {_VERB}| (?:\w+ ){{1,2}}@)")
+_JOIN = re.compile(
+    rf"(@\d+) (?:'s (?:card )?)?(?:, )?(?:and|or|nor|&) (?:\w+ly )?@(\d)(?! {_VERB}| (?:\w+ ){{1,2}}@)"
+)
 _JOIN_PLURAL = re.compile(
     r"(@\d+) (?:, )?(?:and|or|nor|&) @(\d)(?= (?:are|were|have|cards|roles)\b)"
 )
@@ -129,7 +136,7 @@ _OPENS_QUESTION = re.compile(
 )
 _SUPPOSES = re.compile(
     r"\b(?:if|unless|suppose|supposing|assuming|assume|imagine|whether|lets say|in case|wish"
-    r"|hypothetically|pretend|in (?:the )?event|provided|as long as)\b|^(?:say|were|had) @"
+    r"|(?:scenario|world|event|situation) (?:where|in which)|hypothetically|pretend|in (?:the )?event|provided|as long as)\b|^(?:say|were|had) @"
 )
 _UNSURE = re.compile(
     r"\b(?:wonder\w*|not (?:sure|know|certain|saying|say|said|claim\w*)|no idea)\b"
@@ -139,6 +146,8 @@ _REPORTS = re.compile(
     r"(@\d*|\w+one|\w+body|people) (?:is |has |have |keeps? |now )*(?:say(?:s|ing)?|said|claimed"
     r"|claiming|claims?|thinks?|thinking|thought|told|tells?|telling(?! truth)|accus\w+|believe[sd]?"
     r"|insist\w*|suspect(?:s|ed)|swears?|swore|stated|states|call(?:s|ed|ing)|argue[sd]|reckons?"
+    r"|assert(?:s|ed)|inform(?:s|ed)|describe[sd]|label+(?:s|ed)|contend(?:s|ed)|indicated|remarked"
+    r"|testified|allege[sd]|maintained|denie[sd]|expressed|voiced|identified|is like$"
     r"|reported|announced|declared|alleges|maintains|suggest(?:ed|ing)|mentioned|trusts|doubts|agrees|wants|suspicious of|saw|call)\b"
     r"|(?:@\d*) (?:heard|hear) |@\d* 's (?:\w+ )?(?:words|theory|story is that|claim is that)\b"
 )
@@ -220,7 +229,9 @@ def _clauses(words: list[str], context: _Context) -> Iterator[Clause]:
     def as_role(found: re.Match[str]) -> str:
         """ "As the Seer, I ..." is a claim, and "as the Seer, you ..." is not."""
         holder = found[1] or (me if found.string.startswith(f" {me} ", found.end()) else "")
-        return f"{holder} is {found[2]} ," if holder == me or (holder and not asks) else f"{holder} ,"
+        return (
+            f"{holder} is {found[2]} ," if holder == me or (holder and not asks) else f"{holder} ,"
+        )
 
     text = re.sub(r"(@\d\d+) ,(?= (?:are|may|might|could)\b)", r"\1", _AS_ROLE.sub(as_role, text))
     text = re.sub(r" , (?:right|correct|no|huh|\w+ not @\d*)$", "", text) if asks else text
@@ -237,6 +248,7 @@ def _clauses(words: list[str], context: _Context) -> Iterator[Clause]:
             part = pattern.sub(replacement, part).strip()
         if re.match(r"(?:swapped|robbed|peeked|looked|checked|stole|woke)\b", part) and not subject:
             subject = me
+        part = part.removeprefix("and ")
         if subject and re.match(rf"(?:now )?{_VERB}", part) and not part.startswith(_ADVERBS):
             part = f"{subject} {part}"
         subject = found[0] if (found := re.search(r"@\d*", part)) else subject
@@ -250,6 +262,8 @@ def _clauses(words: list[str], context: _Context) -> Iterator[Clause]:
         elif reports:
             yield Clause(f"{part[: reports.start()]}{reports[1] or ''}", "said")
             yield Clause(part[reports.start() :], "reported")
+            if reports.end() == len(part):  # what was said comes after the comma
+                mood = "reported"
         else:
             yield Clause(part, "said")
 
@@ -272,4 +286,6 @@ def _unquote(quoted: re.Match[str]) -> str:
     """Quoted sentences are someone else's words. A quoted word or two is only emphasis."""
     inner = quoted[0].strip('" ')
     whole_line = quoted[0] == quoted.string.strip()
-    return inner if whole_line or len(inner.split()) < 3 else "something" + " ." * (inner[-1] in ".!?")
+    return (
+        inner if whole_line or len(inner.split()) < 3 else "something" + " ." * (inner[-1] in ".!?")
+    )

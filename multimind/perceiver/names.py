@@ -50,7 +50,9 @@ _BEFORE_A_NAME = re.compile(
     r"|accuse|support|it's|robbed|swapped|switched|checked|saw)|,)\s*$"
 )
 _MORE = (" card", " out", " last", " on ", " about", " at ", " because", " with ")
-_NOT_BEFORE_A_NAME = re.compile(r"\b(?:a|an|the|i|i'm|am|was|we|you|he|she|they|it|want to|need to|did)\s*$")
+_NOT_BEFORE_A_NAME = re.compile(
+    r"\b(?:a|an|the|i|i'm|am|was|we|you|he|she|they|it|want to|need to|did)\s*$"
+)
 
 
 def plain(text: str) -> str:

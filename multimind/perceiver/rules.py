@@ -30,13 +30,19 @@ GOOD = (
     r"|believable|reliable|genuine|sincere|convincing|consistent|(?:is|is not|seems|looks|appears|feels|rings) (?:right"
     r"|correct|true|valid|accurate|good|(?:in )?clear|cleared|clean|safe|fine|solid|plausible)|makes? sense|checks? out|adds? up"
     r"|holds? up|aligns?|match(?:es)?|on (?:our|village'?s?|good|@\d* 's) (?:side|team)|on team village"
-    r"|one of us|(?:has|have|makes?) (?:\w+ )?point"
+    r"|on (?:\w+ )?side of village|one of us|(?:has|have|makes?) (?:\w+ )?point"
 )
 _JUDGES = re.compile(rf"\b(?:({BAD})|({GOOD}))\b")
 _ABOUT = r"(?: 's(?: \S+){1,2}?)?(?: (?:about|on|of|up|when|at|for|in|more|here|now|any\w+|either|over|one)\b.*)?$"
 _STANCES = [
-    ("support", r"\b(?:trust|agree with|sid\w+ with|vouch for|stand (?:with|by)|is with) @(\d+)"),
-    ("support", rf"\b(?:believe|buy|buying|back|backing|support|defend|second)(?: word| what| anything)? @(\d+){_ABOUT}"),
+    (
+        "support",
+        r"\b(?:trust|(?:agree|concur) with|sid\w+ with|vouch for|stand (?:with|by)|is with) @(\d+)",
+    ),
+    (
+        "support",
+        rf"\b(?:believe|buy|buying|back|backing|support|defend|second)(?: word| what| anything)? @(\d+){_ABOUT}",
+    ),
     ("support", r"\b(?:confirm|back up|corroborate|verify) @(\d+) 's (?:\S+ )?(?:story|claim)$"),
     ("support", r"\btake @(\d+) (?:at|'s word)"),
     ("oppose", r"\b(?:distrust|mistrust|disagree with|oppose|blame|eye on|watch out for) @(\d+)"),
@@ -54,13 +60,13 @@ _STANCES = [
     (
         "urge",
         r"\b(?:vot(?:e|es|ing)|kill(?:ing)?|lynch(?:ing)?|eliminat\w+|hang|shoot(?:ing)?|execute"
-        r"|get rid of|going for|point(?:ing)? at)(?: (?:for|out|off|against|on|is|goes|going|to))* @(\d+)",
+        r"|get rid of|going for|point(?:ing)? at)(?: (?:for|out|off|against|on|is|will|go|goes|going|to))* @(\d+)",
     ),
 ]
 STANCES = [(kind, re.compile(pattern)) for kind, pattern in _STANCES]
 _NEGATES = re.compile(r"\b(?:not|no way|doubt|nobody|neither|nothing|no reason|hardly|no)\b")
 _DOUBTS = re.compile(
-    r"\b(?:not (?:think|believe|buy|feel|convinced|suspect)|doubt|no way|neither)\b"
+    r"\b(?:not (?:think|find|consider|believe|buy|feel|convinced|suspect)|doubt|no way|neither)\b"
 )
 _NOT_A_CARD = r"(?! (?:claim|team|side|\w+ (?:in|from) centre|in centre))"
 ROLES = [
@@ -83,7 +89,9 @@ _REPLY = re.compile(
     r"|liar|lies|(?:that|this) is (?:\S+ )?(?:lie|nonsense|bullshit|false)|that is not true"
 )
 _CARDS = r"(?: (?:two |our |@\d 's )?(?:cards?|roles?|places))?"
-_LOOKED = r"(?:looked|look|peeked|peek|checked|check|viewed|view|inspected|inspect|saw|verified|examined)"
+_LOOKED = (
+    r"(?:looked|look|peeked|peek|checked|check|viewed|view|inspected|inspect|saw|verified|examined)"
+)
 
 
 def cues(line: Line) -> list[Cue]:
@@ -92,7 +100,7 @@ def cues(line: Line) -> list[Cue]:
     topic: tuple[int, ...] = ()
     for text, mood in line.clauses:
         if mood != "said":
-            raised = "#" in text or _JUDGES.search(text) or mood == "asked"
+            raised = "#" in text or _JUDGES.search(text) or mood != "supposed"
             found += [Cue("unsaid", (), mood)] if raised else []
             continue
         found += _night(text, line.speaker, found)
@@ -131,7 +139,13 @@ def _roles(text: str, me: int, topic: tuple[int, ...], before: list[Cue]) -> Ite
                     yield Cue("unsaid", (), "supposed")
                 else:
                     told = any(c.kind in ("claim", "robbed") for c in before)
-                    received = told and match["verb"] not in ("is", "as", "became", "become", "claim")
+                    received = told and match["verb"] not in (
+                        "is",
+                        "as",
+                        "became",
+                        "become",
+                        "claim",
+                    )
                     yield Cue("card" if received else "claim", (seat,), match["role"])
     if match := re.fullmatch(rf"(?:speaking )?as #(\w+) @{me} .*|#(\w+) here", text):
         yield Cue("claim", (me,), match[1] or match[2])
@@ -167,7 +181,9 @@ def _judgements(text: str, me: int) -> Iterator[Cue]:
     if people:
         seats, start = _seats(people[0][1]), people[0].end()
     elif match[1] and not re.search(rf"@{me} (?:is|not|'s|lied|$)", head):
-        later = re.match(r" (?:\S+ ){0,2}?(?:in|from|of|by|with|on|about) @(\d+)", text[match.end() :])
+        later = re.match(
+            r" (?:\S+ ){0,2}?(?:in|from|of|by|with|on|about) @(\d+)", text[match.end() :]
+        )
         seats, start = _seats(later[1] if later else ""), 0
     else:
         return
@@ -179,7 +195,10 @@ def _judgements(text: str, me: int) -> Iterator[Cue]:
 
 
 def _night(text: str, me: int, before: list[Cue]) -> list[Cue]:
-    mine = re.search(rf"@{me} (?:now |then |have |had |(?:chose|decided|choose|used (?:\S+ ){{1,4}}?)(?: ?to) )?(\w.*)", text)
+    mine = re.search(
+        rf"@{me} (?:now |then |have |had |(?:chose|decided|choose|used (?:\S+ ){{1,4}}?)(?: ?to) )?(\w.*)",
+        text,
+    )
     while mine and (inner := re.search(rf"@{me} ((?:swapped|robbed|{_LOOKED}) .*)", mine[1])):
         mine = inner
     if not mine:
@@ -196,6 +215,8 @@ def _night(text: str, me: int, before: list[Cue]) -> list[Cue]:
             found = [Cue("robbed", seats)]
         elif len(seats) == 2 and not own:
             found = [Cue("swapped", tuple(sorted(seats)))]
+    elif re.match(rf"{_LOOKED}(?: at)? @{me} 's (?:own )?card", deed) and not before:
+        found = [Cue("woke")]
     elif re.match(rf"{_LOOKED}\b", deed) and "centre" in deed:
         found = [Cue("looked")]
     elif match := re.match(rf"{_LOOKED}(?: at| into| that| card of)* @(\d)(.*)", deed):

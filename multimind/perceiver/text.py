@@ -25,6 +25,7 @@ from multimind.perceiver.rules import Cue, cues
 
 ROLES = {role.value: role for role in Role}
 DEEDS = {"robbed": Role.ROBBER, "swapped": Role.TROUBLEMAKER, "looked": Role.SEER}
+DEEDS |= {"woke": Role.INSOMNIAC}
 
 
 class Reading:
@@ -129,6 +130,8 @@ def _report(found: list[Cue]) -> Report | None:
         role, seen = DEEDS[deed.kind], []
         if role is Role.ROBBER:
             seen = [*cards, *(claim for claim in claims if claim is not role)][:1]
+        elif role is Role.INSOMNIAC:
+            return Report(role, None, tuple([*cards, *claims[1:]][:1]))
         elif role is Role.SEER:
             sought = ("role", deed.seats) if deed.seats else ("centre", ())
             seen = [ROLES[c.role] for c in found if c[:2] == sought and c.role in ROLES]
@@ -155,5 +158,5 @@ def _acts(
                 yield Act(Action.OPPOSE, seat)
             elif kind == "support" or (kind == "denies" and role == "werewolf"):
                 yield Act(Action.SUPPORT, seat)
-            elif kind == "denies" and (seat, role) in claimed:
+            elif kind == "denies" and role not in ("minion", "tanner"):
                 yield Act(Action.OPPOSE, seat)

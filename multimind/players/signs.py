@@ -86,7 +86,9 @@ def _card_signs(view: View, stories: dict[int, Report]) -> np.ndarray:
         role is not None and (known[s] is not role if s in known else scarce[s] in known.values())
         for s, role in enumerate(claimed)
     ]
-    claim = [[role is sought for role in claimed] for sought in (None, Role.WEREWOLF, Role.VILLAGER)]
+    claim = [
+        [role is sought for role in claimed] for sought in (None, Role.WEREWOLF, Role.VILLAGER)
+    ]
     clash = [role is not None and scarce.count(role) > 1 for role in scarce]
     return np.column_stack([*seen.reshape(4, n), *claim, false, clash])
 
@@ -108,5 +110,3 @@ def stance_inputs(view: View) -> np.ndarray:
     turn = np.eye(3)[min(len(view.statements) // n, 2)]
     spoken = np.isin(np.arange(n), [statement.speaker for statement in view.statements])
     return np.column_stack([signs(view), np.tile([*turn, guilty(view.night)], (n, 1)), spoken])
-
-

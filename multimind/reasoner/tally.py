@@ -8,7 +8,15 @@ from scipy.special import log_softmax
 
 from multimind.game import Action, Role, Statement
 
-EVENTS = ("called werewolf", "opposed", "urged a vote on", "supported", "gave a role", "named", "moved")
+EVENTS = (
+    "called werewolf",
+    "opposed",
+    "urged a vote on",
+    "supported",
+    "gave a role",
+    "named",
+    "moved",
+)
 MEMORIES = {"lately": 0.1, "overall": 0.5}  # the share of the talk over which an event fades by 1/e
 SOURCES = ("voter {} target", "target {} voter", "others {} target")
 FEATURES = (

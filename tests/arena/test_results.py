@@ -1,0 +1,64 @@
+import sys
+
+import pandas as pd
+import pytest
+
+from multimind import paths
+from multimind.arena import results
+from multimind.game import InputError
+
+
+@pytest.fixture
+def experiment(tmp_path, monkeypatch):
+    """An experiment that has been recorded, in a book of its own. Gives its rows and its note."""
+    module, notes = sys.modules[results.__module__], []
+    monkeypatch.setattr(paths, "HOME", tmp_path)
+    monkeypatch.setattr(module, "RESULTS", tmp_path / "data" / "results")
+    monkeypatch.setattr(module, "_note", lambda kind, text: notes.append(f"{kind}: {text}"))
+    (model := tmp_path / "model").write_text("weights")
+
+    def run(n=4, factor=1.5, **options):
+        def compute(n):
+            return pd.DataFrame({"game": [f"0-{i}" for i in range(n)], "x": [factor] * n})
+
+        rows = results("trial", compute, {"n": n}, models=[str(model)], **options)
+        return rows.x.tolist(), notes[-1]
+
+    with monkeypatch.context() as recording:
+        recording.setenv("MULTIMIND_RECORD", "1")
+        run()
+    return run
+
+
+def test_recorded_rows_are_only_for_their_own_parameters(experiment):
+    rows, note = experiment(n=2, factor=9.0)
+    assert rows == [9.0] * 2 and note.startswith("live")
+    rows, note = experiment(factor=9.0)
+    assert rows == [1.5] * 4 and note.startswith("recorded")
+
+
+def test_changed_code_or_a_changed_model_makes_rows_stale(experiment, tmp_path):
+    assert experiment(sample={"n": 2})[1].startswith("recorded")
+    assert "--fresh" in experiment(factor=2.0, sample={"n": 2})[1]
+    (tmp_path / "model").write_text("other weights")
+    assert "has changed" in experiment()[1]
+
+
+def test_fresh_recomputes_all_but_what_it_cannot(experiment, monkeypatch, tmp_path):
+    monkeypatch.setenv("MULTIMIND_FRESH", "1")
+    assert experiment(factor=2.0)[0] == [2.0] * 4
+    for options in ({"keep": True}, {"corpora": [tmp_path / "absent"]}):
+        rows, note = experiment(factor=2.0, **options)
+        assert rows == [1.5] * 4 and note.startswith("kept")
+
+
+def test_a_missing_corpus_says_what_to_do(experiment, tmp_path):
+    with pytest.raises(InputError, match="multimind data fetch.*go back to n=4"):
+        experiment(n=3, corpora=[tmp_path / "absent"])
+
+
+def test_a_stopped_build_does_not_redo_a_finished_experiment(experiment, monkeypatch):
+    monkeypatch.setenv("MULTIMIND_CHAPTER", "trial@1")
+    assert experiment(n=2, factor=2.0)[0] == experiment(n=2, factor=3.0)[0]
+    monkeypatch.setenv("MULTIMIND_CHAPTER", "trial@2")  # the chapter has been edited
+    assert experiment(n=2, factor=3.0)[0] == [3.0] * 2

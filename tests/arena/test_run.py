@@ -1,0 +1,56 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from multimind.arena import Table, play_games, rate_interval, seat_rows, standings
+from multimind.game import InputError, load_records
+
+KINDS = ["bayes", "random", "silent", "cloned", "bayes"]
+
+
+def play(table, games, **options):
+    return list(play_games(table, games, progress=False, **options))
+
+
+def test_workers_do_not_change_the_games():
+    assert play(Table(KINDS), 25, workers=2) == play(Table(KINDS), 25)
+
+
+def test_arms_share_their_deals_and_nights_and_seats_rotate():
+    first, second = (play(Table([kind] + ["bayes"] * 4, 5), 10) for kind in ("random", "silent"))
+    assert [(g.dealt, g.night) for g in first] == [(g.dealt, g.night) for g in second]
+    assert [g.kinds.index("random") for g in first] == [0, 1, 2, 3, 4] * 2
+    assert len({g.dealt for g in first}) > 5
+
+
+def test_a_run_resumes_after_a_half_written_line(tmp_path):
+    play(Table(KINDS), 12, out=tmp_path)
+    path = tmp_path / "games.jsonl"
+    path.write_bytes(path.read_bytes()[:-100])
+    assert (
+        play(Table(KINDS), 15, out=tmp_path) == play(Table(KINDS), 15) == list(load_records(path))
+    )
+    assert len(play(Table(KINDS), 3, out=tmp_path)) == 3
+    assert len(list(load_records(path))) == 15
+
+
+def test_another_runs_folder_is_refused_and_left_alone(tmp_path):
+    games = play(Table(KINDS), 2, out=tmp_path)
+    with pytest.raises(InputError, match=r"another run \(seed 0\)"):
+        play(Table(KINDS, seed=1), 2, out=tmp_path)
+    assert list(load_records(tmp_path / "games.jsonl")) == games
+
+
+def test_standings_add_up():
+    games = play(Table(KINDS), 20)
+    table = standings(seat_rows(games)).set_index("player")
+    assert table.seats.to_dict() == {"bayes": 40, "random": 20, "silent": 20, "cloned": 20}
+    assert table.wins.sum() == sum(g.replay().won(seat) for g in games for seat in range(5))
+    assert (table.seats * table.votes_received).sum() == pytest.approx(100)
+
+
+def test_intervals_are_wilsons_and_copies_of_a_game_add_nothing():
+    hits, games = pd.Series([1] * 211 + [0] * 213), pd.Series(np.arange(424))
+    assert rate_interval(hits, games) == pytest.approx((0.450, 0.545), abs=1e-3)
+    copies = (each.repeat(4).reset_index(drop=True) for each in (hits, games))
+    assert rate_interval(*copies) == pytest.approx((0.450, 0.545), abs=1e-3)

@@ -1,0 +1,61 @@
+"""The builder, on a little book of its own."""
+
+import json
+
+import pytest
+
+from multimind.book import build
+from multimind.game import InputError
+
+pytestmark = pytest.mark.slow
+START = '# %% [markdown]\n# # {0}\n\n# %% tags=["parameters"]\nseed = 0\nword = "plain"\n\n'
+
+
+@pytest.fixture
+def little(tmp_path):
+    home = tmp_path / "my book"
+    (home / "notebooks").mkdir(parents=True)
+    toc = [{"file": f"notebooks/{name}.ipynb"} for name in ("00_first", "01_second")]
+    (home / "myst.yml").write_text(
+        json.dumps({"version": 1, "project": {"title": "T", "toc": toc}})
+    )
+    (home / "notebooks/00_first.py").write_text(START.format("First"))
+
+    def make(cells, names=("second",), **parameters):
+        (home / "notebooks/01_second.py").write_text(START.format("Second") + cells)
+        page = build(names, parameters, out=tmp_path / "out put", home=home)
+        return page.with_name("second.html").read_text("utf-8")
+
+    return make
+
+
+def test_values_reach_the_prose_as_text_and_other_pages_are_kept(little, tmp_path):
+    cells = "# %% [markdown]\n# It is {eval}`word`. See [](./00_first.ipynb).\n"
+    page = little(cells, word="<b>'hi'</b>")
+    assert "It is &lt;b&gt;'hi'&lt;/b&gt;." in page and '<a href="index.html">First</a>' in page
+    assert "plain" not in page and str(tmp_path) not in page
+    assert "was not run" in (tmp_path / "out put/html/index.html").read_text("utf-8")
+    assert "It is &lt;b&gt;" in little(cells, ["first"])
+
+
+@pytest.mark.parametrize(
+    "cells, message",
+    [
+        ("# %%\n1 / 0\n", r"01_second.py, line 9: .*ZeroDivisionError"),
+        ("# %% [markdown]\n# {eval}`nope`\n", r"01_second.py, line 9: .*NameError"),
+        ("# %% [markdown]\n# [](#fig-nope)\n", r"(?s)01_second.py.*fig-nope"),
+        ("# %% [markdown]\n# {cite:p}`nobody`\n", r"(?s)01_second.py.*nobody"),
+        ("# %% [markdown]\n# [a](./09_gone.ipynb)\n", r"(?s)01_second.py.*09_gone"),
+    ],
+)
+def test_a_fault_fails_the_build_and_names_its_place(little, cells, message):
+    with pytest.raises(InputError, match=message):
+        little(cells)
+
+
+def test_a_folder_of_the_users_own_is_not_replaced(little, tmp_path):
+    (own := tmp_path / "out put/html").mkdir(parents=True)
+    (own / "mine.html").write_text("mine")
+    with pytest.raises(InputError, match="another --out"):
+        little("")
+    assert (own / "mine.html").read_text() == "mine"

@@ -1,0 +1,62 @@
+import ast
+
+import pytest
+
+from multimind.book import build, chapters
+from multimind.book.chapters import convert, settings_for, with_values
+from multimind.game import InputError
+from multimind.paths import HOME
+
+BOOK = chapters()
+
+
+@pytest.mark.parametrize("chapter", BOOK.values(), ids=BOOK)
+def test_no_cell_overwrites_a_parameter_and_each_is_used(chapter):
+    cells = [cell for cell in chapter.read().cells if cell.cell_type == "code"]
+    tree = ast.parse(
+        "\n".join(c.source for c in cells if "parameters" not in c.metadata.get("tags", ()))
+    )
+    outside = [
+        node for top in tree.body if not isinstance(top, ast.FunctionDef) for node in ast.walk(top)
+    ]
+    stored = {n.id for n in outside if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+    assert "seed" in chapter.defaults and not stored & chapter.defaults.keys()
+    assert chapter.defaults.keys() <= {n.id for n in ast.walk(tree) if isinstance(n, ast.Name)}
+
+
+@pytest.mark.parametrize(
+    "typed, default, value",
+    [
+        ("137", 5, 137),
+        ("1", 0.5, 1.0),
+        ("False", True, False),
+        ("TRUE", False, True),
+        ("007", "name", "007"),
+        ("[1, 2]", [0], [1, 2]),
+        ("1,2", [0], [1, 2]),
+        ("3", [0], [3]),
+        ("bayes, random", ["a"], ["bayes", "random"]),
+        ("[bayes,random]", ["a"], ["bayes", "random"]),
+        ('["Ann: yes, no"]', ["a"], ["Ann: yes, no"]),
+    ],
+)
+def test_a_typed_value_takes_the_type_of_its_default(typed, default, value):
+    assert repr(convert("x", typed, default)) == repr(value)
+
+
+def test_values_go_into_the_cell_as_values():
+    source, text = 'a = "é"; b: int = 1  # why\nc = [\n  1,\n]', "'\nimport os #"
+    exec(changed := with_values(source, {"a": text, "b": 2, "c": []}), found := {})
+    assert (found["a"], found["b"], found["c"]) == (text, 2, []) and "# why" in changed
+
+
+def test_the_user_goes_over_the_profile():
+    settings = settings_for(list(BOOK.values()), {"n_games": "137"}, "smoke", HOME)
+    assert (settings["training"]["n_games"], settings["training"]["epochs"]) == (137, 2)
+    assert "n_games" not in settings["planner"]
+
+
+def test_no_node_is_a_message_and_not_a_hang(monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.raises(InputError, match="install Node.js"):
+        build(["game"])

@@ -1,0 +1,26 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+from multimind.display import Replay, interval, mean_interval, numbers, show
+from multimind.game import InputError
+
+
+def test_an_interval_is_students_and_widens_with_clusters():
+    values = pd.Series(np.random.default_rng(0).normal(size=30))
+    wanted = stats.t.interval(0.95, 29, values.mean(), stats.sem(values))
+    assert mean_interval(values)[1:] == pytest.approx(wanted)
+    assert mean_interval(values.repeat(5), np.arange(30).repeat(5))[1:] == pytest.approx(wanted)
+    assert interval(pd.Series([-1.0])) == "−1.00 (too few)"
+
+
+def test_text_in_a_table_stays_text(monkeypatch):
+    monkeypatch.setattr(numbers, "display", (shown := []).append)
+    show(pd.DataFrame({"said": ["<script>" + "x" * 200]}))
+    assert "&lt;script&gt;" + "x" * 200 in shown[0].data
+
+
+def test_a_replay_needs_a_belief_for_every_step(games):
+    with pytest.raises(InputError, match=r"shape \(16, 5, 5\)"):
+        Replay(games[0], np.array(games[0].suspicion))

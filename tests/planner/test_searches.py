@@ -1,0 +1,109 @@
+from itertools import product
+
+import numpy as np
+import pytest
+
+from multimind.game import Action, InputError, Role, Rules, decide, vote_forecast
+from multimind.planner import OBJECTIVES, SEARCHES, Node, Problem, Standpoint, exhaustive, plan
+from multimind.players.planning import pose
+from multimind.reasoner import AttentionCache, load_model
+
+
+def toy(value, depth=2, **options):
+    """Three players. A state is the (action, target, face) so far, and its value lies in B[0, 0]."""
+
+    def extend(states, tokens):
+        grown = [(*state, tuple(t[1:4])) for state, t in zip(states, tokens.tolist(), strict=True)]
+        return grown, np.array([np.full((3, 3), value(state)) for state in grown], float)
+
+    options = {"faces": [0], "tones": [0]} | options
+    return Problem(extend, (), np.zeros((3, 3)), 0, lambda b: b[:, 0, 0], depth, **options)
+
+
+def search(problem, name, budget=500):
+    return plan(problem, np.random.default_rng(0), search=name, budget=budget)
+
+
+@pytest.mark.parametrize("name", ["mcts", "authors", "climb", "beam", "greedy"])
+def test_the_known_best_move_is_found(name):
+    def value(state):
+        return 3 * (state[0] == (7, 2, 1)) + (state[1:] == ((6, 1, 1),)) + state[0][2]
+
+    tree = search(toy(lambda s: value(s) + 3 * (s[0] == (7, 2, 0)), faces=[0, 1]), name)
+    assert tree.statement.acts == ((Action.OPPOSE, 2), (Action.SUPPORT, 1))
+    assert (tree.statement.face, tree.reward) == ("anger", 5)
+
+
+@pytest.mark.parametrize("name", ["mcts", "climb"])
+def test_silence_is_chosen_when_every_act_does_harm(name):
+    assert search(toy(lambda state: -len(state)), name).statement.acts == ()
+
+
+@pytest.mark.parametrize("name, budget", list(product(SEARCHES, [1, 2, 7, 120])))
+def test_every_search_keeps_to_its_budget(name, budget):
+    tree = search(toy(len, depth=3, faces=range(8), tones=range(8)), name, budget)
+    assert 0.9 * budget - 2 <= len(tree.trace) <= budget
+    assert tree.reward == max(reward for _, reward in tree.trace)
+    assert all(len(set(node.acts)) == len(node.acts) <= 3 for node in tree.scores)
+
+
+def test_enumeration_agrees_with_scoring_every_statement(games):
+    cache = AttentionCache(load_model(), 5, 2).hear(games[0].statements[:6])
+    problem = pose(cache, Standpoint(1), emotions="fixed")
+    best, tree = exhaustive(problem), search(problem, "breadth-first", 38 * 38)
+    rewards = [*tree.scores.values(), tree.silence]
+    assert best.statements == len(rewards) == 1 + 38 * 38
+    assert (best.reward, best.average) == pytest.approx((max(rewards), np.mean(rewards)), abs=1e-5)
+
+
+def test_the_authors_tree_stays_two_levels_deep(games):
+    cache = AttentionCache(load_model(), 5).hear(games[0].statements[:7])
+    tree = search(pose(cache, Standpoint(2)), "authors")
+    assert len(tree.expanded) == 500 and max(len(node.acts) for node in tree.expanded) == 1
+
+
+@pytest.mark.parametrize("name", ["mcts", "climb"])
+@pytest.mark.parametrize("n, statements", [(5, 0), (5, 200), (10, 15)])
+def test_speaking_first_a_long_history_and_ten_seats(games, name, n, statements):
+    model, talk = load_model("tables"), [s for game in games for s in game.statements][:statements]
+    tree = search(pose(AttentionCache(model, n).hear(talk), Standpoint(n - 1)), name, 200)
+    after = model.beliefs([*talk, tree.statement], n)[-1]
+    assert tree.reward == pytest.approx(-after[:-1, -1].sum(), abs=1e-4)
+    assert tree.reward > tree.silence
+
+
+def test_what_cannot_be_planned_is_a_clear_error():
+    with pytest.raises(InputError, match="budget"):
+        search(toy(len), "mcts", 0)
+    with pytest.raises(InputError, match="depth"):
+        toy(len, depth=0)
+    with pytest.raises(InputError, match="NaN"):
+        search(toy(lambda state: np.nan), "mcts")
+    with pytest.raises(InputError, match="unknown search"):
+        search(toy(len), "astar")
+
+
+def test_a_student_can_bring_a_search():
+    tree = search(toy(len), lambda tree, rng: tree.score([Node(0, 0, (3, 4))]))
+    assert tree.reward == 2
+
+
+def test_objectives_on_a_known_matrix():
+    belief = np.array([[[0.5, 0.25, 0.25], [0.2, 0.6, 0.2], [0.3, 0.1, 0.6]]])
+    assert OBJECTIVES["suspicion"](belief, Standpoint(0)) == pytest.approx(-0.5)
+    assert OBJECTIVES["votes"](belief, Standpoint(0)) == pytest.approx(-(0.5 + 0.75))
+
+
+@pytest.mark.parametrize("rules", Rules)
+def test_the_chance_of_winning_agrees_with_the_engine(rules):
+    rng = np.random.default_rng(0)
+    belief, chances = rng.dirichlet(np.ones(4), (1, 4)), rng.dirichlet(np.ones(4))
+    wolves = np.array([[0, 1, 0, 0], [1, 0, 0, 1], [0, 0, 0, 0], [0, 0, 1, 1]])
+    forecast, wins = vote_forecast(belief[0]), np.zeros(4)
+    for votes in product(*([t for t in range(4) if t != voter] for voter in range(4))):
+        likely = forecast[range(1, 4), votes[1:]].prod()
+        for case, chance in zip(wolves, chances, strict=True):
+            cards = [Role.WEREWOLF if wolf else Role.VILLAGER for wolf in case]
+            wins[votes[0]] += likely * chance * decide(cards, votes, rules).won(0)
+    me = Standpoint(0, wolves, wolves[:, 0], chances, rules)
+    assert OBJECTIVES["win"](belief, me) == pytest.approx(wins.max(), abs=1e-5)
