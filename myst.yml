@@ -5,6 +5,8 @@ project:
   description: A book that runs. It builds a theory-of-mind agent for One Night Ultimate Werewolf, and tests it on real games.
   license: MIT
   bibliography: [notebooks/references.bib]
+  settings:
+    output_matplotlib_strings: remove
   toc:
     - file: notebooks/00_opening.ipynb
     - title: Build the agent

@@ -25,11 +25,10 @@ game_number = 4
 
 # %% tags=["hide-input"]
 import numpy as np
-import pandas as pd
 
 from multimind.arena import Table
 from multimind.arena.results import read_results
-from multimind.display import Replay, interval, mean_interval, show
+from multimind.display import Replay, interval, mean_interval
 from multimind.paths import RESULTS
 from multimind.predict import follow
 

@@ -8,7 +8,7 @@
 #
 # The belief model never sees a word. A perceiver first boils each statement down to a few
 # *triplets* of speaker, action and target, and whatever it misses is lost for good. The paper
-# {cite:p}`zhang2025multimind` has an LLM do this, and does not say how often it is right. Can a
+# {cite:p}`zhang2025multimind` has an LLM do this, and we know of no figure for its accuracy. Can a
 # perceiver that runs offline read real table talk, and where does it go wrong?
 
 # %% tags=["parameters"]

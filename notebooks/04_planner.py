@@ -310,7 +310,9 @@ print(f"largest difference: {np.abs(plain - tree.belief(tree.best)).max():.0e}")
 # %%
 def run_bench(budget):
     command = [sys.executable, "-m", "multimind", "bench", "--json", "--budget", str(budget)]
-    return pd.DataFrame(map(json.loads, subprocess.check_output(command).splitlines()))
+    return pd.DataFrame(
+        map(json.loads, subprocess.check_output(command, stderr=subprocess.PIPE).splitlines())
+    )
 
 
 # %%

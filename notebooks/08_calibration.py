@@ -21,7 +21,7 @@ simulated_games = 100
 simulated_folds = [0, 1, 2, 3, 4]
 simulated_epochs = 25
 # These need the corpora.
-story_game = "episode_015"
+story_game = "episode_021"
 corpus_folds = [0, 1, 2, 3, 4]
 corpus_epochs = 25
 corpus_seed = 0
@@ -34,7 +34,6 @@ from functools import partial
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-import seaborn as sns
 from scipy.stats import spearmanr
 
 from multimind.arena import Table, play_games, results
@@ -69,26 +68,6 @@ from multimind.reasoner import (
 
 use_style()
 
-# %% [markdown]
-# ## Seven forecasters
-#
-# Each gives every voter a probability for each other player, from public talk alone. No card, vote
-# or private word is ever an input.
-#
-# | Name | What it is |
-# |---|---|
-# | chance | Every other player alike |
-# | keywords | A conditional logit on nine counts: who named, accused or cleared whom, by a list of words. This is the baseline to beat |
-# | self-play only | The paper's model after its first stage. Its diagonal is dropped, and it has seen no vote |
-# | votes only | The same model, trained from scratch on the votes of the games at hand |
-# | fine-tuned | Self-play and then those votes: the paper's two stages |
-# | + extended | **Our extension:** the same, with tokens for night reports, mentions and calls for a vote |
-# | + tally | **Our extension:** a geometric mean of the last one (30%) and a conditional logit on counts of the perceiver's findings (70%). `multimind predict` uses it |
-#
-# The folds were fixed before anything was fitted, and keep the games of a deal or a video together.
-# All that is learned, from the perceiver's classifier to the epoch at which to stop, is learned
-# within the four training folds. Every forecast on this page is for a game outside them.
-
 # %% tags=["hide-input"]
 ACCUSES = re.compile(r"wolf|wolves|lying|liar|suspici|suspect|\bsus\b|vot(e|ing)|kill")
 CLEARS = re.compile(r"trust|believe|agree|innocent|truth|honest|\bgood\b|clear")
@@ -118,7 +97,7 @@ def chance(talk, players):
     return (1 - np.eye(len(players))) / (len(players) - 1)
 
 
-# %%
+# %% tags=["hide-input"]
 def fit_tally(games):
     """Weights for the last fifth of the talk, with the penalty that does best on held-out folds."""
     data = [
@@ -280,7 +259,8 @@ story = results("votes-story", follow_story, settings, models=[*STARTS, "perceiv
 # %% tags=["hide-input"]
 def statement_of(row):
     pairs = [act.split(":") for act in row.acts.split() if act != "none"]
-    return Statement(row.speaker, tuple(Act(Action(a), int(target)) for a, target in pairs))
+    acts = tuple(Act(Action(action), int(target)) for action, target in pairs)
+    return Statement(row.speaker, acts, text="" if acts else "(no act)")
 
 
 end = story[story.heard == story.heard.max()]
@@ -294,10 +274,31 @@ Replay(game, forecasts, "The forecast that each row's player votes for each colu
 # %% [markdown]
 # At the end, the forecast's favourite is right for {eval}`called` of the
 # {eval}`len(game.cast_votes())` votes. One game shows how it works, and nothing more.
+
+# %% [markdown]
+# ## Seven forecasters
+#
+# Each gives every voter a probability for each other player, from public talk alone. No card, vote
+# or private word is ever an input.
+#
+# | Name | What it is |
+# |---|---|
+# | chance | Every other player alike |
+# | keywords | A conditional logit on nine counts: who named, accused or cleared whom, by a list of words. This is the baseline to beat |
+# | self-play only | The paper's model after its first stage. Its diagonal is dropped, and it has seen no vote |
+# | votes only | The same model, trained from scratch on the votes of the games at hand |
+# | fine-tuned | Self-play and then those votes: the paper's two stages |
+# | + extended | **Our extension:** the same, with tokens for night reports, mentions and calls for a vote |
+# | + tally | **Our extension:** a geometric mean of the last one (30%) and a conditional logit on counts of the perceiver's findings (70%). `multimind predict` uses it |
+#
+# The folds were fixed before anything was fitted, and keep the games of a deal or a video together.
+# All that is learned, from the perceiver's classifier to the epoch at which to stop, is learned
+# within the four training folds. Every forecast on this page is for a game outside them. The code is folded at
+# the top of the page.
 #
 # ## How to score a forecast
 #
-# If a voter's target got the probability $p$, the **log loss** is $-\ln p$. It is our main score:
+# If a voter's target got the probability $p$, the **log loss** is $-\ln(p)$. It is our main score:
 # lower is better, and only honest probabilities do well on it. The **Brier** score is the squared
 # error, summed over the possible targets. **Top-1** is how often the favourite got the vote, with
 # ties shared. **Spearman** ranks all pairs of voter and target by $p$ and by whether that vote was
@@ -323,12 +324,14 @@ def by_vote(rows):
 
 def spearman(rows, draws=200):
     """With a 95% interval, from resampling whole deals or videos."""
-    if rows.p.nunique() == 1:
-        return Interval(0, 0, 0)
     groups, pairs = list(rows.groupby("group").indices.values()), rows[["p", "voted"]].to_numpy()
+
+    def rho(pick):
+        chosen = pairs[np.concatenate([groups[i] for i in pick])]
+        return spearmanr(chosen)[0] if np.ptp(chosen[:, 0]) else 0.0
+
     picks = np.random.default_rng(seed).integers(len(groups), size=(draws, len(groups)))
-    again = [spearmanr(pairs[np.concatenate([groups[i] for i in pick])])[0] for pick in picks]
-    return Interval(spearmanr(pairs)[0], *np.nanpercentile(again, [2.5, 97.5]))
+    return Interval(rho(range(len(groups))), *np.percentile(list(map(rho, picks)), [2.5, 97.5]))
 
 
 def scorecard(rows, by="method"):
@@ -362,7 +365,7 @@ live = pd.DataFrame(
 show(scorecard(live, by="part").rename(columns={"part": "players"}))
 
 # %% [markdown]
-# Chance has a log loss of $\ln 4$, which is {eval}`f"{np.log(4):.2f}"`. Now all seven forecasters, given
+# Chance has a log loss of $\ln(4)$, which is {eval}`f"{np.log(4):.2f}"`. Now all seven forecasters, given
 # about as many games to learn from as we have of GPT-4.
 
 # %%
@@ -375,7 +378,7 @@ simulated = [
 ]
 
 # %% [markdown]
-# **Among `bayes` players:**
+# **Among `bayes` players**, who accuse in the last round whom they mean to vote for:
 
 # %% tags=["hide-input"]
 show(scorecard(simulated[0].query("percent == 100")))
@@ -521,7 +524,7 @@ for ax, name in zip(axes, shown, strict=True):
     ax.axline((0, 0), slope=1, color="grey", lw=0.8)
     ax.set(title=name, xlabel="forecast", xlim=(0, 1), ylim=(0, 1))
 axes[0].set(ylabel="share that came true")
-axes[-1].legend(loc="upper left", fontsize="small")
+axes[-1].legend(loc="lower right", fontsize="small")
 keep_figure("reliability")
 
 # %% [markdown]
@@ -531,7 +534,7 @@ keep_figure("reliability")
 
 # %%
 # | label: fig-time
-# | caption: How often the favourite gets the vote, by how much of the talk has been heard, with 95% bands. Most of what can be forecast comes late.
+# | caption: How often the favourite gets the vote, by how much of the talk has been heard, with 95% bands. People are hard to forecast until the talk is nearly over.
 fig, axes = plt.subplots(1, 4, figsize=(9, 2.8), sharey=True)
 for ax, part in zip(axes, ["bayes", "cloned", "GPT-4", "YouTube"], strict=True):
     styles = {"self-play only": "C0--", "+ tally": "C1-", "keywords": "C2-.", "chance": "k:"}

@@ -46,7 +46,7 @@ class Table:
         order = (np.arange(n) - number) % n
         if self.seating == "random":
             order = np.random.default_rng(seating).integers(n, size=n)
-        kinds = tuple(self.players[i] for i in order)
+        kinds = tuple(self.players[i] for i in order.tolist())
         rngs = map(np.random.default_rng, seats)
         return game, list(map(make_player, kinds, rngs)), kinds
 

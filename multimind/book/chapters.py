@@ -87,7 +87,7 @@ def settings_for(
 ) -> dict[str, dict[str, Any]]:
     """Each chapter's changes to its defaults: the profile's, and over those the user's."""
     path = home / "notebooks" / "profiles.yml"
-    profiles = {"default": {}} | (read_yaml(path) if path.exists() else {})
+    profiles: dict[str, Any] = {"default": {}} | (read_yaml(path) if path.exists() else {})
     if profile not in profiles:
         raise InputError(f"unknown profile {profile!r}: choose from {', '.join(profiles)}")
     for name in given:

@@ -98,7 +98,7 @@ def provenance(notebook: NotebookNode) -> list[tuple[str, str]]:
 
 
 def _tidy(notebook: NotebookNode, chapter: Chapter) -> NotebookNode:
-    """Progress bars and warnings are for whoever runs the build, and paths are nobody's business."""
+    """Take out progress bars and paths, and pass warnings on to whoever runs the build."""
     for key in ("papermill", "widgets"):
         notebook.metadata.pop(key, None)
     for cell in notebook.cells:

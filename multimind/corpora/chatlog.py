@@ -38,7 +38,8 @@ def read_chatlog(log: dict[str, Any], id: str, notes: Notes) -> GameRecord:
     result = _table(log.get("evaluation"))
     listed = [*_table(result.get("roles_assigned")), *_table(result.get("player_backends"))]
     names: dict[str, str] = {}
-    for name in [*listed, *(message["agent_name"] for message in messages)]:
+    # Public speakers come first, since the order of the night's messages would give cards away.
+    for name in [*listed, *(m["agent_name"] for m in sorted(messages, key=_is_private))]:
         names.setdefault(key(name), name)
     seats = {name: seat for seat, name in enumerate(names)}
 
@@ -51,7 +52,7 @@ def read_chatlog(log: dict[str, Any], id: str, notes: Notes) -> GameRecord:
         if isinstance(belief := message.get("belief"), str) and belief:
             tactic = str(message["strategy"]) if message.get("strategy") else None
             thoughts.append(Thought(seat, len(statements), belief, tactic))
-        if key(message.get("visible_to")) in ("all", "['all']"):
+        if not _is_private(message):
             text = message.get("content")
             notes.add("statements with no words", not text)
             text = expect(text or "", str, f"statement {len(statements) + 1}: content")
@@ -91,6 +92,10 @@ def read_chatlog(log: dict[str, Any], id: str, notes: Notes) -> GameRecord:
     )
 
 
+def _is_private(message: dict[str, Any]) -> bool:
+    return key(message.get("visible_to")) not in ("all", "['all']")
+
+
 def _table(value: object) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
 
@@ -106,7 +111,8 @@ def _private_move(text: str, seats: dict[str, int]) -> NightMove | int | None:
     if found := re.fullmatch(r"i am voting for (.+?)\.?", text):
         return seats.get(found[1])
     found = re.fullmatch(
-        r"i (?:would like to check|want to switch my role with|decide to swap roles between) (.+?)\.?",
+        r"i (?:would like to check|want to switch my role with|decide to swap roles between)"
+        r" (.+?)\.?",
         text,
     )
     named = ([found[1]] if found[1] in seats else found[1].split(" and ")) if found else []

@@ -94,7 +94,7 @@ def parse_json(text: str) -> Any:
 def expect(value: object, kind: type[T], what: str) -> T:
     """`value`, if it is of the JSON type that `what` has to be."""
     if not isinstance(value, kind):
-        names = {dict: "an object", list: "a list", str: "text"}
+        names: dict[type, str] = {dict: "an object", list: "a list", str: "text"}
         found = "is missing" if value is None else f"must be {names[kind]}"
         raise InputError(f"{what} {found}")
     return value

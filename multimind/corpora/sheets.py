@@ -97,7 +97,7 @@ def _header(rows: list[Row]) -> tuple[int, dict[str, int]] | None:
 
 
 def _guess_columns(rows: list[Row]) -> tuple[int, dict[str, int]] | None:
-    """With no header, a table of just two columns of words is clear: the names are the short one."""
+    """With no header, just two columns of words are clear: the names are the short one."""
 
     def wordy(cell: str) -> bool:
         return any(map(str.isalpha, cell)) and not re.fullmatch(TIME, cell.strip(), re.I)
@@ -112,7 +112,7 @@ def _guess_columns(rows: list[Row]) -> tuple[int, dict[str, int]] | None:
         len(n.split()) > 4 or speaker_and_text(n) for n in names
     ):
         return None
-    # A first row of two single words, whose "speaker" never speaks again, is a header in other words.
+    # A first row of two single words, whose "speaker" never speaks again, is some other header.
     heading = names.count(names[0]) == 1 and len(body[0][1][text].split()) == 1
     return body[0][0] - (not heading), {"speaker": speaker, "text": text, "width": len(body[0][1])}
 

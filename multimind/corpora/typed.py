@@ -35,7 +35,7 @@ _HEADING = re.compile(
     r"|votes?|winners?|report|export(?:ed)?|generated|created|recorded|printed|total|page|week)\b"
 )
 _ASIDE = re.compile(
-    r"#.*|//.*|[-=*_~]{2,}.*|\[.*\]|\(.*\)|(?:round|day|page) \w+:?|\d*|webvtt", re.I
+    r"#.*|//.*|[-=~]{2,}.*|[*_]{2,}[^:]*|\[.*\]|\(.*\)|(?:round|day|page) \w+:?|\d*|webvtt", re.I
 )
 
 

@@ -29,7 +29,8 @@ def mean_interval(values: pd.Series, clusters: pd.Series | None = None) -> Inter
     fit = sm.OLS(y, np.ones(len(y))).fit(
         cov_type="cluster", cov_kwds={"groups": groups}, use_t=True
     )
-    return Interval(float(y.mean()), *map(float, fit.conf_int()[0]))
+    mean, (low, high) = float(y.mean()), fit.conf_int()[0].tolist()
+    return Interval(mean, min(low, mean), max(high, mean))  # rounding, when all values are equal
 
 
 def interval(values: pd.Series, clusters: pd.Series | None = None, *, digits: int = 2) -> str:

@@ -63,7 +63,7 @@ def draw_tree(scores: Mapping[Any, float], ax: "Axes", title: str = "") -> None:
     for place, path in enumerate(sorted(paths)):
         for length in range(len(path) + 1):
             below.setdefault(path[:length], []).append(place)
-    at = {path: (len(path), np.mean(places)) for path, places in below.items()}
+    at = {path: (len(path), sum(places) / len(places)) for path, places in below.items()}
     edges = [(at[path[:-1]], at[path]) for path in at if path]
     ax.add_collection(LineCollection(edges, colors="0.75", linewidths=0.3, zorder=0))
     x, y = zip(*(at[path] for path in paths), strict=True)

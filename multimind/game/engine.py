@@ -178,7 +178,8 @@ class Game:
             votes=tuple(self._votes[seat] for seat in seats),
             final=outcome.final,
             winners=outcome.winners,
-            **({"source": Source.SIMULATED} | fields),
+            source=fields.pop("source", Source.SIMULATED),
+            **fields,
         )
 
     def _expect(self, phase: Phase, seat: int, verb: str) -> None:

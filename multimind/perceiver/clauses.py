@@ -51,7 +51,8 @@ SPELLING = _rewrites(
     (r"\b(he|she|it|that|there|who|what)'s\b", r"\1 is"),
     (
         rf"(@\d) ?'s(?= (?:(?:a|an|the|not|no|now|been|got|just|so|too|on|our|one|\w+ly|right|sus"
-        rf"|innocent|lying|telling|bluffing|hiding|acting|being|gotta|gonna|claiming|saying)\b|#\w+\b(?! {_OWNED}| \w+ (?:is|s))"
+        r"|innocent|lying|telling|bluffing|hiding|acting|being|gotta|gonna|claiming|saying)\b"
+        rf"|#\w+\b(?! {_OWNED}| \w+ (?:is|s))"
         rf"|\w+ ?(?:[.!,]|$)(?<=ous[.!,])))",
         r"\1 is",
     ),
@@ -100,8 +101,10 @@ SIMPLER = _rewrites(
     (
         r"\b(?:(?:must|has to|have to|(?:has |is )?got to|(?:seem|appear)(?:s|ed)? to|turned out to"
         r"|happens? to|to) be|must have been|(?:has|have) been|(?:seem|look|sound|smell|feel|act"
-        r")(?:s|ed)? like(?= #)|(?:start|begin|began)(?:s|ed)?(?: out| off| game| night)? (?:as|with)"
-        r"|(?:was|were|am|is|got) (?:dealt|given|assigned)|am|are|was|were|being|remain(?:s|ed)?)\b",
+        r")(?:s|ed)? like(?= #)|(?:start|begin|began)(?:s|ed)?(?: out| off| game| night)? (?:as"
+        r"|with)"
+        r"|(?:was|were|am|is|got) (?:dealt|given|assigned)|am|are|was|were|being|remain(?:s"
+        r"|ed)?)\b",
         "is",
     ),
     (
@@ -115,10 +118,12 @@ SIMPLER = _rewrites(
 )
 _VERB = (
     r"(?:is|am|was|has|had|have|must|might|may|maybe|could|can|will|would|should|not|saw|got|took"
-    r"|stole|said|found|woke|became|think|know|believe|trust|suspect|doubt|agree|vote|\w+ed|\w+[^s ]s)\b"
+    r"|stole|said|found|woke|became|think|know|believe|trust|suspect|doubt|agree|vote|\w+ed"
+    r"|\w+[^s ]s)\b"
 )
 _JOIN = re.compile(
-    rf"(@\d+) (?:'s (?:card )?)?(?:, )?(?:and|or|nor|&) (?:\w+ly )?@(\d)(?! {_VERB}| (?:\w+ ){{1,2}}@)"
+    rf"(@\d+) (?:'s (?:card )?)?(?:, )?(?:and|or|nor|&) (?:\w+ly )?@(\d)(?! {_VERB}| (?:\w+"
+    rf" ){{1,2}}@)"
 )
 _JOIN_PLURAL = re.compile(
     r"(@\d+) (?:, )?(?:and|or|nor|&) @(\d)(?= (?:are|were|have|cards|roles)\b)"
@@ -132,11 +137,13 @@ _BREAK = re.compile(
 )
 _OPENS_QUESTION = re.compile(
     r"(?:and |but |so )?(?:(?:is|are|was|were|do|does|did|can|could|would|should|will|have|has|am)"
-    r"(?: not)? (?:@\d*|we|it|there|any\w+|some\w+)(?!\w)|(?:who|what|why|how|where)\b(?! (?:a|i) ))"
+    r"(?: not)? (?:@\d*|we|it|there|any\w+|some\w+)(?!\w)|(?:who|what|why|how|where)\b(?! (?:a"
+    r"|i) ))"
 )
 _SUPPOSES = re.compile(
     r"\b(?:if|unless|suppose|supposing|assuming|assume|imagine|whether|lets say|in case|wish"
-    r"|(?:scenario|world|event|situation) (?:where|in which)|hypothetically|pretend|in (?:the )?event|provided|as long as)\b|^(?:say|were|had) @"
+    r"|(?:scenario|world|event|situation) (?:where|in which)|hypothetically|pretend|in (?:the"
+    r" )?event|provided|as long as)\b|^(?:say|were|had) @"
 )
 _UNSURE = re.compile(
     r"\b(?:wonder\w*|not (?:sure|know|certain|saying|say|said|claim\w*)|no idea)\b"
@@ -144,11 +151,13 @@ _UNSURE = re.compile(
 )
 _REPORTS = re.compile(
     r"(@\d*|\w+one|\w+body|people) (?:is |has |have |keeps? |now )*(?:say(?:s|ing)?|said|claimed"
-    r"|claiming|claims?|thinks?|thinking|thought|told|tells?|telling(?! truth)|accus\w+|believe[sd]?"
+    r"|claiming|claims?|thinks?|thinking|thought|told|tells?|telling(?! truth)|accus\w+"
+    r"|believe[sd]?"
     r"|insist\w*|suspect(?:s|ed)|swears?|swore|stated|states|call(?:s|ed|ing)|argue[sd]|reckons?"
     r"|assert(?:s|ed)|inform(?:s|ed)|describe[sd]|label+(?:s|ed)|contend(?:s|ed)|indicated|remarked"
     r"|testified|allege[sd]|maintained|denie[sd]|expressed|voiced|identified|is like$"
-    r"|reported|announced|declared|alleges|maintains|suggest(?:ed|ing)|mentioned|trusts|doubts|agrees|wants|suspicious of|saw|call)\b"
+    r"|reported|announced|declared|alleges|maintains|suggest(?:ed|ing)|mentioned|trusts|doubts"
+    r"|agrees|wants|suspicious of|saw|call)\b"
     r"|(?:@\d*) (?:heard|hear) |@\d* 's (?:\w+ )?(?:words|theory|story is that|claim is that)\b"
 )
 

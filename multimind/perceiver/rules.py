@@ -18,22 +18,31 @@ class Cue(NamedTuple):
 
 
 BAD = (
-    r"lying|liars?|lied|lies?|bluff\w*|suspicious\w*|(?:raise\w*|under|draws?|arouses?) suspicions?|sus|suspects?|fishy|shady|sketchy|shifty|dodgy"
-    r"|dishonest|decept\w+|decei\w+|mislead\w*|hiding|evil|guilty|bad|fak\w+|false\w*|inconsisten\w+"
+    r"lying|liars?|lied|lies?|bluff\w*|suspicious\w*|(?:raise\w*|under|draws?|arouses?)"
+    r" suspicions?|sus|suspects?|fishy|shady|sketchy|shifty|dodgy"
+    r"|dishonest|decept\w+|decei\w+|mislead\w*|hiding|evil|guilty|bad|fak\w+|false\w*"
+    r"|inconsisten\w+"
     r"|contradict\w*|conflict\w*|clash\w*|questionable|dubious|doubtful|untrustworthy|unreliable"
     r"|evasive|deflect\w*|wrong|odd|strange\w*|weird\w*|impossible|nonsense|bullshit|discrepanc\w+"
-    r"|ma(?:king|de) (?:\w+ ){0,3}up|(?:feels|seems|is|sounds) off|troubling|lacks \w+|full of|covering|untrue|unconvincing|concerning"
+    r"|ma(?:king|de) (?:\w+ ){0,3}up|(?:feels|seems|is|sounds) off|troubling|lacks \w+|full of"
+    r"|covering|untrue|unconvincing|concerning"
     r"|raises? (?:\w+ )?(?:doubts?|concerns?|questions|flags?)|casts? doubt|holes|impost[eo]r"
 )
 GOOD = (
     r"tell\w* (?:us )?truth|told truth|honest|truthful|innocent|trustworthy|trusted|credible|legit"
-    r"|believable|reliable|genuine|sincere|convincing|consistent|(?:is|is not|seems|looks|appears|feels|rings) (?:right"
-    r"|correct|true|valid|accurate|good|(?:in )?clear|cleared|clean|safe|fine|solid|plausible)|makes? sense|checks? out|adds? up"
-    r"|holds? up|aligns?|match(?:es)?|on (?:our|village'?s?|good|@\d* 's) (?:side|team)|on team village"
+    r"|believable|reliable|genuine|sincere|convincing|consistent|(?:is|is not|seems|looks"
+    r"|appears|feels|rings) (?:right"
+    r"|correct|true|valid|accurate|good|(?:in )?clear|cleared|clean|safe|fine|solid|plausible)"
+    r"|makes? sense|checks? out|adds? up"
+    r"|holds? up|aligns?|match(?:es)?|on (?:our|village'?s?|good|@\d* 's) (?:side|team)|on team"
+    r" village"
     r"|on (?:\w+ )?side of village|one of us|(?:has|have|makes?) (?:\w+ )?point"
 )
 _JUDGES = re.compile(rf"\b(?:({BAD})|({GOOD}))\b")
-_ABOUT = r"(?: 's(?: \S+){1,2}?)?(?: (?:about|on|of|up|when|at|for|in|more|here|now|any\w+|either|over|one)\b.*)?$"
+_ABOUT = (
+    r"(?: 's(?: \S+){1,2}?)?"
+    r"(?: (?:about|on|of|up|when|at|for|in|more|here|now|any\w+|either|over|one)\b.*)?$"
+)
 _STANCES = [
     (
         "support",
@@ -41,7 +50,8 @@ _STANCES = [
     ),
     (
         "support",
-        rf"\b(?:believe|buy|buying|back|backing|support|defend|second)(?: word| what| anything)? @(\d+){_ABOUT}",
+        r"\b(?:believe|buy|buying|back|backing|support|defend|second)(?: word| what| anything)?"
+        rf" @(\d+){_ABOUT}",
     ),
     ("support", r"\b(?:confirm|back up|corroborate|verify) @(\d+) 's (?:\S+ )?(?:story|claim)$"),
     ("support", r"\btake @(\d+) (?:at|'s word)"),
@@ -60,7 +70,8 @@ _STANCES = [
     (
         "urge",
         r"\b(?:vot(?:e|es|ing)|kill(?:ing)?|lynch(?:ing)?|eliminat\w+|hang|shoot(?:ing)?|execute"
-        r"|get rid of|going for|point(?:ing)? at)(?: (?:for|out|off|against|on|is|will|go|goes|going|to))* @(\d+)",
+        r"|get rid of|going for|point(?:ing)? at)(?: (?:for|out|off|against|on|is|will|go|goes"
+        r"|going|to))* @(\d+)",
     ),
 ]
 STANCES = [(kind, re.compile(pattern)) for kind, pattern in _STANCES]
@@ -72,10 +83,12 @@ _NOT_A_CARD = r"(?! (?:claim|team|side|\w+ (?:in|from) centre|in centre))"
 ROLES = [
     re.compile(pattern)
     for pattern in (
-        rf"@(?P<who>\d+) (?:now )?(?P<verb>is claiming|claim|is|maybe|as|became|become|have|has|had|holds?|got|drew"
+        r"@(?P<who>\d+) (?:now )?(?P<verb>is claiming|claim|is|maybe|as|became|become|have|has"
+        r"|had|holds?|got|drew"
         rf"|(?:woke|wake|ended|awoke)(?: up)? (?:as|with|holding))(?: now)?(?P<no> not)?(?: now)? "
         rf"#(?P<role>\w+)\b{_NOT_A_CARD}",
-        r"@(?P<who>\d+) (?P<verb>admitted|confessed|revealed)(?P<no>)(?: themselves| \w+self)?(?: is| as| to is)? #(?P<role>werewolf)",
+        r"@(?P<who>\d+) (?P<verb>admitted|confessed|revealed)(?P<no>)(?: themselves|"
+        r" \w+self)?(?: is| as| to is)? #(?P<role>werewolf)",
         r"^(?:.*(?:think|believe|that|know|say|sure|bet) |@\d 's )?#(?P<role>\w+) (?:here )?"
         r"(?P<verb>is|maybe)(?P<no> not)? @(?P<who>\d+)(?! 's)",
         r"\b(?:accuse|suspect|suspecting|makes?|leaves|have|peg) @(?P<who>\d+) (?:(?:of|down) )?"
@@ -127,6 +140,7 @@ def _people(text: str) -> list[tuple[int, ...]]:
 
 
 def _roles(text: str, me: int, topic: tuple[int, ...], before: list[Cue]) -> Iterator[Cue]:
+    match: re.Match[str] | None
     for pattern in ROLES:
         for match in pattern.finditer(text):
             denied = bool(match["no"]) != bool(_DOUBTS.search(text, 0, match.start("verb")))
@@ -196,7 +210,8 @@ def _judgements(text: str, me: int) -> Iterator[Cue]:
 
 def _night(text: str, me: int, before: list[Cue]) -> list[Cue]:
     mine = re.search(
-        rf"@{me} (?:now |then |have |had |(?:chose|decided|choose|used (?:\S+ ){{1,4}}?)(?: ?to) )?(\w.*)",
+        rf"@{me} (?:now |then |have |had |(?:chose|decided|choose|used (?:\S+ ){{1,4}}?)(?: ?to)"
+        r" )?(\w.*)",
         text,
     )
     while mine and (inner := re.search(rf"@{me} ((?:swapped|robbed|{_LOOKED}) .*)", mine[1])):
@@ -220,8 +235,8 @@ def _night(text: str, me: int, before: list[Cue]) -> list[Cue]:
     elif re.match(rf"{_LOOKED}\b", deed) and "centre" in deed:
         found = [Cue("looked")]
     elif match := re.match(rf"{_LOOKED}(?: at| into| that| card of)* @(\d)(.*)", deed):
-        if int(match[1]) != me and re.match(r"$| 's card| (?:is|as|has|had) #", match[2]):
-            found = [Cue("looked", _seats(match[1]))]
+        at_card = int(match[1]) != me and re.match(r"$| 's card| (?:is|as|has|had) #", match[2])
+        found = [Cue("looked", _seats(match[1]))] if at_card else []
     last = next((c for c in reversed(before + found) if c.kind in ("looked", "robbed")), None)
     sees = re.match(r"(?:saw|found|see|discovered|looked|checked)\b(?!.*@\d)", deed)
     if last and last.kind == "looked" and sees:

@@ -86,7 +86,7 @@ def _pay(tree: Tree, nodes: Iterable[Node], reserve: int) -> None:
     """Score the new ones, each with its new beginnings, while more than `reserve` is left."""
     bill: dict[Node, None] = {}
     for node in nodes:
-        owed = []
+        owed: list[Node] = []
         while node not in tree.scores and node not in bill and (node.acts or not owed):
             owed.append(node)
             node = node.parent

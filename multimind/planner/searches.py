@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 
 from multimind.game import InputError
-from multimind.planner.mcts import authors, mcts
 from multimind.planner.climb import climb
+from multimind.planner.mcts import authors, mcts
 from multimind.planner.rivals import beam, breadth_first, depth_first, greedy, random_search
 from multimind.planner.tree import Problem, Tree
 

@@ -102,9 +102,9 @@ class BayesPlayer:
             comes_clean = self._story != view.night and on_wolf_team < COMES_CLEAN_BELOW
             return view.night if comes_clean else None
         guilty = on_wolf_team > 0.5
-        if turn < min(len(HOLDS_BACK), view.rounds - 1):
-            if self.rng.random() < HOLDS_BACK[turn][guilty]:
-                return None
+        may_wait = turn < min(len(HOLDS_BACK), view.rounds - 1)
+        if may_wait and self.rng.random() < HOLDS_BACK[turn][guilty]:
+            return None
         return self._bluff(view) if guilty or self.rng.random() < LIES.innocent else view.night
 
     def _bluff(self, view: View) -> Report:

@@ -93,7 +93,7 @@ class MultiMindPlayer(BayesPlayer):
         return model_file(self.checkpoint, n_players)
 
     def standpoint(self, view: View) -> Standpoint:
-        """This player's posterior, boiled down to who the Werewolves are and whose side it is on."""
+        """The posterior, boiled down to who the Werewolves are and whose side this player is on."""
         listener, n = self.listener(view), len(view.players)
         bits = np.vstack([listener.worlds.wolf, listener.worlds.wolf_team[view.seat]])
         chances = np.bincount((2 ** np.arange(n + 1) @ bits).astype(int), listener.weights)

@@ -35,8 +35,9 @@ class Worlds:
         return len(self.prior)
 
     def where(self, keep: np.ndarray) -> "Worlds":
-        arrays = (self.prior, self.dealt, self.centre, self.final, self.robbed, self.swapped)
-        return Worlds(*(np.ascontiguousarray(array[..., keep]) for array in arrays))
+        names = ("prior", "dealt", "centre", "final", "robbed", "swapped")
+        kept = {name: np.ascontiguousarray(getattr(self, name)[..., keep]) for name in names}
+        return Worlds(**kept, memo={})
 
     @cached_property
     def wolf(self) -> np.ndarray:
@@ -128,7 +129,7 @@ def all_worlds(deck: tuple[Role, ...], n_players: int) -> Worlds:
 
 
 def _swaps(role: Role, seat: int, n: int, size: int) -> tuple[list[tuple[int, int]], list[float]]:
-    """The pairs of places that a role may swap, and their chances. A pass swaps a seat with itself."""
+    """The places that a role may swap, and their chances. A pass swaps a seat with itself."""
     others = [s for s in range(n) if s != seat]
     if role is Role.DRUNK:
         return [(seat, place) for place in range(n, size)], [1 / 3] * (size - n)

@@ -23,6 +23,7 @@ class AttentionCache:
     """
 
     root = ROOT
+    _paths: np.ndarray
 
     def __init__(self, model: Reasoner, n_players: int, depth: int = 3) -> None:
         config = model.config

@@ -77,7 +77,7 @@ def train(
             rng = np.random.default_rng([seed, len(history)])
             torch.manual_seed(int(rng.integers(2**62)))
             model.train()
-            losses = []
+            losses: list[float] = []
             for batch in batches(data, batch_size, model, rng):
                 step = len(history) * steps + len(losses)
                 rate = min(1, (step + 1) / max(warmup, 1)) * (1 - step / (epochs * steps))

@@ -16,7 +16,7 @@ from multimind.reasoner.tokens import SPEAKER, TARGET, tokenize, window_start
 
 @dataclass(frozen=True, eq=False)
 class Forecaster:
-    """A Transformer's forecast and the tally's, as a geometric mean in which the first has `share`."""
+    """The geometric mean of a Transformer's forecast, with weight `share`, and the tally's."""
 
     model: Reasoner
     weights: np.ndarray  # one for each of the tally's FEATURES

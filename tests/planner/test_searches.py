@@ -10,7 +10,7 @@ from multimind.reasoner import AttentionCache, load_model
 
 
 def toy(value, depth=2, **options):
-    """Three players. A state is the (action, target, face) so far, and its value lies in B[0, 0]."""
+    """Three players. A state is each (action, target, face) so far. Its value lies in B[0, 0]."""
 
     def extend(states, tokens):
         grown = [(*state, tuple(t[1:4])) for state, t in zip(states, tokens.tolist(), strict=True)]
