@@ -15,9 +15,11 @@ project:
         - file: notebooks/02_perceiver.ipynb
         - file: notebooks/03_training.ipynb
         - file: notebooks/04_planner.ipynb
+        - file: notebooks/05_llm.ipynb
     - title: Put it to the test
       children:
         - file: notebooks/07_tournament.ipynb
         - file: notebooks/08_calibration.ipynb
+        - file: notebooks/11_replication.ipynb
 site:
   template: book-theme

@@ -58,11 +58,22 @@ def parser() -> argparse.ArgumentParser:
     add("--seed", type=whole, default=0)
     add("--out", metavar="DIR", help="keep the games in DIR/games.jsonl; the same command resumes")
     add("--rules", **rules)
-    add("--workers", type=count, default=1, metavar="N")
+    add("--workers", type=count, default=1, metavar="N", help="processes, or LLM games at once")
     add("--seating", choices=["rotate", "random"], default="rotate", help="random draws each seat")
     add("--deck", type=_names, metavar="ROLE,…", help="three more cards than players")
     add("--rounds", type=whole, default=3, help="of talk")
     add("--suspicion", action="store_true", help="also record what the players believed")
+
+    add("--llm-model", default="", metavar="NAME", help="for the LLM seats that name no :model=")
+    add("--estimate", action="store_true", help="only count the LLM calls and tokens")
+    add("--max-calls", type=whole, metavar="N", help="a hard cap on all that DIR ever spends")
+    add("--max-tokens", type=whole, metavar="N", help="likewise, in and out together")
+    add("--timeout", type=count, default=300, metavar="SECONDS", help="for one LLM call")
+
+    add = command("serve", "run a small open LLM on this computer, with llama.cpp", table=False)
+    add("--size", choices=["135M", "360M", "1.7B"], default="1.7B", type=str.upper)
+    add("--port", type=count, default=8080)
+    add("--slots", type=count, default=1, help="requests served at once")
 
     add = command("replay", "work out each game's result from its moves", paths=1)
     add("--rules", **rules)
@@ -105,6 +116,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = parser().parse_args(argv)
     from multimind import commands
     from multimind.game import InputError
+    from multimind.llm import LLMError
     from multimind.terminal import warn
 
     try:
@@ -113,7 +125,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return status
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except InputError as error:
+    except (InputError, LLMError) as error:
         warn(*f"error: {error}".splitlines())
     except OSError as error:
         warn(f"error: {error.filename}: {error.strerror}" if error.filename else f"error: {error}")

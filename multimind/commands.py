@@ -1,7 +1,10 @@
 """What each command does. Heavy imports wait until a command needs them."""
 
+import os
+import subprocess
 from argparse import Namespace
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -23,6 +26,7 @@ from multimind.game import (
     member,
     recorded_view,
 )
+from multimind.llm import Client
 from multimind.terminal import say, say_json, say_rows, say_table, warn
 
 MOST_REPLAYS = 500  # on one page
@@ -38,14 +42,42 @@ def book(args: Namespace) -> int:
 
 
 def arena(args: Namespace) -> int:
-    from multimind.arena import Table, play_games, seat_rows, standings
+    from multimind.arena import Table, estimate, fallback_warning, play_games, seat_rows, standings
 
     options = {name: getattr(args, name) for name in ("rounds", "deck", "seating", "suspicion")}
-    table = Table(args.players, args.seed, args.rules, **options)
-    games = play_games(table, args.games, workers=args.workers, out=args.out)
-    rows: Any = standings(seat_rows(games)).to_dict("records")
-    say_rows(rows, args.json)
+    table, llm = Table(args.players, args.seed, args.rules, **options), None
+    if args.estimate:
+        say_rows([{"games": args.games} | estimate(table, args.games)._asdict()], args.json)
+        return 0
+    with ExitStack() as stack:
+        if table.needs_llm:
+            if not args.out:
+                raise InputError("LLM players need --out, so that no call is paid for twice")
+            warn(f"The whole run will take {estimate(table, args.games)}.")
+            caps = {name: getattr(args, name) for name in ("max_calls", "max_tokens", "timeout")}
+            cache = Path(args.out) / "replies.sqlite"
+            llm = stack.enter_context(Client(args.llm_model, cache=cache, **caps))
+        seats = seat_rows(
+            play_games(table, args.games, workers=args.workers, out=args.out, llm=llm)
+        )
+        rows: Any = standings(seats).to_dict("records")
+        say_rows(rows, args.json)
+        if llm:
+            warn("Spent in this folder: {:,} calls and {:,} tokens.".format(*llm.ledger.spent))
+    if caution := fallback_warning(seats):
+        warn(f"warning: {caution}")
     return 0
+
+
+def serve(args: Namespace) -> int:
+    from multimind.serve import server_command
+
+    command = server_command(args.size, args.port, args.slots)
+    address = f"http://127.0.0.1:{args.port}/v1"
+    warn(f"Set OPENAI_BASE_URL={address} and use --llm-model SmolLM2-{args.size}-Instruct")
+    if os.name == "posix":  # so that whoever stops this process stops the server
+        os.execv(command[0], command)
+    return subprocess.call(command)
 
 
 def replay(args: Namespace) -> int:

@@ -21,3 +21,9 @@ smoke:
   planner: {budget: 100, depth: 2, positions: 2, budgets: [30], bench_budget: 10}
   tournament: {n_games: 5, budget: 30, arm_games: 10, habit_games: 10, workers: 1}
   calibration: {n_games: 10, simulated_games: 20, simulated_folds: [0], simulated_epochs: 1}
+  replication: {budget: 30, llm_reasoner_budget: 2}
+
+# The paper's experiment, on the model that `-p llm_model NAME` names. It says its cost first.
+paper:
+  replication:
+    stages: [selfplay, training, finetune, table1, table2, table3, emotions, transfer, random-plans]

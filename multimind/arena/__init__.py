@@ -1,16 +1,22 @@
 """Many games: tables, workers, standings and recorded results."""
 
-from multimind.arena.results import results
+from multimind.arena.cost import Cost, estimate, rehearse
+from multimind.arena.results import announce, results
 from multimind.arena.run import play_games, self_play
-from multimind.arena.standings import rate_interval, seat_rows, standings
+from multimind.arena.standings import fallback_warning, rate_interval, seat_rows, standings
 from multimind.arena.table import Table, play_out, play_until
 
 __all__ = [
+    "Cost",
     "Table",
+    "announce",
+    "estimate",
+    "fallback_warning",
     "play_games",
     "play_out",
     "play_until",
     "rate_interval",
+    "rehearse",
     "results",
     "seat_rows",
     "self_play",

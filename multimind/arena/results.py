@@ -67,6 +67,11 @@ def results(
     return rows
 
 
+def announce(text: str) -> None:
+    """A note on the page that whoever runs the build sees at once."""
+    _note("announcement", text)
+
+
 def write_results(stem: Path, rows: pd.DataFrame, about: dict[str, Any]) -> None:
     stem.parent.mkdir(parents=True, exist_ok=True)
     packing: Any = {"method": "gzip", "mtime": 0}

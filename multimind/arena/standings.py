@@ -7,6 +7,8 @@ from statsmodels.stats.proportion import proportion_confint
 
 from multimind.game import GameRecord
 
+MANY_FALLBACKS = 0.2  # a game, in which a seat makes four or five moves
+
 
 def seat_rows(records: Iterable[GameRecord]) -> pd.DataFrame:
     """One row for each seat of each game. A draw counts as no win."""
@@ -27,6 +29,14 @@ def seat_rows(records: Iterable[GameRecord]) -> pd.DataFrame:
         ]
     columns = ["game", "seat", "player", "team", "won", "votes_received", "fallbacks"]
     return pd.DataFrame(rows, columns=columns)
+
+
+def fallback_warning(rows: pd.DataFrame) -> str:
+    """Words of caution if any player made many fallback moves, and else nothing."""
+    rates = rows.groupby("player", sort=False).fallbacks.mean()
+    many = [f"{kind} {rate:.1f}" for kind, rate in rates.items() if rate > MANY_FALLBACKS]
+    caution = "These results partly measure the fallbacks, and not the model. Fallback moves a game"
+    return f"{caution}: {', '.join(many)}." if many else ""
 
 
 def rate_interval(hits: pd.Series, clusters: pd.Series) -> tuple[float, float]:

@@ -1,12 +1,14 @@
 """One game at a table of players."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from multimind.game import Game, GameRecord, InputError, Matrix, Phase
+from multimind.game import MOVES, Game, GameRecord, InputError, Matrix, Phase, Source
+from multimind.llm import Client
+from multimind.paths import digest
 from multimind.players import Player, make_player
 
 SEATINGS = ("rotate", "random")
@@ -36,7 +38,8 @@ class Table:
             raise InputError(f"unknown seating {self.seating!r}: choose from {', '.join(SEATINGS)}")
         if not isinstance(self.seed, int | np.integer) or self.seed < 0:
             raise InputError(f"the seed must be a whole number from 0 up, not {self.seed!r}")
-        self.deal(0)  # so that a wrong kind, option or deck is refused before any game is played
+        self._one_of_each()  # a wrong kind, option or deck is refused before any game is played
+        self.deal(0)
 
     def deal(self, number: int) -> tuple[Game, list[Player], tuple[str, ...]]:
         """Game `number` before its night, with its players and their kinds."""
@@ -50,9 +53,37 @@ class Table:
         rngs = map(np.random.default_rng, seats)
         return game, list(map(make_player, kinds, rngs)), kinds
 
-    def play(self, number: int = 0) -> GameRecord:
+    def play(self, number: int = 0, llm: Client | None = None) -> GameRecord:
+        """`llm` serves the players that need one."""
         game, players, kinds = self.deal(number)
+        _connect(players, llm)
         return play_out(game, players, self.suspicion, id=f"{self.seed}-{number}", kinds=kinds)
+
+    def models(self, llm: Client | None = None) -> dict[str, str]:
+        """What the players rest on. A path can stay the same while its model changes."""
+        players, found = self._one_of_each(), {}
+        _connect(players.values(), llm)
+        for kind, player in players.items():
+            if hasattr(player, "model_file"):
+                found[kind] = digest(player.model_file(len(self.players)))
+            if hasattr(player, "identity"):
+                found[f"{kind} asks"] = player.identity
+        return found
+
+    def _one_of_each(self) -> dict[str, Player]:
+        return {kind: make_player(kind, np.random.default_rng(0)) for kind in self.players}
+
+    @property
+    def needs_llm(self) -> bool:
+        return any(hasattr(player, "connect") for player in self._one_of_each().values())
+
+
+def _connect(players: Iterable[Player], llm: Client | None) -> None:
+    for player in players:
+        if hasattr(player, "connect"):
+            if llm is None:
+                raise InputError("this table has LLM players: pass llm=Client(model_name)")
+            player.connect(llm)
 
 
 def play_until(game: Game, players: Sequence[Player], statements: int) -> None:
@@ -67,21 +98,36 @@ def play_out(
     game: Game, players: Sequence[Player], suspicion: bool = False, **fields: Any
 ) -> GameRecord:
     """Play a game to its end, showing each player only its view. `fields` go in the record."""
-    beliefs = []
+    rows: dict[str, list[Matrix]] = {"suspicion": [], "stated": []}
+    asked = [name for name in rows if suspicion and any(hasattr(p, name) for p in players)]
     play_until(game, players, 0)
     while game.phase is Phase.DAY:
         game.say(players[game.turn].speak(game.view(game.turn)))
-        if suspicion:
-            beliefs.append(_ask_everyone(game, players))
+        for name in asked:
+            rows[name].append(_ask_everyone(game, players, name))
     for seat, player in enumerate(players):
         game.vote(seat, player.vote(game.view(seat)))
-    labels = tuple(beliefs) if suspicion else None
-    return game.record(suspicion=labels, fallbacks=(0,) * len(players), **fields)
+    labels: dict[str, Any] = {name: tuple(rows[name]) for name in asked}
+    return game.record(**labels | _accounts(players) | fields)
 
 
-def _ask_everyone(game: Game, players: Sequence[Player]) -> Matrix:
-    askable = (getattr(player, "suspicion", None) for player in players)
+def _ask_everyone(game: Game, players: Sequence[Player], name: str) -> Matrix:
+    askable = (getattr(player, name, None) for player in players)
+    rows = (ask and ask(game.view(seat)) for seat, ask in enumerate(askable))
     return tuple(
-        tuple((np.rint(np.multiply(ask(game.view(seat)), 1e4)) / 1e4).tolist()) if ask else None
-        for seat, ask in enumerate(askable)
+        None if row is None else tuple((np.rint(np.multiply(row, 1e4)) / 1e4).tolist())
+        for row in rows
     )
+
+
+def _accounts(players: Sequence[Player]) -> dict[str, Any]:
+    """What the LLM players thought, spent and failed at."""
+    lapses = [getattr(player, "lapses", ()) for player in players]
+    found: dict[str, Any] = {
+        "fallbacks": tuple(sum(lapse.step in MOVES for lapse in each) for each in lapses)
+    }
+    if any(usage := tuple(getattr(player, "usage", None) for player in players)):
+        thoughts = tuple(t for player in players for t in getattr(player, "thoughts", ()))
+        found |= {"source": Source.LLM, "usage": usage, "thoughts": thoughts}
+        found["lapses"] = tuple(lapse for each in lapses for lapse in each)
+    return found

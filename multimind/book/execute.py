@@ -15,6 +15,7 @@ from nbclient.exceptions import DeadKernelError
 from nbformat import NotebookNode
 from papermill.clientwrap import PapermillNotebookClient
 from papermill.engines import Engine, papermill_engines
+from tqdm import tqdm
 
 from multimind.book.chapters import Chapter, tagged, with_values
 from multimind.game import InputError
@@ -34,6 +35,13 @@ class Client(PapermillNotebookClient):
         # With no folders to look in, "python3" is this very Python, and not some other install's.
         manager.kernel_spec_manager = KernelSpecManager(kernel_dirs=[])
         return manager
+
+    def process_message(self, *arguments: Any) -> NotebookNode | None:
+        """What a chapter announces, such as a cost, cannot wait until it is through."""
+        output = super().process_message(*arguments)
+        if output and output.get("metadata", {}).get("multimind") == "announcement":
+            tqdm.write(output.data["text/plain"], file=sys.stderr)
+        return output
 
     def execute_cell(self, cell: NotebookNode, index: int) -> NotebookNode:
         prose = cell.source if cell.cell_type == "markdown" else ""
@@ -76,7 +84,11 @@ def run_chapter(
         )
     except papermill.PapermillExecutionError as error:
         place = chapter.place(error.source)
-        cause = error.evalue if error.ename == "InputError" else f"{error.ename}: {error.evalue}"
+        cause = (
+            error.evalue
+            if error.ename in ("InputError", "LLMError")
+            else f"{error.ename}: {error.evalue}"
+        )
         raise InputError(f"{place}: the cell failed: {cause}\nThe traceback is in {path}") from None
     except ProseError as error:
         expression, cause = error.args
@@ -93,7 +105,7 @@ def provenance(notebook: NotebookNode) -> list[tuple[str, str]]:
         (output.metadata.multimind, output.data["text/plain"])
         for cell in notebook.cells
         for output in cell.get("outputs", ())
-        if "multimind" in output.get("metadata", ())
+        if output.get("metadata", {}).get("multimind") not in (None, "announcement")
     ]
 
 

@@ -13,7 +13,9 @@ from multimind.corpora.transcript import text_games, transcript_record, xlsx_gam
 from multimind.game import GameRecord, InputError, from_dict, from_json
 
 SUFFIXES = (".json", ".jsonl", ".txt", ".csv", ".tsv", ".xlsx")
-_NOT_A_GAME = re.compile(r"[.~]|(?:readme|licen[sc]e)\b|run\.json$|avalon\.json$", re.I)
+_NOT_A_GAME = re.compile(
+    r"[.~]|(?:readme|licen[sc]e)\b|run\.json$|replies\.sqlite|avalon\.json$", re.I
+)
 _JSON = re.compile(r'\s*(?:\{|\[\s*(?:[\[{\]"]|\d+\s*[,\]]\s*[\d\s,\]]*$|$))')
 _RECORD = re.compile(r'\s*\{.*"format"\s*:')
 

@@ -5,7 +5,7 @@ from multimind.game.errors import IllegalMove, InputError, member
 from multimind.game.forecast import vote_forecast
 from multimind.game.night import PASS, NightMove
 from multimind.game.outcome import ABSTAIN, Outcome, decide
-from multimind.game.record import GameRecord, Matrix, Source, Thought
+from multimind.game.record import MOVES, GameRecord, Lapse, Matrix, Source, Thought, Usage
 from multimind.game.roles import MAX_PLAYERS, PAPER_DECK, Role, Rules, Team, default_deck
 from multimind.game.statement import (
     ACCUSATIONS,
@@ -31,9 +31,11 @@ __all__ = [
     "GameRecord",
     "IllegalMove",
     "InputError",
+    "Lapse",
     "MAX_CHARACTERS",
     "MAX_PLAYERS",
     "MAX_STATEMENTS",
+    "MOVES",
     "Matrix",
     "NAMES",
     "NightMove",
@@ -49,6 +51,7 @@ __all__ = [
     "Statement",
     "Team",
     "Thought",
+    "Usage",
     "View",
     "decide",
     "default_deck",

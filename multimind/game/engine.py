@@ -59,7 +59,7 @@ def recorded_view(record: GameRecord, seat: int, heard: int | None = None) -> Vi
     night = record.replay_night()
     deck = tuple(sorted((*night.dealt, *night.dealt_centre), key=list(Role).index))
     rounds = -(-len(record.statements) // len(record.players))
-    rules, talk = record.rules or Rules.PAPER, record.statements[:heard]
+    rules, talk = record.rules or Rules.PAPER, record.public().statements[:heard]
     return View(seat, record.players, deck, rules, rounds, Phase.DAY, night.known[seat], (), talk)
 
 
@@ -94,6 +94,7 @@ class Game:
             cards = [self.deck[i] for i in np.random.default_rng(seed).permutation(len(cards))]
         self._night = Night(cards[:n], cards[n:], self.rules)
         self._statements: tuple[Statement, ...] = ()
+        self._spoken: list[Statement] = []  # with their speakers' plans
         self._votes: dict[int, int] = {}
 
     @property
@@ -142,7 +143,8 @@ class Game:
         except InputError as error:
             raise IllegalMove(str(error)) from None
         self._expect(Phase.DAY, statement.speaker, "speak")
-        self._statements += (statement,)
+        self._statements += (statement.public(),)
+        self._spoken.append(statement)
 
     def vote(self, seat: int, target: int) -> None:
         """Vote for a seat, or ABSTAIN."""
@@ -170,7 +172,7 @@ class Game:
         return GameRecord(
             id=id,
             players=self.players,
-            statements=self._statements,
+            statements=tuple(self._spoken),
             rules=self.rules,
             dealt=self._night.dealt,
             centre=self._night.dealt_centre,

@@ -31,6 +31,28 @@ class Thought(NamedTuple):
     tactic: str | None = None
 
 
+class Lapse(NamedTuple):
+    """A step at which an LLM gave no usable reply. For one of MOVES, a fallback was played."""
+
+    seat: int
+    heard: int
+    step: str
+    cause: str
+
+
+MOVES = ("night", "speech", "vote")
+
+
+class Usage(NamedTuple):
+    """What one seat asked of its LLM, whether or not a cache spared the cost."""
+
+    model: str
+    calls: int
+    prompt_tokens: int
+    completion_tokens: int
+    seconds: float
+
+
 @dataclass(frozen=True, slots=True)
 class GameRecord:
     """A whole game. None marks what its source lacks; `docs/formats.md` has every field.
@@ -56,6 +78,9 @@ class GameRecord:
     annotations: tuple[tuple[str, ...], ...] | None = None
     thoughts: tuple[Thought, ...] | None = None
     group: str | None = None
+    stated: tuple[Matrix, ...] | None = None
+    lapses: tuple[Lapse, ...] | None = None
+    usage: tuple[Usage | None, ...] | None = None
 
     def __post_init__(self) -> None:
         check_names(self.players)
@@ -63,7 +88,8 @@ class GameRecord:
         if length > MAX_STATEMENTS:
             raise InputError(f"{length:,} statements are past the limit of {MAX_STATEMENTS:,}")
         sizes = dict.fromkeys(("dealt", "night", "votes", "final", "kinds", "fallbacks"), n)
-        for name, size in (sizes | {"suspicion": length, "annotations": length}).items():
+        sizes |= {"usage": n} | dict.fromkeys(("suspicion", "stated", "annotations"), length)
+        for name, size in sizes.items():
             if (value := getattr(self, name)) is not None and len(value) != size:
                 raise InputError(f"{name} has {len(value)} entries, and needs {size}")
         for number, statement in enumerate(self.statements, 1):
@@ -74,7 +100,7 @@ class GameRecord:
         for vote in self.votes or ():
             if vote is not None and vote != ABSTAIN:
                 check_seat(vote, n)
-        for matrix in self.suspicion or ():
+        for matrix in (*(self.suspicion or ()), *(self.stated or ())):
             if len(matrix) != n or any(row is not None and len(row) != n for row in matrix):
                 raise InputError(f"each suspicion matrix must be {n} by {n}")
 
@@ -87,7 +113,8 @@ class GameRecord:
 
     def public(self) -> "GameRecord":
         """The game as an onlooker heard it: no card, vote, label or private word."""
-        return GameRecord(self.id, self.source, self.players, self.statements)
+        talk = tuple(statement.public() for statement in self.statements)
+        return GameRecord(self.id, self.source, self.players, talk)
 
     def cast_votes(self) -> list[tuple[int, int]]:
         """(voter, target) for each vote for another player: the votes that can be forecast."""

@@ -1,6 +1,6 @@
 """What a player says by day."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cache
 from numbers import Integral
@@ -75,7 +75,8 @@ class Statement:
 
     `acts` is None for words that no perceiver has read yet, and `()` for words with no act.
     Three fields go beyond the paper's triplets: `report`, `mentions` (the seats talked about)
-    and `urges` (the seats that the speaker calls for a vote against).
+    and `urges` (the seats that the speaker calls for a vote against). `planned` is private: the
+    acts that an LLM actor was asked to say. Views and public records leave it out.
     """
 
     speaker: int
@@ -86,6 +87,10 @@ class Statement:
     report: Report | None = None
     mentions: tuple[int, ...] = ()
     urges: tuple[int, ...] = ()
+    planned: tuple[Act, ...] | None = None
+
+    def public(self) -> "Statement":
+        return self if self.planned is None else replace(self, planned=None)
 
 
 @cache
@@ -110,7 +115,7 @@ def check_statement(statement: Statement, n_players: int) -> None:
     if not isinstance(statement, Statement):
         raise InputError(f"expected a Statement, not {type(statement).__name__}")
     seats = [statement.speaker, *statement.mentions, *statement.urges]
-    for act in statement.acts or ():
+    for act in (*(statement.acts or ()), *(statement.planned or ())):
         if not isinstance(act, Act) or not isinstance(act.action, Action):
             raise InputError(f"an act is Act(Action, seat), not {act!r}")
         seats.append(act.target)

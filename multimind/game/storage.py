@@ -10,7 +10,7 @@ from typing import Any
 
 from multimind.game.errors import InputError, member
 from multimind.game.night import NightMove
-from multimind.game.record import GameRecord, Source, Thought
+from multimind.game.record import GameRecord, Lapse, Source, Thought, Usage
 from multimind.game.roles import Role, Rules, Team
 from multimind.game.statement import Act, Action, Emotion, Report, Statement
 
@@ -112,15 +112,17 @@ def _report(data: list[Any]) -> Report:
 
 def _statement(data: dict[str, Any]) -> Statement:
     emotion = _maybe(lambda name: member(Emotion, name))
+    acts = _maybe(_each(lambda act: Act(member(Action, act[0]), *act[1:])))
     return Statement(
         speaker=data["speaker"],
-        acts=_maybe(_each(lambda act: Act(member(Action, act[0]), *act[1:])))(data.get("acts")),
+        acts=acts(data.get("acts")),
         face=emotion(data.get("face")),
         tone=emotion(data.get("tone")),
         text=data.get("text", ""),
         report=_maybe(_report)(data.get("report")),
         mentions=tuple(data.get("mentions", ())),
         urges=tuple(data.get("urges", ())),
+        planned=acts(data.get("planned")),
     )
 
 
@@ -142,4 +144,7 @@ _PARSERS: dict[str, Callable[[Any], Any]] = {
     "annotations": _each(_each(str)),
     "thoughts": _each(lambda thought: Thought(*thought)),
     "group": str,
+    "stated": _each(_each(_maybe(_each(_share)))),
+    "lapses": _each(lambda lapse: Lapse(*lapse)),
+    "usage": _each(_maybe(lambda usage: Usage(*usage))),
 }

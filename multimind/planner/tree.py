@@ -44,6 +44,7 @@ class Problem:
     depth: int = 3
     faces: Sequence[int] = EVERY_EMOTION
     tones: Sequence[int] = EVERY_EMOTION
+    judge: Callable[[Statement], np.ndarray] | None = None  # if set, it gives B, and not `extend`
 
     def __post_init__(self) -> None:
         if not 1 <= self.depth <= len(self.acts):
@@ -128,7 +129,11 @@ class Tree:
     def _compute(self, nodes: Iterable[Node]) -> None:
         new = [node for node in dict.fromkeys(nodes) if node.acts and node not in self._known]
         parents = [node.parent for node in new]
-        if missing := [node for node in parents if node.acts and node not in self._known]:
+        if judge := self.problem.judge:  # it reads whole statements, and needs no parents
+            for node in new:
+                belief = judge(self.problem.statement(node))
+                self._known[node] = (None, belief, float(self.problem.rewards(belief[None])[0]))
+        elif missing := [node for node in parents if node.acts and node not in self._known]:
             self._compute(missing)
             self._compute(new)
         elif new:

@@ -20,6 +20,11 @@ KINDS = {
     "cloned": "multimind.players.cloned:ClonedPlayer",
     "multimind": "multimind.players.planning:MultiMindPlayer",
     "multimind-win": "multimind.players.planning:WinPlayer",
+    "react": "multimind.players.llm.baselines:ReactPlayer",
+    "belief": "multimind.players.llm.baselines:BeliefPlayer",
+    "llm-instructed": "multimind.players.llm.baselines:InstructedPlayer",
+    "rl-instructed": "multimind.players.llm.baselines:RLPlayer",
+    "multimind-llm": "multimind.players.llm.agent:MultiMindLLMPlayer",
 }
 
 

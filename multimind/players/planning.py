@@ -101,16 +101,22 @@ class MultiMindPlayer(BayesPlayer):
         flags = cases[:, None] >> np.arange(n + 1) & 1
         return Standpoint(view.seat, flags[:, :n], flags[:, n], chances[cases], view.rules)
 
-    def think(self, view: View) -> Tree:
-        """Search for the next statement, and return all that was considered."""
+    def problem(self, view: View) -> Problem:
         if self._cache is None:
             path = self.model_file(len(view.players))
             model = _shared_model(path, path.stat().st_mtime_ns, self.device)
             self._cache = AttentionCache(model, len(view.players), self.depth)
         with one_thread():
             cache = self._cache.hear(view.statements)
-            problem = pose(cache, self.standpoint(view), self.objective, self.emotions)
+            return pose(cache, self.standpoint(view), self.objective, self.emotions)
+
+    def solve(self, problem: Problem) -> Tree:
+        with one_thread():
             return plan(problem, self.rng, search=self.search, budget=self.budget)
+
+    def think(self, view: View) -> Tree:
+        """Search for the next statement, and return all that was considered."""
+        return self.solve(self.problem(view))
 
     def speak(self, view: View) -> Statement:
         return voice(self.think(view).statement, view.players, self.rng)

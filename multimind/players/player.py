@@ -15,7 +15,8 @@ EMOTIONS = tuple(Emotion)
 class Player(Protocol):
     """Plays one seat of one game, from that seat's view alone.
 
-    A player may also have `suspicion(view)`, which returns its row of the belief matrix.
+    A player may also have `suspicion(view)`, which returns its row of the belief matrix, and
+    `stated(view)`, the row that it would admit to. One that has `connect` is given the run's LLM.
     """
 
     def night(self, view: View) -> NightMove: ...

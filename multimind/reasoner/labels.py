@@ -9,13 +9,15 @@ def label_rows(record: GameRecord, labels: str = "private", timing: str = "after
     """Labels [statements, n, n]. A row of NaN is one that the record does not have.
 
     A `private` row is the player's own suspicion, a `stated` row is whom they have accused
-    so far, and a `vote` row is their final vote. With `timing="before"`, a statement gets the
-    labels from before it was heard, as in the authors' code.
+    so far (or would, where they were asked), and a `vote` row is their final vote. With
+    `timing="before"`, a statement gets the labels from before it was heard, as in the authors'
+    code.
     """
     n = len(record.players)
     rows = np.full((1 + len(record.statements), n, n), np.nan, np.float32)
-    if labels == "private":
-        for t, matrix in enumerate(record.suspicion or (), 1):
+    if labels == "private" or (labels == "stated" and record.stated):
+        asked = record.suspicion if labels == "private" else record.stated
+        for t, matrix in enumerate(asked or (), 1):
             rows[t] = [[np.nan] * n if row is None else row for row in matrix]
     elif labels == "stated":
         accused = accusation_counts(record) > 0

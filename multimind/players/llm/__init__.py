@@ -1,0 +1,1 @@
+"""The paper's five players, on a language model."""
