@@ -88,8 +88,10 @@ best = [saved(*games, "+ tally", "keywords") for games in (gpt4, people)]
 # | [Does the paper's model forecast votes better than keywords do?](./08_calibration.ipynb) | **{eval}`answer(tuned[0])`** for GPT-4, where it saves {eval}`tuned[0].text()` nats a vote. **{eval}`answer(tuned[1])`** for people: {eval}`tuned[1].text()` | GPT-4, people |
 # | [Does our extension of it?](./08_calibration.ipynb) | **{eval}`answer(best[0])`** for GPT-4: {eval}`best[0].text()`. **{eval}`answer(best[1])`** for people: {eval}`best[1].text()` | GPT-4, people |
 #
-# We did not run the paper's LLM players, and our agent reads no faces or voices. What we say of the
-# paper comes from a review of it and from its authors' public code, not from its text.
+# The paper's five [LLM players](./05_llm.ipynb) are here too, but we ran them only on a tiny model,
+# which ranks nobody. [One command](./11_replication.ipynb) reruns the paper on yours. Our agent reads
+# no faces or voices. What we say of the paper comes from a review of it and from its authors' public
+# code, not from its text.
 #
 # ## Three ways in
 #

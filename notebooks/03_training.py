@@ -9,7 +9,8 @@
 # Can a model that hears only public talk tell what each player privately believes? In this
 # chapter we play some games, train the paper's Transformer on them while you wait, and compare it
 # with two simple guesses. Then we turn to the models that ship with the book, and ask whether the
-# paper's 25 million parameters buy anything. All the games here are **simulated**.
+# paper's 25 million parameters buy anything. Unless you give it a file, all the games here are
+# **simulated**.
 
 # %% tags=["parameters"]
 seed = 0
@@ -17,6 +18,7 @@ n_games = 1000  # for the model that is trained in this run
 epochs = 8
 model_size = "small"  # tiny, small, medium or paper
 labels = "private"  # private, stated or vote
+games_file = ""  # games to learn from instead of self-play, such as an LLM's
 noise = 0.1  # the share of random statements in self-play
 device = "auto"
 workers = 2
@@ -43,8 +45,10 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax, xlogy
 
 from multimind.arena import Table, play_games, results, seat_rows, self_play, standings
+from multimind.corpora import read_games
 from multimind.display import belief_map, interval, keep_figure, mean_interval, show, use_style
 from multimind.paths import out_folder, product
+from multimind.perceiver import perceive
 from multimind.reasoner import (
     Reasoner,
     accusation_counts,
@@ -69,8 +73,12 @@ use_style()
 
 # %%
 start = time.perf_counter()
-games = self_play(n_games, seed=seed, noise=noise)
-pace = n_games / (time.perf_counter() - start)
+if games_file:
+    games = [perceive(game) for game in read_games(games_file)]
+else:
+    games = self_play(n_games, seed=seed, noise=noise)
+pace = len(games) / (time.perf_counter() - start)
+origin = f"read from a file ({games[0].source})" if games_file else f"played at {pace:.0f} a second"
 
 
 def split(games):
@@ -82,7 +90,7 @@ def split(games):
 training, validation = split(games)
 
 # %% [markdown]
-# This run uses {eval}`n_games` games, played at {eval}`f"{pace:.0f}"` a second on one core. It
+# This run uses {eval}`len(games)` games, {eval}`origin`. It
 # trains on {eval}`len(training)` of them and validates on {eval}`len(validation)`.
 #
 # ## From talk to tokens
@@ -167,7 +175,7 @@ def fit_counts(games, labels):
 def losses(model, weights, games):
     """One row a game, with the loss of each of the three guesses."""
     rows = []
-    for game in games:
+    for game in (game for game in games if any(s.acts for s in game.statements)):
         x, y = counts_and_labels(game, model.config.labels)
         uniform, count = (divergence(y, log_softmax(x @ w, -1)) for w in (0 * weights, weights))
         rows.append((game.id, uniform, count, validation_loss(model, [game])))
@@ -207,7 +215,7 @@ fresh = results("training-test", test_shipped, settings, models=["selfplay"], sa
 # | label: fig-loss
 # | caption: Validation loss by epoch, against the two simple guesses on the same kind of games. Lower is better.
 fig, axes = plt.subplots(1, 2, figsize=(8, 3.2), sharey=labels == "private")
-runs = [(pd.DataFrame(history), live, f"This run: {n_games:,} games")]
+runs = [(pd.DataFrame(history), live, f"This run: {len(games):,} games")]
 runs += [(curve, fresh, f"Shipped: {shipped_games:,} games")]
 for ax, (run, scores, title) in zip(axes, runs, strict=True):
     ax.plot(run.epoch, run.validation, marker=".", label="reasoner")

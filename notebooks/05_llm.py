@@ -17,7 +17,7 @@ game_number = 0  # the recorded game that is replayed
 price_in = 0.10  # for a million tokens, in your currency. These two are only examples
 price_out = 0.40
 # These need a server at OPENAI_BASE_URL. Change one, and its experiment calls that server.
-llm_model = "SmolLM2-1.7B-Instruct"
+small_model = "SmolLM2-1.7B-Instruct"
 llm_games = 5
 llm_lines = 200  # of people's talk, labelled by the model; this needs the corpus too
 llm_seed = 0
@@ -167,7 +167,7 @@ same = interval(100 * (choices.logged == choices.chosen), choices.deal, digits=0
 #
 # ## Games on a real model
 #
-# These {eval}`llm_games` games seat all five kinds on {eval}`llm_model`.
+# These {eval}`llm_games` games seat all five kinds on {eval}`small_model`.
 
 
 # %%
@@ -183,7 +183,7 @@ def play_llm(model, games, seed):
 
 
 # %%
-settings = {"model": llm_model, "games": llm_games, "seed": llm_seed}
+settings = {"model": small_model, "games": llm_games, "seed": llm_seed}
 played = results("llm-games", play_llm, settings, keep=True, redo=redo_llm)
 games = list(map(from_json, played.record))
 Replay(*follow(games[game_number]))
@@ -255,7 +255,7 @@ def label_lines(model, lines, seed):
 
 
 # %%
-settings = {"model": llm_model, "lines": llm_lines, "seed": llm_seed}
+settings = {"model": small_model, "lines": llm_lines, "seed": llm_seed}
 people = [part_folder("youtube")]
 labelled = results("llm-labels", label_lines, settings, corpora=people, keep=True, redo=redo_llm)
 
@@ -289,7 +289,7 @@ show(pd.DataFrame(agree.values(), agree.keys()).rename_axis("label").reset_index
 
 # %% [markdown]
 # This says nothing of GPT-4o. It does say that a model's labels should be checked before they are
-# trusted, and changing `llm_model` checks yours.
+# trusted, and changing `small_model` checks yours.
 #
 # ## What the paper's runs cost
 #
@@ -329,7 +329,7 @@ keep_figure("cost")
 # %% [markdown]
 # ## The answer
 #
-# All five players finish their games on {eval}`llm_model`, with {eval}`seats.fallbacks.sum()` fallback
+# All five players finish their games on {eval}`small_model`, with {eval}`seats.fallbacks.sum()` fallback
 # moves in {eval}`len(games)` games. Rerunning the paper's first table takes about
 # {eval}`f"{costs.calls.iloc[0]:,}"` calls, and its self-play {eval}`f"{costs.calls.iloc[1]:,}"`. On this
 # model, the share of the plan that the offline reader finds in the actor's words is

@@ -15,6 +15,7 @@
 seed = 0
 n_games = 60  # played in this run
 players = ["multimind", "multimind-win", "bayes", "silent", "random"]
+games_file = ""  # games to rank instead of those, such as an LLM's
 rules = "paper"  # paper or official
 checkpoint = "selfplay"  # the planners' model: a shipped name, or a path
 budget = 500
@@ -37,8 +38,8 @@ import pandas as pd
 from sklearn.linear_model import LogisticRegression
 from statsmodels.discrete.conditional_models import ConditionalLogit
 
-from multimind.arena import Table, play_games, results, seat_rows, standings
-from multimind.corpora import part_folder, study_games
+from multimind.arena import Table, fallback_warning, play_games, results, seat_rows, standings
+from multimind.corpora import part_folder, read_games, study_games
 from multimind.display import COLOURS, interval, keep_figure, mean_interval, show, use_style
 from multimind.game import ACCUSATIONS, Role, recorded_view
 from multimind.paths import product
@@ -71,12 +72,15 @@ def seated(kind, **options):
 options = {"checkpoint": checkpoint, "budget": budget, "depth": depth, "emotions": emotions}
 kinds = {seated(kind, **options): kind for kind in players}
 table = Table([seated(kind, **options) for kind in players], seed + 100, rules)
-live = seat_rows(play_games(table, n_games, workers=workers)).replace({"player": kinds})
-ranking = standings(live).drop(columns="fallbacks")
+games = list(read_games(games_file) if games_file else play_games(table, n_games, workers=workers))
+live = seat_rows(games).replace({"player": kinds})
+ranking = standings(live)
 show(ranking)
+if caution := fallback_warning(live):
+    print(caution)
 
 # %% [markdown]
-# After {eval}`n_games` games the intervals are about
+# After these {eval}`len(games)` games ({eval}`games[0].source`), the intervals are about
 # {eval}`f"{100 * (ranking.high - ranking.low).mean():.0f}"` points wide, and the paper's gain is 7.5.
 # We need many more games, and a design that wastes none of them. We also need opponents that the
 # planner's model has never seen.
@@ -324,4 +328,5 @@ def votes(kind, opponent):
 # {eval}`verdict("multimind-win", "cloned")` held out.
 #
 # One handicap is built into the paper's design: its planner can only say the eight actions, while
-# `bayes` also reports its night. And none of this ranks the paper's LLM agent, which we did not run.
+# `bayes` also reports its night. And none of this ranks the paper's LLM agent: that takes
+# [a model of your own](./11_replication.ipynb).

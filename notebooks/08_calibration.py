@@ -16,6 +16,7 @@
 seed = 0
 n_games = 100  # of each simulated kind, played and forecast in this run
 checkpoint = "selfplay"  # the model for those games
+games_file = ""  # more games to forecast with it, such as an LLM's
 # The recorded experiments. Change one of these, and its experiment runs now.
 simulated_games = 100
 simulated_folds = [0, 1, 2, 3, 4]
@@ -37,7 +38,14 @@ import pandas as pd
 from scipy.stats import spearmanr
 
 from multimind.arena import Table, play_games, results
-from multimind.corpora import DEVELOPMENT_FOLD, FOLDS, named_werewolves, part_folder, study_games
+from multimind.corpora import (
+    DEVELOPMENT_FOLD,
+    FOLDS,
+    named_werewolves,
+    part_folder,
+    read_games,
+    study_games,
+)
 from multimind.display import (
     COLOURS,
     Interval,
@@ -356,10 +364,14 @@ def scorecard(rows, by="method"):
 
 # %%
 model = {checkpoint: partial(transformer_forecast, load_model(checkpoint))}
+tables = {kind: Table([kind] * 5, seed + 600) for kind in ("bayes", "cloned")}
+sources = {kind: play_games(table, n_games, progress=False) for kind, table in tables.items()}
+if games_file:
+    sources["from your file"] = map(perceive, read_games(games_file))
 live = pd.DataFrame(
     {"part": kind, "fold": 0} | row
-    for kind in ("bayes", "cloned")
-    for game in play_games(Table([kind] * 5, seed + 600), n_games, progress=False)
+    for kind, played in sources.items()
+    for game in played
     for row in forecast_rows(game, 1, model)
 )
 show(scorecard(live, by="part").rename(columns={"part": "players"}))

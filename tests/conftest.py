@@ -1,9 +1,15 @@
 import json
 import os
+import random
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+from multimind.llm import example
 
 settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
@@ -22,6 +28,8 @@ TALK = [
 @pytest.fixture(autouse=True)
 def own_out_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("MULTIMIND_OUT", str(tmp_path / "out"))
+    for name in ("OPENAI_API_KEY", "OPENAI_BASE_URL"):  # no test may spend the user's money
+        monkeypatch.delenv(name, raising=False)
 
 
 @pytest.fixture(scope="session")
@@ -74,3 +82,56 @@ def run(capsys):
         return status, rows, err
 
     return run
+
+
+class Scripted(BaseHTTPRequestHandler):
+    """An OpenAI-compatible server. Its `script(request)` may give a reply's text, the whole of a
+    choice, or (status, body). Otherwise the answer is a legal one, drawn from the request's schema.
+    """
+
+    protocol_version, disable_nagle_algorithm = "HTTP/1.1", True
+
+    def do_POST(self):
+        server = self.server
+        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        request["prompt"] = "\n".join(message["content"] for message in request["messages"])
+        request["schema"] = request.get("response_format", {}).get("json_schema", {}).get("schema")
+        request["asks"] = list(request["schema"]["properties"]) if request["schema"] else []
+        request["key"] = self.headers["Authorization"]
+        server.requests.append(request)
+        time.sleep(server.delay)
+        if (answer := server.script(request)) is None:
+            answer = json.dumps(example(request["schema"], random.Random(request["prompt"])))
+        if isinstance(answer, str):
+            answer = {"message": {"content": answer}, "finish_reason": "stop"}
+        if isinstance(answer, dict):
+            usage = {"prompt_tokens": 100, "completion_tokens": 10}
+            answer = 200, {"choices": [answer], "usage": usage}
+        body = json.dumps(answer[1]).encode()
+        self.send_response(answer[0])
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *arguments):
+        pass
+
+
+class Server(ThreadingHTTPServer):
+    request_queue_size = 64
+
+    def handle_error(self, *arguments):
+        pass  # some tests hang up on purpose
+
+
+@pytest.fixture
+def server(monkeypatch):
+    with Server(("127.0.0.1", 0), Scripted) as server:
+        server.requests, server.delay, server.script = [], 0, lambda request: None
+        server.url, server.key = f"http://127.0.0.1:{server.server_port}/v1", "sk-test-0123456789"
+        monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+        monkeypatch.setenv("OPENAI_API_KEY", server.key)
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        yield server
+        server.shutdown()

@@ -18,58 +18,60 @@ TREE = {
 
 class Publisher(BaseHTTPRequestHandler):
     def do_GET(self):
-        server, path = self.server, unquote(self.path)
+        publisher, path = self.server, unquote(self.path)
         start = int(self.headers.get("Range", "bytes=0-")[6:-1])
-        server.asked.append((path, start))
-        body = server.body[start:]
+        publisher.asked.append((path, start))
+        body = publisher.body[start:]
         if "/tree/main/" in path:
-            body = json.dumps([{"path": p} for p in server.tree[path.split("/main/")[1]]]).encode()
+            body = json.dumps(
+                [{"path": p} for p in publisher.tree[path.split("/main/")[1]]]
+            ).encode()
         self.send_response(206 if start else 200)
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()
-        self.wfile.write(body[:100] if server.cuts and server.cuts in path else body)
+        self.wfile.write(body[:100] if publisher.cuts and publisher.cuts in path else body)
 
     def log_message(self, *arguments):
         pass
 
 
 @pytest.fixture
-def server(tmp_path, monkeypatch):
+def publisher(tmp_path, monkeypatch):
     monkeypatch.setenv("MULTIMIND_DATA", str(tmp_path / "data"))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    with ThreadingHTTPServer(("127.0.0.1", 0), Publisher) as server:
-        server.asked, server.cuts, server.body, server.tree = [], None, BODY, dict(TREE)
-        server.url = f"http://127.0.0.1:{server.server_port}"
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        yield server
-        server.shutdown()
+    with ThreadingHTTPServer(("127.0.0.1", 0), Publisher) as publisher:
+        publisher.asked, publisher.cuts, publisher.body, publisher.tree = [], None, BODY, dict(TREE)
+        publisher.url = f"http://127.0.0.1:{publisher.server_port}"
+        threading.Thread(target=publisher.serve_forever, args=[0.01], daemon=True).start()
+        yield publisher
+        publisher.shutdown()
 
 
-def test_both_corpora_are_fetched_after_their_terms(server, run):
-    status, out, _ = run("data", "fetch", "--mirror", server.url)
+def test_both_corpora_are_fetched_after_their_terms(publisher, run):
+    status, out, _ = run("data", "fetch", "--mirror", publisher.url)
     assert status == 0 and "No licence is stated" in out and "Apache-2.0" in out
     assert len(list(corpus_folder("onuw-gpt4").glob("episode_*.json"))) == 120
     found = sorted(path.name for path in corpus_folder("werewolf-among-us").rglob("*.json"))
     assert found == ["A #1.json", "train.json"]
 
 
-def test_a_broken_download_goes_on_where_it_was(server, run):
-    server.cuts = "episode_003"
-    status, _, err = run("data", "fetch", "onuw-gpt4", "--mirror", server.url)
+def test_a_broken_download_goes_on_where_it_was(publisher, run):
+    publisher.cuts = "episode_003"
+    status, _, err = run("data", "fetch", "onuw-gpt4", "--mirror", publisher.url)
     assert status == 1 and "episode_003" in err and not corpus_folder("onuw-gpt4").exists()
-    server.cuts, server.asked = None, []
-    assert run("data", "fetch", "onuw-gpt4", "--mirror", server.url)[0] == 0
-    assert len(server.asked) == 118 and server.asked[0][1] == 300
+    publisher.cuts, publisher.asked = None, []
+    assert run("data", "fetch", "onuw-gpt4", "--mirror", publisher.url)[0] == 0
+    assert len(publisher.asked) == 118 and publisher.asked[0][1] == 300
     assert (corpus_folder("onuw-gpt4") / "episode_003.json").read_bytes() == BODY
 
 
-def test_a_login_page_is_not_taken_for_a_game(server, run):
-    server.body = b"<html>Please sign in</html>"
-    status, _, err = run("data", "fetch", "onuw-gpt4", "--mirror", server.url)
+def test_a_login_page_is_not_taken_for_a_game(publisher, run):
+    publisher.body = b"<html>Please sign in</html>"
+    status, _, err = run("data", "fetch", "onuw-gpt4", "--mirror", publisher.url)
     assert status == 1 and "not JSON" in err
 
 
-def test_a_listing_cannot_write_outside_the_corpus(server, run, tmp_path):
-    server.tree["Youtube/split"] = ["../../outside.json"]
-    status, _, err = run("data", "fetch", "werewolf-among-us", "--mirror", server.url)
+def test_a_listing_cannot_write_outside_the_corpus(publisher, run, tmp_path):
+    publisher.tree["Youtube/split"] = ["../../outside.json"]
+    status, _, err = run("data", "fetch", "werewolf-among-us", "--mirror", publisher.url)
     assert status == 1 and "outside the corpus" in err and not list(tmp_path.rglob("outside*"))

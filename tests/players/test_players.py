@@ -85,7 +85,7 @@ def test_bayes_clearly_beats_the_floors(floor):
     "n, rules", [(3, "paper"), (5, "paper"), (6, "official"), (10, "official")]
 )
 def test_every_kind_finishes_a_game_at_every_table(n, rules):
-    kinds = [kind + ":budget=20" * kind.startswith("multimind") for kind in reversed(KINDS)]
+    kinds = [kind + ":budget=20" * kind.startswith("multimind") for kind in list(KINDS)[5::-1]]
     deck = [*Role, Role.WEREWOLF, Role.MASON] if n == 10 else None
     table = Table((kinds * 2)[:n], rules=rules, deck=deck, rounds=2)
     record = table.play(1)
