@@ -1,0 +1,74 @@
+"""What users stored with a release opens in every later one. Never regenerate these samples."""
+
+import json
+import shutil
+import sqlite3
+
+import numpy as np
+import pytest
+
+from multimind.arena import Table, play_games
+from multimind.arena.results import read_results
+from multimind.game import InputError, load_records, to_json
+from multimind.llm import Client, LLMError, Model, choice, fields
+from multimind.perceiver import Classifier
+from multimind.players import make_player
+from multimind.players.llm.tactics import load_policy, values
+from multimind.reasoner import Forecaster, load_model
+from multimind.reasoner.checkpoint import write_tensors
+
+
+@pytest.fixture
+def first(samples):
+    return samples / "format-1"
+
+
+def test_game_records_open_whole(first):
+    path = first / "games.jsonl"
+    for line, game in zip(path.read_bytes().splitlines(), load_records(path), strict=True):
+        assert json.loads(line).items() <= json.loads(to_json(game)).items()
+        assert game.replay().winners == game.winners
+
+
+def test_an_arena_folder_resumes(first, tmp_path):
+    folder = shutil.copytree(first / "run", tmp_path / "run")
+    assert len(list(play_games(Table(["random"] * 3, rounds=1), 2, out=folder))) == 2
+
+
+def test_checkpoints_give_the_same_numbers(first):
+    known, game = (
+        json.loads((first / "known.json").read_text()),
+        next(load_records(first / "games.jsonl")),
+    )
+    beliefs = load_model(first / "forecaster.safetensors").beliefs(game.statements, 3)[-1]
+    votes = Forecaster.load(first / "forecaster.safetensors")(game.statements, game.players)
+    q = values(load_policy(first / "tactics.safetensors"), np.ones((1, 768)))
+    for name, found in {"beliefs": beliefs, "votes": votes, "q": q}.items():
+        assert found == pytest.approx(np.array(known[name]), abs=1e-4)
+    assert Classifier.load(first / "perceiver.safetensors").thresholds.tolist() == [0.25, 0.5]
+    clone = make_player(f"cloned:habits={first / 'cloned.json'}", np.random.default_rng(0))
+    assert clone.habits["vote"].shape == (50,)
+
+
+def test_results_open(first):
+    rows, about = read_results(first / "results")
+    assert (
+        list(rows) == ["game", "uniform", "count", "reasoner"] and about["parameters"]["seed"] == 0
+    )
+
+
+def test_a_cache_still_answers(first, server, tmp_path):
+    with Client("m", cache=shutil.copy(first / "replies.sqlite", tmp_path)) as llm:
+        question = [{"role": "user", "content": "Vote."}]
+        reply = llm.complete(Model(), question, fields(vote=choice(["Bo"])), "1")
+        assert (reply.text, llm.ledger.spent, server.requests) == ('{"vote": "Bo"}', (1, 12), [])
+
+
+def test_a_later_format_asks_for_an_upgrade(first, tmp_path):
+    write_tensors(tmp_path / "model", {}, {"format": 2})
+    with pytest.raises(InputError, match="upgrade"):
+        load_model(tmp_path / "model")
+    cache = shutil.copy(first / "replies.sqlite", tmp_path)
+    sqlite3.connect(cache).execute("PRAGMA user_version = 2").connection.close()
+    with pytest.raises(LLMError, match="upgrade"):
+        Client(cache=cache)
