@@ -14,6 +14,7 @@ test: setup
 	$(BIN)/pytest -n 2 $(ARGS)
 
 test-all: test
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev,llm]'
 	$(BIN)/pytest -m slow $(ARGS)
 
 lint: setup

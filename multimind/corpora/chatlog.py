@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from multimind.corpora.files import Notes, expect
-from multimind.corpora.vocabulary import ROLES, emotion_of, key, role_of
+from multimind.corpora.vocabulary import BYSTANDERS, ROLES, emotion_of, key, role_of
 from multimind.game import (
     ABSTAIN,
     PASS,
@@ -34,7 +34,7 @@ def read_chatlog(log: dict[str, Any], id: str, notes: Notes) -> GameRecord:
             str,
             f"message {number}: agent_name",
         )
-    messages = [m for m in messages if key(m["agent_name"]) != "moderator"]
+    messages = [m for m in messages if key(m["agent_name"]) not in BYSTANDERS]
     result = _table(log.get("evaluation"))
     listed = [*_table(result.get("roles_assigned")), *_table(result.get("player_backends"))]
     names: dict[str, str] = {}

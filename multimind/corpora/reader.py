@@ -17,6 +17,7 @@ _NOT_A_GAME = re.compile(
     r"[.~]|(?:readme|licen[sc]e)\b|run\.json$|replies\.sqlite|avalon\.json$", re.I
 )
 _JSON = re.compile(r'\s*(?:\{|\[\s*(?:[\[{\]"]|\d+\s*[,\]]\s*[\d\s,\]]*$|$))')
+_JSON_LIST = re.compile(r"\s*(?:\[|$)")
 _RECORD = re.compile(r'\s*\{.*"format"\s*:')
 
 # Each game of a file, as its place there and a function that reads it.
@@ -82,15 +83,15 @@ def _entries(path: Path, notes: Notes, silent: Sequence[str], fill: bool) -> Ent
     with path.open("rb") as file:
         start = file.read(4096)
     encoding = encoding_of(start)
-    opening = start.decode(encoding, "ignore")
+    opening, suffix = start.decode(encoding, "ignore"), path.suffix.lower()
     if start.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError("an old Excel or Word file: save it as xlsx, CSV or text")
-    if start.startswith(b"PK\x03\x04") or path.suffix.lower() == ".xlsx":
+    if start.startswith(b"PK\x03\x04") or suffix == ".xlsx":
         games = xlsx_games(path, notes)
-    elif _RECORD.match(opening) or (path.suffix.lower() == ".jsonl" and opening.strip()):
+    elif _RECORD.match(opening) or (suffix == ".jsonl" and not _JSON_LIST.match(opening)):
         yield from _json_lines(path, encoding)
         return
-    elif _JSON.match(opening) or path.suffix.lower() == ".json":
+    elif _JSON.match(opening) or suffix in (".json", ".jsonl"):
         yield from _json_document(path, notes)
         return
     else:

@@ -139,7 +139,7 @@ def _turns(
         if not cell["speaker"] and not turns:
             raise InputError(f"line {line}: there is text but no speaker")
         notes.add("rows with no speaker, given to the speaker above", not cell["speaker"])
-        speaker = cell["speaker"].rstrip(": ") or turns[-1].speaker
+        speaker = cell["speaker"].rstrip(":. ") or turns[-1].speaker
         game = cell.get("game") or (turns[-1].game if turns else "")
         count = count + 1 if turns and turns[-1].game == game else 1
         turns.append(Turn(line, speaker, cell["text"], cell.get("face"), cell.get("tone"), game))

@@ -1,5 +1,7 @@
 """Other people's words for roles and emotions. What is not ours is marked missing, and counted."""
 
+import unicodedata
+
 from multimind.corpora.files import Notes
 from multimind.game import Emotion, Role
 
@@ -20,8 +22,8 @@ BYSTANDERS = frozenset(
 
 
 def key(word: object) -> str:
-    """A word or a name, whatever its letter case and spacing."""
-    return " ".join(str(word).split()).casefold()
+    """A word or a name, whatever its letter case, spacing and Unicode form."""
+    return " ".join(unicodedata.normalize("NFKC", str(word)).split()).casefold()
 
 
 def role_of(word: object, notes: Notes) -> Role | None:

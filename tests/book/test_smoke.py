@@ -20,14 +20,10 @@ def test_the_smoke_book_is_live_needs_no_corpus_and_obeys_parameters(run, tmp_pa
     assert (tmp_path / "html/index.html").as_uri() in out
     notes = [n for f in tmp_path.glob("executed/*.ipynb") for n in provenance(nbformat.read(f, 4))]
     recorded = {text.split()[2].strip(",") for kind, text in notes if kind != "live"}
-    assert recorded == {
-        "size-paper",
-        "perceiver-people",
-        "habits-gpt4",
-        "llm-tactics",
-        "llm-games",
-        "llm-labels",
-    } | {f"votes-{name}" for name in ("story", "llm", "people", "minds")}
+    costly = {"size-paper", "llm-games", "llm-labels"}
+    from_corpora = {"perceiver-people", "habits-gpt4", "llm-tactics"}
+    from_corpora |= {f"votes-{name}" for name in ("story", "llm", "people", "minds")}
+    assert recorded == costly | from_corpora
     assert (
         run("book", "training", "--profile=smoke", "-p", "n_games", 137, "--out", tmp_path)[0] == 0
     )

@@ -67,6 +67,12 @@ def test_repairs_are_counted(tmp_path):
     assert sum(notes.counts.values()) == 2
 
 
+def test_one_name_typed_in_several_ways_is_one_player(tmp_path):
+    names = ["Zoé", "Ann", "Bo", "Zoe\u0301", "ＡＮＮ", "Bo."]
+    (path := tmp_path / "a.csv").write_text(table((n, "Hello there") for n in names), "utf-8")
+    assert [name for name, _ in heard(path)] == ["Zoé", "Ann", "Bo"] * 2
+
+
 def test_a_player_who_never_speaks_can_be_named(transcript):
     (game,) = read_games(transcript, silent=["Eli", "ann"])
     assert game.players == ("Ann", "Bo", "Zoé", "Dee", "Eli")
@@ -79,6 +85,7 @@ def test_a_player_who_never_speaks_can_be_named(transcript):
         ("a.json", b'{"hello": 1}', "unknown format"),
         ("a.json", b"[" * 100_000, "nested too deeply"),
         ("a.json", b"", "empty"),
+        ("a.jsonl", b"", "empty"),
         ("a.txt", b"", "no talk"),
         ("a.txt", b"Once upon a time\nthere was a wolf\n", "unknown format"),
         ("a.txt", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "unknown format"),
