@@ -72,6 +72,7 @@ def parser() -> argparse.ArgumentParser:
 
     add = command("serve", "run a small open LLM on this computer, with llama.cpp", table=False)
     add("--size", choices=["135M", "360M", "1.7B"], default="1.7B", type=str.upper)
+    add("--bits", type=int, choices=[8, 4], default=8, help="4 is rougher, and with AVX faster")
     add("--port", type=count, default=8080)
     add("--slots", type=count, default=1, help="requests served at once")
 

@@ -72,9 +72,7 @@ def arena(args: Namespace) -> int:
 def serve(args: Namespace) -> int:
     from multimind.serve import server_command
 
-    command = server_command(args.size, args.port, args.slots)
-    address = f"http://127.0.0.1:{args.port}/v1"
-    warn(f"Set OPENAI_BASE_URL={address} and use --llm-model SmolLM2-{args.size}-Instruct")
+    command = server_command(args.size, args.bits, args.port, args.slots)
     if os.name == "posix":  # so that whoever stops this process stops the server
         os.execv(command[0], command)
     return subprocess.call(command)

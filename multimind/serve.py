@@ -11,24 +11,26 @@ from platformdirs import user_cache_path
 from multimind.game import InputError
 
 
-def server_command(size: str = "1.7B", port: int = 8080, slots: int = 1) -> list[str]:
+def server_command(size: str = "1.7B", bits: int = 8, port: int = 8080, slots: int = 1) -> list[str]:
     """The command that serves SmolLM2. The first call for a size downloads and converts it."""
     if not (program := shutil.which("llama-server")):
         raise InputError(
             "there is no llama-server here: install llama.cpp, for instance with "
             "`conda install -c conda-forge llama.cpp` or `brew install llama.cpp`"
         )
-    name = f"SmolLM2-{size}-Instruct"
-    if not (path := user_cache_path("multimind") / "models" / f"{name}-q8_0.gguf").exists():
-        print(f"Fetching {name} (Apache-2.0), and converting it to {path}", file=sys.stderr)
-        _convert(f"HuggingFaceTB/{name}", path)
+    original = f"SmolLM2-{size}-Instruct"
+    name = f"{original}-q{bits}_0"
+    if not (path := user_cache_path("multimind") / "models" / f"{name}.gguf").exists():
+        print(f"Fetching {original} (Apache-2.0), and converting it to {path}", file=sys.stderr)
+        _convert(f"HuggingFaceTB/{original}", bits, path)
+    print(f"Set OPENAI_BASE_URL=http://127.0.0.1:{port}/v1. The model is {name}", file=sys.stderr)
     address = ["--host", "127.0.0.1", "--port", str(port), "--no-webui"]
     sizes = ["--parallel", str(slots), "--ctx-size", str(8192 * slots), "--cache-ram", "2048"]
     return [program, "--model", str(path), "--alias", name, *address, *sizes]
 
 
-def _convert(repository: str, path: Path) -> None:
-    """Write a Llama-shaped model of the SmolLM2 family as GGUF, with 8-bit matrices."""
+def _convert(repository: str, bits: int, path: Path) -> None:
+    """Write a Llama-shaped model of the SmolLM2 family as GGUF. Embeddings keep 8 bits."""
     try:
         import gguf
         from huggingface_hub import hf_hub_download
@@ -73,7 +75,8 @@ def _convert(repository: str, path: Path) -> None:
             if n := heads.get(name.split(".")[-2]):
                 # llama.cpp rotates neighbouring rows, where the original rotates a head's halves.
                 array = array.reshape(n, 2, -1, array.shape[1]).swapaxes(1, 2).reshape(array.shape)
-            form = gguf.GGMLQuantizationType["Q8_0" if array.ndim == 2 else "F32"]
+            kind = "F32" if array.ndim == 1 else "Q8_0" if "embed" in name else f"Q{bits}_0"
+            form = gguf.GGMLQuantizationType[kind]
             renamed = str(names.get_name(name, [".weight"]))
             out.add_tensor(renamed, gguf.quantize(array, form), raw_dtype=form)
     out.write_header_to_file()

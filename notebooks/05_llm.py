@@ -17,7 +17,7 @@ game_number = 0  # the recorded game that is replayed
 price_in = 0.10  # for a million tokens, in your currency. These two are only examples
 price_out = 0.40
 # These need a server at OPENAI_BASE_URL. Change one, and its experiment calls that server.
-small_model = "SmolLM2-1.7B-Instruct"
+small_model = "SmolLM2-1.7B-Instruct-q4_0"  # as served by: multimind serve --bits 4
 llm_games = 5
 llm_lines = 200  # of people's talk, labelled by the model; this needs the corpus too
 llm_seed = 0

@@ -300,6 +300,26 @@ show(
 )
 
 
+# %% [markdown]
+# Why might a planner do worse than a script? Its reward looks one statement ahead, through a model
+# that hears no night reports, and the search seeks out that model's mistakes. One symptom is easy to
+# count in the games at the top of this page: how often a player claims more than one role. A `bayes`
+# listener holds that against the speaker, and a clone hardly notices.
+
+
+# %%
+def claims_made(game):
+    for seat, kind in enumerate(game.kinds or game.players):
+        acts = [act for s in game.statements if s.speaker == seat for act in s.acts or ()]
+        roles = {act.action.role for act in acts if act.target == seat}
+        yield {"game": game.id, "player": kinds.get(kind, kind), "several": 100 * (len(roles) > 1)}
+
+
+claims = pd.DataFrame(row for game in games for row in claims_made(game)).groupby("player")
+several = claims.apply(lambda rows: interval(rows.several, rows.game, digits=0))
+show(several.rename("claims several roles, % of games").reset_index())
+
+
 # %% tags=["remove-cell"]
 def verdict(kind, opponent, column="gain", words=("wins more than", "wins less than"), digits=1):
     if (opponent, kind) not in by_arm:
