@@ -1,4 +1,4 @@
-"""The `multimind` command: its arguments, and its errors. `commands.py` does the work."""
+"""The `multimind` command: its arguments, and its errors. `commands/` does the work."""
 
 import argparse
 import os

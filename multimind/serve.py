@@ -11,7 +11,9 @@ from platformdirs import user_cache_path
 from multimind.game import InputError
 
 
-def server_command(size: str = "1.7B", bits: int = 8, port: int = 8080, slots: int = 1) -> list[str]:
+def server_command(
+    size: str = "1.7B", bits: int = 8, port: int = 8080, slots: int = 1
+) -> list[str]:
     """The command that serves SmolLM2. The first call for a size downloads and converts it."""
     if not (program := shutil.which("llama-server")):
         raise InputError(

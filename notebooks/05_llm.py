@@ -22,6 +22,7 @@ llm_games = 5
 llm_lines = 200  # of people's talk, labelled by the model; this needs the corpus too
 llm_seed = 0
 max_calls = 2000  # a hard cap on what the build's folder ever spends on this chapter
+at_once = 1  # games
 redo_llm = False  # True calls the server even for the recorded settings
 # These need the GPT-4 logs and the llm extra.
 policy_updates = 2000
@@ -29,6 +30,8 @@ policy_alpha = 4.0
 policy_seed = 0
 
 # %% tags=["hide-input"]
+from importlib.util import find_spec
+
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
@@ -150,6 +153,7 @@ choices = results(
     models=["tactics"],
     corpora=[part_folder("gpt4")],
     sample={"quick": True},
+    keep=not find_spec("sentence_transformers"),
 )
 
 # %% tags=["hide-input"]
@@ -179,7 +183,9 @@ def play_llm(model, games, seed):
     table = Table(KINDS, seed)
     announce(f"These games will take {estimate(table, games)}.")
     with client(model) as llm:
-        return pd.DataFrame({"record": map(to_json, play_games(table, games, llm=llm))})
+        return pd.DataFrame(
+            {"record": map(to_json, play_games(table, games, workers=at_once, llm=llm))}
+        )
 
 
 # %%

@@ -105,8 +105,10 @@ def scaled(games, least=1):
     return max(math.ceil(scale * games), least)
 
 
-def table(kinds, **settings):
-    return Table([kind + seat_options for kind in kinds], seed, **settings)
+def table(kinds, suspicion=False, seating="rotate"):
+    """Self-play, which asks for suspicion, gets other deals than the games that test the agent."""
+    seats = [kind + seat_options for kind in kinds]
+    return Table(seats, 2 * seed + suspicion, seating=seating, suspicion=suspicion)
 
 
 def arms(model, no_emotions):

@@ -1,8 +1,9 @@
 """The one place that talks to a language model, on any OpenAI-compatible server."""
 
 from multimind.llm.asker import Asker
-from multimind.llm.client import Client, Model, Reply
-from multimind.llm.ledger import Ledger, LLMError
+from multimind.llm.client import Client
+from multimind.llm.dialects import Model
+from multimind.llm.ledger import Ledger, LLMError, Reply
 from multimind.llm.prompts import load_prompts, quote
 from multimind.llm.rehearsal import Rehearsal, example
 from multimind.llm.replies import FLAG, NUMBER, Schema, Unreadable, choice, fields, many, read, text

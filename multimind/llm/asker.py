@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from string import Template
 from typing import Any
 
-from multimind.llm.client import Client, Model
+from multimind.llm.client import Client
+from multimind.llm.dialects import Model
 from multimind.llm.ledger import Reply
 from multimind.llm.prompts import load_prompts
 from multimind.llm.replies import Schema, Unreadable, read, sketch

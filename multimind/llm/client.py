@@ -10,34 +10,23 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
+from multimind.llm.dialects import (
+    WAYS,
+    Messages,
+    Model,
+    diagnose,
+    error_message,
+    read_completion,
+    request_options,
+    retry_after,
+)
 from multimind.llm.ledger import Ledger, LLMError, Reply
 from multimind.llm.replies import Schema
 
-Messages = list[dict[str, str]]
 WAITS = (0.5, 1, 2, 4, 8, 16, 32, 60)  # seconds before each retry of a 429 or a 5xx
 SILENCES = 2  # the retries of a server that cannot be reached, or does not answer in time
-# The ways to send each setting, the best first. A server that rejects one is sent the next.
-WAYS = {
-    "temperature": ("temperature", None),
-    "limit": ("max_tokens", "max_completion_tokens", None),
-    "format": ("json_schema", "json_object", None),
-}
-_BAD_KEY = re.compile(r"api[ _]?key|unauthori[sz]ed")
-_NO_MODEL = re.compile(r"model_not_found|(?:unknown|invalid) model|model.{0,80}not (?:exist|found)")
-_NO_MONEY = re.compile(r"insufficient.(?:quota|credit|balance|fund)|per.?day|hard.limit")
-_TOO_LONG = re.compile(r"context.(?:length|size|window)")
-_FILTERED = re.compile(r"content.(?:filter|policy|management)")
-
-
-class Model(NamedTuple):
-    """`server` picks the environment's SERVER_BASE_URL and SERVER_API_KEY."""
-
-    name: str = ""
-    server: str = "OPENAI"
-    temperature: float = 1.0
-    max_tokens: int = 600
 
 
 @dataclass
@@ -118,10 +107,10 @@ class Client:
             reply, cost, wait = None, most, 0.0
             self.ledger.charge(most)
             try:
-                options = _options(model, schema, ways)
+                options = request_options(model, schema, ways)
                 create = server.api.chat.completions.with_raw_response.create
                 body = create(model=model.name, messages=messages, **options).http_response.text
-                reply = _reply(_without_secrets(body, model.server), messages, start)
+                reply = read_completion(_without_secrets(body, model.server), messages, start)
                 cost = reply.prompt_tokens + reply.completion_tokens if reply else 0
                 trouble = f"the server sent no chat completion: check {model.server}_BASE_URL"
                 silences += 1
@@ -134,9 +123,9 @@ class Client:
             except openai.APIStatusError as error:
                 cost, response = 0, error.response
                 said = " ".join(_without_secrets(response.text, model.server).split())
-                trouble = f"the server said {response.status_code}: {_message(said)}"
-                wait = _seconds(response.headers.get("retry-after", ""))
-                match _diagnose(response.status_code, said.lower(), wait, ways):
+                trouble = f"the server said {response.status_code}: {error_message(said)}"
+                wait = retry_after(response.headers.get("retry-after", ""))
+                match diagnose(response.status_code, said.lower(), wait, ways):
                     case "retry":
                         pass
                     case "refusal":
@@ -186,66 +175,3 @@ def _without_secrets(text: str, server: str) -> str:
     """Servers quote a wrong key back. A short one is a placeholder, and may be a common word."""
     key = _settings(server)[1]
     return text.replace(key, "[key]") if len(key) >= 8 else text
-
-
-def _options(model: Model, schema: Schema, ways: dict[str, int]) -> dict[str, Any]:
-    temperature, limit, form = (WAYS[setting][way] for setting, way in ways.items())
-    options: dict[Any, Any] = {temperature: model.temperature, limit: model.max_tokens}
-    if form:
-        strict = {form: {"name": "reply", "strict": True, "schema": schema}}
-        options["response_format"] = {"type": form} | (strict if form == "json_schema" else {})
-    return {name: value for name, value in options.items() if name}
-
-
-def _diagnose(status: int, said: str, wait: float, ways: dict[str, int]) -> str:
-    """ "retry", "refusal", a setting to send in another way, or else why the run must stop."""
-    for_now = wait or "retry" in said or "minute" in said
-    if status == 402 or (status < 500 and _NO_MONEY.search(said)):
-        return "the quota is used up"
-    if status == 429:
-        return "the quota is used up" if "quota" in said and not for_now else "retry"
-    if status in (401, 403) or (status == 400 and _BAD_KEY.search(said)):
-        return "the key was refused: check {server}_API_KEY"
-    if status == 404 or _NO_MODEL.search(said):
-        return "no such model, or {server}_BASE_URL is wrong"
-    if _TOO_LONG.search(said):
-        return "the prompt is longer than the model's context"
-    if _FILTERED.search(said):
-        return "refusal"
-    words = {"temperature": "temperature", "limit": "max_(?:completion_)?tokens"}
-    words["format"] = "response_format|schema|json_object|grammar" + "|" * (status in (400, 422))
-    for setting, pattern in words.items():
-        if WAYS[setting][ways[setting]] and re.search(pattern, said):
-            return setting
-    return "retry" if status >= 500 or status in (408, 409) else "the request was rejected"
-
-
-def _message(body: str) -> str:
-    found = re.search(r'"(?:message|detail|error)":\s*"((?:[^"\\]|\\.)*)', body)
-    return re.sub(r"\S*\*{4}\S*", "[key]", found[1] if found else body)[:300]
-
-
-def _seconds(retry_after: str) -> float:
-    return min(float(retry_after), 120) if re.fullmatch(r"\d+(\.\d+)?", retry_after) else 0
-
-
-def _reply(body: str, messages: Messages, start: float) -> Reply | None:
-    """Servers stray from the format, so the body is read with few assumptions."""
-    try:
-        data = json.loads(body)
-        first: Any = next(iter(data["choices"]), {"finish_reason": "content_filter"})
-        message, usage = first.get("message") or {}, data.get("usage") or {}
-        text = message.get("content") or ""
-        if isinstance(text, list):
-            text = "".join(part.get("text", "") for part in text)
-        text = text.encode(errors="replace").decode()
-        refused = message.get("refusal") or "content_filter" in str(first.get("finish_reason"))
-        ending = "length" if first.get("finish_reason") == "length" else "stop"
-        sent = int(usage.get("prompt_tokens") or len(json.dumps(messages)) // 4)
-        # Some leave thinking out of the completion, and have it only in the total.
-        got = int(usage.get("completion_tokens") or len(text) // 4)
-        got = max(got, int(usage.get("total_tokens") or 0) - sent)
-    except (ValueError, KeyError, TypeError, AttributeError):
-        return None
-    seconds = round(time.perf_counter() - start, 3)
-    return Reply(text, "refusal" if refused else ending, sent, got, seconds)

@@ -4,7 +4,8 @@ import json
 import random
 from typing import Any
 
-from multimind.llm.client import Client, Messages, Model
+from multimind.llm.client import Client
+from multimind.llm.dialects import Messages, Model
 from multimind.llm.ledger import Reply
 from multimind.llm.replies import Schema
 

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from dataclasses import KW_ONLY, dataclass, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -193,6 +194,11 @@ class RLPlayer(InstructedPlayer):
         super().connect(client)
         self._policy = tactics.load_policy(self.policy)
         self._encoder = None if isinstance(client, Rehearsal) else tactics.encoder()
+
+    def model_file(self, n_players: int) -> Path:
+        from multimind.reasoner import checkpoint_path
+
+        return checkpoint_path(self.policy)
 
     def tactic(self, view: View, notes: list[str]) -> str:
         if self._encoder is None:  # a rehearsal downloads nothing, and a tactic costs no call
