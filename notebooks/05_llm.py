@@ -19,7 +19,7 @@ price_out = 0.40
 # These need a server at OPENAI_BASE_URL. Change one, and its experiment calls that server.
 small_model = "SmolLM2-1.7B-Instruct-q4_0"  # as served by: multimind serve --bits 4
 llm_games = 5
-llm_lines = 200  # of people's talk, labelled by the model; this needs the corpus too
+llm_lines = 150  # of people's talk, labelled by the model; this needs the corpus too
 llm_seed = 0
 max_calls = 2000  # a hard cap on what the build's folder ever spends on this chapter
 at_once = 1  # games
@@ -230,7 +230,7 @@ show(pd.DataFrame({"read by": carried.keys(), "share of planned acts found": car
 
 # %% [markdown]
 # Those are {eval}`len(acts)` planned acts. A miss may be the actor's fault or the reader's, which is why
-# we use two readers.
+# we use two readers. A weak LLM reader can also score by luck, as it lists acts that were never said.
 #
 # ## How good are a model's labels?
 #
