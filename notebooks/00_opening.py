@@ -74,6 +74,7 @@ def saved(source, part, percent, method, baseline):
 
 
 paper, ours = (over_bayes(kind, "cloned") for kind in ("multimind", "multimind-win"))
+paper_home, ours_home = (over_bayes(kind, "bayes") for kind in ("multimind", "multimind-win"))
 gpt4, people = ("llm", "GPT-4", 100), ("people", "YouTube", 80)
 tuned = [saved(*games, "fine-tuned", "keywords") for games in (gpt4, people)]
 best = [saved(*games, "+ tally", "keywords") for games in (gpt4, people)]
@@ -83,8 +84,8 @@ best = [saved(*games, "+ tally", "keywords") for games in (gpt4, people)]
 # |---|---|---|
 # | [Can a small model read beliefs from talk?](./03_training.ipynb) | **{eval}`answer(learned)`.** Its gain over counting accusations is {eval}`learned.text()` nats | Simulated |
 # | [How good is the paper's search?](./04_planner.ipynb) | It finds {eval}`reach["authors"]` per cent of the possible gain. Random statements find {eval}`reach["random"]`, and our search {eval}`reach["climb"]` | Simulated |
-# | [Does the paper's planner beat a scripted speaker?](./07_tournament.ipynb) | **{eval}`answer(paper)`.** Against unseen opponents, the difference in wins is {eval}`paper.text(1)` points | Simulated |
-# | [Does planning for the team's win?](./07_tournament.ipynb) | **{eval}`answer(ours)`.** The difference is {eval}`ours.text(1)` points | Simulated |
+# | [Does the paper's planner beat a scripted speaker?](./07_tournament.ipynb) | **{eval}`answer(paper)`.** Against unseen opponents, the difference in wins is {eval}`paper.text(1)` points. Against the Bayesians that its model learned from, it is {eval}`paper_home.text(1)` | Simulated |
+# | [Does planning for the team's win?](./07_tournament.ipynb) | **{eval}`answer(ours)`.** The two differences are {eval}`ours.text(1)` and {eval}`ours_home.text(1)` | Simulated |
 # | [Does the paper's model forecast votes better than keywords do?](./08_calibration.ipynb) | **{eval}`answer(tuned[0])`** for GPT-4, where it saves {eval}`tuned[0].text()` nats a vote. **{eval}`answer(tuned[1])`** for people: {eval}`tuned[1].text()` | GPT-4, people |
 # | [Does our extension of it?](./08_calibration.ipynb) | **{eval}`answer(best[0])`** for GPT-4: {eval}`best[0].text()`. **{eval}`answer(best[1])`** for people: {eval}`best[1].text()` | GPT-4, people |
 #

@@ -306,4 +306,4 @@ f1 = clean.set_index(["reader", "label"]).F1
 # {eval}`f1["both", "Identity Declaration"].text()` and {eval}`f1["both", "Accusation"].text()`, and
 # the paper's eight actions keep {eval}`f1["eight actions", "Identity Declaration"].text()` and
 # {eval}`f1["eight actions", "Accusation"].text()`. So the belief model hears a noisy copy of the table.
-# [](./08_calibration.ipynb) measures how much is left to forecast from.
+# [The calibration chapter](./08_calibration.ipynb) measures how much is left to forecast from.

@@ -256,7 +256,7 @@ belief_map(load_model().beliefs(game.statements, 5)[-1], game.players, axes[1], 
 # Real games have from three to ten players. Two more shipped models have ten seats, of which the
 # empty ones are masked, and learn from self-play at every size. `tables` reads the paper's
 # tokens. `tables-extended` is **our extension**: it also gets a token for each player named in a
-# night report. Both are fine-tuned on real games in [](./08_calibration.ipynb).
+# night report. Both are fine-tuned on real games in [the calibration chapter](./08_calibration.ipynb).
 
 
 # %%
@@ -342,7 +342,11 @@ wins = seats.pivot(index="game", columns="player", values="won")
 edge = (wins["paper"] - wins[rival]).dropna()
 low, high = mean_interval(edge)[1:] if len(edge) > 1 else (-1, 1)
 size_verdict = (
-    "wins more" if low > 0 else "wins less" if high < 0 else "wins no clearly different share"
+    "wins more"
+    if low > 0
+    else "wins fewer"
+    if high < 0
+    else "wins neither clearly more nor clearly fewer"
 )
 
 # %% [markdown]
@@ -355,4 +359,4 @@ size_verdict = (
 # a short training; a longer one might favour the large model more.
 #
 # These are simulated minds, of the very kind that the model trained on. Whether it can read real
-# ones is the question of [](./08_calibration.ipynb).
+# ones is the question of [the calibration chapter](./08_calibration.ipynb).

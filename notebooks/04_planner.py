@@ -164,9 +164,9 @@ ipywidgets.interact(
 # ## Where the budget goes
 #
 # The paper uses Monte Carlo tree search {cite:p}`kocsis2006bandit`. From the root it walks down to
-# the child with the highest bound,
+# the child with the highest bound, in which $Q$ is a mean reward and $N$ a count of visits,
 #
-# $$ \bar{R}_\text{child} + c \sqrt{\frac{\ln N_\text{parent}}{N_\text{child}}} , \qquad c = 1.414 , $$ (eq-uct)
+# $$ Q_\text{child} + c \sqrt{\frac{\ln N_\text{parent}}{N_\text{child}}} , \qquad c = 1.414 , $$ (eq-uct)
 #
 # adds one node, finishes the statement at random, and scores it. In the authors' code the root
 # chooses among the 64 pairs of face and tone, and each later level chooses an act. Rewards differ
@@ -253,7 +253,15 @@ rows = regrets("planner", sorted({*budgets, budget}), objective="suspicion", emo
 # | caption: Regret against budget, with 95% intervals over positions. Zero is the best of all statements, and one is an average statement.
 fig, ax = plt.subplots(figsize=(7.5, 4))
 sns.lineplot(
-    rows, x="budget", y="regret", hue="search", style="search", markers=True, seed=seed, ax=ax
+    rows,
+    x="budget",
+    y="regret",
+    hue="search",
+    style="search",
+    markers=True,
+    err_style="bars",
+    seed=seed,
+    ax=ax,
 )
 ax.set(xscale="log", xlabel="statements scored", ylim=(0, None))
 ax.set_xticks(rows.budget.unique(), map(str, rows.budget.unique()))

@@ -38,9 +38,25 @@ import pandas as pd
 from sklearn.linear_model import LogisticRegression
 from statsmodels.discrete.conditional_models import ConditionalLogit
 
-from multimind.arena import Table, fallback_warning, play_games, results, seat_rows, standings
+from multimind.arena import (
+    Table,
+    fallback_warning,
+    play_games,
+    rate_interval,
+    results,
+    seat_rows,
+    standings,
+)
 from multimind.corpora import part_folder, read_games, study_games
-from multimind.display import COLOURS, interval, keep_figure, mean_interval, show, use_style
+from multimind.display import (
+    COLOURS,
+    Interval,
+    interval,
+    keep_figure,
+    mean_interval,
+    show,
+    use_style,
+)
 from multimind.game import ACCUSATIONS, Role, recorded_view
 from multimind.paths import product
 from multimind.perceiver import perceive
@@ -312,12 +328,14 @@ def claims_made(game):
     for seat, kind in enumerate(game.kinds or game.players):
         acts = [act for s in game.statements if s.speaker == seat for act in s.acts or ()]
         roles = {act.action.role for act in acts if act.target == seat}
-        yield {"game": game.id, "player": kinds.get(kind, kind), "several": 100 * (len(roles) > 1)}
+        yield {"game": game.id, "player": kinds.get(kind, kind), "several": int(len(roles) > 1)}
 
 
 claims = pd.DataFrame(row for game in games for row in claims_made(game)).groupby("player")
-several = claims.apply(lambda rows: interval(rows.several, rows.game, digits=0))
-show(several.rename("claims several roles, % of games").reset_index())
+several = claims.apply(
+    lambda r: Interval(r.several.mean(), *rate_interval(r.several, r.game)).text()
+)
+show(several.rename("share of games in which it claims several roles").reset_index())
 
 
 # %% tags=["remove-cell"]
