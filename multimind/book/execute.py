@@ -60,7 +60,7 @@ class BookEngine(Engine):
     @classmethod
     def execute_managed_notebook(cls, nb_man: Any, kernel_name: str, **options: Any) -> Any:
         client = Client(nb_man, kernel_name=kernel_name, timeout=None, startup_timeout=180)
-        client.extra_arguments = ["--log-level=ERROR", "--HistoryManager.hist_file=:memory:"]
+        client.extra_arguments = ["--log-level=CRITICAL", "--HistoryManager.hist_file=:memory:"]
         return client.execute(env=options["env"])
 
 
