@@ -68,5 +68,5 @@ if __name__ == "__main__":
     multiprocessing.Process(target=serve, args=[ports], daemon=True).start()
     os.environ.update(OPENAI_BASE_URL=f"http://127.0.0.1:{ports.get()}", OPENAI_API_KEY="")
     llm_games(1, 1)  # so that neither case pays for imports
-    gain = (seconds(llm_games, 2, 1) / 2) / (seconds(llm_games, 16, 8) / 16)
+    gain = seconds(llm_games, 8, 1) / seconds(llm_games, 8, 8)
     print(f"LLM games at 100 ms a call: 8 at once give {gain:.1f} times the throughput of one")

@@ -141,7 +141,8 @@ class ReactPlayer:
                 acts = read_line(self.asker, talk, view.players).acts if talk[-1].text else ()
             except Unreadable as error:
                 self.lapse(view, "perceiver", error)
-        statements = (*talk[:-1], replace(talk[-1], acts=acts))
+        # The line before says who "you" is. Reading all the talk again would cost its square.
+        statements = (*talk[-2:-1], replace(talk[-1], acts=acts))
         return perceive(GameRecord("", Source.LLM, view.players, statements)).statements[-1]
 
     def ask(self, view: View, step: str, task: list[str], **shape: Schema) -> dict[str, Any]:
