@@ -671,6 +671,6 @@ def against(name, method, baseline="keywords"):
 # on people. Our extended forecaster is {eval}`against("GPT-4", "+ tally")` on GPT-4, and
 # {eval}`against("YouTube, first 80%", "+ tally")` on people.
 #
-# And a vote is an imperfect window on a mind. A GPT-4 player that was not dealt a Werewolf votes for
+# As for what a vote says of a mind: a GPT-4 player that was not dealt a Werewolf votes for
 # someone it privately suspects in {eval}`interval(100 * follows.agrees, follows.group, digits=0)` per
 # cent of cases.
