@@ -33,13 +33,12 @@ import json
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-import seaborn as sns
 
 from multimind.arena import results, self_play
 from multimind.corpora import DEVELOPMENT_FOLD, part_folder, study_games
 from multimind.display import Interval, describe, keep_figure, show, use_style
 from multimind.paths import HOME, product
-from multimind.perceiver import Reading, fit_classifier, perceive_lines
+from multimind.perceiver import LABELS, Reading, fit_classifier, perceive_lines
 
 use_style()
 
@@ -197,7 +196,7 @@ def count_errors(reading, classifier):
         "both": list(map(from_statement, both)),
         "eight actions": list(map(from_acts, both)),
     }
-    for k, label in enumerate(["Accusation", "Identity Declaration"]):
+    for k, label in enumerate(LABELS):
         true = np.array([label in tags for tags in reading.record.annotations])
         for reader, flags in guesses.items():
             said = np.array([bool(pair[k]) for pair in flags])
@@ -259,7 +258,6 @@ for ax, (label, group) in zip(axes, people.groupby("label"), strict=True):
         ax.errorbar(f1, np.arange(4) + shift, xerr=[f1 - low, high - f1], fmt="o", label=part)
     ax.set(title=label, xlabel="F1 by utterance", xlim=(0, 1), ylim=(3.5, -0.5))
     ax.set_yticks(range(4), group.reader[:4])
-sns.despine(fig)
 axes[1].legend(loc="lower left")
 keep_figure("perceiver")
 

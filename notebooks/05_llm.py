@@ -52,11 +52,19 @@ from multimind.arena import (
     standings,
 )
 from multimind.corpora import DEVELOPMENT_FOLD, part_folder, study_games
-from multimind.display import Interval, Replay, interval, keep_figure, show, use_style
+from multimind.display import (
+    Interval,
+    Replay,
+    bootstrap_interval,
+    interval,
+    keep_figure,
+    show,
+    use_style,
+)
 from multimind.game import from_json, to_json
 from multimind.llm import Asker, Client, Rehearsal, Unreadable, load_prompts
 from multimind.paths import out_folder, product
-from multimind.perceiver import perceive_lines
+from multimind.perceiver import LABELS, perceive_lines
 from multimind.players.llm import tactics
 from multimind.players.llm.stages import read_line
 from multimind.predict import follow
@@ -254,7 +262,7 @@ def label_lines(model, lines, seed):
                 flags = read_line(Asker(llm), game.statements[: line + 1], game.players)[:2]
             except Unreadable:
                 flags = (None, None)
-            for label, flag in zip(["Accusation", "Identity Declaration"], flags, strict=True):
+            for label, flag in zip(LABELS, flags, strict=True):
                 theirs = int(label in game.annotations[line])
                 row = {"game": game.id, "video": game.group, "line": line, "label": label}
                 rows.append(
@@ -273,17 +281,13 @@ labelled = results("llm-labels", label_lines, settings, corpora=people, keep=Tru
 def agreement(rows):
     """Cohen's kappa is 0 for chance and 1 for full agreement. Its interval resamples videos."""
     read = rows.dropna()
-    pairs, videos = (
-        read[["annotators", "model"]].to_numpy(int),
-        [*read.groupby("video").indices.values()],
-    )
+    labels = read[["annotators", "model"]].astype(int)
+    pairs = labels.to_numpy()
 
-    def kappa(pick):
-        chosen = pairs[np.concatenate([videos[i] for i in pick])]
+    def kappa(chosen):
         return cohen_kappa_score(*chosen.T) if np.ptp(chosen) else 0.0
 
-    picks = np.random.default_rng(seed).integers(len(videos), size=(300, len(videos)))
-    found = Interval(kappa(range(len(videos))), *np.percentile([*map(kappa, picks)], [2.5, 97.5]))
+    found = bootstrap_interval(kappa, labels, read.video, draws=300, seed=seed)
     scores = precision_recall_fscore_support(*pairs.T, average="binary", zero_division=0)
     counts = {"unreadable": len(rows) - len(read), "marked by annotators": pairs[:, 0].sum()}
     return (

@@ -51,8 +51,8 @@ from multimind.corpora import (
 )
 from multimind.display import (
     COLOURS,
-    Interval,
     Replay,
+    bootstrap_interval,
     interval,
     keep_figure,
     mean_interval,
@@ -335,14 +335,11 @@ def by_vote(rows):
 
 def spearman(rows, draws=200):
     """With a 95% interval, from resampling whole deals or videos."""
-    groups, pairs = list(rows.groupby("group").indices.values()), rows[["p", "voted"]].to_numpy()
 
-    def rho(pick):
-        chosen = pairs[np.concatenate([groups[i] for i in pick])]
-        return spearmanr(chosen)[0] if np.ptp(chosen[:, 0]) else 0.0
+    def rho(pairs):
+        return spearmanr(pairs)[0] if np.ptp(pairs[:, 0]) else 0.0
 
-    picks = np.random.default_rng(seed).integers(len(groups), size=(draws, len(groups)))
-    return Interval(rho(range(len(groups))), *np.percentile(list(map(rho, picks)), [2.5, 97.5]))
+    return bootstrap_interval(rho, rows[["p", "voted"]], rows.group, draws=draws, seed=seed)
 
 
 def scorecard(rows, by="method"):

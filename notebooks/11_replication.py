@@ -69,6 +69,7 @@ from multimind.display import interval, show
 from multimind.game import InputError, load_records, save_records, to_json
 from multimind.llm import Asker, Client
 from multimind.paths import out_folder
+from multimind.perceiver import LABELS
 from multimind.players import make_player
 from multimind.players.llm.stages import label_game
 from multimind.reasoner import (
@@ -273,7 +274,7 @@ if "finetune" in running:
         {"label": name, "video": game.group, "model": line[k], "annotators": name in tags}
         for game, lines in zip(games, heard, strict=True)
         for line, tags in zip(lines, game.annotations or (), strict=False)
-        for k, name in enumerate(["Accusation", "Identity Declaration"])
+        for k, name in enumerate(LABELS)
         if line and line[k] is not None
     )
     show(

@@ -110,10 +110,9 @@ def perceive(args: Namespace) -> int:
 def plan(args: Namespace) -> int:
     from multimind.actor import voice
     from multimind.perceiver import perceive
-    from multimind.players.planning import MultiMindPlayer
+    from multimind.players.planning import OPTIONS, MultiMindPlayer
 
-    names = ("checkpoint", "search", "budget", "depth", "objective", "emotions", "device")
-    options = {name: getattr(args, name) for name in names}
+    options = {name: getattr(args, name) for name in OPTIONS}
     MultiMindPlayer(np.random.default_rng(), **options).model_file(5)  # a wrong option, said once
 
     def handle(record: GameRecord) -> None:

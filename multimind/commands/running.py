@@ -8,9 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from multimind.corpora import CORPORA, corpus_folder, fetch
-from multimind.game import (
-    InputError,
-)
+from multimind.game import InputError
 from multimind.llm import Client
 from multimind.terminal import say, say_rows, warn
 

@@ -1,6 +1,6 @@
 """How the book shows things: plots, tables and the replay viewer."""
 
-from multimind.display.numbers import Interval, interval, mean_interval, show
+from multimind.display.numbers import Interval, bootstrap_interval, interval, mean_interval, show
 from multimind.display.plots import COLOURS, belief_map, draw_tree, keep_figure, use_style
 from multimind.display.replay import Replay, describe, replay_page
 
@@ -9,6 +9,7 @@ __all__ = [
     "Interval",
     "Replay",
     "belief_map",
+    "bootstrap_interval",
     "describe",
     "draw_tree",
     "interval",

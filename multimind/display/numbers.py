@@ -1,6 +1,7 @@
 """Means with their intervals, and tables, as the book prints them."""
 
 import re
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -36,6 +37,25 @@ def mean_interval(values: pd.Series, clusters: pd.Series | None = None) -> Inter
 def interval(values: pd.Series, clusters: pd.Series | None = None, *, digits: int = 2) -> str:
     """`mean_interval` in words, as in "0.52 (0.48 to 0.56)"."""
     return mean_interval(values, clusters).text(digits)
+
+
+def bootstrap_interval(
+    statistic: Callable[[np.ndarray], float],
+    values: pd.DataFrame,
+    clusters: pd.Series,
+    *,
+    draws: int,
+    seed: int,
+) -> Interval:
+    """A statistic of these rows, with a 95% interval from resampling whole clusters of them."""
+    groups, rows = list(values.groupby(clusters).indices.values()), values.to_numpy()
+
+    def of(pick: Iterable[int]) -> float:
+        return statistic(rows[np.concatenate([groups[i] for i in pick])])
+
+    picks = np.random.default_rng(seed).integers(len(groups), size=(draws, len(groups)))
+    low, high = np.percentile([of(pick) for pick in picks], [2.5, 97.5])
+    return Interval(of(range(len(groups))), low, high)
 
 
 def show(table: pd.DataFrame, digits: int = 3) -> None:

@@ -31,6 +31,7 @@ from multimind.reasoner import (
     packed,
 )
 
+OPTIONS = ("checkpoint", "search", "budget", "depth", "objective", "emotions", "device")
 _NEUTRAL = (list(Emotion).index(Emotion.NEUTRAL),)
 # The faces and the tones that the planner may choose from; -1 shows none.
 EMOTION_CHOICES = {

@@ -18,7 +18,6 @@ SIGNS_OF_CARD = (
     "claims another's card",
     "accused by others",
 )
-SIGNS_OF_PLAYER = ("supported by others", "accused me", "I accused", "I supported", "spoke last")
 
 
 def guilty(night: Report) -> bool:

@@ -12,7 +12,7 @@ from multimind.planner import Problem
 from multimind.players.llm.baselines import SPEECH, BeliefPlayer
 from multimind.players.llm.briefing import in_words
 from multimind.players.llm.stages import judge
-from multimind.players.planning import MultiMindPlayer
+from multimind.players.planning import OPTIONS, MultiMindPlayer
 
 
 @dataclass(eq=False, kw_only=True)
@@ -35,8 +35,7 @@ class MultiMindLLMPlayer(BeliefPlayer):
         super().__post_init__()
         if self.reasoner not in ("transformer", "llm"):
             raise InputError(f"unknown reasoner {self.reasoner!r}: choose from transformer, llm")
-        names = ("checkpoint", "search", "budget", "depth", "objective", "emotions", "device")
-        self.planner = MultiMindPlayer(self.rng, **{name: getattr(self, name) for name in names})
+        self.planner = MultiMindPlayer(self.rng, **{name: getattr(self, name) for name in OPTIONS})
         self._heard: list[Statement] = []
 
     def model_file(self, n_players: int) -> Path:
