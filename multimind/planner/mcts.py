@@ -19,6 +19,8 @@ class Branch:
     visits: int = 0  # counted on the way down, so that one batch spreads out
     returns: int = 0
     total: float = 0.0
+    # The children's mean rewards and visits as arrays, which hold until the next back-up.
+    tally: tuple[np.ndarray, np.ndarray] | None = None
 
 
 def mcts(
@@ -63,6 +65,7 @@ def mcts(
             for branch in path:
                 branch.returns += 1
                 branch.total += reward
+                branch.tally = None
 
 
 def authors(tree: Tree, rng: np.random.Generator) -> None:
@@ -72,22 +75,24 @@ def authors(tree: Tree, rng: np.random.Generator) -> None:
 
 def roll_out(node: Node, problem: Problem, rng: np.random.Generator) -> Node:
     """Finish a statement at random. Stopping is one choice among the acts."""
-    n_acts = len(problem.acts)
-    while len(node.acts) < problem.depth:
+    n_acts, (face, tone, acts) = len(problem.acts), node
+    while len(acts) < problem.depth:
         move = int(rng.random() * (n_acts + 1))
         if move == n_acts:
             break
-        if move not in node.acts:
-            node = node.then(move)
-    return node
+        if move not in acts:
+            acts += (move,)
+    return Node(face, tone, acts)
 
 
 def _select(branch: Branch, exploration: float) -> Branch:
     """The child with the highest upper confidence bound."""
-    width = exploration * math.sqrt(math.log(branch.visits))
-    usual = branch.total / max(branch.returns, 1)  # stands in while a child's reward is pending
-    bounds = [
-        (child.total / child.returns if child.returns else usual) + width / child.visits**0.5
-        for child in branch.children
-    ]
-    return branch.children[bounds.index(max(bounds))]
+    children = branch.children
+    if branch.tally is None:
+        usual = branch.total / max(branch.returns, 1)  # stands in while a reward is pending
+        means = [child.total / child.returns if child.returns else usual for child in children]
+        branch.tally = np.array(means), np.sqrt([child.visits for child in children])
+    rewards, roots = branch.tally
+    best = (rewards + exploration * math.sqrt(math.log(branch.visits)) / roots).argmax()
+    roots[best] = math.sqrt(children[best].visits + 1)
+    return children[best]

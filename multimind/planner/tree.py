@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +11,8 @@ from multimind.game import Act, Action, Emotion, InputError, Statement, possible
 
 # Adds one token to each opaque state, and returns the new states with their B [batch, n, n].
 # A token is (speaker, action, target, face, tone), in the enums' order, with -1 for missing.
-Extend = Callable[[Sequence[Any], np.ndarray], tuple[Sequence[Any], np.ndarray]]
+# If a problem `chains`, a third argument gives the earlier row that each token follows, or -1.
+Extend = Callable[..., tuple[Sequence[Any], np.ndarray]]
 
 EVERY_EMOTION = tuple(range(len(Emotion)))
 _EMOTIONS = (*Emotion, None)
@@ -45,14 +47,16 @@ class Problem:
     faces: Sequence[int] = EVERY_EMOTION
     tones: Sequence[int] = EVERY_EMOTION
     judge: Callable[[Statement], np.ndarray] | None = None  # if set, it gives B, and not `extend`
+    chains: bool = False  # whether `extend` takes a statement and its beginnings in one batch
+    allowed: tuple[Act, ...] | None = None  # the acts to choose from; by default, all
 
     def __post_init__(self) -> None:
         if not 1 <= self.depth <= len(self.acts):
             raise InputError(f"depth must be 1 to {len(self.acts)}, not {self.depth}")
 
-    @property
+    @cached_property
     def acts(self) -> tuple[Act, ...]:
-        return possible_acts(self.speaker, len(self.belief))
+        return self.allowed or possible_acts(self.speaker, len(self.belief))
 
     @property
     def stems(self) -> list[Node]:
@@ -91,7 +95,7 @@ class Tree:
         self.expanded: list[Node] = []  # the nodes that MCTS grew, as opposed to rolled out
         self.silence = float(problem.rewards(problem.belief[None])[0])  # the reward for no act
         self._tokens = problem.tokens()
-        self._known: dict[Node, tuple[Any, np.ndarray, float]] = {}
+        self._known: dict[tuple, tuple[Any, np.ndarray, float]] = {}
 
     @property
     def left(self) -> int:
@@ -127,20 +131,34 @@ class Tree:
         return rewards
 
     def _compute(self, nodes: Iterable[Node]) -> None:
-        new = [node for node in dict.fromkeys(nodes) if node.acts and node not in self._known]
-        parents = [node.parent for node in new]
-        if judge := self.problem.judge:  # it reads whole statements, and needs no parents
-            for node in new:
-                belief = judge(self.problem.statement(node))
-                self._known[node] = (None, belief, float(self.problem.rewards(belief[None])[0]))
-        elif missing := [node for node in parents if node.acts and node not in self._known]:
-            self._compute(missing)
-            self._compute(new)
-        elif new:
-            tokens = self._tokens[[node.acts[-1] for node in new]]
-            tokens[:, 3:] = [node[:2] for node in new]
-            root = self.problem.root
-            states = [self._known[node][0] if node.acts else root for node in parents]
-            children, beliefs = self.problem.extend(states, tokens)
-            rewards = self.problem.rewards(beliefs).tolist()
-            self._known.update(zip(new, zip(children, beliefs, rewards, strict=True), strict=True))
+        problem, known = self.problem, self._known
+        if judge := problem.judge:  # it reads whole statements, and needs no parents
+            for node in nodes:
+                if node.acts and node not in known:
+                    belief = judge(problem.statement(node))
+                    known[node] = (None, belief, float(problem.rewards(belief[None])[0]))
+            return
+        new: dict[tuple, int] = {}  # each statement's row, after those of its new beginnings
+        for face, tone, acts in nodes:
+            for length in range(1, len(acts) + 1):
+                if (key := (face, tone, acts[:length])) not in known:
+                    new.setdefault(key, len(new))
+        if problem.chains:
+            self._read(new)
+        else:
+            for length in range(1, problem.depth + 1):
+                self._read({key: -1 for key in new if len(key[2]) == length})
+
+    def _read(self, rows: dict[tuple, int]) -> None:
+        if not rows:
+            return
+        problem, known = self.problem, self._known
+        faces, tones, paths = zip(*rows, strict=True)
+        tokens = self._tokens[[acts[-1] for acts in paths]]
+        tokens[:, 3], tokens[:, 4] = faces, tones
+        parents = [(face, tone, acts[:-1]) for face, tone, acts in rows]
+        states = [known[parent][0] if parent in known else problem.root for parent in parents]
+        follows = [[rows.get(parent, -1) for parent in parents]] if problem.chains else []
+        children, beliefs = problem.extend(states, tokens, *follows)
+        rewards = problem.rewards(beliefs).tolist()
+        known.update(zip(rows, zip(children, beliefs, rewards, strict=True), strict=True))

@@ -56,9 +56,8 @@ def pose(
     def reward(beliefs: np.ndarray) -> np.ndarray:
         return wanted(beliefs, me)
 
-    return Problem(
-        cache.extend, cache.root, cache.belief, me.seat, reward, cache.depth, faces, tones
-    )
+    start = (cache.extend, cache.root, cache.belief, me.seat)
+    return Problem(*start, reward, cache.depth, faces, tones, chains=True)
 
 
 class MultiMindPlayer(BayesPlayer):

@@ -2,17 +2,20 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import chain
+from typing import cast
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional as F
 
 from multimind.game import InputError, Statement
-from multimind.reasoner.model import Reasoner
-from multimind.reasoner.tokens import tokenize, window_start
+from multimind.reasoner.model import Block, Reasoner
+from multimind.reasoner.tokens import window_start
 
 ROOT = 0
+MOST_AT_ONCE = 192  # the tokens of a batch share one mask, whose size is the square of theirs
 
 
 class AttentionCache:
@@ -23,8 +26,8 @@ class AttentionCache:
     """
 
     root = ROOT
-    _paths: np.ndarray
 
+    @torch.inference_mode()
     def __init__(self, model: Reasoner, n_players: int, depth: int = 3) -> None:
         config = model.config
         if depth > config.window // 2:
@@ -33,96 +36,123 @@ class AttentionCache:
         self.belief = model.prior(n_players)  # after the talk so far
         self.tokens_read = 0
         self._heard = np.empty((0, 5), np.int64)
-        self._split = (config.heads, config.width // config.heads)
-        empty = torch.empty(2, config.heads, 0, self._split[1], device=model.device)
-        self._past = [empty] * config.layers  # each [keys or values, head, token, d]
-        self._forget_tree()
+        self._tensor = partial(torch.as_tensor, device=model.device)
+        self._embed = _embedding(model)
+        self._blocks = [
+            [_bare(layer) for layer in (b.norm1, b.qkv, b.mix, b.norm2, b.up, b.down)]
+            for b in cast(Sequence[Block], model.blocks)
+        ]
+        # [layer, slot, key or value, head, d]: first the talk, and then state 1, 2, ...
+        shape = (config.layers, 0, 2, config.heads, config.width // config.heads)
+        self._slots = torch.empty(shape, device=model.device)
+        self._branches: list[tuple[int, ...]] = [()]  # the slots on the way to each state
 
     @torch.inference_mode()
     def hear(self, statements: Sequence[Statement]) -> "AttentionCache":
         """Take in the talk from the start of the day. Only what is new is computed."""
-        config, device = self.model.config, self.model.device
-        tokens, _ = tokenize(statements, extended=config.extended)
-        tokens = tokens[window_start(len(tokens) + self.depth - 1, config.window) :]
+        tokens, _ = self.model.tokenize(statements)
+        tokens = tokens[window_start(len(tokens) + self.depth - 1, self.model.config.window) :]
         if not np.array_equal(tokens, self._heard):
             known = len(self._heard)
             known *= np.array_equal(tokens[:known], self._heard)
-            self._past = [past[:, :, :known] for past in self._past]
             self.belief = self.model.prior(self.n_players)
             if len(tokens):
-                positions = torch.arange(len(tokens), device=device)
-                attend = partial(self._attend_to_talk, positions <= positions[known:, None])
-                self.belief = self._run(tokens[known:], positions[known:], attend)[-1]
+                places = np.arange(len(tokens))
+                new = places[known:]
+                self.belief = self._run(tokens[known:], new, places, places <= new[:, None])[-1]
             self._heard = tokens
-        self._forget_tree()
+        self._branches = [()]
         return self
 
     @torch.inference_mode()
-    def extend(self, states: Sequence[int], tokens: np.ndarray) -> tuple[list[int], np.ndarray]:
-        """Add one token [batch, 5] to each state. Returns the new states and B [batch, n, n]."""
-        parents = np.asarray(states)
-        if parents.min() < 0:
-            raise InputError(f"this cache holds branches of at most {self.depth} tokens")
-        paths = self._paths[parents]
-        lengths = (paths != ROOT).sum(1)
-        # A branch at full depth cannot grow, so its keys and values are not kept.
-        kept = np.flatnonzero(lengths + 1 < self.depth)
-        children = np.full(len(parents), -1)
-        children[kept] = len(self._paths) + np.arange(len(kept))
-        grown = paths[kept]
-        grown[np.arange(len(kept)), lengths[kept]] = children[kept]
-        self._paths = np.vstack([self._paths, grown])
-        self._make_room()
+    def extend(
+        self, states: Sequence[int], tokens: np.ndarray, follows: Sequence[int] = ()
+    ) -> tuple[list[int], np.ndarray]:
+        """Add one token [batch, 5] to each state. Returns the new states and B [batch, n, n].
 
-        on_device = partial(torch.as_tensor, device=self.model.device)
-        ancestors = on_device(paths[:, : lengths.max()])
-        attend = partial(self._attend_along_branch, ancestors, on_device(kept))
-        return children.tolist(), self._run(tokens, on_device(len(self._heard) + lengths), attend)
+        Where `follows[i]` is not -1, token i goes after that earlier row, and not after its state.
+        """
+        if min(states) < 0:
+            raise InputError(f"this cache holds branches of at most {self.depth} tokens")
+        children: list[int] = []
+        beliefs, branches, talk = [], self._branches, len(self._heard)
+        for start in range(0, len(states), MOST_AT_ONCE):
+            rows, first = range(len(states))[start : start + MOST_AT_ONCE], len(branches)
+            for row in rows:
+                parent = children[follows[row]] if follows and follows[row] >= 0 else states[row]
+                branches.append((*branches[parent], talk + len(branches) - 1))
+                children.append(len(branches) - 1 if len(branches[-1]) < self.depth else -1)
+            beliefs.append(self._run(tokens[start : rows.stop], *_sight(branches[first:], talk)))
+            if max(children[start:]) < 0:  # none of them can grow, so their slots are free again
+                del branches[first:]
+        return children, np.concatenate(beliefs)
 
     def _run(
-        self, tokens: np.ndarray, positions: Tensor, attend: Callable[[int, Tensor], Tensor]
+        self, tokens: np.ndarray, positions: np.ndarray, slots: np.ndarray, visible: np.ndarray
     ) -> np.ndarray:
+        """B after each token. They fill the last of `slots`, and see those that are `visible`."""
         self.tokens_read += len(tokens)
-        model, n = self.model, self.n_players
-        x = model.embed(torch.as_tensor(tokens, device=model.device), positions)
-        for layer, block in enumerate(model.blocks):
-            x = block(x, partial(attend, layer))
-        return model.read_out(x, n)[:, :n, :n].exp().cpu().numpy()
+        self._make_room(end := int(slots[-1]) + 1)
+        mask = self._tensor(np.where(visible, np.float32(0), np.float32(-np.inf)))
+        needed, x = self._tensor(slots), self._embed(tokens, positions)
+        for store, block in zip(self._slots, self._blocks, strict=True):  # as `Block.forward`
+            norm1, qkv, mix, norm2, up, down = block
+            split = qkv(norm1(x)).view(len(x), 3, *store.shape[-2:])
+            store[end - len(x) : end] = split[:, 1:]
+            keys, values = store.index_select(0, needed).permute(1, 2, 0, 3).chunk(2)
+            heard = F.scaled_dot_product_attention(split.permute(1, 2, 0, 3)[:1], keys, values, mask)
+            x += mix(heard.transpose(1, 2).reshape(x.shape))
+            x += down(F.gelu(up(norm2(x))))
+        return _read_out(self.model, x, self.n_players)
 
-    def _attend_to_talk(self, visible: Tensor, layer: int, qkv: Tensor) -> Tensor:
-        split = qkv.unflatten(-1, (3, *self._split)).permute(1, 2, 0, 3)  # [3, head, token, d]
-        self._past[layer] = keys, values = torch.cat([self._past[layer], split[1:]], 2)
-        mixed = F.scaled_dot_product_attention(split[0], keys, values, visible)
-        return mixed.transpose(0, 1).flatten(1)
+    def _make_room(self, needed: int) -> None:
+        layers, room, *rest = self._slots.shape
+        if needed > room:
+            slots = self._slots.new_empty(layers, max(2 * needed, 1024), *rest)
+            slots[:, :room] = self._slots
+            self._slots = slots
 
-    def _attend_along_branch(
-        self, ancestors: Tensor, kept: Tensor, layer: int, qkv: Tensor
-    ) -> Tensor:
-        """Each new token attends to the shared talk, to its own ancestors and to itself."""
-        split = qkv.unflatten(-1, (3, *self._split))  # [batch, 3, head, d]
-        nodes, end = self._nodes[layer], len(self._paths)
-        nodes[end - len(kept) : end] = split[kept, 1:]
-        branch = [nodes.index_select(0, column) for column in ancestors.T] + [split[:, 1:]]
-        query = split[:, 0] * self._split[1] ** -0.5
-        past_keys, past_values = self._past[layer]
-        shared = past_keys.shape[1]
 
-        own = torch.stack([(query * node[:, 0]).sum(-1) for node in branch])  # [step, batch, head]
-        own[:-1].masked_fill_((ancestors.T == ROOT).unsqueeze(-1), -torch.inf)
-        scores = torch.cat([past_keys @ query.permute(1, 2, 0), own.permute(2, 0, 1)], 1)
-        weights = scores.softmax(1)  # [head, token, batch]: long rows make this quick
-        mixed = (weights[:, :shared].mT @ past_values).transpose(0, 1).contiguous()
-        for weight, node in zip(weights[:, shared:].permute(1, 2, 0), branch, strict=True):
-            mixed.addcmul_(weight.unsqueeze(-1), node[:, 1])
-        return mixed.flatten(1)
+def _bare(layer: nn.Module) -> Callable[[Tensor], Tensor]:
+    """A layer without the bookkeeping of a module's call, which costs as much as its arithmetic."""
+    if isinstance(layer, nn.LayerNorm):
+        settings = (layer.normalized_shape, layer.weight, layer.bias, layer.eps)
+        return lambda x: torch.layer_norm(x, *settings)
+    if isinstance(layer, nn.Linear):
+        weight, bias = layer.weight.T, layer.bias
+        return lambda x: torch.addmm(bias, x, weight)
+    return layer
 
-    def _forget_tree(self) -> None:
-        self._paths = np.zeros((1, self.depth), np.int64)  # each state's branch, padded with ROOT
-        self._nodes = torch.zeros(len(self._past), 1, 2, *self._split, device=self.model.device)
 
-    def _make_room(self) -> None:
-        layers, room, *rest = self._nodes.shape
-        if len(self._paths) > room:
-            nodes = self._nodes.new_empty(layers, max(2 * len(self._paths), 512), *rest)
-            nodes[:, :room] = self._nodes
-            self._nodes = nodes
+def _embedding(model: Reasoner) -> Callable[[np.ndarray, np.ndarray], Tensor]:
+    """`model.embed` as one look-up, in one table that has a row of zeros for what is missing."""
+    parts = [table.get_parameter("weight") for table in (*model.tables, model.position)]
+    table = torch.cat([F.pad(part, (0, 0, 1, 0)) for part in parts])
+    starts = 1 + np.cumsum([0, *(1 + len(part) for part in parts[:-1])])
+
+    def embed(tokens: np.ndarray, positions: np.ndarray) -> Tensor:
+        rows = np.concatenate([tokens, positions[:, None]], 1) + starts
+        return model.norm(F.embedding_bag(torch.as_tensor(rows, device=table.device), table, mode="sum"))
+
+    return embed
+
+
+def _read_out(model: Reasoner, x: Tensor, n: int) -> np.ndarray:
+    """`model.read_out`, as probabilities. With the batch last, rows this short are far quicker."""
+    seats = model.config.seats
+    logits = model.head(x).cpu().numpy().T.reshape(seats, seats, -1)[:n, :n].copy()
+    if model.config.labels == "vote":
+        logits[range(n), range(n)] = -np.inf
+    weights = np.exp(logits - logits.max(1, keepdims=True))
+    return (weights / weights.sum(1, keepdims=True)).transpose(2, 0, 1)
+
+
+def _sight(branches: Sequence[tuple[int, ...]], talk: int) -> tuple[np.ndarray, ...]:
+    """For the tips of these branches: their positions, the slots that they need, and which."""
+    lengths = np.fromiter(map(len, branches), int)
+    steps = np.fromiter(chain.from_iterable(branches), int)
+    slots = np.array([*range(talk), *sorted(set(chain.from_iterable(branches)))])
+    visible = np.zeros((len(branches), len(slots)), bool)
+    visible[:, :talk] = True
+    visible[np.arange(len(branches)).repeat(lengths), slots.searchsorted(steps)] = True
+    return talk + lengths - 1, slots, visible

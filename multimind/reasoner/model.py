@@ -93,6 +93,10 @@ class Reasoner(nn.Module):
     def n_parameters(self) -> int:
         return sum(parameter.numel() for parameter in self.parameters())
 
+    def tokenize(self, statements: Sequence[Statement]) -> tuple[np.ndarray, np.ndarray]:
+        """The talk in this model's vocabulary."""
+        return tokenize(statements, extended=self.config.extended)
+
     def embed(self, tokens: Tensor, positions: Tensor) -> Tensor:
         """[..., 5] to [..., width]: the sum of six embeddings. What is missing adds nothing."""
         x = self.position(positions)
@@ -134,7 +138,7 @@ class Reasoner(nn.Module):
     @torch.inference_mode()
     def beliefs(self, statements: Sequence[Statement], n_players: int) -> np.ndarray:
         """B [1 + statements, n, n]: before the talk, and after each statement."""
-        tokens, ends = tokenize(statements, extended=self.config.extended)
+        tokens, ends = self.tokenize(statements)
         after, done = [self.prior(n_players)[None]], 0
         while done < len(tokens):
             start = window_start(done, self.config.window)
