@@ -20,6 +20,6 @@ project:
       children:
         - file: notebooks/07_tournament.ipynb
         - file: notebooks/08_calibration.ipynb
-        - file: notebooks/11_replication.ipynb
+        - file: notebooks/14_replication.ipynb
 site:
   template: book-theme

@@ -93,7 +93,7 @@ best = [saved(*games, "+ tally", "keywords") for games in (gpt4, people)]
 # | [Does our extension of it?](./08_calibration.ipynb) | **{eval}`answer(best[0])`** for GPT-4: {eval}`best[0].text()`. **{eval}`answer(best[1])`** for people: {eval}`best[1].text()` | GPT-4, people |
 #
 # The paper's five [LLM players](./05_llm.ipynb) are here too, but we ran them only on a tiny model,
-# which ranks nobody. [One command](./11_replication.ipynb) reruns the paper on yours. Our agent reads
+# which ranks nobody. [One command](./14_replication.ipynb) reruns the paper on yours. Our agent reads
 # no faces or voices. What we say of the paper comes from a review of it and from its authors' public
 # code, not from its text.
 #

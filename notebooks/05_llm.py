@@ -346,4 +346,4 @@ keep_figure("cost")
 # moves in {eval}`len(games)` games. Rerunning the paper's first table takes about
 # {eval}`f"{costs.calls.iloc[0]:,}"` calls, and its self-play {eval}`f"{costs.calls.iloc[1]:,}"`. On this
 # model, the share of the plan that the offline reader finds in the actor's words is
-# {eval}`carried["the rules"]`. [](./11_replication.ipynb) runs the whole paper on a model of your choice.
+# {eval}`carried["the rules"]`. [](./14_replication.ipynb) runs the whole paper on a model of your choice.

@@ -370,4 +370,4 @@ def votes(kind, opponent):
 #
 # One handicap is built into the paper's design: its planner can only say the eight actions, while
 # `bayes` also reports its night. And none of this ranks the paper's LLM agent: that takes
-# [a model of your own](./11_replication.ipynb).
+# [a model of your own](./14_replication.ipynb).

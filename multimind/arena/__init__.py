@@ -1,5 +1,6 @@
 """Many games: tables, workers, standings and recorded results."""
 
+from multimind.arena.arms import compare, play_arm
 from multimind.arena.cost import Cost, estimate, rehearse
 from multimind.arena.results import announce, results
 from multimind.arena.run import play_games, self_play
@@ -10,8 +11,10 @@ __all__ = [
     "Cost",
     "Table",
     "announce",
+    "compare",
     "estimate",
     "fallback_warning",
+    "play_arm",
     "play_games",
     "play_out",
     "play_until",

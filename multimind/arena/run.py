@@ -1,26 +1,21 @@
 """Many games: in worker processes, saved as they finish, and resumed if stopped."""
 
 import json
-import multiprocessing
-import sys
-from collections import deque
-from collections.abc import Generator, Iterator
-from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from collections.abc import Iterator
 from contextlib import ExitStack, closing
-from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
 
 from filelock import FileLock, Timeout
-from threadpoolctl import threadpool_limits
 from tqdm.auto import tqdm
 
 from multimind.arena.table import Table
+from multimind.arena.workers import in_order
 from multimind.game import GameRecord, InputError, load_records, to_json
 from multimind.llm import Client
+from multimind.players import kind_name
 
 FORMAT = 1
-GAMES_A_TASK = 10
 
 
 def play_games(
@@ -31,14 +26,18 @@ def play_games(
     out: str | Path | None = None,
     progress: bool = True,
     llm: Client | None = None,
+    scheduler: str | None = None,
 ) -> Iterator[GameRecord]:
     """Games 0 to `games` - 1, in order, and the same for any number of workers.
 
     With `out`, each is added to `out/games.jsonl`, and those already there are not played again.
     Workers are processes; or, for a table that waits on `llm`, games played at once in threads.
+    With the address of a Dask `scheduler`, its workers play instead.
     """
     if games < 1 or workers < 1:
         raise InputError(f"games and workers must be at least 1, not {games} and {workers}")
+    if scheduler and table.needs_llm:
+        raise InputError("LLM games share one cache and one cap, so they cannot go to a cluster")
     with ExitStack() as stack:
         done, file, llm = 0, None, llm if table.needs_llm else None
         models = table.models(llm)
@@ -52,7 +51,7 @@ def play_games(
             file = stack.enter_context(path.open("a", encoding="utf-8", newline="\n"))
         bar = tqdm(desc="playing", unit="game", total=games, initial=done, disable=not progress)
         stack.enter_context(bar)
-        batches = _in_order(table, range(done, games), workers, llm)
+        batches = in_order(table, range(done, games), workers, llm, scheduler)
         for finished in stack.enter_context(closing(batches)):
             if file:
                 file.writelines(to_json(record) + "\n" for record in finished)
@@ -63,7 +62,7 @@ def play_games(
 
 def self_play(
     games: int, *, seed: int = 0, n_players: int = 5, noise: float = 0.1, workers: int = 1,
-    progress: bool = True,
+    progress: bool = True, tell: float = 0.0,
 ) -> list[GameRecord]:  # fmt: skip
     """Training games between `bayes` players, labelled with what each of them believed.
 
@@ -72,40 +71,8 @@ def self_play(
     """
     kinds = [f"bayes:noise={max(noise, 0.8) if noise else 0}"]
     kinds += [f"bayes:noise={noise}"] * (n_players - 1)
-    table = Table(kinds, seed, suspicion=True)
+    table = Table([kind + f":tell={tell}" * bool(tell) for kind in kinds], seed, suspicion=True)
     return list(play_games(table, games, workers=workers, progress=progress))
-
-
-def _play(table: Table, numbers: range, llm: Client | None) -> list[GameRecord]:
-    if llm:
-        return [table.play(number, llm) for number in numbers]
-    with threadpool_limits(1):  # more threads are no faster here, and round differently
-        return [table.play(number) for number in numbers]
-
-
-def _in_order(
-    table: Table, numbers: range, workers: int, llm: Client | None
-) -> Generator[list[GameRecord], None, None]:
-    """An LLM game that ends before an earlier one waits its turn. The cache has all its calls."""
-    size = 1 if llm else GAMES_A_TASK
-    tasks = (numbers[i : i + size] for i in range(0, len(numbers), size))
-    if workers == 1 or len(numbers) <= size:
-        yield from (_play(table, task, llm) for task in tasks)
-        return
-    spawn = multiprocessing.get_context("spawn")
-    pool: Executor = ThreadPoolExecutor(workers) if llm else ProcessPoolExecutor(workers, spawn)
-    waiting: deque[Future[list[GameRecord]]] = deque()
-    try:
-        for task in tasks:
-            waiting.append(pool.submit(_play, table, task, llm))
-            if len(waiting) > 4 * workers:  # a short queue keeps memory flat
-                yield waiting.popleft().result()
-        while waiting:
-            yield waiting.popleft().result()
-    finally:
-        if llm and sys.exception():
-            llm.stop()
-        pool.shutdown(cancel_futures=True)
 
 
 def _claim(folder: Path, table: Table, models: dict[str, str], stack: ExitStack) -> Path:
@@ -116,7 +83,8 @@ def _claim(folder: Path, table: Table, models: dict[str, str], stack: ExitStack)
     except Timeout:
         raise InputError(f"another run is writing to {folder}") from None
     path, manifest = folder / "games.jsonl", folder / "run.json"
-    settings = json.loads(json.dumps({"format": FORMAT} | asdict(table), default=int))
+    settings = {"format": FORMAT} | vars(table) | {"players": list(map(kind_name, table.players))}
+    settings = json.loads(json.dumps(settings, default=int))
     settings["models"] = models
     if not path.exists() or not path.stat().st_size:
         manifest.write_text(json.dumps(settings, indent=1) + "\n", "utf-8")

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 import pandas as pd
-from statsmodels.stats.proportion import proportion_confint
 
 from multimind.game import GameRecord
 
@@ -44,6 +43,8 @@ def rate_interval(hits: pd.Series, clusters: pd.Series) -> tuple[float, float]:
 
     It is Wilson's, with as many independent trials as would give the clustered variance.
     """
+    from statsmodels.stats.proportion import proportion_confint
+
     rate, n, groups = hits.mean(), len(hits), clusters.nunique()
     spread = ((hits - rate).groupby(clusters).sum() ** 2).sum()
     trials = groups

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,8 @@ import numpy as np
 from multimind.game import MOVES, Game, GameRecord, InputError, Matrix, Phase, Source
 from multimind.llm import Client
 from multimind.paths import digest
-from multimind.players import Player, make_player
+from multimind.players import Kind, Player, kind_name, make_player
+from multimind.players.kinds import code_digest
 
 SEATINGS = ("rotate", "random")
 
@@ -18,12 +20,12 @@ SEATINGS = ("rotate", "random")
 class Table:
     """The settings of a series of games. Game number i is fixed by these and by i alone.
 
-    `players` has one kind for each seat. They move on a seat with every game, or with
-    `seating="random"` each seat's kind is drawn from them, as in the paper. Tables with the
-    same seed get the same deals and seats, so they can be compared game by game.
+    `players` has one kind for each seat: a name, or a class of your own. They move on a seat
+    with every game, or with `seating="random"` each seat's kind is drawn from them, as in the
+    paper. Tables with one seed get the same deals and seats, so they can be compared game by game.
     """
 
-    players: Sequence[str]
+    players: Sequence[Kind]
     seed: int = 0
     rules: str = "paper"
     rounds: int = 3
@@ -51,7 +53,7 @@ class Table:
             order = np.random.default_rng(seating).integers(n, size=n)
         kinds = tuple(self.players[i] for i in order.tolist())
         rngs = map(np.random.default_rng, seats)
-        return game, list(map(make_player, kinds, rngs)), kinds
+        return game, list(map(make_player, kinds, rngs)), tuple(map(kind_name, kinds))
 
     def play(self, number: int = 0, llm: Client | None = None) -> GameRecord:
         """`llm` serves the players that need one."""
@@ -63,7 +65,9 @@ class Table:
         """What the players rest on. A path can stay the same while its model changes."""
         players, found = self._one_of_each(), {}
         _connect(players.values(), llm)
-        for kind, player in players.items():
+        for spec, (kind, player) in zip(self._kinds(), players.items(), strict=True):
+            if code := code_digest(spec):
+                found[f"{kind} code"] = code
             if hasattr(player, "model_file"):
                 found[kind] = digest(player.model_file(len(self.players)))
             if hasattr(player, "identity"):
@@ -71,7 +75,15 @@ class Table:
         return found
 
     def _one_of_each(self) -> dict[str, Player]:
-        return {kind: make_player(kind, np.random.default_rng(0)) for kind in self.players}
+        rng = np.random.default_rng(0)
+        return {kind_name(kind): make_player(kind, rng) for kind in self._kinds()}
+
+    def _kinds(self) -> list[Kind]:
+        named = {kind_name(kind): kind for kind in self.players}
+        for kind in self.players:
+            if not isinstance(kind, partial) and named[kind_name(kind)] != kind:
+                raise InputError(f"two different players are called {kind_name(kind)}")
+        return list(named.values())
 
     @property
     def needs_llm(self) -> bool:

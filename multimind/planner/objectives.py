@@ -53,7 +53,12 @@ def votes(beliefs: np.ndarray, me: Standpoint) -> np.ndarray:
 
 
 def team_win(beliefs: np.ndarray, me: Standpoint) -> np.ndarray:
-    """The chance that the speaker's team wins, if the others vote by B and it votes its best.
+    """The chance that the speaker's team wins, if the others vote by B and it votes its best."""
+    return win_chances(beliefs, me).max(1)
+
+
+def win_chances(beliefs: np.ndarray, me: Standpoint) -> np.ndarray:
+    """[batch, n - 1]: that chance, for each of the others whom the speaker might vote for.
 
     It is exact up to six seats and sampled past that. It leaves out the Tanner and the Hunter.
     """
@@ -65,11 +70,11 @@ def team_win(beliefs: np.ndarray, me: Standpoint) -> np.ndarray:
         for voter in others:
             row = np.ascontiguousarray(np.delete(forecast[:, voter], voter, 1).T)
             chances = (chances[:, None] * row).reshape(-1, len(beliefs))
-        return (me.payoffs[_every_verdict(n, me.seat)].T.astype(np.float32) @ chances).max(0)
+        return (me.payoffs[_every_verdict(n, me.seat)].T.astype(np.float32) @ chances).T
     # Every statement meets the same draws, so that chance does not favour one of them.
     draws = np.random.default_rng(0).random((SAMPLED_VOTES, n - 1, 1))
     ballots = (forecast[:, None, others].cumsum(-1) < draws).sum(-1).clip(max=n - 1)
-    return me.payoffs[_verdicts(ballots, n, me.seat)].mean(1).max(-1)
+    return me.payoffs[_verdicts(ballots, n, me.seat)].mean(1)
 
 
 OBJECTIVES: dict[str, Objective] = {"suspicion": suspicion, "votes": votes, "win": team_win}

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from multimind.game import ACCUSATIONS, Act, Report, Role, Statement
+from multimind.players.emotions import TELLS, expression_chances
 from multimind.players.stories import village_cards
 from multimind.players.worlds import CODE, Worlds
 
@@ -35,11 +36,14 @@ NAMES_ROLE = (Rate(0.92, 1.0), Rate(1.4, 1.0))  # if its target does not have th
 class Listener:
     """A posterior over worlds, updated by each statement but the listener's own.
 
-    It reads a statement's acts and report. Text, face and tone tell it nothing.
+    It reads a statement's acts and report, and never its text. It takes a face or a tone to
+    betray the speaker with the chance `tell`.
     """
 
-    def __init__(self, worlds: Worlds, deck: Sequence[Role], seat: int | None = None) -> None:
-        self.worlds, self.deck, self.seat = worlds, tuple(deck), seat
+    def __init__(
+        self, worlds: Worlds, deck: Sequence[Role], seat: int | None = None, tell: float = 0.0
+    ) -> None:
+        self.worlds, self.deck, self.seat, self.tell = worlds, tuple(deck), seat, tell
         self.weights = worlds.prior / worlds.prior.sum()
         self.stories: dict[int, list[Report]] = {s: [] for s in range(len(worlds.dealt))}
         self._turns = [0] * len(worlds.dealt)
@@ -100,6 +104,9 @@ class Listener:
             return
         if not self.stories[speaker] and turn < len(HOLDS_BACK):
             factors.append(self._rate(HOLDS_BACK[turn], speaker))
+        for emotion in (statement.face, statement.tone):
+            if self.tell and emotion in TELLS:
+                factors.append(self._rate(Rate(*expression_chances(emotion, self.tell)), speaker))
         for left, factor in enumerate(factors, 1 - len(factors)):
             self.weights *= factor
             if left % 3 == 0:  # at the end, and often enough that nothing underflows

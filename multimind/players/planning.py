@@ -1,8 +1,9 @@
 """The MultiMind agent with no LLM: reasoner, planner and template actor, joined up."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache, partial
+from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +23,7 @@ from multimind.planner import (
 )
 from multimind.planner.tree import EVERY_EMOTION
 from multimind.players.bayes import BayesPlayer
+from multimind.players.emotions import through
 from multimind.reasoner import (
     AttentionCache,
     Reasoner,
@@ -30,6 +32,7 @@ from multimind.reasoner import (
     load_model,
     packed,
 )
+from multimind.reasoner.tokens import with_secret
 
 OPTIONS = ("checkpoint", "search", "budget", "depth", "objective", "emotions", "device")
 _NEUTRAL = (list(Emotion).index(Emotion.NEUTRAL),)
@@ -40,6 +43,7 @@ EMOTION_CHOICES = {
     "tone": ((-1,), EVERY_EMOTION),
     "none": ((-1,), (-1,)),
     "fixed": (_NEUTRAL, _NEUTRAL),
+    "random": (_NEUTRAL, _NEUTRAL),  # it plans the acts, and then draws the emotions
 }
 
 
@@ -50,8 +54,8 @@ def pose(
     emotions: str = "both",
 ) -> Problem:
     """The decision that faces a speaker after the talk that `cache` has heard."""
-    wanted = objective if callable(objective) else OBJECTIVES[_one_of(OBJECTIVES, objective)]
-    faces, tones = EMOTION_CHOICES[_one_of(EMOTION_CHOICES, emotions)]
+    wanted = objective if callable(objective) else OBJECTIVES[one_of(OBJECTIVES, objective)]
+    faces, tones = EMOTION_CHOICES[one_of(EMOTION_CHOICES, emotions)]
 
     def reward(beliefs: np.ndarray) -> np.ndarray:
         return wanted(beliefs, me)
@@ -77,17 +81,20 @@ class MultiMindPlayer(BayesPlayer):
         objective: str | Objective = "suspicion",
         emotions: str = "both",
         device: str = "auto",
+        tell: float = 0.0,
     ) -> None:
-        super().__init__(rng)
+        super().__init__(rng, tell=tell)
         if budget < 1 or depth < 1:
             raise InputError(f"budget and depth must be at least 1, not {budget} and {depth}")
-        for choices, choice in ((SEARCHES, search), (OBJECTIVES, objective)):
-            if not callable(choice):
-                _one_of(choices, choice)
+        if not callable(search):
+            one_of(SEARCHES, search)
+        self.wanted = objective if callable(objective) else OBJECTIVES[one_of(OBJECTIVES, objective)]
         self.checkpoint, self.device = checkpoint, choose_device(device)
         self.search, self.budget, self.depth = search, budget, depth
-        self.objective, self.emotions = objective, _one_of(EMOTION_CHOICES, emotions)
+        self.objective, self.emotions = objective, one_of(EMOTION_CHOICES, emotions)
+        self.reach = max(depth, 2)  # a story takes up to two tokens
         self._cache: AttentionCache | None = None
+        self._noticed: list[Statement] = []
 
     def model_file(self, n_players: int) -> Path:
         return model_file(self.checkpoint, n_players)
@@ -101,14 +108,32 @@ class MultiMindPlayer(BayesPlayer):
         flags = cases[:, None] >> np.arange(n + 1) & 1
         return Standpoint(view.seat, flags[:, :n], flags[:, n], chances[cases], view.rules)
 
+    def noticed(self, view: View) -> Sequence[Statement]:
+        """A channel of emotion that is switched off is neither shown nor noticed."""
+        if self.emotions != "random":
+            return [through(self.emotions, statement, self.rng) for statement in view.statements]
+        for statement in view.statements[len(self._noticed) :]:  # each is drawn once
+            self._noticed.append(through(self.emotions, statement, self.rng))
+        return self._noticed[: len(view.statements)]
+
+    def reasoner(self, view: View) -> Reasoner:
+        return self._attention(view).model
+
+    def talk(self, view: View) -> Sequence[Statement]:
+        """What the reasoner reads. Only an insider model is told this player's night."""
+        insider = self.reasoner(view).config.insider
+        talk = self.noticed(view)
+        return with_secret(view.seat, view.night, talk) if insider else talk
+
+    def hear(self, view: View, *begun: Statement) -> AttentionCache:
+        """The cache after the talk, and after any statement that this player has begun."""
+        return self._attention(view).hear([*self.talk(view), *begun])
+
     def problem(self, view: View) -> Problem:
-        if self._cache is None:
-            path = self.model_file(len(view.players))
-            model = _shared_model(path, path.stat().st_mtime_ns, self.device)
-            self._cache = AttentionCache(model, len(view.players), self.depth)
         with one_thread():
-            cache = self._cache.hear(view.statements)
-            return pose(cache, self.standpoint(view), self.objective, self.emotions)
+            cache = self.hear(view, Statement(view.seat))
+            problem = pose(cache, self.standpoint(view), self.objective, self.emotions)
+        return replace(problem, depth=self.depth)
 
     def solve(self, problem: Problem) -> Tree:
         with one_thread():
@@ -119,10 +144,17 @@ class MultiMindPlayer(BayesPlayer):
         return self.solve(self.problem(view))
 
     def speak(self, view: View) -> Statement:
-        return voice(self.think(view).statement, view.players, self.rng)
+        return voice(self.chosen(self.think(view)), view.players, self.rng)
 
+    def chosen(self, tree: Tree) -> Statement:
+        return through(self.emotions, tree.statement, self.rng)
 
-WinPlayer = partial(MultiMindPlayer, search="climb", objective="win")
+    def _attention(self, view: View) -> AttentionCache:
+        if self._cache is None:
+            path = self.model_file(len(view.players))
+            model = _shared_model(path, path.stat().st_mtime_ns, self.device)
+            self._cache = AttentionCache(model, len(view.players), self.reach)
+        return self._cache
 
 
 def model_file(checkpoint: str, n_players: int) -> Path:
@@ -146,7 +178,7 @@ def _shared_model(path: Path, modified: int, device: torch.device) -> Reasoner:
     return packed(load_model(path).to(device))
 
 
-def _one_of(choices: dict, choice: str) -> str:
+def one_of(choices: Collection[str], choice: str) -> str:
     if choice not in choices:
         raise InputError(f"unknown choice {choice!r}: choose from {', '.join(choices)}")
     return choice

@@ -1,6 +1,7 @@
 """Stories about the night, true or made up."""
 
 from functools import cache
+from itertools import combinations, combinations_with_replacement
 
 import numpy as np
 
@@ -19,6 +20,27 @@ def story_acts(story: Report, speaker: int) -> list[Act]:
     if story.seats and story.seen and story.seen[0] in POINT_AS:
         acts.append(Act(POINT_AS[story.seen[0]], story.seats[0]))
     return acts
+
+
+def every_story(view: View) -> list[Report]:
+    """Each night that the deck allows a player of the village to say that it had."""
+    stories = []
+    for role in dict.fromkeys(village_cards(view.deck)):
+        rest = list(view.deck)
+        rest.remove(role)
+        cards = list(dict.fromkeys(rest))
+        if role in (Role.SEER, Role.ROBBER):
+            stories += [Report(role, (seat,), (card,)) for seat in view.others for card in cards]
+        if role is Role.SEER and len(view.deck) > len(view.players):
+            pairs = combinations_with_replacement(cards, 2)
+            stories += [Report(role, (), (a, b)) for a, b in pairs if rest.count(a) > (a is b)]
+        elif role is Role.TROUBLEMAKER:
+            stories += [Report(role, pair) for pair in combinations(view.others, 2)]
+        elif role is Role.INSOMNIAC:
+            stories += [Report(role, None, (card,)) for card in (role, *cards)]
+        elif role not in (Role.SEER, Role.ROBBER):
+            stories.append(Report(role))
+    return stories
 
 
 def invent(role: Role, view: View, rng: np.random.Generator) -> Report:

@@ -9,7 +9,7 @@ import torch
 from multimind.game import GameRecord
 from multimind.reasoner.labels import label_rows
 from multimind.reasoner.model import Reasoner
-from multimind.reasoner.tokens import ACTION, PAD, SPEAKER, TARGET, tokenize, window_start
+from multimind.reasoner.tokens import ACTION, PAD, SPEAKER, TARGET, window_start
 
 
 class Example(NamedTuple):
@@ -33,7 +33,7 @@ def examples(
     config, found = model.config, []
     for record in records:
         n = len(model.prior(len(record.players)))
-        tokens, ends = tokenize(record.statements, extended=config.extended)
+        tokens, ends = model.tokenize(record.statements)
         taught = np.diff(ends, prepend=0) > 0
         taught[: int(skip * len(taught))] = False
         labels = np.zeros((len(tokens), n, n), np.float32)

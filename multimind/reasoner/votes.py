@@ -59,6 +59,8 @@ def transformer_forecast(
     Seats are numbered by who speaks first, and the forecast is the mean over each rotation
     of those numbers, which evens out what the model has wrongly learned about any one seat.
     """
+    if model.config.insider:
+        raise InputError("an insider model needs a player's night, so it forecasts for no onlooker")
     n = len(players)
     spoke = dict.fromkeys(statement.speaker for statement in statements)
     order = [*spoke, *sorted(set(range(n)) - set(spoke), key=lambda s: players[s].casefold())]

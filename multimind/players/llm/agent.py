@@ -43,11 +43,11 @@ class MultiMindLLMPlayer(BeliefPlayer):
 
     def speak(self, view: View) -> Statement:
         for statement in view.statements[len(self._heard) :]:
-            self._heard.append(self._as_shown(self.hear(view, [*self._heard, statement])))
+            self._heard.append(self.hear(view, [*self._heard, statement]))
         problem = self.planner.problem(replace(view, statements=tuple(self._heard)))
         if self.reasoner == "llm":
             problem = self._judged_by_llm(problem, view)
-        planned = self.planner.solve(problem).statement
+        planned = self.planner.chosen(self.planner.solve(problem))
 
         manner = {"face": planned.face or "as you like", "tone": planned.tone or "as you like"}
         words, name = quote(in_words(planned, view.players)), view.players[view.seat]
@@ -57,12 +57,6 @@ class MultiMindLLMPlayer(BeliefPlayer):
         # The table hears the words and not the plan, so the record has what they really carry.
         said = replace(planned, text=found["speech"], planned=planned.acts)
         return self.hear(view, [*view.statements, said])
-
-    def _as_shown(self, statement: Statement) -> Statement:
-        """An emotion that is switched off is neither shown nor noticed."""
-        face = None if self.emotions in ("none", "tone") else statement.face
-        tone = None if self.emotions in ("none", "face") else statement.tone
-        return replace(statement, face=face, tone=tone)
 
     def _judged_by_llm(self, problem: Problem, view: View) -> Problem:
         even = np.full_like(problem.belief, 1 / len(view.players))

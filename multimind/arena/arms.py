@@ -1,0 +1,83 @@
+"""Paired experiments: one seat is varied, and the deals, seats and opponents stay."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from multimind.arena.run import play_games
+from multimind.arena.table import Table
+from multimind.game import GameRecord, InputError
+from multimind.players import Kind
+
+MEASURES = ("won", "votes_received", "suspicion")
+
+
+def play_arm(
+    player: Kind,
+    opponents: Kind | Sequence[Kind] = "bayes",
+    games: int = 1000,
+    *,
+    seed: int = 0,
+    rules: str = "paper",
+    workers: int = 1,
+    out: str | Path | None = None,
+    scheduler: str | None = None,
+) -> pd.DataFrame:
+    """A row for each game of `player` among four of one kind, or among a list of opponents.
+
+    Arms with one seed are paired by the column `game`. `suspicion` is the opponents' mean true
+    suspicion of the player when the talk ends, and is missing if they keep no beliefs.
+    """
+    others = list(opponents) if isinstance(opponents, list | tuple) else [opponents] * 4
+    table = Table([player, *others], seed, rules, suspicion=True)  # type: ignore[list-item]
+    played = play_games(
+        table, games, workers=workers, out=out, scheduler=scheduler, progress=games > 50
+    )
+    return pd.DataFrame(_row(game, n % len(table.players)) for n, game in enumerate(played))
+
+
+def _row(game: GameRecord, seat: int) -> dict[str, object]:
+    outcome, last = game.replay(), game.suspicion[-1] if game.suspicion else ()
+    held = [row[seat] for other, row in enumerate(last) if row and other != seat]
+    return {
+        "game": game.id,
+        "seat": seat,
+        "dealt": str((game.dealt or outcome.final)[seat]),
+        "team": outcome.final[seat].team.value,
+        "won": int(outcome.won(seat)),
+        "votes_received": (game.votes or ()).count(seat),
+        "suspicion": round(float(np.mean(held)), 3) if held else np.nan,
+    }
+
+
+def compare(arm: pd.DataFrame, reference: pd.DataFrame) -> pd.DataFrame:
+    """For each measure, `arm` less `reference` over the games that both played, by a paired t test.
+
+    `low` and `high` bound the 95% interval. `detectable` is the smallest true difference that
+    these games would have found four times in five.
+    """
+    from scipy import stats
+
+    if arm.game.duplicated().any() or reference.game.duplicated().any():
+        raise InputError("an arm has one row a game: compare two arms at a time")
+    pairs = arm.merge(reference, on="game", suffixes=("", " then"))
+    if len(pairs) < 2:
+        raise InputError("these arms share fewer than two games: give both the same seed")
+    rows = {}
+    for measure in (name for name in MEASURES if f"{name} then" in pairs):
+        change = (pairs[measure] - pairs[f"{measure} then"]).dropna()
+        if len(change) > 1:
+            mean, error, t = change.mean(), change.sem(), stats.t(len(change) - 1)
+            rows[measure] = {
+                "games": len(change),
+                "arm": pairs[measure].mean(),
+                "reference": pairs[f"{measure} then"].mean(),
+                "difference": mean,
+                "low": mean - t.ppf(0.975) * error,
+                "high": mean + t.ppf(0.975) * error,
+                "p": 2 * t.sf(abs(mean) / error) if error else float(mean == 0),
+                "detectable": (t.ppf(0.975) + t.ppf(0.8)) * error,
+            }
+    return pd.DataFrame.from_dict(rows, orient="index").rename_axis("measure")

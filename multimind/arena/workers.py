@@ -1,0 +1,122 @@
+"""Where games are played: here, in local processes or threads, or on a Dask cluster."""
+
+import multiprocessing
+import sys
+from collections import deque
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
+from functools import lru_cache, partial
+from typing import Any, NamedTuple
+
+import cloudpickle
+from threadpoolctl import threadpool_limits
+
+from multimind import __version__
+from multimind.arena.table import Table
+from multimind.extras import need
+from multimind.game import GameRecord, InputError
+from multimind.llm import Client
+from multimind.terminal import warn
+
+GAMES_A_TASK = 10
+TASKS_A_WORKER = 4  # a short queue keeps memory flat
+CONNECT_SECONDS = 10
+
+
+class Pool(NamedTuple):
+    submit: Callable[[range], Any]  # gives a future of these games
+    size: Callable[[], int]
+
+
+def in_order(
+    table: Table, numbers: range, workers: int, llm: Client | None, scheduler: str | None
+) -> Generator[list[GameRecord], None, None]:
+    """The games in batches. One that ends before an earlier one waits its turn."""
+    size = 1 if llm else GAMES_A_TASK
+    tasks = (numbers[i : i + size] for i in range(0, len(numbers), size))
+    if not numbers or (not scheduler and (workers == 1 or len(numbers) <= size)):
+        yield from (_play(table, llm, task) for task in tasks)
+        return
+    place = _threads(table, workers, llm) if llm else _processes(table, workers)
+    with _cluster(table, scheduler) if scheduler else place as pool:
+        waiting: deque[Any] = deque()
+        for task in tasks:
+            waiting.append(pool.submit(task))
+            if len(waiting) > TASKS_A_WORKER * pool.size():
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
+
+
+@contextmanager
+def _threads(table: Table, workers: int, llm: Client) -> Iterator[Pool]:
+    pool = ThreadPoolExecutor(workers)
+    try:
+        yield Pool(partial(pool.submit, _play, table, llm), lambda: workers)
+    finally:
+        if sys.exception():
+            llm.stop()
+        pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _processes(table: Table, workers: int) -> Iterator[Pool]:
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"))
+    try:
+        yield Pool(partial(pool.submit, _play_parcel, _parcel(table)), lambda: workers)
+    except BrokenProcessPool:
+        raise InputError(
+            "a worker process died, perhaps for lack of memory. If a script started it, put the "
+            'script\'s work under `if __name__ == "__main__":`'
+        ) from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _cluster(table: Table, address: str) -> Iterator[Pool]:
+    """Dask gives a lost worker's games to another, and they come out the same."""
+    distributed = need("distributed", "cluster", "--scheduler")
+    try:
+        client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"no Dask scheduler answers at {address} ({error})") from None
+    with client:
+        if not client.nthreads():
+            warn(f"Waiting for a worker. Start one with: dask worker {address} --nthreads 1")
+        submit = partial(client.submit, _play_parcel, _parcel(table), pure=False)
+        try:
+            yield Pool(submit, lambda: max(sum(client.nthreads().values()), 1))
+        except (distributed.KilledWorker, distributed.CancelledError, OSError) as error:
+            raise InputError(f"the cluster at {address} gave up: {error}") from None
+
+
+def _play(table: Table, llm: Client | None, numbers: range) -> list[GameRecord]:
+    if llm:
+        return [table.play(number, llm) for number in numbers]
+    with threadpool_limits(1):  # more threads are no faster here, and round differently
+        return [table.play(number) for number in numbers]
+
+
+def _parcel(table: Table) -> bytes:
+    """The table for a worker, with any class from a notebook, and with what it has to match."""
+    return cloudpickle.dumps((table, _makeup(table)))
+
+
+def _makeup(table: Table) -> dict[str, str]:
+    models = {name: digest for name, digest in table.models().items() if not name.endswith(" code")}
+    return models | {"multimind": __version__}
+
+
+@lru_cache(maxsize=8)
+def _unpack(parcel: bytes) -> Table:
+    table, wanted = cloudpickle.loads(parcel)  # from the run that this worker serves, never a file
+    if other := [name for name, found in _makeup(table).items() if wanted.get(name) != found]:
+        raise InputError(f"a worker's copy of {other[0]} is not this machine's: install the same")
+    return table
+
+
+def _play_parcel(parcel: bytes, numbers: range) -> list[GameRecord]:
+    return _play(_unpack(parcel), None, numbers)

@@ -1,0 +1,17 @@
+"""Optional libraries, imported when they are first needed."""
+
+from importlib import import_module
+from typing import Any
+
+from multimind.game import InputError
+
+
+def need(module: str, extra: str, purpose: str) -> Any:
+    """The module, or an error that says how to install it."""
+    try:
+        return import_module(module)
+    except ImportError as error:
+        raise InputError(
+            f"{purpose} needs the `{extra}` extra ({error}). In the book's folder, run: "
+            f"pip install '.[{extra}]'"
+        ) from None
