@@ -58,13 +58,13 @@ class Table:
     def play(self, number: int = 0, llm: Client | None = None) -> GameRecord:
         """`llm` serves the players that need one."""
         game, players, kinds = self.deal(number)
-        _connect(players, llm)
+        connect(players, llm)
         return play_out(game, players, self.suspicion, id=f"{self.seed}-{number}", kinds=kinds)
 
     def models(self, llm: Client | None = None) -> dict[str, str]:
         """What the players rest on. A path can stay the same while its model changes."""
         players, found = self._one_of_each(), {}
-        _connect(players.values(), llm)
+        connect(players.values(), llm)
         for spec, (kind, player) in zip(self._kinds(), players.items(), strict=True):
             if code := code_digest(spec):
                 found[f"{kind} code"] = code
@@ -90,7 +90,8 @@ class Table:
         return any(hasattr(player, "connect") for player in self._one_of_each().values())
 
 
-def _connect(players: Iterable[Player], llm: Client | None) -> None:
+def connect(players: Iterable[Player], llm: Client | None) -> None:
+    """Give the LLM to the players that need one."""
     for player in players:
         if hasattr(player, "connect"):
             if llm is None:
@@ -116,14 +117,15 @@ def play_out(
     while game.phase is Phase.DAY:
         game.say(players[game.turn].speak(game.view(game.turn)))
         for name in asked:
-            rows[name].append(_ask_everyone(game, players, name))
+            rows[name].append(ask_everyone(game, players, name))
     for seat, player in enumerate(players):
         game.vote(seat, player.vote(game.view(seat)))
     labels: dict[str, Any] = {name: tuple(rows[name]) for name in asked}
     return game.record(**labels | _accounts(players) | fields)
 
 
-def _ask_everyone(game: Game, players: Sequence[Player], name: str) -> Matrix:
+def ask_everyone(game: Game, players: Sequence[Player], name: str) -> Matrix:
+    """Each player's `suspicion` or `stated` row, where it has one."""
     askable = (getattr(player, name, None) for player in players)
     rows = (ask and ask(game.view(seat)) for seat, ask in enumerate(askable))
     return tuple(

@@ -1,5 +1,6 @@
 """How the book shows things: plots, tables and the replay viewer."""
 
+from multimind.display.effects import change, effects_table, plot_effects, verdict
 from multimind.display.numbers import Interval, bootstrap_interval, interval, mean_interval, show
 from multimind.display.plots import COLOURS, belief_map, draw_tree, keep_figure, use_style
 from multimind.display.replay import Replay, describe, replay_page
@@ -10,12 +11,16 @@ __all__ = [
     "Replay",
     "belief_map",
     "bootstrap_interval",
+    "change",
     "describe",
     "draw_tree",
+    "effects_table",
     "interval",
     "keep_figure",
     "mean_interval",
+    "plot_effects",
     "replay_page",
     "show",
     "use_style",
+    "verdict",
 ]

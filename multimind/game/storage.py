@@ -20,7 +20,7 @@ FORMAT = 1
 def to_json(record: GameRecord) -> str:
     data = {"format": FORMAT} | _fields(record)
     # NumPy integers are legal seats, and are all that `default` ever gets besides dataclasses.
-    return json.dumps(data, separators=(",", ":"), default=_plain)
+    return json.dumps(data, separators=(",", ":"), default=plain)
 
 
 def from_json(line: str | bytes) -> GameRecord:
@@ -78,7 +78,7 @@ def _fields(value: Any) -> dict[str, Any]:
     return {field.name: getattr(value, field.name) for field in fields(value)}
 
 
-def _plain(value: Any) -> Any:
+def plain(value: Any) -> Any:
     return _fields(value) if isinstance(value, Statement | NightMove) else value.item()
 
 
@@ -110,7 +110,7 @@ def _report(data: list[Any]) -> Report:
     return Report(_role(role), _maybe(tuple)(seats), _each(_role)(seen))
 
 
-def _statement(data: dict[str, Any]) -> Statement:
+def statement_from(data: dict[str, Any]) -> Statement:
     emotion = _maybe(lambda name: member(Emotion, name))
     acts = _maybe(_each(lambda act: Act(member(Action, act[0]), *act[1:])))
     return Statement(
@@ -130,7 +130,7 @@ _PARSERS: dict[str, Callable[[Any], Any]] = {
     "id": str,
     "source": lambda name: member(Source, name),
     "players": _each(lambda name: name),
-    "statements": _each(_statement),
+    "statements": _each(statement_from),
     "rules": lambda name: member(Rules, name),
     "dealt": _each(_maybe(_role)),
     "centre": _each(_role),

@@ -1,7 +1,7 @@
 """What a speaker may want. Each maps beliefs [batch, n, n] to rewards [batch]; more is better."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import product
 
@@ -23,9 +23,27 @@ class Standpoint:
     chances: np.ndarray | None = None  # [K]
     rules: Rules = Rules.PAPER
 
+    def likeliest(self, cases: int) -> "Standpoint":
+        """The same belief, cut down to so many cases."""
+        if self.werewolves is None or self.on_wolf_team is None or self.chances is None:
+            return self
+        kept = np.argsort(-self.chances.round(6), kind="stable")[:cases]
+        chances = self.chances[kept] / self.chances[kept].sum()
+        return replace(
+            self,
+            werewolves=self.werewolves[kept],
+            on_wolf_team=self.on_wolf_team[kept],
+            chances=chances,
+        )
+
     @cached_property
     def payoffs(self) -> np.ndarray:
         """[2**n]: the speaker's chance of winning if the seats in each bit set die."""
+        return self.stakes.sum(0)
+
+    @cached_property
+    def stakes(self) -> np.ndarray:
+        """[K, 2**n]: each case's part in `payoffs`."""
         if self.werewolves is None or self.on_wolf_team is None or self.chances is None:
             raise InputError("this objective needs the speaker's belief about the cards")
         n = self.werewolves.shape[1]
@@ -36,7 +54,7 @@ class Standpoint:
             village, wolves = caught, in_play & anyone & ~caught
         else:
             village, wolves = caught | ~(in_play | anyone), ~caught & (in_play | anyone)
-        return np.where(self.on_wolf_team, wolves, village) @ self.chances
+        return (np.where(self.on_wolf_team, wolves, village) * self.chances).T
 
 
 Objective = Callable[[np.ndarray, Standpoint], np.ndarray]
@@ -60,21 +78,26 @@ def team_win(beliefs: np.ndarray, me: Standpoint) -> np.ndarray:
 def win_chances(beliefs: np.ndarray, me: Standpoint) -> np.ndarray:
     """[batch, n - 1]: that chance, for each of the others whom the speaker might vote for.
 
-    It is exact up to six seats and sampled past that. It leaves out the Tanner and the Hunter.
+    Beliefs [batch, n, n, K] give the votes in each of the speaker's K cases. The chance is exact
+    up to six seats and sampled past that. It leaves out the Tanner and the Hunter.
     """
-    n = beliefs.shape[-1]
+    n, by_case = beliefs.shape[1], beliefs.ndim == 4
     others = [seat for seat in range(n) if seat != me.seat]
-    forecast = vote_forecast(beliefs).astype(np.float32)
+    payoffs = (me.stakes if by_case else me.payoffs[None]).astype(np.float32)  # [K or 1, 2**n]
+    forecast = (beliefs if by_case else vote_forecast(beliefs)[..., None]).astype(np.float32).T
     if n <= MOST_ENUMERATED_SEATS:
-        chances = np.ones((1, len(beliefs)), np.float32)
+        chances = np.ones((len(payoffs), 1, len(beliefs)), np.float32)
         for voter in others:
-            row = np.ascontiguousarray(np.delete(forecast[:, voter], voter, 1).T)
-            chances = (chances[:, None] * row).reshape(-1, len(beliefs))
-        return (me.payoffs[_every_verdict(n, me.seat)].T.astype(np.float32) @ chances).T
+            row = np.ascontiguousarray(np.delete(forecast[:, :, voter], voter, 1))
+            chances = (chances[:, :, None] * row[:, None]).reshape(len(payoffs), -1, len(beliefs))
+        return (payoffs[:, _every_verdict(n, me.seat)].mT @ chances).sum(0).T
     # Every statement meets the same draws, so that chance does not favour one of them.
     draws = np.random.default_rng(0).random((SAMPLED_VOTES, n - 1, 1))
-    ballots = (forecast[:, None, others].cumsum(-1) < draws).sum(-1).clip(max=n - 1)
-    return me.payoffs[_verdicts(ballots, n, me.seat)].mean(1)
+    total = np.zeros((len(beliefs), n - 1))
+    for case, payoff in zip(forecast, payoffs, strict=True):
+        ballots = (case.T[:, None, others].cumsum(-1) < draws).sum(-1).clip(max=n - 1)
+        total += payoff[_verdicts(ballots, n, me.seat)].mean(1)
+    return total
 
 
 OBJECTIVES: dict[str, Objective] = {"suspicion": suspicion, "votes": votes, "win": team_win}

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from heapq import nlargest
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -116,6 +117,14 @@ class Tree:
     @property
     def statement(self) -> Statement:
         return self.problem.statement(self.best)
+
+    def shortlist(self, size: int = 5) -> list[tuple[Statement, float]]:
+        """The best statements with their rewards, and no two with the same acts."""
+        found: dict[frozenset[int], Node] = {}
+        for node in nlargest(20 * size, self.scores, key=self.scores.__getitem__):
+            found.setdefault(frozenset(node.acts), node)
+        best = list(found.values())[:size]
+        return [(self.problem.statement(node), self.scores[node]) for node in best]
 
     def belief(self, node: Node) -> np.ndarray:
         """B after a statement that has been scored."""

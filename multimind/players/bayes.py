@@ -37,7 +37,12 @@ class BayesPlayer:
     """
 
     def __init__(
-        self, rng: np.random.Generator, *, noise: float = 0.0, reports: bool = True, tell: float = 0.0
+        self,
+        rng: np.random.Generator,
+        *,
+        noise: float = 0.0,
+        reports: bool = True,
+        tell: float = 0.0,
     ) -> None:
         if not 0 <= tell < 1:
             raise InputError(f"tell is a chance from 0 to below 1, not {tell}")

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -32,7 +31,6 @@ from multimind.reasoner import (
     load_model,
     packed,
 )
-from multimind.reasoner.tokens import with_secret
 
 OPTIONS = ("checkpoint", "search", "budget", "depth", "objective", "emotions", "device")
 _NEUTRAL = (list(Emotion).index(Emotion.NEUTRAL),)
@@ -88,11 +86,13 @@ class MultiMindPlayer(BayesPlayer):
             raise InputError(f"budget and depth must be at least 1, not {budget} and {depth}")
         if not callable(search):
             one_of(SEARCHES, search)
-        self.wanted = objective if callable(objective) else OBJECTIVES[one_of(OBJECTIVES, objective)]
+        self.wanted = (
+            objective if callable(objective) else OBJECTIVES[one_of(OBJECTIVES, objective)]
+        )
         self.checkpoint, self.device = checkpoint, choose_device(device)
         self.search, self.budget, self.depth = search, budget, depth
         self.objective, self.emotions = objective, one_of(EMOTION_CHOICES, emotions)
-        self.reach = max(depth, 2)  # a story takes up to two tokens
+        self.considered: list[tuple[Statement, float]] = []  # at its last turn, the best first
         self._cache: AttentionCache | None = None
         self._noticed: list[Statement] = []
 
@@ -119,21 +119,10 @@ class MultiMindPlayer(BayesPlayer):
     def reasoner(self, view: View) -> Reasoner:
         return self._attention(view).model
 
-    def talk(self, view: View) -> Sequence[Statement]:
-        """What the reasoner reads. Only an insider model is told this player's night."""
-        insider = self.reasoner(view).config.insider
-        talk = self.noticed(view)
-        return with_secret(view.seat, view.night, talk) if insider else talk
-
-    def hear(self, view: View, *begun: Statement) -> AttentionCache:
-        """The cache after the talk, and after any statement that this player has begun."""
-        return self._attention(view).hear([*self.talk(view), *begun])
-
     def problem(self, view: View) -> Problem:
         with one_thread():
-            cache = self.hear(view, Statement(view.seat))
-            problem = pose(cache, self.standpoint(view), self.objective, self.emotions)
-        return replace(problem, depth=self.depth)
+            cache = self._attention(view).hear(self.noticed(view))
+            return pose(cache, self.standpoint(view), self.objective, self.emotions)
 
     def solve(self, problem: Problem) -> Tree:
         with one_thread():
@@ -144,7 +133,8 @@ class MultiMindPlayer(BayesPlayer):
         return self.solve(self.problem(view))
 
     def speak(self, view: View) -> Statement:
-        return voice(self.chosen(self.think(view)), view.players, self.rng)
+        self.considered = (tree := self.think(view)).shortlist()
+        return voice(self.chosen(tree), view.players, self.rng)
 
     def chosen(self, tree: Tree) -> Statement:
         return through(self.emotions, tree.statement, self.rng)
@@ -153,7 +143,7 @@ class MultiMindPlayer(BayesPlayer):
         if self._cache is None:
             path = self.model_file(len(view.players))
             model = _shared_model(path, path.stat().st_mtime_ns, self.device)
-            self._cache = AttentionCache(model, len(view.players), self.reach)
+            self._cache = AttentionCache(model, len(view.players), self.depth)
         return self._cache
 
 

@@ -2,6 +2,7 @@
 
 from multimind.reasoner.cache import AttentionCache
 from multimind.reasoner.checkpoint import checkpoint_path, load_model, save_model
+from multimind.reasoner.insider import Insider
 from multimind.reasoner.labels import accusation_counts, label_rows
 from multimind.reasoner.model import PRESETS, Config, Reasoner, choose_device, preset
 from multimind.reasoner.packed import packed
@@ -15,6 +16,7 @@ __all__ = [
     "Config",
     "FEATURES",
     "Forecaster",
+    "Insider",
     "PRESETS",
     "Reasoner",
     "accusation_counts",

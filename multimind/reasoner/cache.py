@@ -100,7 +100,9 @@ class AttentionCache:
             split = qkv(norm1(x)).view(len(x), 3, *store.shape[-2:])
             store[end - len(x) : end] = split[:, 1:]
             keys, values = store.index_select(0, needed).permute(1, 2, 0, 3).chunk(2)
-            heard = F.scaled_dot_product_attention(split.permute(1, 2, 0, 3)[:1], keys, values, mask)
+            heard = F.scaled_dot_product_attention(
+                split.permute(1, 2, 0, 3)[:1], keys, values, mask
+            )
             x += mix(heard.transpose(1, 2).reshape(x.shape))
             x += down(F.gelu(up(norm2(x))))
         return _read_out(self.model, x, self.n_players)
@@ -132,7 +134,9 @@ def _embedding(model: Reasoner) -> Callable[[np.ndarray, np.ndarray], Tensor]:
 
     def embed(tokens: np.ndarray, positions: np.ndarray) -> Tensor:
         rows = np.concatenate([tokens, positions[:, None]], 1) + starts
-        return model.norm(F.embedding_bag(torch.as_tensor(rows, device=table.device), table, mode="sum"))
+        return model.norm(
+            F.embedding_bag(torch.as_tensor(rows, device=table.device), table, mode="sum")
+        )
 
     return embed
 

@@ -18,9 +18,10 @@ FORMAT = 1
 
 def checkpoint_path(name: str | Path) -> Path:
     """The file for a path, or for the name of a shipped model such as `selfplay`."""
-    shipped = {path.stem: path for path in sorted(MODELS.glob("*.safetensors"))}
-    path = shipped.get(str(name), Path(name))
+    named = MODELS / f"{name}.safetensors"
+    path = named if named.parent == MODELS and named.is_file() else Path(name)
     if not path.is_file():
+        shipped = sorted(path.stem for path in MODELS.glob("*.safetensors"))
         raise InputError(f"no checkpoint {str(name)!r}: give a path or one of {', '.join(shipped)}")
     return path
 
@@ -51,11 +52,16 @@ def write_tensors(path: str | Path, tensors: dict[str, Tensor], header: dict) ->
 
 
 def read_tensors(path: str | Path) -> tuple[dict[str, Tensor], dict]:
+    header = read_header(path)
+    with safe_open(path, "pt") as file:
+        return {name: file.get_tensor(name).clone() for name in file.keys()}, header  # noqa: SIM118
+
+
+def read_header(path: str | Path) -> dict:
     try:
         with safe_open(path, "pt") as file:
             header = json.loads(file.metadata()["multimind"])
             version = header["format"]
-            tensors = {name: file.get_tensor(name).clone() for name in file.keys()}  # noqa: SIM118
     except (SafetensorError, KeyError, TypeError, ValueError):
         raise InputError(f"{path}: not a multimind checkpoint, or cut short") from None
     if version != FORMAT:
@@ -63,4 +69,4 @@ def read_tensors(path: str | Path) -> tuple[dict[str, Tensor], dict]:
             f"{path}: the checkpoint has format {version!r}, and this release reads "
             f"format {FORMAT}: upgrade multimind"
         )
-    return tensors, header
+    return header

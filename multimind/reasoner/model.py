@@ -9,14 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from multimind.game import Emotion, InputError, Statement
-from multimind.reasoner.tokens import (
-    N_EXTENDED,
-    N_INSIDER,
-    PAD,
-    insider_tokens,
-    tokenize,
-    window_start,
-)
+from multimind.reasoner.tokens import N_EXTENDED, PAD, tokenize, window_start
 
 LABELS = ("private", "stated", "vote")
 
@@ -33,7 +26,6 @@ class Config:
     dropout: float = 0.0
     extended: bool = False  # whether it also reads night reports and mentions
     labels: str = "private"  # what its rows have been trained to mean
-    insider: bool = False  # whether it is told one seat's night first, and reads whole stories
 
     def __post_init__(self) -> None:
         if min(self.width, self.layers, self.heads, self.seats, self.window) < 1:
@@ -81,7 +73,6 @@ class Reasoner(nn.Module):
         super().__init__()
         self.config = config
         seats, actions = config.seats, N_EXTENDED if config.extended else PAD + 1
-        actions = N_INSIDER if config.insider else actions
         rows = (seats, actions, seats, len(Emotion), len(Emotion))
         with torch.random.fork_rng([]):
             torch.manual_seed(seed)
@@ -104,8 +95,6 @@ class Reasoner(nn.Module):
 
     def tokenize(self, statements: Sequence[Statement]) -> tuple[np.ndarray, np.ndarray]:
         """The talk in this model's vocabulary."""
-        if self.config.insider:
-            return insider_tokens(statements)
         return tokenize(statements, extended=self.config.extended)
 
     def embed(self, tokens: Tensor, positions: Tensor) -> Tensor:

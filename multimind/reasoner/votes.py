@@ -8,7 +8,7 @@ import numpy as np
 import torch
 
 from multimind.game import Act, GameRecord, InputError, Statement, vote_forecast
-from multimind.reasoner.checkpoint import checkpoint_path, load_model, read_tensors, write_tensors
+from multimind.reasoner.checkpoint import checkpoint_path, load_model, read_header, write_tensors
 from multimind.reasoner.model import Reasoner
 from multimind.reasoner.tally import FEATURES, logit_forecast, pair_features
 from multimind.reasoner.tokens import SPEAKER, TARGET, tokenize, window_start
@@ -37,7 +37,7 @@ class Forecaster:
     @classmethod
     def load(cls, name: str | Path) -> "Forecaster":
         """A checkpoint with no tally forecasts by its Transformer alone."""
-        _, header = read_tensors(path := checkpoint_path(name))
+        header = read_header(path := checkpoint_path(name))
         tally = header.get("tally", {})
         if unknown := tally.keys() - FEATURES:
             raise InputError(f"{path} uses the feature {min(unknown)!r}: upgrade multimind")
@@ -59,8 +59,6 @@ def transformer_forecast(
     Seats are numbered by who speaks first, and the forecast is the mean over each rotation
     of those numbers, which evens out what the model has wrongly learned about any one seat.
     """
-    if model.config.insider:
-        raise InputError("an insider model needs a player's night, so it forecasts for no onlooker")
     n = len(players)
     spoke = dict.fromkeys(statement.speaker for statement in statements)
     order = [*spoke, *sorted(set(range(n)) - set(spoke), key=lambda s: players[s].casefold())]
