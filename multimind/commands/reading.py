@@ -52,7 +52,7 @@ def replay(args: Namespace) -> int:
 
     if args.html and Path(args.html).suffix.lower() not in (".html", ".htm"):
         raise InputError(f"--html names the page to write, which must end in .html: {args.html}")
-    status = _each_game(args, handle)
+    status = each_game(args, handle)
     if len(shown) > MOST_REPLAYS:
         raise InputError(f"a page holds at most {MOST_REPLAYS} games: choose one with --game")
     if shown:
@@ -86,25 +86,7 @@ def predict(args: Namespace) -> int:
         from multimind.reasoner import Forecaster
 
         args.checkpoint = Forecaster.load(args.checkpoint)
-    return _each_game(args, handle)
-
-
-def perceive(args: Namespace) -> int:
-    from multimind import perceiver
-
-    def handle(record: GameRecord) -> None:
-        names, statements = record.players, perceiver.perceive(record).statements
-        if not args.json:
-            say(f"{record.id}")
-            for s in statements:
-                acts = ", ".join(f"{action} {names[target]}" for action, target in s.acts or ())
-                say(f"  {names[s.speaker]}: {s.text}", f"    -> {acts or 'no act'}")
-            return
-        for s, (accuses, declares) in zip(statements, perceiver.labels(record), strict=True):
-            row = {"file": args.notes.file, "game": record.id} | _statement(s, names)
-            say_json(row | {"accusation": bool(accuses), "identity_declaration": bool(declares)})
-
-    return _each_game(args, handle, fill=True)
+    return each_game(args, handle)
 
 
 def plan(args: Namespace) -> int:
@@ -117,14 +99,14 @@ def plan(args: Namespace) -> int:
 
     def handle(record: GameRecord) -> None:
         view, rng = _seat_in(perceive(record), args), np.random.default_rng(args.seed)
-        tree = MultiMindPlayer(rng, **options).think(view)
-        said, others = voice(tree.statement, view.players, rng), view.others
+        tree = (agent := MultiMindPlayer(rng, **options)).think(view)
+        said, others = voice(agent.chosen(tree), view.players, rng), view.others
         before, after = (
             {view.players[seat]: float(belief[seat, view.seat]) for seat in others}
             for belief in (tree.problem.belief, tree.belief(tree.best))
         )
         if args.json:
-            row = {"game": record.id} | _statement(said, view.players)
+            row = {"game": record.id} | statement_row(said, view.players)
             row |= {"reward": tree.reward, "reward_if_silent": tree.silence}
             return say_json(row | {"suspicion_before": before, "suspicion_after": after})
         name = view.players[view.seat]
@@ -135,10 +117,10 @@ def plan(args: Namespace) -> int:
         say_table([f"suspicion of {name}", "before", "after"], rows)
         return say("")
 
-    return _each_game(args, handle)
+    return each_game(args, handle)
 
 
-def _each_game(args: Namespace, handle: Callable[[GameRecord], None], fill: bool = False) -> int:
+def each_game(args: Namespace, handle: Callable[[GameRecord], None], fill: bool = False) -> int:
     """Handle every game that can be read, and then account for the rest."""
     args.notes = notes = Notes()
     found = 0
@@ -171,7 +153,7 @@ def _compare(record: GameRecord, outcome: Outcome, rules: str) -> None:
         warn(f"warning: {record.id}: the file says {theirs} won; by the {rules} rules, {ours} did")
 
 
-def _statement(statement: Statement, names: tuple[str, ...]) -> dict[str, Any]:
+def statement_row(statement: Statement, names: tuple[str, ...]) -> dict[str, Any]:
     report = statement.report and {
         "role": statement.report.role,
         "players": [names[seat] for seat in statement.report.seats or ()],

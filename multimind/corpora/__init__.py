@@ -1,7 +1,7 @@
 """Other people's games, as game records."""
 
 from multimind.corpora.beliefs import named_werewolves
-from multimind.corpora.fetch import CORPORA, corpus_folder, fetch
+from multimind.corpora.fetch import CORPORA, corpus_folder, data_folder, fetch
 from multimind.corpora.files import Notes
 from multimind.corpora.folds import DEVELOPMENT_FOLD, FOLDS, assign_folds, part_folder, study_games
 from multimind.corpora.reader import read_games
@@ -13,6 +13,7 @@ __all__ = [
     "Notes",
     "assign_folds",
     "corpus_folder",
+    "data_folder",
     "fetch",
     "named_werewolves",
     "part_folder",

@@ -69,13 +69,16 @@ CORPORA = {
 }
 
 
+def data_folder() -> Path:
+    """Where the corpora are kept: MULTIMIND_DATA, or else the user's cache folder."""
+    return Path(os.environ.get("MULTIMIND_DATA") or user_cache_path("multimind")).expanduser()
+
+
 def corpus_folder(name: str) -> Path:
-    """Where a corpus is or will be: in MULTIMIND_DATA, or else in the user's cache folder."""
+    """Where a corpus is, or will be."""
     if name not in CORPORA:
         raise InputError(f"unknown corpus {name!r}: choose from {', '.join(CORPORA)}")
-    return (
-        Path(os.environ.get("MULTIMIND_DATA") or user_cache_path("multimind")).expanduser() / name
-    )
+    return data_folder() / name
 
 
 def fetch(name: str, *, mirror: str | None = None, progress: bool = True) -> Path:

@@ -14,7 +14,8 @@ from multimind.game import GameRecord, InputError, from_dict, from_json
 
 SUFFIXES = (".json", ".jsonl", ".txt", ".csv", ".tsv", ".xlsx")
 _NOT_A_GAME = re.compile(
-    r"[.~]|(?:readme|licen[sc]e)\b|run\.json$|replies\.sqlite|avalon\.json$", re.I
+    r"[.~]|(?:readme|licen[sc]e|consent)\b|(?:run|study|avalon)\.json$|replies\.sqlite|.*\.game$",
+    re.I,
 )
 _JSON = re.compile(r'\s*(?:\{|\[\s*(?:[\[{\]"]|\d+\s*[,\]]\s*[\d\s,\]]*$|$))')
 _JSON_LIST = re.compile(r"\s*(?:\[|$)")

@@ -1,0 +1,19 @@
+"""The perceiver's ears and eyes: recordings and photos to words, a tone and a face.
+
+They need the `senses` extra. Models are downloaded once, and no recording leaves the machine.
+"""
+
+from multimind.senses.feelings import Feeling, Head, map_labels
+from multimind.senses.media import MEDIA_SUFFIXES, load_pictures, load_sound
+from multimind.senses.percept import Percept, Senses
+
+__all__ = [
+    "Feeling",
+    "Head",
+    "MEDIA_SUFFIXES",
+    "Percept",
+    "Senses",
+    "load_pictures",
+    "load_sound",
+    "map_labels",
+]

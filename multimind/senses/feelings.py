@@ -1,0 +1,104 @@
+"""Emotion labels with their probabilities: from our small heads, or from anyone's classifier."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import save_file
+from scipy.special import softmax
+
+from multimind.game import Emotion, InputError
+
+FORMAT = 1
+_WORDS = {
+    Emotion.SAD: "sad sadness",
+    Emotion.ANGER: "anger angry ang",
+    Emotion.NEUTRAL: "neutral neu neutrality calm",
+    Emotion.HAPPY: "happy happiness hap joy joyful smile smiling excited exc",
+    Emotion.SURPRISE: "surprise surprised sur",
+    Emotion.FEAR: "fear fearful fea afraid scared anxiety anxious",
+    Emotion.DISGUST: "disgust disgusted dis",
+}
+_OURS = {word: emotion for emotion, words in _WORDS.items() for word in words.split()}
+
+
+def map_labels(labels: Sequence[str]) -> list[Emotion]:
+    """Our label for each of a model's own. One that we lack, such as boredom, is `other`."""
+    ours = [_OURS.get(label.strip().lower(), Emotion.OTHER) for label in labels]
+    if set(ours) <= {Emotion.OTHER}:
+        raise InputError(f"none of its labels is an emotion that we know: {', '.join(labels[:5])}")
+    return ours
+
+
+class Feeling(NamedTuple):
+    """`chances` has only the labels that `model` can give."""
+
+    chances: Mapping[Emotion, float]
+    model: str
+
+    @property
+    def label(self) -> Emotion:
+        return max(self.chances, key=self.chances.__getitem__)
+
+    @classmethod
+    def pooled(cls, chances: np.ndarray, labels: Sequence[Emotion], model: str) -> "Feeling":
+        """The mean of chances [part, label], over frames or stretches of sound."""
+        mean, theirs = chances.mean(0), np.array(labels)
+        return cls({e: float(mean[theirs == e].sum()) for e in Emotion if e in labels}, model)
+
+
+@dataclass(frozen=True, eq=False)
+class Head:
+    """A logistic regression on the features of a frozen `encoder`."""
+
+    encoder: str
+    labels: tuple[Emotion, ...]
+    weights: np.ndarray  # [feature, label]
+    bias: np.ndarray
+
+    def chances(self, features: np.ndarray) -> np.ndarray:
+        return softmax(features @ self.weights + self.bias, -1)
+
+    def predict(self, features: np.ndarray) -> np.ndarray:
+        return np.array(self.labels)[self.chances(features).argmax(-1)]
+
+    @classmethod
+    def fit(
+        cls, encoder: str, features: np.ndarray, labels: Sequence[str], penalty: float = 100.0
+    ) -> "Head":
+        """Each label counts alike, however many examples it has."""
+        from sklearn.linear_model import LogisticRegression
+
+        mean, spread = features.mean(0), features.std(0) + 1e-6
+        model = LogisticRegression(C=1 / penalty, class_weight="balanced", max_iter=500)
+        model.fit((features - mean) / spread, [str(label) for label in map_labels(list(labels))])
+        weights, bias = model.coef_.T / spread[:, None], model.intercept_
+        if len(model.classes_) == 2:  # scikit-learn then gives only the second label's score
+            weights, bias = np.hstack([0 * weights, weights]), np.append(0, bias)
+        return cls(encoder, tuple(map(Emotion, model.classes_)), weights, bias - mean @ weights)
+
+    def save(self, path: str | Path) -> None:
+        header = {"format": FORMAT, "encoder": self.encoder, "labels": self.labels}
+        tensors = {"weights": self.weights, "bias": self.bias}
+        plain = {name: np.ascontiguousarray(value, np.float32) for name, value in tensors.items()}
+        save_file(plain, path, {"multimind": json.dumps(header)})
+
+    @classmethod
+    def load(cls, path: str | Path) -> "Head":
+        if not Path(path).is_file():
+            raise InputError(f"{path}: there is no such file")
+        try:
+            with safe_open(path, "np") as file:
+                header = json.loads(file.metadata()["multimind"])
+                if header["format"] == FORMAT:
+                    labels = tuple(map(Emotion, header["labels"]))
+                    return cls(
+                        header["encoder"], labels, *map(file.get_tensor, ("weights", "bias"))
+                    )
+        except (SafetensorError, KeyError, TypeError, ValueError, OSError):
+            raise InputError(f"{path}: not an emotion head, or cut short") from None
+        raise InputError(f"{path} has format {header['format']!r}, not {FORMAT}: upgrade multimind")
