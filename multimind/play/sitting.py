@@ -1,0 +1,246 @@
+"""One game with a person in it, saved after every move. `docs/formats.md` has the format."""
+
+import json
+import os
+import secrets
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from multimind.actor import voice
+from multimind.arena.table import Table, ask_everyone, connect
+from multimind.game import (
+    NAMES,
+    Game,
+    GameRecord,
+    IllegalMove,
+    InputError,
+    Matrix,
+    NightMove,
+    Phase,
+    Source,
+    Statement,
+    View,
+    save_records,
+)
+from multimind.game.storage import plain, statement_from
+from multimind.llm import Client
+from multimind.perceiver import perceive
+from multimind.players import RandomPlayer, make_player
+from multimind.players.emotions import through
+
+FORMAT = 1
+PERSON = "person"
+SUFFIX = ".game"
+LONGEST_NAME = 30
+
+
+@dataclass(frozen=True)
+class Setup:
+    """The seats and the deal are drawn from `seed`, which is a secret one unless you give it."""
+
+    opponents: Sequence[str] = ("multimind-win", "multimind", "bayes", "cloned")
+    name: str = ""  # by default, that of the seat
+    seed: int = field(default_factory=lambda: secrets.randbelow(2**53))
+    rules: str = "paper"
+    rounds: int = 3
+    deck: Sequence[str] | None = None
+    emotions: bool = True  # off, nobody's face or tone reaches anybody
+    participant: str | None = None  # set in a study, where the opponents stay anonymous
+    simulated: bool = False  # whether a program stands in for the person
+
+
+class Sitting:
+    """Between calls it is always the person's move, or the game is over.
+
+    With a `folder`, the game so far is kept there, and the finished one is a game record.
+    """
+
+    def __init__(
+        self, setup: Setup, folder: str | Path | None = None, llm: Client | None = None
+    ) -> None:
+        self._deal(setup, llm)
+        self.path = None if folder is None else Path(folder) / f"{self.id}{SUFFIX}"
+        self._go_on()
+
+    @classmethod
+    def resume(cls, path: str | Path, llm: Client | None = None) -> "Sitting":
+        """The agents think each move through again, but the saved one is what counts."""
+        self = cls.__new__(cls)
+        saved = _read(Path(path))
+        try:
+            self._deal(Setup(**saved["setup"]), llm)
+            self.id, self.path = str(saved["id"]), Path(path)
+            for move in saved["moves"]:
+                if "suspicion" in move:
+                    self._note(move["suspicion"])
+                    continue
+                if self.game.turn != self.seat and "vote" not in move:
+                    self._decide()
+                self._apply(move)
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from None
+        except (KeyError, TypeError, ValueError, AttributeError, IndexError):
+            raise InputError(f"{path}: the saved game is damaged") from None
+        self._go_on()
+        return self
+
+    @property
+    def view(self) -> View:
+        """All that the person may know."""
+        return self.game.view(self.seat)
+
+    def act(self, move: NightMove) -> None:
+        self._play({"night": move})
+
+    def understand(self, text: str) -> Statement:
+        """How the table would take these words. Correct it with `replace`, and then `say` it."""
+        view, draft = self.view, Statement(self.seat, None, text=text.strip())
+        talk = (*view.statements[-1:], draft)
+        return perceive(GameRecord("draft", Source.PEOPLE, view.players, talk)).statements[-1]
+
+    def say(self, statement: Statement | str) -> None:
+        if isinstance(statement, str):
+            statement = self.understand(statement)
+        if statement.speaker != self.seat or statement.acts is None:
+            raise IllegalMove("say a statement of your own, as `understand` gives it")
+        self._play({"say": statement})
+
+    def suspect(self, weights: Sequence[float]) -> None:
+        """Note in private how much the person suspects each seat. No player is told."""
+        self._note(weights)
+        self._save()
+
+    def vote(self, target: int) -> None:
+        self._play({"vote": [self.seat, target]})
+
+    def record(self) -> GameRecord:
+        source = Source.SIMULATED if self.setup.simulated else Source.PEOPLE
+        known = {"kinds": self.kinds, "suspicion": tuple(self._beliefs), "source": source}
+        return self.game.record(self.id, group=self.setup.participant, **known)
+
+    def _deal(self, setup: Setup, llm: Client | None) -> None:
+        if isinstance(setup.opponents, str):
+            raise InputError(f"opponents must be a list of kinds, not {setup.opponents!r}")
+        kinds = [PERSON, *setup.opponents]
+        Table(["random", *setup.opponents], setup.seed, setup.rules, setup.rounds, setup.deck)
+        cards, seating, *dice = np.random.SeedSequence(setup.seed).spawn(2 + len(kinds))
+        order = np.random.default_rng(seating).permutation(len(kinds)).tolist()
+        self.setup, self.kinds, self.seat = setup, tuple(kinds[i] for i in order), order.index(0)
+        names = list(NAMES[: len(kinds)])
+        if len(name := " ".join(setup.name.split())) > LONGEST_NAME:
+            raise InputError(f"a name has at most {LONGEST_NAME} characters")
+        if name:  # an agent who had that name takes the one that is now free
+            names = [
+                names[self.seat] if old.casefold() == name.casefold() else old for old in names
+            ]
+            names[self.seat] = name
+        self.game = Game(names, deck=setup.deck, rules=setup.rules, rounds=setup.rounds, seed=cards)
+        self._players = [
+            RandomPlayer(rng) if seat == self.seat else make_player(self.kinds[seat], rng)
+            for seat, rng in enumerate(map(np.random.default_rng, dice))
+        ]
+        connect(self._players, llm)
+        self.id = f"{datetime.now():%Y%m%d-%H%M%S}-{secrets.token_hex(3)}"
+        # For each statement of a planner: what else it weighed, with the rewards.
+        self.considered: dict[int, list[tuple[Statement, float]]] = {}
+        self._moves: list[dict[str, Any]] = []
+        self._beliefs: list[Matrix] = []
+
+    def _play(self, move: dict[str, Any]) -> None:
+        self._apply(move, self.seat)
+        self._go_on()
+
+    def _go_on(self) -> None:
+        """Let the agents move. They vote after the person, so that no vote is there to be seen."""
+        self._save()
+        while (phase := self.game.phase) is not Phase.OVER:
+            voted = any("vote" in move for move in self._moves)
+            if not voted if phase is Phase.VOTE else self.game.turn == self.seat:
+                return
+            self._apply(self._decide())
+            self._save()
+        if self.path:
+            save_records([self.record()], self.path.with_suffix(".jsonl"))
+
+    def _decide(self) -> dict[str, Any]:
+        view = self.game.view(self.game.turn)
+        player = self._players[view.seat]
+        if view.phase is Phase.NIGHT:
+            return {"night": player.night(view)}
+        if view.phase is Phase.VOTE:
+            return {"vote": [view.seat, player.vote(view)]}
+        statement, rng = player.speak(view), np.random.default_rng(0)
+        if options := getattr(player, "considered", None):
+            worded = [(voice(said, view.players, rng), reward) for said, reward in options]
+            self.considered[len(view.statements)] = worded
+        return {"say": statement}
+
+    def _apply(self, move: dict[str, Any], seat: int | None = None) -> None:
+        """Play a move, given as objects or as it was saved."""
+        game = self.game
+        if "night" in move:
+            night = NightMove(**move["night"]) if isinstance(move["night"], dict) else move["night"]
+            game.act(game.turn if seat is None else seat, night)
+        elif "vote" in move:
+            game.vote(*move["vote"])
+        else:
+            said = statement_from(move["say"]) if isinstance(move["say"], dict) else move["say"]
+            channel = "both" if self.setup.emotions else "none"
+            game.say(said := through(channel, said, np.random.default_rng(0)))
+            free: list = [None if hasattr(p, "connect") else p for p in self._players]  # no LLM
+            self._beliefs.append(ask_everyone(game, free, "suspicion"))
+            move = {"say": said}
+        self._moves.append(move)
+
+    def _note(self, weights: Sequence[float]) -> None:
+        row = np.array(weights, float)
+        if row.shape != (len(self.kinds),) or not (row >= 0).all() or not 0 < row.sum() < np.inf:
+            raise InputError("give each seat a weight from 0 up, and at least one above 0")
+        if not self._beliefs or self.game.phase is Phase.OVER:
+            raise IllegalMove("suspicion is noted between the first statement and the vote")
+        rows = list(self._beliefs[-1])
+        rows[self.seat] = tuple((row / row.sum()).round(4).tolist())
+        self._beliefs[-1] = tuple(rows)
+        self._moves.append({"suspicion": row.tolist()})
+
+    def _save(self) -> None:
+        if self.path:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            saved = {
+                "format": FORMAT,
+                "id": self.id,
+                "setup": asdict(self.setup),
+                "moves": self._moves,
+            }
+            partial = self.path.with_suffix(".part")
+            partial.write_text(json.dumps(saved, default=plain) + "\n", "utf-8")
+            os.replace(partial, self.path)
+
+
+def unfinished(folder: str | Path, participant: str | None = None) -> list[Path]:
+    """The saved games in a folder that have not ended, with the latest first."""
+    found = []
+    for path in Path(folder).glob(f"*{SUFFIX}"):
+        if not path.with_suffix(".jsonl").exists():
+            try:
+                theirs = _read(path)["setup"].get("participant")
+            except (InputError, KeyError, AttributeError):
+                theirs = None  # `resume` says what is wrong with it
+            found += [path] * (theirs == participant)
+    return sorted(found, key=lambda path: path.stat().st_mtime_ns, reverse=True)
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        saved = json.loads(path.read_bytes())
+        version = saved["format"]
+    except (ValueError, KeyError, TypeError):
+        raise InputError(f"{path}: not a saved game, or cut short") from None
+    if version != FORMAT:
+        raise InputError(f"{path} has format {version!r}, not {FORMAT}: upgrade multimind")
+    return saved

@@ -1,0 +1,262 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # A seat for people
+#
+# The paper's {cite:p}`zhang2025multimind` last experiment seats eight people with the agents, and finds
+# that its own draws the fewest votes. Would that hold in your class? This chapter is a kit for finding
+# out: a table to play at, a design, a sample size and the analysis. **We had no participants.** Until
+# you set `games_folder`, the "people" on this page are **simulated**, and say nothing about real ones.
+
+# %% tags=["parameters"]
+seed = 0
+games_folder = ""  # the games of your study
+agent = "multimind"  # the kind that the claim is about
+rate = 0.19  # of a person's votes that it draws, as in the paper
+games_each = 5
+likeness = 0.1  # the correlation between one participant's votes
+simulated_participants = 8
+simulated_games = 3  # each
+
+# %% tags=["hide-input"]
+import math
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+from statsmodels.stats.power import NormalIndPower
+from statsmodels.stats.proportion import proportion_effectsize
+
+from multimind.corpora import read_games
+from multimind.display import COLOURS, interval, mean_interval, show, use_style
+from multimind.exercises import check
+from multimind.game import InputError, Phase
+from multimind.paths import out_folder
+from multimind.play import PERSON, Room, Setup, Sitting
+from multimind.players import make_player
+
+use_style()
+
+# %% [markdown]
+# ## Play first
+#
+# In JupyterLab, the next cell is a table with a seat for you. `multimind play` opens the same in your
+# browser. You see your card and act at night. By day you type, or give a recording or a photo, and can
+# correct how it was understood. After the vote you see what the agents thought of you, and what else they
+# considered saying. The game is saved after every move.
+
+# %% tags=["remove-output"]
+Room(out_folder() / "play")
+
+# %% [markdown]
+# ## The study
+#
+# ```bash
+# multimind play --study --players multimind,multimind-win,bayes,cloned --emotions off --out runs/study
+# ```
+#
+# | What could mislead | What the kit does |
+# |---|---|
+# | People treat a known AI differently | Opponents have plain names, and are not unmasked after a game |
+# | The last speaker is remembered best | Seats and cards are drawn anew for every game |
+# | A face label marks out one kind of player | Emotions are on for everyone or for nobody |
+# | A bad card is thrown in | An unfinished game is resumed before a new one is dealt |
+# | A vote is a crude measure | A participant may give their private suspicion each round |
+# | One keen player supplies half the games | Intervals are clustered by participant |
+#
+# Hand out codes, not names. The page is served only to its own computer, so run the same command on each
+# one and gather the folders afterwards. Your institution may need to approve the study. Participants see
+# this note first, and you can edit it in the folder's `consent.md`:
+#
+# > {eval}`CONSENT`
+#
+# ## How many participants?
+#
+# A person has four opponents, so by chance each draws a quarter of their votes. The paper's agent drew
+# {eval}`rate`. One person's games resemble each other, so $m$ games with a correlation $\rho$ are worth only
+# $m / (1 + (m - 1) \rho)$ independent ones.
+
+
+# %%
+def participants(rate, games_each):
+    """For 80% power at the 5% level, against a quarter."""
+    votes = NormalIndPower().solve_power(
+        abs(proportion_effectsize(rate, 0.25)), alpha=0.05, power=0.8, ratio=0
+    )
+    return math.ceil(votes * (1 + (games_each - 1) * likeness) / games_each)
+
+
+show(
+    pd.DataFrame(
+        {"the agent's share of votes": share}
+        | {f"{m} games each": participants(share, m) for m in sorted({1, games_each, 20})}
+        for share in sorted({rate, 0.15, 0.1}, reverse=True)
+    ),
+    digits=2,
+)
+
+# %% [markdown]
+# ## The paper's Table 4
+#
+# A stand-in takes the person's seat through the same calls that the page makes. Half of ours are `bayes`
+# and half are `cloned`, so that participants differ, as real ones do.
+
+
+# %%
+def stand_in(number, repeat):
+    rivals = ["multimind:budget=100", "multimind-win:budget=50", "bayes", "cloned"]
+    deal = int(np.random.default_rng([seed, number, repeat]).integers(2**53))
+    sitting = Sitting(
+        Setup(rivals, seed=deal, emotions=False, participant=f"P{number}", simulated=True)
+    )
+    player = make_player(["bayes", "cloned"][number % 2], np.random.default_rng(deal))
+    while (view := sitting.view).phase is not Phase.OVER:
+        if view.statements and hasattr(player, "suspicion"):
+            sitting.suspect(player.suspicion(view))
+        if view.phase is Phase.NIGHT:
+            sitting.act(player.night(view))
+        elif view.phase is Phase.DAY:
+            sitting.say(player.speak(view))
+        else:
+            sitting.vote(player.vote(view))
+    return sitting.record()
+
+
+if games_folder:
+    games = [game for game in read_games(games_folder) if PERSON in (game.kinds or ())]
+else:
+    games = [stand_in(n, k) for n in range(simulated_participants) for k in range(simulated_games)]
+if not games:
+    raise InputError(f"{games_folder} has no finished game with a person in it")
+
+
+# %%
+def seats_of(game):
+    person, outcome = game.kinds.index(PERSON), game.replay()
+    private = [matrix[person] for matrix in game.suspicion or () if matrix[person]]
+    for seat, kind in enumerate(game.kinds):
+        theirs = seat != person
+        yield {
+            "participant": game.group or "no code",
+            "game": game.id,
+            "player": kind.split(":")[0],
+            "wins, %": 100 * outcome.won(seat),
+            "votes received": game.votes.count(seat),
+            "from the person": float(game.votes[person] == seat) if theirs else np.nan,
+            "private suspicion": private[-1][seat] if private and theirs else np.nan,
+        }
+
+
+seats = pd.DataFrame(row for game in games for row in seats_of(game))
+source = " and ".join(
+    sorted({"simulated participants" if g.source == "simulated" else "people" for g in games})
+)
+
+# %% [markdown]
+# These are {eval}`len(games)` games by {eval}`seats.participant.nunique()` **{eval}`source`**. The intervals
+# are clustered by participant.
+
+# %% tags=["hide-input"]
+long = seats.melt(["participant", "game", "player"], var_name="measure").dropna()
+cells = long.groupby(["player", "measure"]).apply(
+    lambda r: interval(r.value, r.participant, digits=0 if "%" in r.name[1] else 2)
+)
+show(cells.unstack()[long.measure.unique()].reset_index())
+
+# %%
+# | label: fig-people
+# | caption: The share of a participant's votes that each kind drew. A small dot is one participant, and a bar is the 95% interval of the mean.
+fig, ax = plt.subplots(figsize=(6.5, 2.8))
+rivals = seats[seats.player != PERSON]
+for place, (kind, rows) in enumerate(by_kind := rivals.groupby("player")):
+    mean, low, high = mean_interval(rows["from the person"], rows.participant)
+    each = rows.groupby("participant")["from the person"].mean()
+    ax.plot(each, place + np.linspace(0.15, 0.35, len(each)), ".", color="grey")
+    ax.errorbar(
+        mean,
+        place,
+        xerr=[[min(mean - low, 1)], [min(high - mean, 1)]],
+        fmt="o",
+        color=COLOURS.get(kind),
+    )
+ax.set_yticks(range(by_kind.ngroups), list(by_kind.groups))
+ax.set(
+    xlabel="share of the person's votes",
+    title=source.capitalize(),
+    ylim=(by_kind.ngroups - 0.4, -0.5),
+)
+# %% [markdown]
+# Choose your one test before the first game. Ours sets the agent against the mean of the other kinds, in the
+# same game.
+
+# %%
+if agent not in set(rivals.player):
+    raise InputError(f"agent must be one of {', '.join(by_kind.groups)}, not {agent!r}")
+drawn = rivals.pivot_table("from the person", ["participant", "game"], "player")
+gaps = (drawn[agent] - drawn.drop(columns=agent).mean(axis=1)).dropna()
+gap = mean_interval(gaps, gaps.index.get_level_values("participant"))
+
+# %% [markdown]
+# ## The answer
+#
+# Among these {eval}`source`, {eval}`agent` draws {eval}`verdict(gap, "more of their votes than", "fewer of their votes than", "a share of their votes that cannot be told from that of")`
+# the other kinds: the difference is {eval}`gap.text()` a game. To find a gap of the paper's size four times in
+# five, you need about {eval}`participants(rate, games_each)` participants who play {eval}`games_each` games each.
+# The paper had eight.
+
+# %% [markdown]
+# ## Exercises
+#
+# :::{exercise} Predict
+# You have time for 120 games. Is it better to have 6 people play 20 each, or 24 play 5?
+# :::
+
+# %% tags=["solution", "hide-cell"]
+for m in (20, 5):
+    print(f"{120 // m} people: worth {120 / (1 + (m - 1) * likeness):.0f} independent games")
+
+# %% [markdown]
+# :::{exercise} Write it
+# Give the standard error of a mean in which each participant counts once, however many games they
+# played.
+# :::
+
+
+# %% tags=["attempt", "remove-output"]
+def participant_error(values, who):
+    """`values` has a number for each game, and `who` the participant who played it."""
+    return ...
+
+
+check(participant_error)
+
+
+# %% tags=["solution", "hide-cell"]
+def participant_error(values, who):
+    """`values` has a number for each game, and `who` the participant who played it."""
+    means = pd.Series(values).groupby(list(who)).mean()
+    return means.std() / np.sqrt(len(means))
+
+
+check(participant_error)
+
+# %% [markdown]
+# :::{exercise} Investigate
+# Suppose that the agent truly draws `rate` of people's votes. Simulate the paper's study with eight
+# people who differ. How often is the effect found?
+# :::
+
+# %% tags=["solution", "hide-cell"]
+from scipy.stats import ttest_1samp
+
+dice, weight = np.random.default_rng(seed), 1 / max(likeness, 1e-3) - 1
+tastes = dice.beta(rate * weight, (1 - rate) * weight, (2000, 8))  # these give that correlation
+for m in (5, 20, 100):
+    found = ttest_1samp(dice.binomial(m, tastes) / m, 0.25, axis=1)
+    print(f"{m} games each: {np.mean((found.pvalue < 0.05) & (found.statistic < 0)):.0%}")
