@@ -8,6 +8,8 @@ import numpy as np
 
 from multimind.game import Act, Action, Emotion, Report, Role, Statement
 
+__all__ = ["voice"]
+
 CLAIMS = (
     "I'm {role}.",
     "I am {role}.",

@@ -12,6 +12,6 @@ def need(module: str, extra: str, purpose: str) -> Any:
         return import_module(module)
     except ImportError as error:
         raise InputError(
-            f"{purpose} needs the `{extra}` extra ({error}). In the book's folder, run: "
-            f"pip install '.[{extra}]'"
+            f"{purpose} needs the `{extra}` extra ({error}). In a clone of the book, run: "
+            f'pip install -e ".[{extra}]"'
         ) from None

@@ -1,12 +1,25 @@
-"""Where the book's own files are, in a checkout and in an installed wheel."""
+"""Where the book's own files are, in a checkout, an installed wheel or a user's copy."""
 
 import hashlib
 import os
+from contextlib import suppress
 from pathlib import Path
 
 _PACKAGE = Path(__file__).resolve().parent
-# A wheel carries the chapters and the data inside the package. A checkout has them beside it.
-HOME = _PACKAGE / "_book" if (_PACKAGE / "_book").is_dir() else _PACKAGE.parent
+COPY_MARK = "multimind-book.txt"
+
+
+def _home() -> Path:
+    """A copy made by `multimind init`, if we run in it or in one of its folders. Else our own."""
+    with suppress(OSError):
+        for folder in (Path.cwd(), Path.cwd().parent):
+            if (folder / COPY_MARK).is_file():
+                return folder
+    # A wheel carries the chapters and the data inside the package. A checkout has them beside it.
+    return _PACKAGE / "_book" if (_PACKAGE / "_book").is_dir() else _PACKAGE.parent
+
+
+HOME = _home()
 MODELS, RESULTS = HOME / "data" / "models", HOME / "data" / "results"
 
 
@@ -23,7 +36,7 @@ def switched_on(name: str) -> bool:
 
 def out_folder() -> Path:
     """Where a run writes: the folder given as --out, or else `_build`."""
-    default = (HOME if _PACKAGE.parent == HOME else Path.cwd()) / "_build"
+    default = (Path.cwd() if HOME.parent == _PACKAGE else HOME) / "_build"
     return Path(os.environ.get("MULTIMIND_OUT") or default)
 
 

@@ -9,6 +9,8 @@ from multimind.perceiver import perceive
 from multimind.players.planning import model_file, one_thread
 from multimind.reasoner import Forecaster
 
+__all__ = ["follow", "predict"]
+
 FORECASTERS = {Source.LLM: "votes-llm", Source.PEOPLE: "votes-people"}
 
 

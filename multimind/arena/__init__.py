@@ -1,8 +1,9 @@
 """Many games: tables, workers, standings and recorded results."""
 
 from multimind.arena.arms import compare, play_arm
+from multimind.arena.contest import contest
 from multimind.arena.cost import Cost, estimate, rehearse
-from multimind.arena.results import announce, results
+from multimind.arena.results import announce, recorded, results
 from multimind.arena.run import play_games, self_play
 from multimind.arena.standings import fallback_warning, rate_interval, seat_rows, standings
 from multimind.arena.table import Table, play_out, play_until
@@ -12,6 +13,7 @@ __all__ = [
     "Table",
     "announce",
     "compare",
+    "contest",
     "estimate",
     "fallback_warning",
     "play_arm",
@@ -19,6 +21,7 @@ __all__ = [
     "play_out",
     "play_until",
     "rate_interval",
+    "recorded",
     "rehearse",
     "results",
     "seat_rows",

@@ -30,15 +30,19 @@ def play_arm(
     Arms with one seed are paired by the column `game`. `suspicion` is the opponents' mean true
     suspicion of the player when the talk ends, and is missing if they keep no beliefs.
     """
-    others = list(opponents) if isinstance(opponents, list | tuple) else [opponents] * 4
-    table = Table([player, *others], seed, rules, suspicion=True)  # type: ignore[list-item]
+    table = Table(seated(player, opponents), seed, rules, suspicion=True)
     played = play_games(
         table, games, workers=workers, out=out, scheduler=scheduler, progress=games > 50
     )
-    return pd.DataFrame(_row(game, n % len(table.players)) for n, game in enumerate(played))
+    return pd.DataFrame(arm_row(game, n % len(table.players)) for n, game in enumerate(played))
 
 
-def _row(game: GameRecord, seat: int) -> dict[str, object]:
+def seated(player: Kind, opponents: Kind | Sequence[Kind]) -> list[Kind]:
+    several = isinstance(opponents, Sequence) and not isinstance(opponents, str)
+    return [player, *(opponents if several else [opponents] * 4)]  # type: ignore[misc,list-item]
+
+
+def arm_row(game: GameRecord, seat: int) -> dict[str, object]:
     outcome, last = game.replay(), game.suspicion[-1] if game.suspicion else ()
     held = [row[seat] for other, row in enumerate(last) if row and other != seat]
     return {

@@ -20,7 +20,8 @@ def model_digests(names: Iterable[str]) -> dict[str, str | None]:
 
 
 def folder_digest(folder: Path, pattern: str = "*.json") -> str:
-    digests = sorted(digest(path) for path in folder.rglob(pattern))
+    """A corpus of recordings has no JSON, and is known by its list of labels."""
+    digests = sorted(map(digest, list(folder.rglob(pattern)) or folder.glob("labels.csv")))
     return hashlib.sha256("".join(digests).encode()).hexdigest()[:16]
 
 

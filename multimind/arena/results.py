@@ -44,9 +44,9 @@ def results(
     """
     parameters = json.loads(json.dumps(dict(parameters)))
     missing = [folder for folder in corpora if not folder.is_dir()]
-    recorded = read_results(RESULTS / name) if (RESULTS / f"{name}.json").exists() else None
-    if recorded and recorded[1]["parameters"] == parameters and not redo:
-        rows, about = recorded
+    kept = read_results(RESULTS / name) if (RESULTS / f"{name}.json").exists() else None
+    if kept and kept[1]["parameters"] == parameters and not redo:
+        rows, about = kept
         spared = keep or bool(missing)
         if spared or not switched_on("FRESH"):
             replayable = not missing and (not corpora or switched_on("CHECK"))
@@ -55,16 +55,25 @@ def results(
                 _announce(name, about, doubt)
                 return rows
     if missing:
-        was = recorded[1]["parameters"] if recorded else {}
+        was = kept[1]["parameters"] if kept else {}
         undo = ", ".join(f"{k}={v!r}" for k, v in was.items() if parameters.get(k) != v)
+        by_hand = missing[0].name == "emotion"  # no publisher offers it in this form
+        get = "lay it out as the chapter says" if by_hand else "run `multimind data fetch`"
         raise InputError(
-            f"{name} needs the corpus {missing[0].name}: run `multimind data fetch`, or set "
+            f"{name} needs the corpus {missing[0].name}: {get}, or set "
             f"MULTIMIND_DATA to its parent folder" + (f", or go back to {undo}" if undo else "")
         )
     rows, about = _compute(name, compute, parameters, models, corpora)
     write_results(product(f"data/results/{name}"), rows, about)
     _note("live", f"Computed in this run: {name}, {len(rows):,} rows in {_duration(about)}.")
     return rows
+
+
+def recorded(name: str) -> pd.DataFrame:
+    """The rows that the book ships for an experiment, such as `arm-bayes-cloned`."""
+    if not (RESULTS / f"{name}.json").is_file():
+        raise InputError(f"no results are recorded as {name!r}: see the files in {RESULTS}")
+    return read_results(RESULTS / name)[0]
 
 
 def announce(text: str) -> None:

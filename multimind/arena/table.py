@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 
 from multimind.game import MOVES, Game, GameRecord, InputError, Matrix, Phase, Source
-from multimind.llm import Client
+from multimind.llm import Client, LLMError
 from multimind.paths import digest
 from multimind.players import Kind, Player, kind_name, make_player
 from multimind.players.kinds import code_digest
+from multimind.players.own import describe_error
 
 SEATINGS = ("rotate", "random")
 
@@ -59,7 +60,14 @@ class Table:
         """`llm` serves the players that need one."""
         game, players, kinds = self.deal(number)
         connect(players, llm)
-        return play_out(game, players, self.suspicion, id=f"{self.seed}-{number}", kinds=kinds)
+        try:
+            return play_out(game, players, self.suspicion, id=f"{self.seed}-{number}", kinds=kinds)
+        except Exception as error:
+            own = [kind_name(kind) for kind in self._kinds() if code_digest(kind)]
+            if not own or isinstance(error, LLMError):
+                raise
+            cause = f"game {number}, with {', '.join(own)}: {describe_error(error)}"
+            raise InputError(cause) from error
 
     def models(self, llm: Client | None = None) -> dict[str, str]:
         """What the players rest on. A path can stay the same while its model changes."""

@@ -54,7 +54,7 @@ def in_order(
 def _threads(table: Table, workers: int, llm: Client) -> Iterator[Pool]:
     pool = ThreadPoolExecutor(workers)
     try:
-        yield Pool(partial(pool.submit, _play, table, llm), lambda: workers)
+        yield Pool(lambda task: pool.submit(_play, table, llm, task), lambda: workers)
     finally:
         if sys.exception():
             llm.stop()
@@ -65,7 +65,8 @@ def _threads(table: Table, workers: int, llm: Client) -> Iterator[Pool]:
 def _processes(table: Table, workers: int) -> Iterator[Pool]:
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"))
     try:
-        yield Pool(partial(pool.submit, _play_parcel, _parcel(table)), lambda: workers)
+        parcel = _parcel(table)
+        yield Pool(lambda task: pool.submit(_play_parcel, parcel, task), lambda: workers)
     except BrokenProcessPool:
         raise InputError(
             "a worker process died, perhaps for lack of memory. If a script started it, put the "

@@ -6,7 +6,9 @@ import shutil
 import subprocess
 import sys
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,12 +17,14 @@ import yaml
 from filelock import FileLock, Timeout
 
 from multimind.book.chapters import Chapter, chapters, read_yaml, settings_for, toc_files
-from multimind.book.execute import provenance, run_chapter
+from multimind.book.execute import Client, provenance, run_chapter
 from multimind.book.site import write_site
+from multimind.book.students import write_student_notebooks
 from multimind.game import InputError
 from multimind.paths import HOME, digest, out_folder
 
 OLDEST_NODE = 18
+AT_ONCE = min(os.cpu_count() or 1, 2)  # chapters. Each takes up to a gigabyte
 MARK = ".multimind"  # in each folder that a build has made, and may therefore replace
 
 
@@ -55,9 +59,14 @@ def build(
     switches = {"OUT": str(out), "FRESH": "1" * fresh, "RECORD": "1" * record}
     try:
         with FileLock(out / "executed" / ".lock", timeout=0):
-            for chapter in chosen:
-                _run(chapter, settings[chapter.name], profile, switches, out / "executed")
+            runs = [
+                partial(_run, chapter, settings[chapter.name], profile, switches, out / "executed")
+                for chapter in chosen
+            ]
+            # Long experiments have workers of their own, and may make what a later chapter reads.
+            _run_all(runs, 1 if fresh or record or parameters or len(runs) == 1 else AT_ONCE)
             _parse(_stage(home, book, out), book)
+            write_student_notebooks(_claim(out / "stage" / "html") / "students", home)
             write_site(out / "stage", _claim(out / "stage" / "html"))
             shutil.rmtree(out / "html", ignore_errors=True)
             (out / "stage" / "html").rename(out / "html")
@@ -83,12 +92,34 @@ def _claim(folder: Path) -> Path:
     return folder
 
 
+def _run_all(runs: Sequence[Callable[[int], None]], at_once: int) -> None:
+    """Each run is told how many threads it may use, or 0 for all. A failure stops the others."""
+    if at_once == 1:
+        for run in runs:
+            run(0)
+        return
+    pool, threads = ThreadPoolExecutor(at_once), max((os.cpu_count() or 1) // at_once, 1)
+    try:
+        for done in as_completed([pool.submit(run, threads) for run in runs]):
+            done.result()
+    finally:
+        Client.stopping.set()
+        pool.shutdown(cancel_futures=True)
+        Client.stopping.clear()
+
+
 def _run(
-    chapter: Chapter, settings: dict[str, Any], profile: str, switches: dict[str, str], folder: Path
+    chapter: Chapter,
+    settings: dict[str, Any],
+    profile: str,
+    switches: dict[str, str],
+    folder: Path,
+    threads: int,
 ) -> None:
     start, source = time.perf_counter(), digest(chapter.source)
     switches = switches | {"CHAPTER": f"{chapter.name}@{source}"}
     env = os.environ | {f"MULTIMIND_{name}": value for name, value in switches.items()}
+    env |= dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS") * bool(threads), str(threads))
     env.pop("MPLBACKEND", None)  # figures have to reach the notebook
     running = folder / f"{chapter.source.stem}.unfinished.ipynb"
     notebook = run_chapter(chapter, settings, running, env)

@@ -6,6 +6,7 @@ import re
 import sys
 from collections.abc import Mapping
 from pathlib import Path
+from threading import Event
 from typing import Any
 
 import nbformat
@@ -30,6 +31,13 @@ class ProseError(Exception):
 class Client(PapermillNotebookClient):
     """Also works out each {eval} of the prose, at its place in the chapter."""
 
+    stopping = Event()  # set to end the chapters that other threads are running
+
+    async def _async_check_alive(self) -> None:
+        if self.stopping.is_set():
+            raise DeadKernelError("stopped")
+        await super()._async_check_alive()
+
     def create_kernel_manager(self) -> Any:
         manager = super().create_kernel_manager()
         # With no folders to look in, "python3" is this very Python, and not some other install's.
@@ -44,6 +52,8 @@ class Client(PapermillNotebookClient):
         return output
 
     def execute_cell(self, cell: NotebookNode, index: int) -> NotebookNode:
+        if self.stopping.is_set():
+            raise DeadKernelError("stopped")
         prose = cell.source if cell.cell_type == "markdown" else ""
         for expression in re.findall(r"\{eval\}`([^`]+)`", prose):
             asked = self.kc.execute("", silent=True, user_expressions={"it": f"str({expression})"})
@@ -68,10 +78,14 @@ papermill_engines.register("multimind", BookEngine)
 
 
 def run_chapter(
-    chapter: Chapter, settings: Mapping[str, Any], path: Path, env: Mapping[str, str]
+    chapter: Chapter,
+    settings: Mapping[str, Any],
+    path: Path,
+    env: Mapping[str, str],
+    notebook: NotebookNode | None = None,
 ) -> NotebookNode:
     """The chapter as it ran. If a cell fails, `path` keeps the notebook as far as it got."""
-    notebook = chapter.read()
+    notebook = notebook or chapter.read()
     # Set in place, the values are shown once, and are not at the mercy of papermill's translation.
     if cell := tagged(notebook, "parameters"):
         cell.source = with_values(cell.source, settings)

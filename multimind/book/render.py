@@ -82,6 +82,8 @@ class Page:
         if kind == "container":
             self._caption = ""
         html = self._element(node, inner, at)
+        if kind == "block" and "solution" in node.get("data", {}).get("tags", ()):
+            return f'<details class="note solution"><summary>Solution</summary>{html}</details>'
         if node.get("visibility") == "hide" and kind != "code":
             return f'<details class="fold"><summary>Show</summary>{html}</details>'
         return html
@@ -138,12 +140,11 @@ class Page:
                 return f'<div class="equation"{at}><div>{_mathml(node)}</div>{label}</div>'
             case "admonition" | "exercise" | "solution":
                 shut = "dropdown" in node.get("class", "")
-                title = f"<summary>{kind.title()} {number}</summary>" * (
-                    "<summary" not in inner[:9]
-                )
-                return (
-                    f'<details class="note"{at}{"" if shut else " open"}>{title}{inner}</details>'
-                )
+                if not inner.startswith("<summary>"):
+                    inner = f"<summary>{kind.title()} {number}</summary>{inner}"
+                elif kind == "exercise":
+                    inner = inner.replace("<summary>", f"<summary>Exercise {number}. ", 1)
+                return f'<details class="note"{at}{"" if shut else " open"}>{inner}</details>'
             case "footnoteReference":
                 return f'<sup><a href="#note-{escape(node["identifier"])}">{number}</a></sup>'
             case "footnoteDefinition":
@@ -153,6 +154,8 @@ class Page:
 
     def _address(self, node: Node) -> str:
         url = node.get("url", "")
+        if re.fullmatch(r"(?:\./)?students/\w+\.ipynb", url):  # made after MyST has run
+            return url
         if node.get("static"):
             return f"public{url}"
         if node.get("internal") or node.get("remote"):

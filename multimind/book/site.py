@@ -61,14 +61,19 @@ def _run_of(page: Page, stage: Path, out: Path) -> dict[str, Any]:
         return {}
     shutil.copy(source, out / "notebooks")
     changes = [f"{name} = {value!r}" for name, value in run["settings"].items()]
-    return {"download": f"notebooks/{source.name}", "profile": run["profile"], "changes": changes}
+    return {"notebook": source.name, "profile": run["profile"], "changes": changes}
 
 
 def _sections(page: Page, body: str) -> Iterator[dict[str, str]]:
     """The text under each heading, for the search."""
 
     def text(html: str) -> str:
-        html = re.sub(r"<(script|math|multimind-replay|summary)\b.*?</\1>", " ", html, flags=re.S)
+        html = re.sub(
+            r"<(script|math|multimind-replay|multimind-toy|summary)\b.*?</\1>",
+            " ",
+            html,
+            flags=re.S,
+        )
         html = re.sub(r"</?(?:span|a|em|strong|code)\b[^>]*>", "", html)
         return " ".join(unescape(re.sub(r"<[^>]*>", " ", html)).split())
 

@@ -4,6 +4,7 @@ import os
 import subprocess
 from argparse import Namespace
 from contextlib import ExitStack
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -22,8 +23,37 @@ def book(args: Namespace) -> int:
     return 0
 
 
+def init(args: Namespace) -> int:
+    from multimind.book import init
+
+    folder = init(args.folder, students=args.students)
+    steps = (
+        "`jupyter lab` opens them"
+        if args.students
+        else "`multimind book` builds it, and `jupyter lab notebooks` opens it"
+    )
+    say(
+        f"The {'notebooks are' if args.students else 'book is'} in {folder}",
+        f"From there, {steps}.",
+    )
+    return 0
+
+
+def contest(args: Namespace) -> int:
+    from multimind.arena import contest
+
+    options = {name: getattr(args, name) for name in ("seed", "rules", "seconds", "workers")}
+    opponents = args.opponents[0] if len(args.opponents) == 1 else args.opponents
+    ranking = contest(args.folder, args.games, opponents=opponents, **options)
+    rows: Any = (ranking if args.json else ranking.drop(columns="problem")).to_dict("records")
+    say_rows(rows, args.json)
+    for entry in ranking[ranking.faults > 0].itertuples():
+        warn(f"warning: {entry.player} forfeited {entry.faults} games. The first: {entry.problem}")
+    return 0
+
+
 def arena(args: Namespace) -> int:
-    from multimind.arena import Table, estimate, fallback_warning, play_games, seat_rows, standings
+    from multimind.arena import Table, estimate, fallback_warning, play_games, standings
 
     options = {name: getattr(args, name) for name in ("rounds", "deck", "seating", "suspicion")}
     table, llm = Table(args.players, args.seed, args.rules, **options), None
@@ -38,14 +68,13 @@ def arena(args: Namespace) -> int:
             caps = {name: getattr(args, name) for name in ("max_calls", "max_tokens", "timeout")}
             cache = Path(args.out) / "replies.sqlite"
             llm = stack.enter_context(Client(args.llm_model, cache=cache, **caps))
-        seats = seat_rows(
-            play_games(table, args.games, workers=args.workers, out=args.out, llm=llm)
-        )
-        rows: Any = standings(seats).to_dict("records")
+        where = {name: getattr(args, name) for name in ("workers", "out", "scheduler")}
+        ranking = standings(play_games(table, args.games, llm=llm, **where))
+        rows: Any = ranking.to_dict("records")
         say_rows(rows, args.json)
         if llm:
             warn("Spent in this folder: {:,} calls and {:,} tokens.".format(*llm.ledger.spent))
-    if caution := fallback_warning(seats):
+    if caution := fallback_warning(ranking):
         warn(f"warning: {caution}")
     return 0
 
@@ -79,3 +108,30 @@ def data(args: Namespace) -> int:
             warn(f"error: {error}")
             status = 1
     return status
+
+
+def play(args: Namespace) -> int:
+    from multimind.arena import Table
+    from multimind.play import Setup, Study
+    from multimind.play.server import room_for, serve_room
+
+    given = {"opponents": args.players, "emotions": args.emotions and args.emotions == "on"}
+    given |= {name: getattr(args, name) for name in ("rules", "rounds", "deck")}
+    given = {name: value for name, value in given.items() if value is not None}
+    begun = Path(args.out, "study.json").exists()
+    study = (
+        replace(Study.load(args.out) if begun else Study(), **given)
+        if begun or args.study
+        else None
+    )
+    setup = study or Setup(**given)
+    table = Table(["random", *setup.opponents], 0, setup.rules, setup.rounds, setup.deck)
+    if table.needs_llm and not args.llm_model:
+        raise InputError("LLM opponents need --llm-model")
+    if study and (args.name or args.seed is not None):
+        raise InputError("a study draws its own names and deals: leave out --name and --seed")
+    settings = given | {"name": args.name} | ({} if args.seed is None else {"seed": args.seed})
+    settings |= {"folder": str(Path(args.out).resolve()), "study": study and asdict(study)}
+    settings |= {"keep_recordings": args.keep_recordings, "llm_model": args.llm_model}
+    room_for(settings)  # any fault is said here, and not on a blank page
+    return serve_room(settings, args.port, not args.no_browser)

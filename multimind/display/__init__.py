@@ -1,6 +1,7 @@
-"""How the book shows things: plots, tables and the replay viewer."""
+"""How the book shows things: plots, tables, the replay viewer and things to try."""
 
 from multimind.display.effects import change, effects_table, plot_effects, verdict
+from multimind.display.elements import PowerCalculator, StatementPad, TreeFilm
 from multimind.display.numbers import Interval, bootstrap_interval, interval, mean_interval, show
 from multimind.display.plots import COLOURS, belief_map, draw_tree, keep_figure, use_style
 from multimind.display.replay import Replay, describe, replay_page
@@ -8,7 +9,10 @@ from multimind.display.replay import Replay, describe, replay_page
 __all__ = [
     "COLOURS",
     "Interval",
+    "PowerCalculator",
     "Replay",
+    "StatementPad",
+    "TreeFilm",
     "belief_map",
     "bootstrap_interval",
     "change",

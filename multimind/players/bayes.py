@@ -32,8 +32,8 @@ class BayesPlayer:
     """Claims a role, reports or bluffs about the night, and accuses whom it would vote for.
 
     `noise` is the share of its turns on which it says something random instead. With
-    `reports=false` it keeps to the paper's eight actions. `tell` is the chance that its face, or its
-    tone, betrays it; it reads the others' as if theirs did the same.
+    `reports=false` it keeps to the paper's eight actions. `tell` is the chance that its face, or
+    its tone, betrays it; it reads the others' as if theirs did the same.
     """
 
     def __init__(

@@ -23,12 +23,13 @@ FOLLOWS_MODEL = 0.8  # the prior chance that an opponent is of the kind that the
 
 
 class WinPlayer(MultiMindPlayer):
-    """Plays the night as `bayes` does. It sees only its own view, and runs no opponent's code.
+    """Plays the night as `bayes` does. It sees only its own view, and asks no opponent anything.
 
     `reports` is `plan` to choose its story of the night, `script` to tell the one that `bayes`
-    would, or `none`. Only an insider model can weigh stories, so with any other, `plan` is
-    `script`. `voting` is `plan` or `bayes`. With `adapt=true` it trusts the model's forecast of each
-    opponent only as far as the model has foreseen that opponent's accusations.
+    would, `bluffs` to choose only while it is probably on the Werewolves' team, or `none`. Only an
+    insider model can weigh stories, so any other follows the script. `voting` is `plan` or `bayes`.
+    With `adapt=true` it trusts the model's forecast of each opponent only as far as the model has
+    foreseen that opponent's accusations.
 
     The `auto` checkpoint is `insider`, which reads no face or tone. A reasoner's works too.
     """
@@ -39,13 +40,13 @@ class WinPlayer(MultiMindPlayer):
         *,
         checkpoint: str = "auto",
         search: str | Search = "climb",
-        budget: int = 500,
+        budget: int = 100,
         depth: int = 3,
         objective: str | Objective = "win",
         emotions: str = "none",
         device: str = "auto",
         tell: float = 0.0,
-        reports: str = "plan",
+        reports: str = "bluffs",
         voting: str = "plan",
         adapt: bool = False,
     ) -> None:
@@ -60,7 +61,7 @@ class WinPlayer(MultiMindPlayer):
             device=device,
             tell=tell,
         )
-        self.tells = one_of(("plan", "script", "none"), reports)
+        self.tells = one_of(("bluffs", "plan", "script", "none"), reports)
         self.voting, self.adapt = one_of(("plan", "bayes"), voting), adapt
         self._foreseen: list[tuple[int, np.ndarray]] = []  # after each of its own statements
 
@@ -108,7 +109,8 @@ class WinPlayer(MultiMindPlayer):
         """The story of the night to tell now, if any."""
         if self.tells == "none":
             return None
-        if self.tells == "script" or not (model := self._insider(view)):
+        honest = self.tells == "bluffs" and self._standing(view)[0] <= 0.5
+        if honest or self.tells == "script" or not (model := self._insider(view)):
             return self.scripted_story(view)
         stories = [None, *dict.fromkeys([view.night, *every_story(view)])]
         stories = [story for story in stories if story is None or story != self.story]

@@ -95,7 +95,7 @@ class Exchange(nn.Module):
 class Insider(nn.Module):
     """Tables [batch, n, n, FEATURES] to vote scores [batch, voter, target, 4].
 
-    The last axis is for how the cards lie: 2 if the voter ends a Werewolf, plus 1 if the target does.
+    The last axis is how the cards lie: 2 if the voter ends a Werewolf, plus 1 if the target does.
     """
 
     def __init__(self, width: int = 32, layers: int = 4, *, seed: int = 0) -> None:
@@ -147,7 +147,7 @@ class Insider(nn.Module):
 
 
 def vote_scores(scores: Tensor, werewolves: Tensor) -> Tensor:
-    """From scores [batch, n, n, 4] and who the Werewolves are [batch, n], to log chances of votes."""
+    """From scores [batch, n, n, 4] and the Werewolves [batch, n] to the votes' log chances."""
     case = 2 * werewolves[:, :, None] + werewolves[:, None]
     chosen = scores.gather(-1, case[..., None].long())[..., 0]
     return (chosen - 1e4 * torch.eye(scores.shape[1], device=scores.device)).log_softmax(-1)

@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -54,3 +58,37 @@ def test_intervals_are_wilsons_and_copies_of_a_game_add_nothing():
     assert rate_interval(hits, games) == pytest.approx((0.450, 0.545), abs=1e-3)
     copies = (each.repeat(4).reset_index(drop=True) for each in (hits, games))
     assert rate_interval(*copies) == pytest.approx((0.450, 0.545), abs=1e-3)
+
+
+def test_standings_from_a_stream_are_those_from_rows():
+    games = play(Table(KINDS, seating="random"), 20)
+    pd.testing.assert_frame_equal(standings(iter(games)), standings(seat_rows(games)))
+
+
+@pytest.mark.slow
+def test_a_cluster_that_loses_a_worker_plays_the_same_games(tmp_path):
+    pytest.importorskip("distributed")
+    dask, file = [sys.executable, "-m", "dask"], tmp_path / "scheduler.json"
+    local = ["--host", "127.0.0.1", "--scheduler-file", file, "--no-dashboard"]
+    local += ["--dashboard-address", "127.0.0.1:0"]
+    env = os.environ | {"DASK_TEMPORARY_DIRECTORY": str(tmp_path)}
+    started = [subprocess.Popen([*dask, "scheduler", "--port", "0", *local], env=env)]
+    try:
+        for _ in range(2):
+            command = [*dask, "worker", "--nthreads", "1", "--no-nanny", *local]
+            started.append(subprocess.Popen(command, env=env))
+        from distributed import Client
+
+        with Client(scheduler_file=str(file), set_as_default=False, timeout=120) as client:
+            client.wait_for_workers(2, 120)
+            found, address = [], client.scheduler.address
+            for game in play_games(Table(KINDS), 300, scheduler=address, out=tmp_path / "run"):
+                found.append(game)
+                if len(found) == 50:
+                    started[1].kill()
+            assert len(client.nthreads()) == 1
+    finally:
+        for process in started:
+            process.kill()
+            process.wait()
+    assert found == play(Table(KINDS), 300) == list(load_records(tmp_path / "run/games.jsonl"))

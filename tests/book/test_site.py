@@ -2,20 +2,27 @@
 
 import os
 import re
-import shutil
+import sys
+from functools import partial
 from html import unescape
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from threading import Thread
 from unittest import mock
 
 import nbformat
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from multimind.book import build, chapters
 from multimind.book.execute import provenance
 from multimind.paths import HOME
 
 pytestmark = pytest.mark.slow
-PAGES = ["index", *list(chapters())[1:]]
+PAGES = ["index", *list(chapters())[1:], "teaching", "plan", "api", "credits", "glossary"]
+VIEWS = [(1400, "light"), (375, "dark")]
+VIEWS += [(1400, "dark"), (375, "light")] * bool(os.environ.get("MULTIMIND_EVERY_VIEW"))
+AXE = Path(sys.prefix, "node_modules/axe-core/axe.min.js")
 
 
 @pytest.fixture(scope="module")
@@ -23,15 +30,6 @@ def site(tmp_path_factory):
     """With MULTIMIND_CHECK, the build also recomputes a sample of the rows that need a corpus."""
     with mock.patch.dict(os.environ, MULTIMIND_CHECK="1"):
         return build(out=tmp_path_factory.mktemp("book")).parent
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "chrome"])), None)
-    if not path:
-        pytest.skip("needs Chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
 
 
 @pytest.fixture
@@ -95,17 +93,70 @@ def test_the_theme_lasts_and_code_folds(page):
     expect(page.locator("pre.code:visible")).to_have_count(0)
 
 
+@pytest.mark.parametrize("width, theme", VIEWS)
 @pytest.mark.parametrize("name", PAGES)
-def test_every_page_fits_a_phone(page, site, name):
-    page.set_viewport_size({"width": 375, "height": 700})
+def test_every_page_fits_and_is_accessible(page, site, name, width, theme):
+    page.set_viewport_size({"width": width, "height": 800})
+    page.emulate_media(color_scheme=theme)
     page.goto((site / f"{name}.html").as_uri())
-    assert page.evaluate("document.documentElement.scrollWidth") == 375
+    assert page.evaluate("document.documentElement.scrollWidth") == width
     assert page.evaluate("[...document.images].every(image => image.naturalWidth && image.alt)")
     assert not re.search(
         r"\bnan\b|\{eval\}", " ".join(page.locator("main p, td").all_inner_texts())
     )
-    page.click("#menu")
+    loaded = re.findall(r'src="(?!data:)([^"]+)"', (site / f"{name}.html").read_text("utf-8"))
+    assert sum((site / file).stat().st_size for file in {*loaded, f"{name}.html", "book.css"}) < 2e6
+    if not AXE.exists():
+        pytest.skip("needs axe-core, which `make test-all` installs")
+    page.add_script_tag(path=AXE)
+    found = page.evaluate("axe.run({resultTypes: ['violations'], preload: false})")["violations"]
+    serious = [each for each in found if each["impact"] in ("serious", "critical")]
+    assert [(each["id"], each["nodes"][0]["html"][:200]) for each in serious] == []
+    if width < 800:
+        page.click("#menu")
     expect(page.locator("#contents [aria-current]")).to_be_visible()
+
+
+def test_the_site_works_under_a_sub_path(browser, site):
+    handler = partial(SimpleHTTPRequestHandler, directory=site.parent)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        page, replies = browser.new_page(), []
+        page.on("response", lambda reply: replies.append((reply.status, "/html/" in reply.url)))
+        page.goto(f"http://127.0.0.1:{server.server_port}/html/")
+        page.click("a[rel=next]")
+        page.wait_for_load_state()
+        server.shutdown()
+    assert len(replies) > 5 and set(replies) <= {(200, True), (304, True)}
+
+
+def test_the_things_to_try_need_no_kernel(page, site):
+    page.goto((site / "planner.html").as_uri())
+    pad, film = (page.get_by_role("region", name=name) for name in ("Compose", "Watch the tree"))
+    start = pad.locator("td").all_inner_texts()
+    pad.locator("select").first.select_option(label="claims Werewolf")
+    assert pad.locator("td").all_inner_texts() != start
+    film.get_by_role("slider").press("Home")
+    expect(film.locator("circle")).to_have_count(1)
+    film.get_by_role("button", name="Play").click()
+    expect(film).to_contain_text("After 500 statements", timeout=60_000)
+    page.goto((site / "significance.html").as_uri())
+    calculator = page.get_by_role("region", name="Power calculator")
+    expect(calculator).to_contain_text("59% of the time. For 80% it needs 692 games")
+    calculator.get_by_role("slider").last.fill("0.5")
+    expect(calculator).to_contain_text("needs 346 games")
+
+
+def test_solutions_are_folded_and_right_and_the_assignments_have_none(page, site):
+    for name in list(chapters())[1:]:
+        html = (site / f"{name}.html").read_text("utf-8")
+        assert html.count('<details class="note solution">') >= 3, name
+        assert "Correct." in html and "Not yet" not in html, name
+    assert not any(
+        "came_true" in f.read_text("utf-8") for f in site.rglob("*.*") if f.suffix != ".png"
+    )
+    assert "came_true" in (HOME / "assignments/week1.py").read_text("utf-8")
+    assert len(list(site.glob("students/week*.ipynb"))) == 4
 
 
 def test_players_text_stays_text_in_a_replay(page, run, tmp_path):

@@ -1,5 +1,6 @@
 """The real chapters at tiny sizes, and the wheel that carries them."""
 
+import os
 import subprocess
 import sys
 import zipfile
@@ -7,6 +8,7 @@ import zipfile
 import nbformat
 import pytest
 
+from multimind.book import run_grid
 from multimind.book.execute import provenance
 from multimind.paths import HOME
 
@@ -21,7 +23,8 @@ def test_the_smoke_book_is_live_needs_no_corpus_and_obeys_parameters(run, tmp_pa
     notes = [n for f in tmp_path.glob("executed/*.ipynb") for n in provenance(nbformat.read(f, 4))]
     recorded = {text.split()[2].strip(",") for kind, text in notes if kind != "live"}
     costly = {"size-paper", "llm-games", "llm-labels"}
-    from_corpora = {"perceiver-people", "habits-gpt4", "llm-tactics"}
+    from_corpora = {"perceiver-people", "habits-gpt4", "llm-tactics", "retrained-people"}
+    from_corpora |= {"emotions-tone", "emotions-face", "emotions-clip"}  # the last needs Whisper
     from_corpora |= {f"votes-{name}" for name in ("story", "llm", "people", "minds")}
     assert recorded == costly | from_corpora
     assert (
@@ -31,14 +34,28 @@ def test_the_smoke_book_is_live_needs_no_corpus_and_obeys_parameters(run, tmp_pa
     assert "This run uses 137 games" in page and "trains on 124 of them" in page
 
 
-def test_the_wheel_carries_the_book(tmp_path):
+def test_the_wheel_carries_the_book_and_its_copy_is_the_one_that_builds(tmp_path):
     subprocess.run(
         [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path],
         cwd=HOME,
         check=True,
     )
     zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(tmp_path / "site")
-    command = [sys.executable, "-m", "multimind", "book", "opening", "--out", tmp_path / "out"]
-    subprocess.run(command, cwd=tmp_path / "site", check=True)
-    assert "What we found" in (tmp_path / "out/html/index.html").read_text("utf-8")
-    assert (tmp_path / "site/multimind/_book/notebooks/01_game.py").exists()
+    env = os.environ | {"PYTHONPATH": str(tmp_path / "site"), "MULTIMIND_OUT": ""}
+    env |= {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    command, copy = [sys.executable, "-m", "multimind"], tmp_path / "my book"
+    subprocess.run([*command, "init", copy], cwd=tmp_path, env=env, check=True)
+    opening = copy / "notebooks/00_opening.py"
+    opening.write_bytes(opening.read_bytes().replace(b"What we found", "Våre funn".encode()))
+    subprocess.run([*command, "book", "opening"], cwd=copy, env=env, check=True)
+    assert "Våre funn" in (copy / "_build/html/index.html").read_text("utf-8")
+    assert not list((tmp_path / "site").rglob("*.ipynb"))
+
+
+def test_a_grid_comes_back_as_one_frame():
+    rows = run_grid(
+        "compare", {"variant": ["bayes", "random"]}, "effect", reference="bayes", n_games=60
+    )
+    wins = rows[rows.measure == "won"].set_index("variant")
+    assert wins.games.tolist() == [60, 60]
+    assert wins.difference["bayes"] == 0 > wins.difference["random"]

@@ -67,6 +67,12 @@ addEventListener("DOMContentLoaded", () => {
     frame.append(code);
   }
 
+  // What scrolls sideways has to be in reach of the keyboard.
+  const reach = new ResizeObserver((entries) => entries.forEach(({ target }) => {
+    target.scrollWidth > target.clientWidth ? target.tabIndex = 0 : target.removeAttribute("tabindex");
+  }));
+  document.querySelectorAll("pre, .wide, .equation > div").forEach((box) => reach.observe(box));
+
   const links = [...byId("outline").querySelectorAll("a")];
   addEventListener("scroll", () => {
     const passed = links.findLast((link) => byId(decodeURIComponent(link.hash.slice(1))).getBoundingClientRect().top < 140);

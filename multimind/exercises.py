@@ -1,0 +1,193 @@
+"""Checks for the coding exercises. Each tries a few known answers, and hints at what went wrong."""
+
+from collections.abc import Callable
+from copy import deepcopy
+from math import log
+from types import SimpleNamespace
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy import array
+
+from multimind.game import InputError, Report, Role
+from multimind.players.own import describe_error
+
+__all__ = ["check", "hint"]
+
+
+class Case(NamedTuple):
+    arguments: tuple
+    answer: Any
+    hint: str
+
+
+_B = array([[0.2, 0.6, 0.2], [0.1, 0.5, 0.4], [0.3, 0.3, 0.4]])
+_WOLF, _COST = Role.WEREWOLF, SimpleNamespace(prompt_tokens=3_000_000, completion_tokens=500_000)
+CASES = {
+    "fooled": [
+        Case(([("basket", {"S", "A"}), ("box", {"A"})],), {"S"}, "Who missed the last move?"),
+        Case(
+            ([("box", {"S"}), ("bag", {"A"}), ("box", {"A"})],),
+            set(),
+            "One can miss a move and still be right.",
+        ),
+    ],
+    "posterior": [
+        Case(
+            (array([0.5, 0.5]), array([0.6, 0.2])),
+            [0.75, 0.25],
+            "Multiply, and then make the weights sum to one.",
+        ),
+        Case((array([0.8, 0.2]), array([0.1, 0.4])), [0.5, 0.5], "The prior counts too."),
+    ],
+    "f1_of": [
+        Case(({1, 2}, {1, 2, 3}), 0.8, "F1 is the harmonic mean of precision and recall."),
+        Case(({1}, {2}), 0, "With no hit it is zero: take care not to divide by that."),
+        Case((set(), set()), 1, "Two empty sets need a case of their own."),
+    ],
+    "row_loss": [
+        Case(
+            (array([0.5, 0.5]), array([0.8, 0.2])),
+            log(1.25),
+            "The truth weighs the natural log of truth over guess.",
+        ),
+        Case(
+            (array([1.0, 0.0]), array([0.5, 0.5])),
+            log(2),
+            "Leave out the terms whose truth is zero.",
+        ),
+    ],
+    "reward_of": [
+        Case((_B, 1), -0.9, "Take the speaker's column, leave out its own row, and mind the sign.")
+    ],
+    "penalty_of": [
+        Case(
+            (array([0, log(3)]), 1),
+            log(4 / 3),
+            "Sum the exponentials, take the log, and subtract the logged value.",
+        ),
+        Case((array([1000.0, 1000.0]), 0), log(2), "exp(1000) overflows: try np.logaddexp.reduce."),
+    ],
+    "labels_heard": [
+        Case(
+            (array([0.5, 0.5, 0]), _B),
+            [0.15, 0.55, 0.3],
+            "Mix the rows of the matrix, and not its columns.",
+        )
+    ],
+    "paired_error": [
+        Case(
+            (array([1, 0, 1, 0]), array([1, 0, 1, 0])),
+            0,
+            "Subtract game by game first: equal arms have no error.",
+        ),
+        Case(
+            (array([1, 1, 1, 0]), array([0, 1, 1, 0])),
+            0.25,
+            "Use ddof=1, and divide by the root of the number of games.",
+        ),
+    ],
+    "as_votes": [
+        Case(
+            (_B,),
+            [[0, 0.75, 0.25], [0.2, 0, 0.8], [0.5, 0.5, 0]],
+            "Zero the diagonal, and divide each row by its own sum: see keepdims.",
+        )
+    ],
+    "detectable": [
+        Case(
+            (0.5, 100), 0.14, "1.96 standard errors are found only half of the time. Add 0.84 more."
+        )
+    ],
+    "labels_before": [
+        Case(
+            (["a", "b", "c"], "z"),
+            ["z", "a", "b"],
+            "Shift by one, and keep one label for each statement.",
+        ),
+        Case(([], "z"), [], "No statement, no label."),
+    ],
+    "holm_count": [
+        Case(([0.04, 0.001, 0.02], 0.05), 3, "Sort them, and ease the bar at each step."),
+        Case(
+            ([0.03, 0.04], 0.05), 0, "Stop at the first that fails, even if a later one would pass."
+        ),
+    ],
+    "winning_votes": [
+        Case(([1, 2, 2, 3], 0, {1}), {1}, "In a tie for most votes, all of those die."),
+        Case(([1, 2, 3, 0], 0, {1}), {1}, "With one vote each, nobody dies."),
+        Case(
+            ([1, 1, 1, 2], 0, {1}),
+            {1, 2, 3, 4},
+            "Sometimes any vote will do, but not one for yourself.",
+        ),
+    ],
+    "participant_error": [
+        Case(
+            ([1, 1, 1, 0], ["a", "a", "a", "b"]),
+            0.5,
+            "Average within each participant first, and use ddof=1.",
+        )
+    ],
+    "price_of": [
+        Case(
+            (_COST, 0.1, 0.4),
+            0.5,
+            "The prices are for a million tokens, and the prompt is what goes in.",
+        )
+    ],
+    "seems_guilty": [
+        Case((Report(_WOLF),), True, "A Werewolf last saw a Werewolf card."),
+        Case(
+            (Report(Role.ROBBER, (1,), (_WOLF,)),), True, "The card that a Robber sees is its own."
+        ),
+        Case(
+            (Report(Role.INSOMNIAC, None, (_WOLF,)),), True, "So is the one that an Insomniac sees."
+        ),
+        Case(
+            (Report(Role.SEER, (1,), (_WOLF,)),), False, "The card that a Seer sees is another's."
+        ),
+        Case((Report(Role.ROBBER, ()),), False, "A Robber who passed saw no card."),
+    ],
+    "games_for": [
+        Case((5, 100, 10), 400, "The error shrinks with the square root of the games."),
+        Case((3, 100, 4), 178, "Round up."),
+        Case((3, 10, 1), 2, "Round up, and not to the nearest."),
+    ],
+}
+
+
+def hint(answer: Callable[..., Any]) -> str:
+    """What is wrong with an answer, or nothing. The function's name says which exercise it is."""
+    if (name := getattr(answer, "__name__", "")) not in CASES:
+        raise InputError(f"no exercise is called {name!r}: pass the function, under its given name")
+    for arguments, wanted, advice in CASES[name]:
+        call = f"{name}({', '.join(' '.join(repr(each).split()) for each in arguments)})"
+        try:
+            with np.errstate(all="ignore"):
+                given = answer(*deepcopy(arguments))
+        except Exception as error:
+            return f"{call} raised {describe_error(error)}. {advice}"
+        if given is None or given is ...:
+            return f"{name} returns nothing so far. It should return its answer, and not print it."
+        if not _same(given, wanted):
+            return f"{call} gave {given}, where {wanted} was expected. {advice}"
+    return ""
+
+
+def check(answer: Callable[..., Any]) -> None:
+    """Print whether an answer is right, with a hint if it is not. The notebook runs on."""
+    print(f"Not yet: {problem}" if (problem := hint(answer)) else "Correct.")
+
+
+def _same(given: Any, wanted: Any) -> bool:
+    try:
+        if isinstance(wanted, set):
+            return set(given) == wanted
+        if np.shape(given) != np.shape(wanted):
+            return False
+        if np.asarray(wanted).dtype.kind == "U":
+            return list(given) == wanted
+        return bool(np.allclose(given, wanted, rtol=0.002, atol=1e-6))
+    except (TypeError, ValueError):
+        return False

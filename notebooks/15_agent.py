@@ -1,0 +1,196 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # Bring your own agent
+#
+# Could you write a better player than ours? A player is a class with three methods. Write one here, and it
+# gets the same deals, opponents and statistics as everything else in the book. The games are **simulated**.
+
+# %% tags=["parameters"]
+seed = 0
+n_games = 200
+opponents = "bayes"
+workers = 1
+class_folder = ""  # a folder of players, one to a .py file. By default, our three examples
+class_games = 60
+
+# %% tags=["hide-input"]
+from multimind.arena import Table, compare, contest, play_arm
+from multimind.display import Replay, effects_table, show
+from multimind.exercises import check
+from multimind.game import Act, Action, Report, Role, Statement
+from multimind.paths import HOME
+from multimind.predict import follow
+
+# %% [markdown]
+# ## Twenty lines
+#
+# Each method is handed a **view**, which is all that the seat may know. A new player is made for every game.
+#
+# | In the view | Is |
+# |---|---|
+# | `seat`, `others`, `players` | Your seat, the other seats, and everyone's names |
+# | `card`, `night` | The card that you were dealt, and what you did and saw |
+# | `options` | At night, the moves that you may choose from |
+# | `statements` | The talk so far. Each has a `speaker`, `acts` and perhaps a `report` of the night |
+# | `deck`, `rules`, `rounds` | The table |
+#
+# This one tells the truth unless it woke as a Werewolf, and doubts any card that too many players claim.
+
+
+# %%
+class Cautious:
+    def __init__(self, rng):
+        self.rng = rng  # draw from this alone, and your games can be replayed
+
+    def night(self, view):
+        return view.options[self.rng.integers(len(view.options))]
+
+    def speak(self, view):
+        story = Report(Role.VILLAGER) if view.card is Role.WEREWOLF else view.night
+        return Statement(view.seat, (Act(Action.OPPOSE, self.vote(view)),), report=story)
+
+    def vote(self, view):
+        claims = {said.speaker: said.report.role for said in view.statements if said.report}
+        roles = list(claims.values())
+
+        def doubt(seat):
+            role = claims.get(seat)
+            return roles.count(role) - view.deck.count(role) if role else 1
+
+        return max(view.others, key=doubt)
+
+
+# %% [markdown]
+# Watch one game before you count many. It is Ann here. Simulated listeners read acts and reports, so it needs no words.
+
+# %%
+Replay(*follow(Table([Cautious] + [opponents] * 4, seed).play(0)))
+
+# %% [markdown]
+# ## Is it any good?
+#
+# `play_arm` seats it among four opponents, and `compare` pairs its games with another arm's. Set `workers`
+# for more processes: a class from a notebook travels to them.
+
+# %%
+kinds = {"bayes": "bayes", "Cautious": Cautious, "random": "random"}
+arms = {
+    name: play_arm(kind, opponents, n_games, seed=seed, workers=workers)
+    for name, kind in kinds.items()
+}
+effects = {name: compare(rows, arms["bayes"]) for name, rows in arms.items()}
+show(effects_table(effects, "bayes"))
+
+# %% [markdown]
+# Saved in a file, it can be named to the command line as `module:Class`:
+#
+# ```bash
+# multimind arena --players examples/class/cautious.py:Cautious,bayes,bayes,bayes,bayes --games 400 --workers 2
+# ```
+#
+# ## A class tournament
+#
+# Collect one file from each student. Every entry plays the same deals, in a process of its own. It loses any
+# game in which it raises an error, breaks a rule or overruns the time limit, and the run goes on. One of our
+# examples has a mistake in it. That process is no sandbox, so read the files before you run them.
+#
+# ```bash
+# multimind contest examples/class --games 500 --seconds 2
+# ```
+
+# %%
+ranking = contest(
+    class_folder or HOME / "examples/class", class_games, opponents=opponents, seed=seed
+)
+show(ranking[["rank", "player", "win_rate", "low", "high", "faults", "problem"]], digits=2)
+
+# %% [markdown]
+# ## For reinforcement learning
+#
+# With the `pettingzoo` extra, the game is a PettingZoo environment, in which a step is one act or one vote.
+#
+# ```python
+# from multimind.environment import WerewolfEnv
+#
+# env = WerewolfEnv()
+# env.reset(seed=0)
+# for name in env.agent_iter():
+#     seen, reward, over, _, _ = env.last()
+#     env.step(None if over else env.action_space(name).sample(seen["action_mask"]))
+# ```
+#
+# ## The answer
+#
+# Over {eval}`n_games` games, `Cautious` wins {eval}`verdict(change(effects["Cautious"]), "more than", "less than", "about as often as")`
+# `bayes`: the difference is {eval}`change(effects["Cautious"]).text(1)` points. An interval that wide is the usual
+# first result. Develop on one seed, and when you are done, report one large run on another.
+
+# %% [markdown]
+# ## Exercises
+#
+# :::{exercise} Predict
+# `Cautious` reports its night unless it was dealt a Werewolf. With which other card can that
+# honesty give it away?
+# :::
+
+# %% tags=["solution", "hide-cell"]
+# A Robber who takes a Werewolf card, or an Insomniac who wakes up with one, announces it to the table.
+by_card = arms["Cautious"].query("team == 'werewolf'").groupby("dealt")
+show(
+    by_card.agg(
+        games=("won", "size"), wins=("won", "sum"), votes=("votes_received", "mean")
+    ).reset_index(),
+    digits=1,
+)
+
+# %% [markdown]
+# :::{exercise} Write it
+# Write the test that `Cautious` lacks. A Seer who saw a Werewolf is not one.
+# :::
+
+
+# %% tags=["attempt", "remove-output"]
+def seems_guilty(night):
+    """Whether the last card that this player saw as its own was a Werewolf. `night` is a Report."""
+    return ...
+
+
+check(seems_guilty)
+
+
+# %% tags=["solution", "hide-cell"]
+def seems_guilty(night):
+    """Whether the last card that this player saw as its own was a Werewolf. `night` is a Report."""
+    own = night.role in (Role.ROBBER, Role.INSOMNIAC) and night.seen
+    return (night.seen[0] if own else night.role) is Role.WEREWOLF
+
+
+check(seems_guilty)
+
+# %% [markdown]
+# :::{exercise} Investigate
+# Is `Cautious` held back by its talk or by its vote? Give it the vote of `bayes`, and measure.
+# :::
+
+# %% tags=["solution", "hide-cell"]
+from multimind.players import BayesPlayer
+
+
+class Hybrid(BayesPlayer):
+    def speak(self, view):
+        return Cautious(self.rng).speak(view)
+
+
+hybrid = play_arm(Hybrid, opponents, n_games, seed=seed)
+show(
+    effects_table({name: compare(hybrid, arms[name]) for name in ("Cautious", "bayes")}).rename(
+        columns={"arm": "hybrid less"}
+    )
+)

@@ -1,0 +1,145 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # Your own experiment
+#
+# You have changed one thing about the agent. Did it help? This short chapter is meant to be copied. It takes
+# two variants to a paired difference, with its interval and a figure. As it stands, it asks whether the paper's
+# planner does better when it wants its team to win. The games are **simulated**.
+#
+# ```bash
+# multimind book compare -p variant multimind:depth=1 -p reference multimind -p n_games 400
+# ```
+
+# %% tags=["parameters"]
+seed = 0
+variant = "multimind:search=climb:budget=50:objective=win"
+reference = "multimind:search=climb:budget=50"
+opponents = "bayes"
+n_games = 100
+workers = 1
+
+# %% tags=["hide-input"]
+import matplotlib.pyplot as plt
+import numpy as np
+
+from multimind.arena import compare, play_arm
+from multimind.display import effects_table, plot_effects, show, use_style
+from multimind.exercises import check
+
+use_style()
+
+# %% [markdown]
+# ## Play both
+#
+# A variant is a kind of player with its options, or `module:Class` for [one of your own](./15_agent.ipynb). One
+# seed gives both the same deals, seats and opponents.
+
+# %%
+table = {"opponents": opponents, "games": n_games, "seed": seed, "workers": workers}
+changed, usual = play_arm(variant, **table), play_arm(reference, **table)
+show(changed.head(3))
+
+# %% [markdown]
+# ## Compare them game by game
+
+# %%
+effect = compare(changed, usual)
+show(effects_table({"reference": compare(usual, usual), "variant": effect}, "reference"))
+
+# %%
+# | label: fig-compare
+# | caption: The variant less the reference, with 95% intervals.
+plot_effects({"variant": effect})
+
+# %% [markdown]
+# It is tempting to watch the difference as the games come in, and to stop when it looks good. Here is why not.
+
+# %%
+# | label: fig-running
+# | caption: The difference in wins after each game, with its 95% band. It wanders, so fix the number of games before you start.
+gain = 100 * (changed.won - usual.won)
+mean, error = gain.expanding().mean(), 1.96 * gain.expanding().std() / np.sqrt(gain.index + 1)
+fig, ax = plt.subplots(figsize=(6.5, 2.8))
+ax.plot(gain.index + 1, mean)
+ax.fill_between(gain.index + 1, mean - error, mean + error, alpha=0.2, lw=0)
+ax.axhline(0, color="grey", lw=1)
+ax.set(xlabel="games played", ylabel="change in wins (points)", ylim=(-40, 40))
+# %% [markdown]
+# ## A grid of them
+#
+# `run_grid` has papermill run a chapter once for each combination of parameters. Its third argument names a data
+# frame of the chapter, and those come back as one. It takes any chapter, or a `.py` notebook of your own. This is
+# `examples/grid.py`:
+#
+# ```python
+# from multimind.book import run_grid
+#
+# grid = {"variant": ["bayes:noise=0.2", "bayes:noise=1"], "opponents": ["bayes", "cloned"]}
+# rows = run_grid("compare", grid, "effect", reference="bayes", n_games=200)
+# ```
+#
+# A grid makes many comparisons, so [correct for their number](./11_significance.ipynb).
+#
+# ## The answer
+#
+# The variant wins {eval}`verdict(change(effect), "more than", "less than", "neither clearly more nor clearly less than")`
+# the reference: the difference is {eval}`change(effect).text(1)` points. These {eval}`n_games` games could have detected
+# {eval}`f"{100 * effect.detectable['won']:.0f}"` points. To detect half of that takes four times as many.
+
+# %% [markdown]
+# ## Exercises
+#
+# :::{exercise} Predict
+# What does `compare` give for an arm against a second run of itself, with the same seed? Does that
+# show that the test is sound?
+# :::
+
+# %% tags=["solution", "hide-cell"]
+# Exactly zero, since the games are the same. So it shows nothing about false alarms: those need a twin with other dice.
+again = [play_arm("bayes", opponents, 20, seed=seed) for _ in range(2)]
+show(compare(*again).reset_index())
+
+# %% [markdown]
+# :::{exercise} Write it
+# Size the real experiment from a pilot.
+# :::
+
+
+# %% tags=["attempt", "remove-output"]
+def games_for(wanted, pilot_games, pilot_detectable):
+    """The whole number of games that would detect a difference of `wanted`."""
+    return ...
+
+
+check(games_for)
+
+
+# %% tags=["solution", "hide-cell"]
+def games_for(wanted, pilot_games, pilot_detectable):
+    """The whole number of games that would detect a difference of `wanted`."""
+    return int(np.ceil(pilot_games * (pilot_detectable / wanted) ** 2))
+
+
+check(games_for)
+
+# %% [markdown]
+# :::{exercise} Investigate
+# An average can hide opposite effects. Split the difference by team. Why would a split by votes
+# received be wrong?
+# :::
+
+# %% tags=["solution", "hide-cell"]
+# The team is settled in the night, before the variants differ. Votes are a result of the change,
+# so to select on them would compare unlike games.
+show(
+    effects_table(
+        {team: compare(rows, usual) for team, rows in changed.groupby("team") if len(rows) > 1}
+    )
+)

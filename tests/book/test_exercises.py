@@ -1,0 +1,82 @@
+import ast
+
+import nbformat
+import numpy as np
+import pandas as pd
+import pytest
+
+from multimind.book import chapters, init
+from multimind.book.students import assignments, without_solutions
+from multimind.exercises import CASES, check, hint
+from multimind.game import InputError, Role
+
+LESSONS = list(chapters().values())[1:]
+# A slip that a student might well make, as a change to the solution.
+MISTAKES = {
+    "fooled": ("if place != events[-1][0]", "if person not in events[-1][1]"),
+    "posterior": (" / weights.sum()", ""),
+    "f1_of": (" if found or wanted else 1.0", ""),
+    "row_loss": ("truth > 0", "truth >= 0"),
+    "reward_of": ("belief[:, seat]", "belief[seat]"),
+    "penalty_of": ("np.logaddexp.reduce(q)", "np.log(np.exp(q).sum())"),
+    "labels_heard": ("shown @ confusion", "confusion @ shown"),
+    "paired_error": ("gaps.std(ddof=1)", "np.hypot(first.std(), second.std())"),
+    "as_votes": (", keepdims=True", ""),
+    "detectable": (" + 0.84", ""),
+    "labels_before": ("[:len(after)]", ""),
+    "holm_count": ("(len(p_values) - passed)", "len(p_values)"),
+    "winning_votes": ("tally[wolf] == max(tally)", "tally[wolf] > 2"),
+    "participant_error": (".groupby(list(who)).mean()", ""),
+    "price_of": (" / 1000000.0", " / 1000"),
+    "seems_guilty": ("night.role in (Role.ROBBER, Role.INSOMNIAC) and ", ""),
+    "games_for": (" ** 2", ""),
+}
+
+
+def functions(chapter, tag):
+    cells = [cell for cell in chapter.read().cells if tag in cell.metadata.get("tags", ())]
+    nodes = [node for cell in cells for node in ast.parse(cell.source).body]
+    return {node.name: ast.unparse(node) for node in nodes if isinstance(node, ast.FunctionDef)}
+
+
+def hint_for(name, source):
+    exec(source, found := {"np": np, "pd": pd, "Role": Role})
+    return hint(found[name])
+
+
+@pytest.mark.parametrize("chapter", LESSONS, ids=lambda chapter: chapter.name)
+def test_a_check_passes_the_solution_and_fails_the_blank_and_a_mistake(chapter):
+    assert sum(cell.source.count("{exercise}") for cell in chapter.read().cells) >= 3
+    ((name, blank),) = functions(chapter, "attempt").items()
+    solution = functions(chapter, "solution")[name]
+    assert hint_for(name, solution) == ""
+    assert "returns nothing" in hint_for(name, blank)
+    assert hint_for(name, solution.replace(*MISTAKES[name])).endswith(
+        tuple(c.hint for c in CASES[name])
+    )
+
+
+def test_a_check_prints_and_lets_the_notebook_run_on(capsys):
+    def posterior(prior, likelihood):
+        return "soon"
+
+    check(posterior)
+    assert (
+        capsys.readouterr().out.startswith("Not yet: posterior(")
+        and MISTAKES.keys() == CASES.keys()
+    )
+
+
+@pytest.mark.parametrize("chapter", [*LESSONS, *assignments()], ids=lambda chapter: chapter.name)
+def test_a_students_copy_has_everything_but_the_solutions(chapter):
+    theirs = [cell.source for cell in without_solutions(chapter).cells]
+    for cell in chapter.read().cells:
+        assert (cell.source in theirs) != ("solution" in cell.metadata.get("tags", ()))
+
+
+def test_init_makes_notebooks_and_leaves_a_used_folder_alone(run, tmp_path):
+    assert run("init", tmp_path / "hand out", "--students")[0] == 0
+    nbformat.validate(nbformat.read(tmp_path / "hand out/week1.ipynb", 4))
+    assert {file.suffix for file in (tmp_path / "hand out").iterdir()} == {".ipynb"}
+    with pytest.raises(InputError, match="not an empty folder"):
+        init(tmp_path)

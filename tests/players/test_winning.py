@@ -1,0 +1,78 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+
+from multimind.arena import Table, play_until, self_play
+from multimind.game import Act, Action, Emotion, Game, Role, Statement
+from multimind.players import BayesPlayer, make_player
+from multimind.players.emotions import expression, expression_chances
+from multimind.reasoner import Insider
+from multimind.reasoner.insider import FEATURES, mark
+
+
+def test_the_insider_treats_all_seats_alike():
+    tables, order = torch.rand(2, 5, 5, FEATURES), torch.tensor([3, 0, 4, 1, 2])
+    model = Insider()
+    assert torch.allclose(
+        model(tables[:, order][:, :, order]), model(tables)[:, order][:, :, order], atol=1e-4
+    )
+
+
+def test_marking_an_act_is_hearing_it():
+    game, players, _ = Table(["multimind-win"] + ["bayes"] * 4).deal(0)
+    play_until(game, players, 5)
+    said = [Statement(0)], [Statement(0, (Act(Action.OPPOSE, 3),))]
+    silent, spoken = players[0].tables(game.view(0), *said)
+    mark(silent, 0, list(Action).index(Action.OPPOSE), 3)
+    assert (silent == spoken).all()
+
+
+@pytest.mark.parametrize("options", ["", ":reports=plan:adapt=true", ":checkpoint=selfplay"])
+def test_cards_that_it_has_not_seen_change_nothing(options):
+    def moves(deck):
+        game = Game(5, deck=deck, shuffle=False, rounds=1)
+        players = [make_player("random", np.random.default_rng(0)) for _ in range(5)]
+        play_until(game, players, 0)
+        agent = make_player(f"multimind-win:budget=30{options}", np.random.default_rng(0))
+        game.say(said := agent.speak(game.view(0)))
+        for seat in range(1, 5):
+            game.say(Statement(seat, (Act(Action.OPPOSE, seat - 1),)))
+        return said, agent.vote(game.view(0))
+
+    rest = ["werewolf", "villager", "seer", "robber", "troublemaker", "insomniac", "werewolf"]
+    assert moves(["villager", *rest]) == moves(["villager", *rest[::-1]])
+
+
+def test_a_werewolf_seldom_confesses():
+    stories = []
+    for number in range(40):
+        game, players, _ = Table(["bayes"] * 5).deal(number)
+        play_until(game, players, 0)
+        if (view := game.view(0)).card is Role.WEREWOLF:
+            stories.append(make_player("multimind-win", np.random.default_rng(0)).story_for(view))
+    assert (
+        len(stories) > 5
+        and sum(bool(s) and s.role is Role.WEREWOLF for s in stories) < len(stories) / 3
+    )
+
+
+def test_a_tell_is_shown_at_its_rate_and_read_only_by_those_who_know_it():
+    rng = np.random.default_rng(0)
+    afraid = np.mean([expression(True, 0.3, rng) is Emotion.FEAR for _ in range(4000)])
+    assert afraid == pytest.approx(expression_chances(Emotion.FEAR, 0.3)[1], abs=0.025)
+    game, players, _ = Table(["bayes"] * 5).deal(1)
+    play_until(game, players, 0)
+
+    def suspicion(tell, face):
+        view = replace(game.view(1), statements=(Statement(0, face=face),))
+        return BayesPlayer(rng, tell=tell).suspicion(view)[0]
+
+    assert suspicion(0, Emotion.FEAR) == suspicion(0, Emotion.HAPPY)
+    assert suspicion(0.3, Emotion.FEAR) > suspicion(0.3, Emotion.HAPPY)
+
+
+def test_bayes_can_be_held_to_the_eight_actions():
+    assert not any(s.report for s in Table(["bayes:reports=false"] * 5).play().statements)
+    assert any(s.report for s in self_play(1, progress=False)[0].statements)
