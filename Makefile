@@ -14,7 +14,8 @@ test: setup
 	$(BIN)/pytest -n 2 $(ARGS)
 
 test-all: test
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev,llm]'
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev,llm,senses,cluster,pettingzoo]'
+	npm install --silent --no-save --prefix .venv axe-core@4
 	$(BIN)/pytest -m slow $(ARGS)
 
 lint: setup
@@ -23,7 +24,7 @@ lint: setup
 	$(BIN)/mypy
 
 lab: setup
-	$(BIN)/jupytext --quiet --sync notebooks/*.py
+	$(BIN)/jupytext --quiet --sync notebooks/*.py assignments/*.py
 	$(BIN)/jupyter lab --ip 127.0.0.1 notebooks
 
 setup: .venv/installed

@@ -5,6 +5,7 @@ dependencies:
   - python=3.11
   - nodejs>=18
   - pytorch-cpu>=2.5
+  - cloudpickle
   - ipywidgets
   - jupyterlab
   - jupytext
@@ -17,6 +18,7 @@ dependencies:
   - scikit-learn
   - seaborn
   - statsmodels
+  - voila
   - pip
   - pip:
       - jupyter-book==2.1.7  # conda-forge has only Jupyter Book 1

@@ -11,15 +11,33 @@ project:
     - file: notebooks/00_opening.ipynb
     - title: Build the agent
       children:
+        - file: notebooks/00_theory.ipynb
         - file: notebooks/01_game.ipynb
         - file: notebooks/02_perceiver.ipynb
         - file: notebooks/03_training.ipynb
         - file: notebooks/04_planner.ipynb
         - file: notebooks/05_llm.ipynb
+        - file: notebooks/06_emotions.ipynb
     - title: Put it to the test
       children:
         - file: notebooks/07_tournament.ipynb
         - file: notebooks/08_calibration.ipynb
+        - file: notebooks/09_ablations.ipynb
+        - file: notebooks/10_retraining.ipynb
+        - file: notebooks/11_significance.ipynb
+        - file: notebooks/12_beyond.ipynb
+        - file: notebooks/13_people.ipynb
+    - title: Take it further
+      children:
         - file: notebooks/14_replication.ipynb
+        - file: notebooks/15_agent.ipynb
+        - file: notebooks/16_compare.ipynb
+    - title: Back matter
+      children:
+        - file: notebooks/teaching.md
+        - file: notebooks/plan.md
+        - file: notebooks/api.md
+        - file: notebooks/credits.md
+        - file: notebooks/glossary.md
 site:
   template: book-theme

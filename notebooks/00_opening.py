@@ -29,10 +29,8 @@ game_number = 4
 # %% tags=["hide-input"]
 import numpy as np
 
-from multimind.arena import Table
-from multimind.arena.results import read_results
-from multimind.display import Replay, interval, mean_interval
-from multimind.paths import RESULTS
+from multimind.arena import Table, compare, recorded
+from multimind.display import Replay, change, mean_interval, verdict
 from multimind.predict import follow
 
 game = Table(["multimind", "bayes", "bayes", "bayes", "bayes"], seed).play(game_number)
@@ -41,65 +39,127 @@ Replay(*follow(game))
 # %% [markdown]
 # ## What we found
 #
-# These are our numbers, not the paper's. They are computed from the results recorded with the book,
-# and each has its 95% interval in brackets.
+# Each row is a claim of the paper, or a question that it leaves open. Our numbers are computed from the
+# results recorded with the book, with 95% intervals in brackets, and the verdicts follow from those
+# intervals. We ran no large LLM and had no participants. So a verdict on **simulated** games is about the
+# paper's *method*, against our opponents, and not about the paper's own games.
 
 
 # %% tags=["remove-cell"]
-def recorded(name):
-    return read_results(RESULTS / name)[0]
+UNTESTED = "not testable without an LLM or people"
 
 
-def answer(found, yes="Yes", no="No"):
-    return yes if found.low > 0 else no if found.high < 0 else "Not clearly"
-
-
-fresh = recorded("training-test")
-learned = mean_interval(fresh["count"] - fresh.reasoner)
-
-searches = recorded("planner-searches").query("budget == 500").merge(recorded("planner-optimum"))
-gain = 100 * (searches.found - searches.average) / (searches.reward - searches.average)
-reach = {name: interval(each, digits=0) for name, each in gain.groupby(searches.search)}
-
-
-def over_bayes(kind, opponent):
-    mine, theirs = (
-        recorded(f"arm-{each}-{opponent}").set_index("game") for each in (kind, "bayes")
+def judged(*found):
+    """A claim that something is above zero holds if every interval is, and fails if any is below."""
+    words = {verdict(each, "holds", "does not hold", "undecided") for each in found}
+    return (
+        "does not hold"
+        if "does not hold" in words
+        else "undecided"
+        if "undecided" in words
+        else "holds"
     )
-    return mean_interval(100 * (mine.won - theirs.won).dropna())
 
 
-def saved(source, part, percent, method, baseline):
-    """The nats a vote by which a method beats a baseline."""
+def arm(name, which=None):
+    rows = recorded(name)
+    return rows[rows.arm == which] if which else rows
+
+
+def gain(first, second):
+    return change(compare(first, second))
+
+
+def saved(source, part, percent, method):
+    """The nats a vote by which a forecaster beats chance."""
     rows = recorded(f"votes-{source}").query("voted == 1 and part == @part and percent == @percent")
     p = np.log(rows.pivot(index=["group", "game", "voter"], columns="method", values="p"))
-    return mean_interval(p[method] - p[baseline], p.index.get_level_values("group"))
+    return mean_interval(p[method] - p["chance"], p.index.get_level_values("group"))
 
 
-paper, ours = (over_bayes(kind, "cloned") for kind in ("multimind", "multimind-win"))
-paper_home, ours_home = (over_bayes(kind, "bayes") for kind in ("multimind", "multimind-win"))
-gpt4, people = ("llm", "GPT-4", 100), ("people", "YouTube", 80)
-tuned = [saved(*games, "fine-tuned", "keywords") for games in (gpt4, people)]
-best = [saved(*games, "+ tally", "keywords") for games in (gpt4, people)]
+def over(kind, other, table):
+    return gain(arm(f"arm-{kind}-{table}"), arm(f"arm-{other}-{table}"))
+
+
+mcts, three = arm("ablation-search", "mcts, 500"), arm("ablation-depth", "depth 3")
+moved = 100 * arm("ablation-positions").pivot(index="position", columns="statement", values="true")
+sizes = [arm(f"size-{size}") for size in ("paper", "small")]
+found = {
+    "paper": [over("multimind", "bayes", table) for table in ("bayes", "cloned")],
+    "ours": [over("multimind-win", "bayes", table) for table in ("bayes", "cloned")],
+    "ours over paper": [over("multimind-win", "multimind", table) for table in ("bayes", "cloned")],
+    "search": [
+        gain(mcts, arm("ablation-search", f"{s}, 500"))
+        for s in ("random", "depth-first", "breadth-first")
+    ],
+    "statement": [mean_interval(moved.random - moved.planned)],
+    "model": [gain(three, arm("ablation-controls", "untrained reasoner"))],
+    "depth": [gain(three, arm("ablation-depth", f"depth {d}")) for d in (1, 5)],
+    "size": [gain(*sizes)],
+    "labels": [
+        gain(arm("retrained-labels", "private, after"), arm("retrained-labels", other))
+        for other in ("stated, after", "vote")
+    ],
+    "tuning": [gain(arm("retrained-people", "and people"), arm("retrained-people", "self-play"))],
+    "no tell": [gain(arm("retrained-tell-0", "both"), arm("retrained-tell-0", "none"))],
+    "tell": [gain(arm("retrained-tell-20", "both"), arm("retrained-tell-20", "none"))],
+    "team": [
+        gain(arm("beyond-ladder", "the team's win"), arm("beyond-ladder", "the paper's reward"))
+    ],
+    "adapting": [gain(arm("beyond-strangers", "adapting"), arm("beyond-strangers", "fixed"))],
+    "votes": [
+        saved(*games, "fine-tuned") for games in (("llm", "GPT-4", 100), ("people", "YouTube", 80))
+    ],
+}
+
+
+def ours(claim, place=0, digits=1):
+    return found[claim][place].text(digits)
+
+
+def so(claim):
+    return judged(*found[claim])
+
+
+def games_in(name, which=None):
+    return f"{len(arm(name, which)):,}"
+
+
+main, small = games_in("arm-bayes-cloned"), games_in("ablation-search", "mcts, 500")
 
 # %% [markdown]
-# | Question | Answer | Games |
-# |---|---|---|
-# | [Can a small model read beliefs from talk?](./03_training.ipynb) | **{eval}`answer(learned)`.** Its gain over counting accusations is {eval}`learned.text()` nats | Simulated |
-# | [How good is the paper's search?](./04_planner.ipynb) | It finds {eval}`reach["authors"]` per cent of the possible gain. Random statements find {eval}`reach["random"]`, and our search {eval}`reach["climb"]` | Simulated |
-# | [Does the paper's planner beat a scripted speaker?](./07_tournament.ipynb) | **{eval}`answer(paper)`.** Against unseen opponents, the difference in wins is {eval}`paper.text(1)` points. Against the Bayesians that its model learned from, it is {eval}`paper_home.text(1)` | Simulated |
-# | [Does planning for the team's win?](./07_tournament.ipynb) | **{eval}`answer(ours)`.** The two differences are {eval}`ours.text(1)` and {eval}`ours_home.text(1)` | Simulated |
-# | [Does the paper's model forecast votes better than keywords do?](./08_calibration.ipynb) | **{eval}`answer(tuned[0])`** for GPT-4, where it saves {eval}`tuned[0].text()` nats a vote. **{eval}`answer(tuned[1])`** for people: {eval}`tuned[1].text()` | GPT-4, people |
-# | [Does our extension of it?](./08_calibration.ipynb) | **{eval}`answer(best[0])`** for GPT-4: {eval}`best[0].text()`. **{eval}`answer(best[1])`** for people: {eval}`best[1].text()` | GPT-4, people |
+# Differences are in points of win rate, unless they say otherwise.
 #
-# The paper's five [LLM players](./05_llm.ipynb) are here too, but we ran them only on a tiny model,
-# which ranks nobody. [One command](./14_replication.ipynb) reruns the paper on yours. Our agent reads
-# no faces or voices. What we say of the paper comes from a review of it and from its authors' public
-# code, not from its text.
+# | Claim | The paper | Ours | Our data | Verdict |
+# |---|---|---|---|---|
+# | [Its planner wins more than a plain speaker](./07_tournament.ipynb) | 49.8% against 42.3%, with LLMs | {eval}`ours("paper")` among `bayes`; {eval}`ours("paper", 1)` among held-out clones | Simulated, {eval}`main` games an arm | **{eval}`so("paper")`** |
+# | [It beats four LLM baselines, on a second LLM too](./14_replication.ipynb) | The same; the gain holds | We ran only a 1.7B model, which ranks nobody | | **{eval}`UNTESTED`** |
+# | [The small reasoner is as good as an LLM](./14_replication.ipynb) | Table 2 | | | **{eval}`UNTESTED`** |
+# | [It draws the fewest votes from people](./13_people.ipynb) | 0.19 a game, from 8 people | We give a kit for the study | | **{eval}`UNTESTED`** |
+# | [MCTS wins more than simpler searches](./09_ablations.ipynb) | Such as 66% against 61%, in 50 games | {eval}`ours("search")` over random; {eval}`ours("search", 1)` over depth-first; {eval}`ours("search", 2)` over breadth-first | Simulated, {eval}`small` | **{eval}`so("search")`** |
+# | [Faces and tones help, even if they tell nothing](./10_retraining.ipynb) | Fewer wins without them | {eval}`ours("no tell")` | Simulated, {eval}`games_in("retrained-tell-0", "both")` | **{eval}`so("no tell")`** |
+# | [They help when they do tell](./10_retraining.ipynb) | Not tested | {eval}`ours("tell")`, with a tell that we built in | Simulated, {eval}`games_in("retrained-tell-20", "both")` | **{eval}`so("tell")`** |
+# | [Its beliefs forecast real votes](./08_calibration.ipynb) | Not tested | Nats a vote better than chance: {eval}`ours("votes", 0, 2)` for GPT-4; {eval}`ours("votes", 1, 2)` for people | GPT-4's and people's games | **{eval}`so("votes")`** |
+# | [A planned statement truly lowers suspicion](./09_ablations.ipynb) | Not tested | By {eval}`ours("statement")` points of suspicion, against a random one | Simulated, {eval}`f"{len(moved):,}"` positions | **{eval}`so("statement")`** |
+# | [A trained model wins more than an untrained one](./09_ablations.ipynb) | Not tested | {eval}`ours("model")` | Simulated, {eval}`games_in("ablation-depth", "depth 3")` | **{eval}`so("model")`** |
+# | [Three acts is the right length](./09_ablations.ipynb) | Assumed | {eval}`ours("depth")` over one; {eval}`ours("depth", 1)` over five | The same | **{eval}`so("depth")`** |
+# | [It takes 25 million parameters](./03_training.ipynb) | Assumed | {eval}`ours("size")` over our small model | Simulated, {eval}`games_in("size-paper")` | **{eval}`so("size")`** |
+# | [Private beliefs are the best labels](./10_retraining.ipynb) | Not tested | {eval}`ours("labels")` over stated ones; {eval}`ours("labels", 1)` over votes | Simulated, {eval}`games_in("retrained-labels", "vote")` | **{eval}`so("labels")`** |
+# | [Fine-tuning on people wins games](./10_retraining.ipynb) | Assumed | {eval}`ours("tuning")`, against `bayes` | Simulated, {eval}`games_in("retrained-people", "self-play")` | **{eval}`so("tuning")`** |
+# | [Machine-made labels are as good as people's](./05_llm.ipynb) | Assumed, of GPT-4o | We measured only a 1.7B model | | **{eval}`UNTESTED`** |
+# | [Planning for the team beats dodging suspicion](./12_beyond.ipynb) | Not tested | {eval}`ours("team")` | Simulated, {eval}`games_in("beyond-ladder", "bayes")` | **{eval}`so("team")`** |
+# | [Adapting to the table helps](./12_beyond.ipynb) | Not tested | {eval}`ours("adapting")` | Simulated, {eval}`games_in("beyond-strangers", "fixed")` | **{eval}`so("adapting")`** |
+# | [**Our** agent beats the paper's](./07_tournament.ipynb) | | {eval}`ours("ours over paper")` among `bayes`; {eval}`ours("ours over paper", 1)` among clones | Simulated, {eval}`main` | **{eval}`so("ours over paper")`** |
+# | [**Our** agent beats a plain speaker](./07_tournament.ipynb) | | {eval}`ours("ours")` among `bayes`; {eval}`ours("ours", 1)` among clones | The same | **{eval}`so("ours")`** |
+#
+# A claim *holds* if all of its intervals are above zero, and *does not hold* if one is below. *Undecided* is
+# not "no effect": each chapter says how large an effect it could have found. With this many rows, one may look
+# clear by luck, and [the chapter on significance](./11_significance.ipynb) corrects for that. What we say of
+# the paper comes from a review of it and from its authors' public code, not from its text.
 #
 # ## Three ways in
 #
-# **Read.** Start with [the game](./01_game.ipynb). Each chapter opens with a question and closes with
+# **Read.** Start with [theory of mind itself](./00_theory.ipynb). Each chapter opens with a question and closes with
 # the answer, and you can fold the code away.
 #
 # **Rerun.** Every chapter has parameters. This trains your own model and seats it in the tournament:
@@ -112,11 +172,6 @@ best = [saved(*games, "+ tally", "keywords") for games in (gpt4, people)]
 # A grey dot on a page marks results that were recorded because they take long or need a corpus. A
 # green one marks those computed in the run. Change a parameter, and the experiments that read it run.
 #
-# **Teach.** Each page can be downloaded as a notebook, and `make lab` opens them all in JupyterLab.
-# Have a class play a game, type it up as lines of `Name: what they said`, and see what the model
-# makes of it:
-#
-# ```bash
-# multimind predict class.txt
-# multimind replay class.txt --html class.html
-# ```
+# **Teach.** The [teaching guide](./teaching.md) has a lecture, a four-week unit and its assignments. Every
+# chapter ends in exercises, and can be downloaded without their solutions. Or [take a seat](./13_people.ipynb)
+# yourself, with `multimind play`.

@@ -31,6 +31,7 @@ import seaborn as sns
 
 from multimind.arena import Table, play_games
 from multimind.display import Replay, interval, keep_figure, show, use_style
+from multimind.exercises import check
 from multimind.game import Game, IllegalMove, NightMove, Role, default_deck, recorded_view
 from multimind.players import BayesPlayer, all_worlds
 
@@ -248,3 +249,59 @@ village = pd.Series([100 * ("village" in record.winners) for record in records])
 # puts its own chance of being one at {eval}`belief("a swapped-in Werewolf, of itself", 3)`. The village
 # wins {eval}`interval(village, digits=0)` per cent of these games. What is said moves beliefs, as
 # [](#fig-talk) shows, so it may pay to plan it.
+
+# %% [markdown]
+# ## Exercises
+#
+# :::{exercise} Predict
+# Ann is dealt the Robber and robs Bo, a Werewolf. Then Cy, the Troublemaker, swaps Ann with Dee,
+# the Insomniac. Who ends as a Werewolf, and who believes that they do?
+# :::
+
+# %% tags=["solution", "hide-cell"]
+# Dee is the Werewolf, and knows it. Ann and Bo both believe that they are one, and neither is.
+cards = ["robber", "werewolf", "troublemaker", "insomniac", "villager", "seer", "werewolf"]
+puzzle = Game(4, deck=cards, shuffle=False)
+puzzle.act(0, NightMove(seats=(1,)))
+puzzle.act(2, NightMove(seats=(0, 3)))
+for seat in range(4):
+    print(puzzle.players[seat], puzzle.view(seat).night)
+
+# %% [markdown]
+# :::{exercise} Write it
+# Do one step of [](#eq-bayes).
+# :::
+
+
+# %% tags=["attempt", "remove-output"]
+def posterior(prior, likelihood):
+    """Both are arrays with a number for each world. Return the worlds' new probabilities."""
+    return ...
+
+
+check(posterior)
+
+
+# %% tags=["solution", "hide-cell"]
+def posterior(prior, likelihood):
+    """Both are arrays with a number for each world. Return the worlds' new probabilities."""
+    weights = prior * likelihood
+    return weights / weights.sum()
+
+
+check(posterior)
+
+# %% [markdown]
+# :::{exercise} Investigate
+# Whom does talk help? Compare the village's win rate with no talk and with one round, on the same
+# deals.
+# :::
+
+
+# %% tags=["solution", "hide-cell"]
+def village_wins(rounds):
+    table = Table(["bayes"] * 5, seed, rounds=rounds)
+    return pd.Series(100 * ("village" in g.winners) for g in play_games(table, 150, progress=False))
+
+
+print("One round changes it by", interval(village_wins(1) - village_wins(0), digits=0), "points.")

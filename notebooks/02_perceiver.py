@@ -37,6 +37,7 @@ import pandas as pd
 from multimind.arena import results, self_play
 from multimind.corpora import DEVELOPMENT_FOLD, part_folder, study_games
 from multimind.display import Interval, describe, keep_figure, show, use_style
+from multimind.exercises import check
 from multimind.paths import HOME, product
 from multimind.perceiver import LABELS, Reading, fit_classifier, perceive_lines
 
@@ -308,3 +309,57 @@ f1 = clean.set_index(["reader", "label"]).F1
 # the paper's eight actions keep {eval}`f1["eight actions", "Identity Declaration"].text()` and
 # {eval}`f1["eight actions", "Accusation"].text()`. So the belief model hears a noisy copy of the table.
 # [The calibration chapter](./08_calibration.ipynb) measures how much is left to forecast from.
+
+# %% [markdown]
+# ## Exercises
+#
+# :::{exercise} Predict
+# Which acts should these give? “Bo is a werewolf.” “Is Bo a werewolf?” “Bo is not a werewolf.” “Cy
+# said that Bo is a werewolf.”
+# :::
+
+# %% tags=["solution", "hide-cell"]
+# Only what the speaker asserts is an act, so the question and the report should give none.
+for line in [
+    "Bo is a werewolf.",
+    "Is Bo a werewolf?",
+    "Bo is not a werewolf.",
+    "Cy said that Bo is a werewolf.",
+]:
+    found = perceive_lines([("Ann", line)], ["Ann", "Bo", "Cy"])[0]
+    print(f"{line:32}", in_words(found, ["Ann", "Bo", "Cy"]) or "nothing")
+
+# %% [markdown]
+# :::{exercise} Write it
+# Score one reading.
+# :::
+
+
+# %% tags=["attempt", "remove-output"]
+def f1_of(found, wanted):
+    """The F1 of one set of acts against another. Two empty sets agree perfectly."""
+    return ...
+
+
+check(f1_of)
+
+
+# %% tags=["solution", "hide-cell"]
+def f1_of(found, wanted):
+    """The F1 of one set of acts against another. Two empty sets agree perfectly."""
+    return 2 * len(found & wanted) / (len(found) + len(wanted)) if found or wanted else 1.0
+
+
+check(f1_of)
+
+# %% [markdown]
+# :::{exercise} Investigate
+# A speech recogniser often gives no capitals and no punctuation. How much F1 does that cost on the
+# plain sentences, and is it precision or recall that suffers?
+# :::
+
+# %% tags=["solution", "hide-cell"]
+# Without a question mark, a question can pass for a claim.
+bare = sentences.assign(text=sentences.text.str.lower().str.replace(r"[.,?!;:]", "", regex=True))
+flat = scores(pd.DataFrame(map(read_sentence, bare.to_dict("records"))))
+show(as_text(pd.DataFrame([{"text": "as written"} | plain, {"text": "bare"} | flat])))

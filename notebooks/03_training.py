@@ -50,6 +50,7 @@ from scipy.special import log_softmax, xlogy
 from multimind.arena import Table, play_games, results, seat_rows, self_play, standings
 from multimind.corpora import read_games
 from multimind.display import belief_map, interval, keep_figure, mean_interval, show, use_style
+from multimind.exercises import check
 from multimind.paths import out_folder, product
 from multimind.perceiver import perceive
 from multimind.reasoner import (
@@ -363,3 +364,55 @@ size_verdict = (
 #
 # These are simulated minds, of the very kind that the model trained on. Whether it can read real
 # ones is the question of [the calibration chapter](./08_calibration.ipynb).
+
+# %% [markdown]
+# ## Exercises
+#
+# :::{exercise} Predict
+# At a table of five, a player is certain who the one Werewolf is. What loss does the uniform guess
+# get on that row? And if the player is torn between two?
+# :::
+
+# %% tags=["solution", "hide-cell"]
+# ln(5) and ln(5/2). The surer a mind is, the more there is to learn about it.
+for row in ([1, 0, 0, 0, 0], [0.5, 0.5, 0, 0, 0]):
+    print(row, round(divergence(np.array(row), np.log(0.2)), 3))
+
+# %% [markdown]
+# :::{exercise} Write it
+# Write [](#eq-loss) for one row. A term whose true probability is zero counts as zero.
+# :::
+
+
+# %% tags=["attempt", "remove-output"]
+def row_loss(truth, guess):
+    """The Kullback-Leibler divergence of `guess` from `truth`, in nats. Both are arrays."""
+    return ...
+
+
+check(row_loss)
+
+
+# %% tags=["solution", "hide-cell"]
+def row_loss(truth, guess):
+    """The Kullback-Leibler divergence of `guess` from `truth`, in nats. Both are arrays."""
+    held = truth > 0
+    return np.sum(truth[held] * np.log(truth[held] / guess[held]))
+
+
+check(row_loss)
+
+# %% [markdown]
+# :::{exercise} Investigate
+# Does the shipped model use the order of the talk? Ask for its final matrix with the statements
+# reversed, and compare the losses.
+# :::
+
+# %% tags=["solution", "hide-cell"]
+# Reversed talk is also unlike any that the model trained on, so this is an upper bound on what order is worth.
+shipped, extra = load_model("selfplay"), []
+for each in self_play(40, seed=seed + 3, progress=False):
+    forward, backward = (shipped.beliefs(each.statements[::step], 5)[-1] for step in (1, -1))
+    truth = np.array(each.suspicion[-1])
+    extra.append(divergence(truth, np.log(backward)) - divergence(truth, np.log(forward)))
+print("Reversing adds", interval(extra, digits=3), "nats a row.")

@@ -34,6 +34,7 @@ import json
 import subprocess
 import sys
 from collections import Counter
+from itertools import permutations
 
 import ipywidgets
 import matplotlib.pyplot as plt
@@ -44,7 +45,10 @@ import seaborn as sns
 from multimind.actor import voice
 from multimind.arena import Table, play_until, results
 from multimind.display import (
+    StatementPad,
+    TreeFilm,
     belief_map,
+    describe,
     draw_tree,
     interval,
     keep_figure,
@@ -52,7 +56,9 @@ from multimind.display import (
     show,
     use_style,
 )
-from multimind.planner import SEARCHES, exhaustive, plan
+from multimind.exercises import check
+from multimind.game import Emotion, Statement
+from multimind.planner import SEARCHES, Node, Tree, exhaustive, plan
 from multimind.players.planning import MultiMindPlayer, one_thread, pose
 from multimind.reasoner import AttentionCache, load_model, packed
 
@@ -130,6 +136,41 @@ belief_map(tree.problem.belief, view.players, axes[0], f"Before {name} speaks")
 belief_map(tree.belief(tree.best), view.players, axes[1], "After")
 
 # %% [markdown]
+# Now you be the planner. Choose one act or two, with no face or tone. Can you beat the search?
+
+# %% tags=["hide-input"]
+choices = pose(AttentionCache(model, 5, 3).hear(view.statements), me, emotions="none")
+nodes = [
+    Node(-1, -1, acts) for size in range(3) for acts in permutations(range(len(choices.acts)), size)
+]
+everything = Tree(choices, len(nodes))
+everything.score(nodes)
+StatementPad(
+    {choices.statement(n).acts: everything.belief(n) for n in nodes}, view.seat, view.players
+)
+
+# %% [markdown]
+# Those matrices were worked out in advance. In JupyterLab, the next cell asks the live model, with three acts,
+# a face and a tone.
+
+# %% tags=["hide-input", "remove-output"]
+ACTS = [("nothing", None)] + [(describe(act, view.seat, view.players), act) for act in choices.acts]
+
+
+@ipywidgets.interact(
+    first=ACTS, second=ACTS, third=ACTS, face=[None, *Emotion], tone=[None, *Emotion]
+)
+def compose(first, second, third, face, tone):
+    said = Statement(view.seat, tuple(filter(None, [first, second, third])), face, tone)
+    belief_map(
+        model.beliefs([*view.statements, said], 5)[-1],
+        view.players,
+        plt.subplots(figsize=(3, 3))[1],
+    )
+    plt.show()
+
+
+# %% [markdown]
 # ## Other things to want
 #
 # An objective is a plain function from a batch of belief matrices to a reward for each. Three come
@@ -153,16 +194,6 @@ show(
     )
 )
 
-# %% [markdown]
-# In JupyterLab, the next cell gives you a slider and two menus on the live model.
-
-# %% tags=["remove-output"]
-ipywidgets.interact(
-    lambda search, objective, budget: words(decide(search, objective, budget).statement),
-    search=list(SEARCHES),
-    objective=["suspicion", "votes", "win"],
-    budget=(10, 990, 10),
-)
 # %% [markdown]
 # ## Where the budget goes
 #
@@ -195,8 +226,24 @@ grown = Counter(len(node.acts) for node in set(theirs.expanded))
 # %% [markdown]
 # Of the nodes that the authors' tree grew, {eval}`grown[0]` are emotions alone, {eval}`grown[1]`
 # have one act, and {eval}`sum(grown.values()) - grown[0] - grown[1]` have more. Everything further
-# to the right in [](#fig-trees) is a random roll-out.
-#
+# to the right in [](#fig-trees) is a random roll-out. Press *Play* to watch a search spend its budget.
+
+# %% tags=["hide-input"]
+TreeFilm({"authors": theirs, "climb": ours, "random": decide("random")}, view.players)
+
+# %% [markdown]
+# In JupyterLab, the next cell grows a tree on the live model, for any search, objective and budget.
+
+
+# %% tags=["hide-input", "remove-output"]
+@ipywidgets.interact(how=list(SEARCHES), wish=["suspicion", "votes", "win"], scored=(10, 500, 10))
+def grow(how, wish, scored=100):
+    found = decide(how, wish, scored)
+    draw_tree(found.scores, plt.subplots(figsize=(6, 3))[1], words(found.statement))
+    plt.show()
+
+
+# %% [markdown]
 # ## How far from the best?
 #
 # The shipped model is small enough to score *every* statement. We do that in
@@ -356,3 +403,56 @@ mcts_verdict = "better than" if versus_random.low > 0 else "not clearly better t
 #
 # All this is the best statement *by the model's lights*. The harder a search looks, the likelier it
 # is to find the model's mistakes, so the real test is the [tournament](./07_tournament.ipynb).
+
+# %% [markdown]
+# ## Exercises
+#
+# :::{exercise} Predict
+# There are 38 acts, and 64 pairs of face and tone. How many statements have up to three different
+# acts, in order? What share does a budget of 500 see?
+# :::
+
+# %% tags=["solution", "hide-cell"]
+count = 64 * (1 + 38 + 38 * 37 + 38 * 37 * 36)
+print(f"{count:,} statements, of which it sees one in {count // 500:,}.")
+
+# %% [markdown]
+# :::{exercise} Write it
+# Write the paper's reward, [](#eq-reward), for one matrix.
+# :::
+
+
+# %% tags=["attempt", "remove-output"]
+def reward_of(belief, seat):
+    """`belief[i, j]` is how much i suspects j."""
+    return ...
+
+
+check(reward_of)
+
+
+# %% tags=["solution", "hide-cell"]
+def reward_of(belief, seat):
+    """`belief[i, j]` is how much i suspects j."""
+    return belief[seat, seat] - belief[:, seat].sum()
+
+
+check(reward_of)
+
+# %% [markdown]
+# :::{exercise} Investigate
+# Give the planner a friend. Write an objective that protects the speaker and the next player alike.
+# What does it say, and what does loyalty cost it in its own reward?
+# :::
+
+
+# %% tags=["solution", "hide-cell"]
+def loyal(beliefs, me):
+    pair = [me.seat, (me.seat + 1) % 5]
+    return -np.delete(beliefs, pair, 1)[:, :, pair].sum((1, 2))
+
+
+for label, wish in {"selfish": "suspicion", "loyal": loyal}.items():
+    chosen = decide(objective=wish)
+    own = reward_of(chosen.belief(chosen.best), me.seat)
+    print(f"{label}, with a reward of {own:.2f}: {words(chosen.statement)}")

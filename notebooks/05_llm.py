@@ -61,6 +61,7 @@ from multimind.display import (
     show,
     use_style,
 )
+from multimind.exercises import check
 from multimind.game import from_json, to_json
 from multimind.llm import Asker, Client, Rehearsal, Unreadable, load_prompts
 from multimind.paths import out_folder, product
@@ -347,3 +348,50 @@ keep_figure("cost")
 # {eval}`f"{costs.calls.iloc[0]:,}"` calls, and its self-play {eval}`f"{costs.calls.iloc[1]:,}"`. On this
 # model, the share of the plan that the offline reader finds in the actor's words is
 # {eval}`carried["the rules"]`. [](./14_replication.ipynb) runs the whole paper on a model of your choice.
+
+# %% [markdown]
+# ## Exercises
+#
+# :::{exercise} Predict
+# A day has three rounds. About how many calls does one `react` seat make in a game, and one
+# `belief` seat?
+# :::
+
+# %% tags=["solution", "hide-cell"]
+# `react` makes three speeches, a vote and perhaps a night move. `belief` writes a note before most of those.
+for kind in ("react", "belief"):
+    print(kind, estimate(Table([kind] + ["random"] * 4), 100).calls / 100)
+
+# %% [markdown]
+# :::{exercise} Write it
+# Write the penalty of [](#eq-cql), without its $\alpha$, for one state.
+# :::
+
+
+# %% tags=["attempt", "remove-output"]
+def penalty_of(q, action):
+    """`q` is an array with each tactic's value, and `action` is the index of the logged one."""
+    return ...
+
+
+check(penalty_of)
+
+
+# %% tags=["solution", "hide-cell"]
+def penalty_of(q, action):
+    """`q` is an array with each tactic's value, and `action` is the index of the logged one."""
+    return np.logaddexp.reduce(q) - q[action]
+
+
+check(penalty_of)
+
+# %% [markdown]
+# :::{exercise} Investigate
+# Every prompt repeats the talk so far. If the day is twice as long, is the bill twice as large?
+# Rehearse it.
+# :::
+
+# %% tags=["solution", "hide-cell"]
+# The calls grow with the rounds, and so does each prompt. So in the long run the tokens grow with the square.
+days = {n: estimate(Table(["react"] * 5, rounds=n), 1) for n in (3, 6, 12)}
+show(pd.DataFrame(days.values(), days).rename_axis("rounds").reset_index())

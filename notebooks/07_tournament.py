@@ -16,23 +16,26 @@
 
 # %% tags=["parameters"]
 seed = 0
-n_games = 60  # played in this run
+n_games = 30  # played in this run
 players = ["multimind", "multimind-win", "bayes", "silent", "random"]
 games_file = ""  # games to rank instead of those, such as an LLM's
 rules = "paper"  # paper or official
 checkpoint = "selfplay"  # the planners' model: a shipped name, or a path
 budget = 500
 depth = 3
-emotions = "both"  # both, face, tone, none or fixed
+emotions = "both"  # both, face, tone, none, fixed or random
 workers = 2
 # The recorded experiments. Change one of these or a setting above, and its experiment runs now.
 arms = ["random", "silent", "bayes", "multimind", "multimind-win"]
-arm_games = 2000
+arm_games = 5000
+mixed_players = ["multimind", "multimind-win", "bayes", "cloned", "silent"]
+mixed_games = 800
 habit_games = 1000
 all_gpt4_games = False  # True fits `cloned` to all the games in your copy of the corpus
 
 # %% tags=["hide-input"]
 import json
+import re
 from collections import Counter, defaultdict
 
 import matplotlib.pyplot as plt
@@ -43,7 +46,9 @@ from statsmodels.discrete.conditional_models import ConditionalLogit
 
 from multimind.arena import (
     Table,
+    compare,
     fallback_warning,
+    play_arm,
     play_games,
     rate_interval,
     results,
@@ -54,12 +59,15 @@ from multimind.corpora import part_folder, read_games, study_games
 from multimind.display import (
     COLOURS,
     Interval,
+    change,
     interval,
     keep_figure,
     mean_interval,
     show,
     use_style,
+    verdict,
 )
+from multimind.exercises import check
 from multimind.game import ACCUSATIONS, Role, recorded_view
 from multimind.paths import product
 from multimind.perceiver import perceive
@@ -76,21 +84,25 @@ use_style()
 # | `silent` | not at all | on its posterior |
 # | `bayes` | claims, bluffs and accuses by script | on its posterior |
 # | `multimind` | as the paper's search plans, to be suspected least | on its posterior |
-# | `multimind-win` | as our search plans, for its team to win | on its posterior |
+# | `multimind-win` | as [our planner](./12_beyond.ipynb) plans, for its team to win | as it plans |
 #
 # We start with one of each, moving on a seat with every game. A draw counts as no win.
 
 
 # %%
-def seated(kind, **options):
-    """A kind of player, with the planners' options if it has not been given its own."""
-    planner = kind in ("multimind", "multimind-win")
-    return kind + "".join(f":{name}={value}" for name, value in options.items() if planner)
+USUAL = {"checkpoint": "selfplay", "budget": 500, "depth": 3, "emotions": "both"}
+MODELS = ["selfplay", "insider", "cloned"]
 
 
-options = {"checkpoint": checkpoint, "budget": budget, "depth": depth, "emotions": emotions}
-kinds = {seated(kind, **options): kind for kind in players}
-table = Table([seated(kind, **options) for kind in players], seed + 100, rules)
+def seated(kind):
+    """A kind of player. Both planners take any of these settings that you have changed."""
+    options = {"checkpoint": checkpoint, "budget": budget, "depth": depth, "emotions": emotions}
+    changes = "".join(f":{name}={v}" for name, v in options.items() if v != USUAL[name])
+    return kind + changes if kind in ("multimind", "multimind-win") else kind
+
+
+kinds = {seated(kind): kind for kind in players}
+table = Table([seated(kind) for kind in players], seed + 100, rules)
 games = list(read_games(games_file) if games_file else play_games(table, n_games, workers=workers))
 live = seat_rows(games).replace({"player": kinds})
 ranking = standings(live)
@@ -245,28 +257,76 @@ hits = means.loc["village votes that hit a Werewolf"]
 # talking to each other. Their village finds a Werewolf with {eval}`f"{hits.cloned:.0%}"` of its
 # votes, and GPT-4's with {eval}`f"{hits['GPT-4']:.0%}"`. We leave both opponents as they are.
 #
-# ## One seat at a time
+# ## The paper's Table 1, for our players
 #
-# Now each player in turn joins four opponents. Every arm meets the same {eval}`f"{arm_games:,}"`
-# deals in the same seats, and makes the same night moves, so we can compare them game by game.
-# The planners were settled before they first met `cloned`.
+# The paper seats its five kinds at random, so that a game may have two of one kind and none of
+# another. We do the same for {eval}`f"{mixed_games:,}"` games, and split the seats by the team
+# that they ended on.
 
 
 # %%
-def play_arm(kind, opponent, games, seed, rules, work=None):
-    table = Table([kind] + [opponent] * 4, seed + 300, rules)
+def play_mixed(kinds, games, seed, rules, work=None):
+    table = Table(list(kinds), seed, rules, seating="random")
     rows = seat_rows(play_games(table, games, workers=workers, out=work, progress=games > 50))
-    mine = rows.seat == np.arange(len(rows)) // 5 % 5  # the first kind moves on a seat each game
-    return rows[mine].assign(player=kind.split(":")[0], opponent=opponent)
+    return rows.replace({"player": kinds})
+
+
+# %%
+settings = {"kinds": {seated(kind): kind for kind in mixed_players}, "games": mixed_games}
+settings |= {"seed": seed + 6100, "rules": rules}
+mixed = results("table-1", play_mixed, settings, models=MODELS, sample={"games": 3})
+
+
+# %% tags=["hide-input"]
+def rate(rows):
+    low, high = rate_interval(rows.won, rows.game)
+    return Interval(100 * rows.won.mean(), 100 * low, 100 * high).text(0)
+
+
+def line(kind, rows):
+    cells = {"player": kind, "seats": len(rows), "wins, %": rate(rows)}
+    for team, part in rows.groupby("team"):
+        cells |= {f"as {team}": rate(part), f"votes as {team}": part.votes_received.mean()}
+    return cells
+
+
+order = mixed.groupby("player").won.mean().sort_values(ascending=False).index
+show(pd.DataFrame(line(kind, mixed[mixed.player == kind]) for kind in order), digits=2)
+
+# %% [markdown]
+# Head to head, we look only at pairs of seats that ended on opposite teams. A cell is how often the
+# row's kind won such a meeting, in per cent. Intervals are clustered by game.
+
+# %% tags=["hide-input"]
+meetings = mixed.merge(mixed, on="game", suffixes=("", "_rival"))
+meetings = meetings.query("team != team_rival and player != player_rival")
+duels = pd.Series({pair: rate(rows) for pair, rows in meetings.groupby(["player", "player_rival"])})
+duels = duels.unstack().reindex(index=order, columns=order)
+show(duels.rename_axis(index="wins against", columns=None).reset_index())
+
+# %% [markdown]
+# ## One seat at a time
+#
+# At a mixed table a player's luck includes who else turned up. So for our main comparison each
+# player in turn joins four opponents of one kind. Every arm meets the same
+# {eval}`f"{arm_games:,}"` deals in the same seats, and makes the same night moves, so we can compare
+# them game by game. The comparisons, their sizes and their seed were
+# [fixed before the run](./plan.md).
+
+
+# %%
+def one_arm(kind, opponent, games, seed, rules, work=None):
+    return play_arm(kind, opponent, games, seed=seed, rules=rules, workers=workers, out=work)
 
 
 def arm(kind, opponent):
-    settings = {"kind": seated(kind, **options), "opponent": opponent, "games": arm_games}
-    models = [checkpoint] * kind.startswith("multimind") + ["cloned"] * (opponent == "cloned")
-    name = f"arm-{kind.split(':')[0]}-{opponent}"
-    settings |= {"seed": seed, "rules": rules}
-    rows = results(name, play_arm, settings, models=models, sample={"games": 8})
-    return rows.assign(player=kind)
+    settings = {"kind": seated(kind), "opponent": opponent, "games": arm_games}
+    settings |= {"seed": seed + 6000, "rules": rules}
+    name = "arm-" + re.sub(r"\W+", "-", f"{kind.split(':')[0]}-{opponent}")
+    needs = {"multimind": checkpoint, "multimind-win": "insider", "cloned": "cloned"}
+    models = [needs[each] for each in (kind, opponent) if each in needs]
+    rows = results(name, one_arm, settings, models=models, sample={"games": 4})
+    return rows.assign(player=kind, opponent=opponent)
 
 
 # %%
@@ -297,21 +357,23 @@ keep_figure("tournament")
 # seat ended on.
 
 # %% tags=["hide-input"]
-reference = seats[seats.player == "bayes"][["opponent", "game", "won", "votes_received"]]
-paired = seats.merge(reference, on=["opponent", "game"], suffixes=("", "_bayes"))
-paired["gain"] = 100 * (paired.won - paired.won_bayes)
-paired["extra_votes"] = paired.votes_received - paired.votes_received_bayes
-by_arm = dict(list(paired.groupby(["opponent", "player"], sort=False)))
+by_arm = dict(list(seats.groupby(["opponent", "player"], sort=False)))
+over_bayes = {
+    (opponent, kind): compare(rows, by_arm[opponent, "bayes"])
+    for (opponent, kind), rows in by_arm.items()
+}
 show(
     pd.DataFrame(
-        {
-            "among": opponent,
-            "player": kind,
-            "wins %": 100 * rows.won.mean(),
-            "as village": 100 * rows.won[rows.team == "village"].mean(),
-            "as werewolf": 100 * rows.won[rows.team == "werewolf"].mean(),
-            "points over bayes": interval(rows.gain, digits=1) if kind != "bayes" else "",
-            "votes over bayes": interval(rows.extra_votes) if kind != "bayes" else "",
+        {"among": opponent, "player": kind, "wins %": 100 * rows.won.mean()}
+        | {f"as {team}": 100 * part.won.mean() for team, part in rows.groupby("team")}
+        | {
+            title: ""
+            if kind == "bayes"
+            else change(over_bayes[opponent, kind], measure).text(digits)
+            for title, measure, digits in [
+                ("points over bayes", "won", 1),
+                ("votes over bayes", "votes_received", 2),
+            ]
         }
         for (opponent, kind), rows in by_arm.items()
     ),
@@ -320,7 +382,7 @@ show(
 
 
 # %% [markdown]
-# Why might a planner do worse than a script? Its reward looks one statement ahead, through a model
+# Why might the paper's planner do worse than a script? Its reward looks one statement ahead, through a model
 # that hears no night reports, and the search seeks out that model's mistakes. One symptom is easy to
 # count in the games at the top of this page: how often a player claims more than one role. A `bayes`
 # listener holds that against the speaker, and a clone hardly notices.
@@ -342,32 +404,83 @@ show(several.rename("share of games in which it claims several roles").reset_ind
 
 
 # %% tags=["remove-cell"]
-def verdict(kind, opponent, column="gain", words=("wins more than", "wins less than"), digits=1):
+def wins(kind, opponent, measure="won", words=("wins more than", "wins less than"), unit="points"):
     if (opponent, kind) not in by_arm:
         return "was not compared with bayes"
-    found = mean_interval(by_arm[opponent, kind][column])
-    word = words[0] if found.low > 0 else words[1] if found.high < 0 else "cannot be told from"
-    return f"{word} bayes, at {found.text(digits)} {'points' if column == 'gain' else 'a game'}"
+    found = change(over_bayes[opponent, kind], measure)
+    word = verdict(found, *words, "cannot be told from")
+    return f"{word} bayes, at {found.text(1 if measure == 'won' else 2)} {unit}"
 
 
 def votes(kind, opponent):
-    return verdict(kind, opponent, "extra_votes", ("draws more than", "draws fewer than"), 2)
+    return wins(kind, opponent, "votes_received", ("draws more than", "draws fewer than"), "a game")
 
 
 # %% [markdown]
 # ## The answer
 #
-# The floors first. Among `bayes` players, `silent` {eval}`verdict("silent", "bayes")`, and `random`
-# {eval}`verdict("random", "bayes")`.
+# The floors first. Among `bayes` players, `silent` {eval}`wins("silent", "bayes")`, and `random`
+# {eval}`wins("random", "bayes")`.
 #
-# The paper's agent, `multimind`, {eval}`verdict("multimind", "bayes")` among the opponents that its
-# model learned from. Among the held-out clones it {eval}`verdict("multimind", "cloned")`. What it
+# The paper's agent, `multimind`, {eval}`wins("multimind", "bayes")` among the opponents that its
+# model learned from. Among the held-out clones it {eval}`wins("multimind", "cloned")`. What it
 # plans for is to escape suspicion, and in votes it {eval}`votes("multimind", "bayes")` in
 # distribution, and {eval}`votes("multimind", "cloned")` held out.
 #
-# `multimind-win` {eval}`verdict("multimind-win", "bayes")` in distribution, and
-# {eval}`verdict("multimind-win", "cloned")` held out.
+# `multimind-win` {eval}`wins("multimind-win", "bayes")` in distribution, and
+# {eval}`wins("multimind-win", "cloned")` held out.
 #
 # One handicap is built into the paper's design: its planner can only say the eight actions, while
-# `bayes` also reports its night. And none of this ranks the paper's LLM agent: that takes
+# `bayes` also reports its night. [The ablations](./09_ablations.ipynb) take that away. And none of this ranks the paper's LLM agent: that takes
 # [a model of your own](./14_replication.ipynb).
+
+# %% [markdown]
+# ## Exercises
+#
+# :::{exercise} Predict
+# Five copies of one player share a table. Does each win half of its games? Work it out from the
+# games of `bayes` among `bayes`.
+# :::
+
+# %% tags=["solution", "hide-cell"]
+# No. The teams differ in size and in luck, and a draw is a win for nobody.
+alike = by_arm["bayes", "bayes"]
+print("It wins", interval(100 * alike.won, digits=1), "per cent.")
+show(alike.groupby("team").won.agg(seats="size", win_rate="mean").reset_index())
+
+# %% [markdown]
+# :::{exercise} Write it
+# Give the standard error of a paired difference.
+# :::
+
+
+# %% tags=["attempt", "remove-output"]
+def paired_error(first, second):
+    """Two arrays of results, on the same deals in the same order."""
+    return ...
+
+
+check(paired_error)
+
+
+# %% tags=["solution", "hide-cell"]
+def paired_error(first, second):
+    """Two arrays of results, on the same deals in the same order."""
+    gaps = first - second
+    return gaps.std(ddof=1) / np.sqrt(len(gaps))
+
+
+check(paired_error)
+
+# %% [markdown]
+# :::{exercise} Investigate
+# With which cards does the paper's planner fall furthest behind `bayes`? What do those cards have
+# in common?
+# :::
+
+# %% tags=["solution", "hide-cell"]
+# Look at whether a card gives its holder a night to report, which the eight actions cannot do.
+script = by_arm["bayes", "bayes"]
+planner = by_arm.get(("bayes", "multimind"), script)
+gaps = (100 * (planner.won - script.won)).groupby(script.dealt)
+show(pd.DataFrame({"dealt": card, "points": interval(gap, digits=0)} for card, gap in gaps))

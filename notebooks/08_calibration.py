@@ -59,6 +59,7 @@ from multimind.display import (
     show,
     use_style,
 )
+from multimind.exercises import check
 from multimind.game import ACCUSATIONS, NAMES, Act, Action, GameRecord, Role, Source, Statement
 from multimind.paths import product
 from multimind.perceiver import Reading, fit_classifier, perceive
@@ -383,9 +384,9 @@ show(scorecard(live, by="part").rename(columns={"part": "players"}))
 # %%
 settings = {"games": simulated_games, "folds": simulated_folds, "epochs": simulated_epochs}
 settings |= {"seed": seed, "quick": False}
-check = {"folds": simulated_folds[:1], "quick": True}
+few = {"folds": simulated_folds[:1], "quick": True}
 simulated = [
-    results(f"votes-{kind}", simulated_votes, {"kind": kind} | settings, models=used, sample=check)
+    results(f"votes-{kind}", simulated_votes, {"kind": kind} | settings, models=used, sample=few)
     for kind, used in {"bayes": STARTS, "cloned": [*STARTS, "cloned"]}.items()
 ]
 
@@ -671,3 +672,54 @@ def against(name, method, baseline="keywords"):
 # As for what a vote says of a mind: a GPT-4 player that was not dealt a Werewolf votes for
 # someone it privately suspects in {eval}`interval(100 * follows.agrees, follows.group, digits=0)` per
 # cent of cases.
+
+# %% [markdown]
+# ## Exercises
+#
+# :::{exercise} Predict
+# A forecaster's favourite is right half of the time, among four. It could give the favourite 50% or
+# 97%. Which gets the better log loss, and does either beat chance?
+# :::
+
+# %% tags=["solution", "hide-cell"]
+# Both have the same top-1. The loud one does worse than knowing nothing.
+for sure in (0.25, 0.5, 0.97):
+    print(sure, round(-(np.log(sure) + np.log((1 - sure) / 3)) / 2, 2))
+
+# %% [markdown]
+# :::{exercise} Write it
+# Turn a belief matrix into a forecast of the vote. Nobody votes for themselves.
+# :::
+
+
+# %% tags=["attempt", "remove-output"]
+def as_votes(belief):
+    """From B [n, n] to the chance that each row's player votes for each column's."""
+    return ...
+
+
+check(as_votes)
+
+
+# %% tags=["solution", "hide-cell"]
+def as_votes(belief):
+    """From B [n, n] to the chance that each row's player votes for each column's."""
+    others = belief * (1 - np.eye(len(belief)))
+    return others / others.sum(axis=1, keepdims=True)
+
+
+check(as_votes)
+
+# %% [markdown]
+# :::{exercise} Investigate
+# Is the self-play model too sure about people, or too timid? Raise its probabilities to a power,
+# renormalise, and find the best power.
+# :::
+
+# %% tags=["solution", "hide-cell"]
+# A best power under 1 means too sure. To claim the gain, choose the power on some folds and score it on others.
+each = case(rows, "YouTube, first 80%").query("method == 'self-play only'")
+for exponent in (0, 0.5, 1, 1.5, 2):
+    sharp = each.p**exponent
+    sharp /= sharp.groupby([each.game, each.voter]).transform("sum")
+    print(exponent, round(-np.log(sharp[each.voted == 1]).mean(), 3))

@@ -66,6 +66,7 @@ from multimind.arena import (
 )
 from multimind.corpora import part_folder, study_games
 from multimind.display import interval, show
+from multimind.exercises import check
 from multimind.game import InputError, load_records, save_records, to_json
 from multimind.llm import Asker, Client
 from multimind.paths import out_folder
@@ -359,3 +360,51 @@ what = f"This run did {', '.join(running)}" if running else "This build ran no s
 # multimind book training calibration -p games_file _build/llm/selfplay.jsonl
 # multimind book tournament -p games_file _build/llm/table1.jsonl
 # ```
+
+# %% [markdown]
+# ## Exercises
+#
+# :::{exercise} Predict
+# Which stage takes most of the calls: the 400 games of Table 1, self-play, or labelling the
+# people's games?
+# :::
+
+# %% tags=["solution", "hide-cell"]
+# In self-play, all five players are asked whom they suspect after every statement.
+shares = 100 * bill.calls / max(bill.calls.sum(), 1)
+show(shares.rename("% of the calls").rename_axis("stage").reset_index(), digits=0)
+
+# %% [markdown]
+# :::{exercise} Write it
+# Put a price on a bill.
+# :::
+
+
+# %% tags=["attempt", "remove-output"]
+def price_of(cost, per_million_in, per_million_out):
+    """`cost` has the fields `prompt_tokens` and `completion_tokens`."""
+    return ...
+
+
+check(price_of)
+
+
+# %% tags=["solution", "hide-cell"]
+def price_of(cost, per_million_in, per_million_out):
+    """`cost` has the fields `prompt_tokens` and `completion_tokens`."""
+    return (cost.prompt_tokens * per_million_in + cost.completion_tokens * per_million_out) / 1e6
+
+
+check(price_of)
+
+# %% [markdown]
+# :::{exercise} Investigate
+# [The chapter on significance](./11_significance.ipynb) finds that Table 3 needs about 1,450 games
+# an arm. What would one such arm cost, at 0.10 and 0.40 a million tokens? Is there a cheaper
+# design?
+# :::
+
+# %% tags=["solution", "hide-cell"]
+# Pairing the deals saves games, and so does a finer measure than wins, such as votes received.
+one_arm = estimate(arms("people", "people")["table3"][0]["agent"], 1450, 1)
+print(f"{one_arm}, at a price of {price_of(one_arm, 0.10, 0.40):.0f}.")

@@ -19,9 +19,36 @@ smoke:
     size_epochs: 1
     strength_games: 5
   planner: {budget: 100, depth: 2, positions: 2, budgets: [30], bench_budget: 10}
-  tournament: {n_games: 5, budget: 30, arm_games: 10, habit_games: 10, workers: 1}
+  emotions: {games: 5, workers: 1}
+  tournament: {n_games: 5, budget: 30, arm_games: 10, mixed_games: 10, habit_games: 10, workers: 1}
   calibration: {n_games: 10, simulated_games: 20, simulated_folds: [0], simulated_epochs: 1}
+  ablations:
+    {n_positions: 3, positions: 5, games: 6, budget: 30, small_budget: 10, budgets: [10], depths: [1], workers: 1}
+  retraining:
+    n_games: 10
+    games: 6
+    training_games: 10
+    epochs: 1
+    planner: "multimind:budget=5"
+    amounts: [5]
+    tells: [0.2]
+    faint_tells: []
+    workers: 1
+  significance: {block: 10, draws: 20, twin_games: 50, workers: 1}
+  beyond:
+    explored_games: 20
+    explored_epochs: 1
+    own_games: 5
+    own_epochs: 1
+    vote_games: 10
+    vote_epochs: 1
+    games: 5
+    budget: 10
+    workers: 1
+  people: {simulated_participants: 2, simulated_games: 2}
   replication: {budget: 30, llm_reasoner_budget: 2}
+  agent: {n_games: 20, class_games: 5}
+  compare: {n_games: 10}
 
 # The paper's experiment, on the model that `-p llm_model NAME` names. It says its cost first.
 paper:

@@ -1,0 +1,361 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # What should the model learn from?
+#
+# The [last chapter](./09_ablations.ipynb) kept the belief model and changed the planner. Here the
+# planner stays, and we train the model again and again: on other labels, on more games, on people's
+# games, and with or without faces and voices. Which of those changes what happens at the table?
+# The agent always plays **simulated** games among four `bayes` players.
+
+# %% tags=["parameters"]
+seed = 0
+n_games = 150  # for measuring the tell in this run
+workers = 2
+# The recorded experiments. Change one of these, and its experiments run now.
+games = 1020  # an arm, a third with each training seed
+training_games = 1200
+epochs = 8
+planner = "multimind:search=climb:budget=150"
+amounts = [150, 4800]  # of training games, beside `training_games`
+tells = [0.0, 0.2]  # the strengths at which every channel is tried
+faint_tells = [0.05]  # and those at which only `both` and `none` are
+people_games = 1020  # an arm of the experiment that needs the corpus
+people_epochs = 20
+
+# %% tags=["hide-input"]
+from dataclasses import replace
+from functools import lru_cache
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+
+from multimind.arena import compare, play_arm, results, self_play
+from multimind.corpora import part_folder, study_games
+from multimind.display import (
+    COLOURS,
+    change,
+    effects_table,
+    keep_figure,
+    plot_effects,
+    show,
+    use_style,
+    verdict,
+)
+from multimind.exercises import check
+from multimind.perceiver import perceive
+from multimind.players.emotions import TELLS, through
+from multimind.players.signs import guilty
+from multimind.reasoner import Reasoner, load_model, preset, save_model, train
+
+use_style()
+
+# %% [markdown]
+# ## One recipe
+#
+# Each arm trains three models, from three seeds, and each model plays a third of the arm's games.
+# So a result does not hang on one lucky model. There are some sixty models here, so they are
+# smaller in training than the shipped one: {eval}`f"{training_games:,}"` games and {eval}`epochs`
+# epochs. For the same reason the planner is `climb` with 150 evaluations, which finds about as good
+# a statement as the paper's search does with 500 ([](#fig-regret)). The reward is the paper's.
+
+
+# %%
+@lru_cache(maxsize=1)
+def lessons(n_games, seed, tell):
+    return self_play(n_games, seed=seed, tell=tell, workers=workers)
+
+
+def learn(file, n_games, epochs, seed, tell=0.0, emotions="both", **labelling):
+    """Train a model on what a channel of emotion lets through. Returns its validation loss."""
+    rng = np.random.default_rng(seed)
+    heard = [
+        replace(game, statements=tuple(through(emotions, s, rng) for s in game.statements))
+        for game in lessons(n_games, seed, tell)
+    ]
+    model, cut = Reasoner(preset("small"), seed=seed), max(n_games // 10, 1)
+    settings = {"epochs": epochs, "seed": seed, "resume": file.with_suffix(".state")}
+    history = train(model, heard[cut:], heard[:cut], **settings, **labelling, progress=False)
+    save_model(model, file)
+    return min(epoch["validation"] for epoch in history)
+
+
+# %%
+def train_and_play(arms, planner, games, seed, work, **recipe):
+    """`arms` maps a name to its changes to the recipe."""
+    rows = []
+    for k in range(3):
+        for place, (name, changes) in enumerate(arms.items()):
+            arm, file = recipe | changes, work / f"{place}-{k}.safetensors"
+            loss = learn(file, seed=seed + 100 + k, **arm)
+            tell, emotions = arm.get("tell", 0.0), arm.get("emotions", "both")
+            agent = f"{planner}:checkpoint={file}:tell={tell}:emotions={emotions}"
+            table = {"seed": seed + k, "workers": workers, "out": work / file.stem}
+            played = play_arm(agent, f"bayes:tell={tell}", games // 3, **table)
+            rows.append(played.assign(arm=name, model=k, loss=loss))
+    return pd.concat(rows)
+
+
+def family(name, arms, **recipe):
+    recipe = {"n_games": training_games, "epochs": epochs} | recipe
+    settings = {"arms": arms, "planner": planner, "games": games, "seed": seed + 7200} | recipe
+    return results(f"retrained-{name}", train_and_play, settings)
+
+
+def against(rows, reference):
+    return {
+        name: compare(arm, rows[rows.arm == reference])
+        for name, arm in rows.groupby("arm", sort=False)
+    }
+
+
+# %% [markdown]
+# ## Which labels?
+#
+# A label can be a player's **private** belief, whom it has **stated** that it suspects, or its final
+# **vote**. It can be taken after a statement is heard, or before, as the authors' code does. A model
+# that learns from labels taken before cannot see what the latest statement does, and that is all
+# that a planner asks of it. A vote is the same label at both times, so it has one arm.
+
+# %%
+arms = {
+    f"{labels}, {timing}": {"labels": labels, "timing": timing}
+    for labels in ("private", "stated")
+    for timing in ("after", "before")
+}
+by_labels = family("labels", arms | {"vote": {"labels": "vote"}})
+
+# %% [markdown]
+# As in the last chapter, the first row gives the reference's own levels and the others differ from
+# it. *Could detect* has the smallest true difference in each column that we would have found four
+# times in five.
+
+# %%
+label_effects = against(by_labels, "private, after")
+show(effects_table(label_effects, "private, after"))
+
+# %%
+# | label: fig-labels
+# | caption: Each kind of label against private beliefs taken after the statement, with 95% intervals.
+plot_effects(label_effects, "private, after")
+keep_figure("labels")
+
+# %% [markdown]
+# Those intervals cover the luck of the games. For the luck of training, compare the three models
+# of an arm. Each played a third of the games, so some spread is to be expected even among equals.
+
+# %% tags=["hide-input"]
+spread = 100 * by_labels.pivot_table("won", "arm", "model", sort=False)
+show(spread.rename(columns="wins %, model {}".format).reset_index(), digits=1)
+
+# %% [markdown]
+# ## How many games?
+#
+# The paper trains on 5,300 games, each of which costs dozens of LLM calls. Would fewer do?
+
+# %%
+by_amount = family("amount", {f"{n:,} games": {"n_games": n} for n in amounts})
+
+# %%
+usual = f"{training_games:,} games"
+sizes = pd.concat([by_labels[by_labels.arm == "private, after"].assign(arm=usual), by_amount])
+sizes = sizes.drop_duplicates(["arm", "game"])
+amount_effects = against(sizes, usual)
+losses = sizes.groupby("arm").loss.mean().rename("validation loss")
+show(effects_table(amount_effects, usual).join(losses, on="arm"))
+
+# %% [markdown]
+# ## And people's games?
+#
+# The paper fine-tunes on the **human** games of {cite:t}`lai2023werewolf`. We start from the shipped
+# model `tables`, and fine-tune it three times on those people's votes. The agent still plays `bayes`,
+# so this shows what fine-tuning costs or gains against the opponents of self-play. What it does for
+# reading people is in [the calibration chapter](./08_calibration.ipynb).
+
+
+# %%
+def tune_and_play(planner, epochs, games, seed, work):
+    people = [(fold, perceive(game)) for fold, game in study_games("youtube")]
+    rows = []
+    for k in range(3):
+        model, file = load_model("tables"), work / f"people-{k}.safetensors"
+        training, validation = ([g for fold, g in people if (fold == k) == held] for held in (0, 1))
+        settings = {
+            "skip": 0.6,
+            "patience": 6,
+            "batch_size": 8,
+            "learning_rate": 1e-3,
+            "warmup": 10,
+        }
+        train(model, training, validation, labels="vote", epochs=epochs, seed=seed + k, **settings)
+        save_model(model, file)
+        for place, (name, source) in enumerate({"self-play": "tables", "and people": file}.items()):
+            table = {"seed": seed + k, "workers": workers, "out": work / f"{place}-{k}"}
+            played = play_arm(f"{planner}:checkpoint={source}", "bayes", games // 3, **table)
+            rows.append(played.assign(arm=name, model=k))
+    return pd.concat(rows)
+
+
+# %%
+by_people = results(
+    "retrained-people",
+    tune_and_play,
+    {
+        "planner": "multimind:search=climb:budget=150",
+        "epochs": people_epochs,
+        "games": people_games,
+        "seed": 7200,
+    },
+    models=["tables", "perceiver"],
+    corpora=[part_folder("youtube")],
+)
+
+# %%
+people_effects = against(by_people, "self-play")
+show(effects_table(people_effects, "self-play"))
+
+# %% [markdown]
+# ## Faces and voices
+#
+# The paper finds that its agent does worse without face and tone. In its games between agents,
+# though, each agent simply writes its own two labels. Is the gain perception, or just one more
+# channel to search?
+#
+# A simulated face tells only what we build into it, so we build in a **tell** and turn it up from
+# zero. With the chance `tell`, a guilty speaker's face shows fear and an innocent one's happiness;
+# otherwise it shows anything. The same goes for the tone. `bayes` listeners know this, and read it.
+
+# %%
+faces = pd.DataFrame(
+    {
+        "tell": tell,
+        "guilty": guilty(game.replay_night().known[s.speaker]),
+        "fear": s.face is TELLS[1],
+    }
+    for tell in sorted({*tells, *faint_tells})
+    for game in self_play(n_games, seed=seed, noise=0, tell=tell, progress=False)
+    for s in game.statements[:5]
+)
+afraid = faces.pivot_table("fear", "tell", "guilty")
+show(afraid.set_axis(["fear, if innocent", "fear, if guilty"], axis=1).reset_index(), digits=2)
+
+# %% [markdown]
+# An arm's channel decides what its model trains on, what the agent notices, and what it shows.
+# `fixed` makes every label neutral and `random` draws each anew: both keep the channel and take
+# away its meaning.
+
+# %%
+CHANNELS = ["both", "face", "tone", "none", "fixed", "random"]
+by_tell = {}
+for tell in sorted({*tells, *faint_tells}):
+    tried = CHANNELS if tell in tells else ["both", "none"]
+    by_tell[tell] = family(f"tell-{100 * tell:.0f}", {c: {"emotions": c} for c in tried}, tell=tell)
+
+# %% tags=["hide-input"]
+emotion_effects = {tell: against(rows, "both") for tell, rows in by_tell.items()}
+tables = []
+for tell, effects in emotion_effects.items():
+    losses = by_tell[tell].groupby("arm").loss.mean().rename("validation loss")
+    tables.append(effects_table(effects, "both").join(losses, on="arm").assign(tell=f"{tell:g}"))
+show(pd.concat(tables).set_index("tell").reset_index())
+
+# %%
+# | label: fig-tell
+# | caption: What the agent gains from faces and tones over having neither, by the strength of the tell that we built in. Bars are 95% intervals.
+gains = {
+    tell: compare(rows[rows.arm == "both"], rows[rows.arm == "none"])
+    for tell, rows in by_tell.items()
+}
+mean, low, high = np.array([change(gain) for gain in gains.values()]).T
+fig, ax = plt.subplots(figsize=(5.5, 3))
+ax.errorbar(list(gains), mean, [mean - low, high - mean], marker="o", color=COLOURS["multimind"])
+ax.axhline(0, color="grey", lw=1)
+ax.set(xlabel="tell: the chance that a face or tone betrays", ylabel="wins gained (points)")
+keep_figure("tell")
+
+# %% [markdown]
+# This can show that the machinery uses a tell when there is one, and how much an empty channel
+# gives by itself. It cannot show that real faces have a tell: we put this one there. And the gain
+# mixes two things. The agent reads the others, and it also *acts*, since it chooses its own face
+# and the others believe faces. [The chapter on emotions](./06_emotions.ipynb) takes the reading alone.
+
+
+# %% tags=["remove-cell"]
+def said(effect):
+    found = change(effect)
+    return f"{verdict(found, 'wins more', 'wins less', 'wins about as often')}, at {found.text(1)} points"
+
+
+weakest, strongest = min(gains), max(gains)
+before = label_effects["private, before"]
+clear = [name for name, effect in amount_effects.items() if verdict(change(effect), neither="")]
+
+# %% [markdown]
+# ## The answer
+#
+# Against private labels taken after the statement, an agent with stated labels
+# {eval}`said(label_effects["stated, after"])`, and one with vote labels {eval}`said(label_effects["vote"])`.
+# With the authors' timing it {eval}`said(before)`, and its true suspicion changes by
+# {eval}`change(before, "suspicion").text(1)`.
+#
+# Amounts of training that clearly change the win rate: {eval}`", ".join(clear) or "none of those tried"`.
+# Fine-tuned on people, the agent {eval}`said(people_effects["and people"])`.
+#
+# With faces and tones and a tell of {eval}`weakest`, the agent {eval}`said(gains[weakest])`. With a
+# tell of {eval}`strongest`, it {eval}`said(gains[strongest])`.
+
+# %% [markdown]
+# ## Exercises
+#
+# :::{exercise} Predict
+# With a tell of zero, faces are noise. Should a model that sees them have a lower validation loss
+# than one that does not, the same, or a higher one?
+# :::
+
+# %% tags=["solution", "hide-cell"]
+# About the same, or a little higher if it fits the noise. A clearly lower loss would mean a leak.
+show(by_tell[weakest].groupby("arm", sort=False).loss.agg(["mean", "min", "max"]).reset_index())
+
+# %% [markdown]
+# :::{exercise} Write it
+# Turn labels taken after each statement into labels taken before it.
+# :::
+
+
+# %% tags=["attempt", "remove-output"]
+def labels_before(after, dawn):
+    """`after` is a list with the beliefs after each statement, and `dawn` has those before any."""
+    return ...
+
+
+check(labels_before)
+
+
+# %% tags=["solution", "hide-cell"]
+def labels_before(after, dawn):
+    """`after` is a list with the beliefs after each statement, and `dawn` has those before any."""
+    return [dawn, *after][: len(after)]
+
+
+check(labels_before)
+
+# %% [markdown]
+# :::{exercise} Investigate
+# Our intervals count games as the only luck. Take the three training seeds as the sample instead.
+# How much wider do the intervals for the labels get?
+# :::
+
+# %% tags=["solution", "hide-cell"]
+from multimind.display import interval
+
+# With three values, t is 4.3 and not 1.96. It is the honest interval for "this recipe" and not "these models".
+for name, wins_of in spread.drop("private, after").iterrows():
+    by_seed = interval(wins_of - spread.loc["private, after"], digits=1)
+    print(f"{name:16} by game {change(label_effects[name]).text(1):22} by seed {by_seed}")
