@@ -1,0 +1,384 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # Can we do better than the paper's agent?
+#
+# The paper's planner wants to be suspected less, hears no stories of the night, and never plans its
+# vote. We lift those limits one at a time, and keep score. The result is `multimind-win`. It keeps
+# to two rules: it sees only what its seat sees, and it never asks an opponent what it would do. It does share
+# the posterior and the script of `bayes`, so it starts out well fitted to that opponent. All the games
+# here are **simulated**, and all are against `bayes`: the agent was frozen before it met `cloned`
+# in [the tournament](./07_tournament.ipynb).
+
+# %% tags=["parameters"]
+seed = 0
+game_number = 3  # the game that we follow
+workers = 2
+# The recorded experiments. Change one of these, and its experiments run now.
+explored_games = 40000
+explored_epochs = 6
+own_games = 4000
+own_epochs = 3
+vote_games = 3000
+vote_epochs = 10
+games = 1020  # a step of the ladder
+budget = 100
+
+# %% tags=["hide-input"]
+from itertools import count
+
+import numpy as np
+import pandas as pd
+import torch
+
+from multimind.actor import voice
+from multimind.arena import Table, compare, play_arm, play_games, play_until, results, self_play
+from multimind.display import (
+    change,
+    effects_table,
+    keep_figure,
+    plot_effects,
+    show,
+    use_style,
+    verdict,
+)
+from multimind.exercises import check
+from multimind.game import Act, Action, Role, Statement, possible_acts, recorded_view
+from multimind.paths import product
+from multimind.players import BayesPlayer
+from multimind.players.player import pick
+from multimind.players.stories import every_story, story_acts
+from multimind.players.winning import WinPlayer
+from multimind.reasoner import Insider, Reasoner, preset, save_model, train
+from multimind.reasoner.insider import vote_scores
+
+use_style()
+
+# %% [markdown]
+# ## A model of the votes, from inside one seat
+#
+# To plan for a win, an agent needs to know how the others will *vote*, in each way that the cards might
+# lie. The paper's reasoner cannot say: it hears no story, and it does not know what the speaker knows.
+# So we train another model, the **insider**. It reads the day as a table of who said what about whom,
+# with the stories and this seat's own night. It treats all seats alike, so what it learns of one pair of
+# players holds for every pair. It forecasts each vote for the four cases of whether the voter and the
+# target end as Werewolves. The cards are shown only in training, once a game is over. In play the agent
+# weighs the cases by its own posterior.
+#
+# A planner tries things that no sensible player says, so the model learns from a player who says them.
+
+
+# %%
+class Explorer(BayesPlayer):
+    """Tries all that the planner might: any story, told at any turn, with any acts about others."""
+
+    def speak(self, view):
+        rng, story = self.rng, None
+        if rng.random() < (0.15 if self.story else 0.65):
+            lie = pick(every_story(view), rng)
+            story = pick([view.night, self.scripted_story(view), lie, lie, lie], rng)
+            self.story = story or self.story
+        acts = [act for act in possible_acts(view.seat, 5) if act.target != view.seat]
+        if rng.random() < 0.7:  # stances matter most, and often go together against one player
+            victim, accusing = pick(view.others, rng), (Action.POINT_AS_WEREWOLF, Action.OPPOSE)
+            acts = [Act(action, victim) for action in accusing]
+            acts += [Act(pick([Action.SUPPORT, *accusing], rng), seat) for seat in view.others]
+        claim = story_acts(story, view.seat)[:1] if story else []
+        chosen = [*claim, *dict.fromkeys(acts[i] for i in rng.permutation(len(acts)))]
+        length = max(pick([0, 1, 2, 3, 3, 3], rng), len(claim))
+        return Statement(view.seat, tuple(chosen[:length]), report=story)
+
+
+# %% [markdown]
+# Each game gives four lessons: the table after each of the seat's turns and at the end, with the votes.
+
+
+# %%
+def lessons(kind, games, seed, out=None):
+    """What one seat among four of `bayes` saw after each of its turns, and how the day ended."""
+    rows = []
+    played = play_games(Table([kind] + ["bayes"] * 4, seed), games, workers=workers, out=out)
+    for number, game in enumerate(played):
+        seat, reader = number % 5, WinPlayer(np.random.default_rng(0))
+        wolves = [card is Role.WEREWOLF for card in game.replay().final]
+        for heard in (seat + 1, seat + 6, seat + 11, 15):
+            table = reader.tables(recorded_view(game, seat, heard), ())[0]
+            rows.append((table.astype(np.float16), wolves, game.votes, seat))
+    return [torch.as_tensor(np.array(column)) for column in zip(*rows, strict=True)]
+
+
+def vote_loss(model, tables, wolves, votes, seats):
+    """Nats a vote, over the other four players' votes."""
+    chances = vote_scores(model(tables.float()), wolves.long()).gather(-1, votes[..., None])[..., 0]
+    return -chances[torch.arange(5) != seats[:, None]].mean()
+
+
+# %%
+def fit(model, data, epochs, rate, seed):
+    """Train on all but the last twenty-fifth of the games, and give each epoch's loss on those."""
+    cut, rng = len(data[0]) - 4 * max(len(data[0]) // 100, 1), np.random.default_rng(seed)
+    optimiser, steps = torch.optim.AdamW(model.parameters(), fused=True), -(-cut // 256)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, epochs * steps + 10)
+    for epoch in range(epochs + 1):
+        for rows in np.array_split(rng.permutation(cut), steps) if epoch else ():
+            optimiser.zero_grad()
+            vote_loss(model, *(column[rows] for column in data)).backward()
+            optimiser.step()
+            schedule.step()
+        with torch.no_grad():
+            yield {"epoch": epoch, "loss": vote_loss(model, *(c[cut:] for c in data)).item()}
+
+
+# %%
+def explore(games, epochs, seed, work):
+    model, data = Insider(seed=seed), lessons(Explorer, games, seed, work / "explored")
+    history = pd.DataFrame(fit(model, data, epochs, 8e-3, seed))
+    model.save(product("data/models/insider-explored.safetensors"))
+    return history
+
+
+# %%
+settings = {"games": explored_games, "epochs": explored_epochs, "seed": seed + 8000}
+explored = results("beyond-explored", explore, settings, models=["insider-explored"])
+
+# %% [markdown]
+# Then the agent plays with that model, and learns from **its own games**. There it meets the very
+# statements on which the model was too hopeful. We mix in new explored games, so that it does not forget.
+
+
+# %%
+def retrain(games, epochs, seed, work):
+    start = product("data/models/insider-explored.safetensors")
+    start = start if start.exists() else "insider-explored"
+    own = lessons(f"multimind-win:checkpoint={start}:budget=40", games, seed, work / "own")
+    others = lessons(Explorer, 2 * games, seed + 1, work / "explored")
+    model, data = Insider.load(start), list(map(torch.cat, zip(others, own, strict=True)))
+    history = pd.DataFrame(fit(model, data, epochs, 1.5e-3, seed))
+    model.save(product("data/models/insider.safetensors"))
+    return history
+
+
+# %%
+settings = {"games": own_games, "epochs": own_epochs, "seed": seed + 8100}
+retrained = results("beyond-retrained", retrain, settings, models=["insider-explored", "insider"])
+
+# %% [markdown]
+# Chance loses $\ln 4 = 1.39$ nats a vote. On explored games that it did not train on, the insider loses
+# {eval}`f"{explored.loss.iloc[-1]:.2f}"`. On the agent's own games it loses {eval}`f"{retrained.loss.iloc[0]:.2f}"`
+# before retraining, and {eval}`f"{retrained.loss.iloc[-1]:.2f}"` after.
+#
+# ## One decision
+#
+# The agent takes over a Werewolf's seat, at its first turn to speak.
+
+# %%
+for number in count(game_number):
+    game, players, _ = Table(["bayes"] * 5, seed).deal(number)
+    play_until(game, players, 3)
+    if (view := game.view(game.turn)).card is Role.WEREWOLF:
+        break
+agent = WinPlayer(np.random.default_rng(seed), budget=budget)
+for statement in (*view.statements, agent.speak(view)):
+    print(f"{view.players[statement.speaker]}: {statement.text}")
+
+# %% [markdown]
+# It chose a story, and then the acts to go with it. These were its best few, with the chance of winning
+# that it expected from each.
+
+# %% tags=["hide-input"]
+worded = [(voice(said, view.players, agent.rng).text, chance) for said, chance in agent.considered]
+show(pd.DataFrame(worded, columns=["it considered saying", "chance of winning"]), digits=2)
+
+# %% [markdown]
+# ## What each idea adds
+#
+# Each step of this ladder keeps what came before it, and changes one thing. All use the search `climb`, with
+# {eval}`budget` evaluations, and play the same {eval}`f"{games:,}"` deals. Those are not the deals on which we
+# developed the agent. The last two steps are side branches, each from the shipped agent.
+
+# %%
+REASONER = ":emotions=both:voting=bayes:reports="
+STEPS = {
+    "bayes": "bayes",
+    "the paper's reward": "multimind:search=climb",
+    "the team's win": f"multimind-win:checkpoint=selfplay{REASONER}none",
+    "vote labels": f"multimind-win:checkpoint=VOTES{REASONER}none",
+    "scripted stories": f"multimind-win:checkpoint=VOTES{REASONER}script",
+    "the insider model": "multimind-win:checkpoint=insider-explored:voting=bayes:reports=script",
+    "planned bluffs": "multimind-win:checkpoint=insider-explored:voting=bayes",
+    "a planned vote": "multimind-win:checkpoint=insider-explored",
+    "its own games": "multimind-win",
+    "all stories planned": "multimind-win:reports=plan",
+    "adapting": "multimind-win:adapt=true",
+}
+SHIPPED, BRANCHES = "its own games", ["all stories planned", "adapting"]
+
+
+def climb_ladder(steps, games, budget, vote_games, vote_epochs, seed, work=None):
+    """`VOTES` stands for the paper's reasoner trained on votes, with our tokens for stories."""
+    if any("VOTES" in kind for kind in steps.values()):
+        model, played = (
+            Reasoner(preset("small", extended=True), seed=seed),
+            self_play(vote_games, seed=seed + 1, workers=workers),
+        )
+        cut = max(vote_games // 10, 1)
+        train(
+            model,
+            played[cut:],
+            played[:cut],
+            labels="vote",
+            epochs=vote_epochs,
+            seed=seed,
+            resume=work / "state",
+        )
+        save_model(model, work / "votes.safetensors")
+        steps = {
+            name: kind.replace("VOTES", str(work / "votes.safetensors"))
+            for name, kind in steps.items()
+        }
+    rows = []
+    for place, (name, kind) in enumerate(steps.items()):
+        table = {"seed": seed, "workers": workers, "out": work and work / str(place)}
+        rows.append(
+            play_arm(
+                kind + f":budget={budget}" * (kind != "bayes"), "bayes", games, **table
+            ).assign(arm=name)
+        )
+    return pd.concat(rows)
+
+
+# %%
+settings = {"steps": STEPS, "games": games, "budget": budget, "seed": seed + 8200}
+settings |= {"vote_games": vote_games, "vote_epochs": vote_epochs}
+few = {"steps": {SHIPPED: STEPS[SHIPPED]}, "games": 5}
+ladder = results(
+    "beyond-ladder",
+    climb_ladder,
+    settings,
+    models=["selfplay", "insider-explored", "insider"],
+    sample=few,
+)
+
+# %%
+# | label: fig-ladder
+# | caption: Each step of the ladder against the scripted bayes speaker, on the same deals, with 95% intervals.
+arms = dict(list(ladder.groupby("arm", sort=False)))
+over_bayes = {name: compare(rows, arms["bayes"]) for name, rows in arms.items()}
+plot_effects(over_bayes, "bayes")
+keep_figure("ladder")
+
+# %% [markdown]
+# The table sets each step against the one before it. Its first row is the paper's reward against `bayes`.
+
+# %%
+before = dict(zip(list(STEPS)[1:], STEPS, strict=False)) | dict.fromkeys(BRANCHES, SHIPPED)
+steps = {name: compare(arms[name], arms[other]) for name, other in before.items()}
+show(effects_table(steps).rename(columns={"arm": "step"}))
+
+# %% [markdown]
+# *Adapting* scores the model on each opponent as the game goes on, by how well it foresaw their accusations,
+# and trusts its forecast of that opponent only so far. These opponents are the very kind that it learned, so
+# there is little to adapt to. Here it can show what adapting costs. For what it gains, we need opponents
+# that the model does not know, without using up `cloned`: `bayes` players who talk at random half of the time.
+
+
+# %%
+def among_strangers(games, budget, seed):
+    kinds = {"fixed": "false", "adapting": "true"}
+    table = {"opponents": "bayes:noise=0.5", "games": games, "seed": seed, "workers": workers}
+    return pd.concat(
+        play_arm(f"multimind-win:budget={budget}:adapt={on}", **table).assign(arm=name)
+        for name, on in kinds.items()
+    )
+
+
+settings = {"games": games, "budget": budget, "seed": seed + 8300}
+strangers = results(
+    "beyond-strangers", among_strangers, settings, models=["insider"], sample={"games": 3}
+)
+
+# %% tags=["hide-input"]
+adapted = {
+    name: compare(rows, strangers[strangers.arm == "fixed"])
+    for name, rows in strangers.groupby("arm")
+}
+show(effects_table(adapted, "fixed"))
+
+
+# %% tags=["remove-cell"]
+def those(word):
+    return (
+        ", ".join(name for name in list(steps)[1:] if verdict(change(steps[name])) == word)
+        or "none"
+    )
+
+
+# %% [markdown]
+# ## The answer
+#
+# On these deals the shipped agent wins {eval}`verdict(change(over_bayes[SHIPPED]), "more than", "less than", "about as often as")`
+# `bayes`, by {eval}`change(over_bayes[SHIPPED]).text(1)` points. Against the paper's reward, the difference is
+# {eval}`change(compare(arms[SHIPPED], arms["the paper's reward"])).text(1)`. The steps that clearly help are:
+# {eval}`those("more")`. Those that clearly hurt: {eval}`those("less")`. Among strangers, adapting changes the wins
+# by {eval}`change(adapted["adapting"]).text(1)` points.
+#
+# All of it was learned from `bayes` at a table of five, and may be no more than a way to exploit `bayes`.
+# [The tournament](./07_tournament.ipynb) has the test of that, with five times the games.
+
+# %% [markdown]
+# ## Exercises
+#
+# :::{exercise} Predict
+# Which team gains more from planning its story: the village, or the Werewolves?
+# :::
+
+# %% tags=["solution", "hide-cell"]
+# A villager's best story is nearly always the truth. A Werewolf has dozens of lies to choose from.
+by_team = 100 * ladder.pivot_table("won", "arm", "team", sort=False)
+show(by_team.reset_index(), digits=0)
+
+# %% [markdown]
+# :::{exercise} Write it
+# Plan a vote, when the others' votes and the cards are known. All who have the most votes die, if
+# that is two or more.
+# :::
+
+
+# %% tags=["attempt", "remove-output"]
+def winning_votes(others, seat, wolves):
+    """The seats for which a villager in `seat` can vote so that one of `wolves` dies. `others` are the other votes."""
+    return ...
+
+
+check(winning_votes)
+
+
+# %% tags=["solution", "hide-cell"]
+def winning_votes(others, seat, wolves):
+    """The seats for which a villager in `seat` can vote so that one of `wolves` dies. `others` are the other votes."""
+    seats, found = range(len(others) + 1), set()
+    for target in set(seats) - {seat}:
+        tally = [[*others, target].count(each) for each in seats]
+        if max(tally) > 1 and any(tally[wolf] == max(tally) for wolf in wolves):
+            found.add(target)
+    return found
+
+
+check(winning_votes)
+
+# %% [markdown]
+# :::{exercise} Investigate
+# An agent that plans for its team need not mind being suspected. Find the steps at which wins and
+# votes received move the same way. Would the paper's reward have taken them?
+# :::
+
+# %% tags=["solution", "hide-cell"]
+# Where both rise, the paper's reward would have called a gain a loss.
+moves = pd.DataFrame({name: effect.difference for name, effect in steps.items()}).T
+show(moves[moves.won * moves.votes_received > 0].rename_axis("step").reset_index())
