@@ -26,6 +26,7 @@ tone_model = "shipped"  # or a classifier on Hugging Face
 workers = 2
 # The recorded experiments. Change one of these, and its experiment runs now.
 penalty = 100.0  # of the heads. This needs the corpus and the senses extra
+other_odds = 0.3  # likewise
 tell = 0.4
 games = 2000  # an arm
 agent = "multimind:search=climb:budget=50"
@@ -151,11 +152,11 @@ def clips(part):
     return rows.assign(corpus=part, label=list(map(str, map_labels(list(rows.label)))))
 
 
-def unseen(encoder, features, rows, penalty):
+def unseen(encoder, features, rows, *settings):
     """For each row, the label from a head that was fitted to other people."""
     guesses = np.empty(len(rows), object)
     for known, new in GroupKFold(10).split(features, groups=rows.person):
-        head = Head.fit(encoder, features[known], rows.label.iloc[known], penalty)
+        head = Head.fit(encoder, features[known], rows.label.iloc[known], *settings)
         guesses[new] = head.predict(features[new])
     return rows.assign(heard=guesses)
 
@@ -164,15 +165,15 @@ def sounds(rows):
     return voice_features([load_sound(CORPUS / path) for path in rows.path])
 
 
-def tones(penalty, quick):
+def tones(penalty, other, quick):
     """`quick` only checks the shipped head, on a few clips."""
     english, scored = clips("ravdess")[: 6 if quick else None], []
     if quick:
         head = Head.load(MODELS / "tone.safetensors")
     else:
         features = sounds(german := clips("emodb"))
-        scored.append(unseen(WHISPER, features, german, penalty))
-        head = Head.fit(WHISPER, features, german.label, penalty)
+        scored.append(unseen(WHISPER, features, german, penalty, other))
+        head = Head.fit(WHISPER, features, german.label, penalty, other)
         head.save(product("data/models/tone.safetensors"))
     return pd.concat([*scored, english.assign(heard=head.predict(sounds(english)))]).drop(
         columns="path"
@@ -193,7 +194,7 @@ def faces(penalty):
 
 # %%
 needs = {"corpora": [CORPUS], "keep": NO_SENSES}
-settings = {"penalty": penalty, "quick": False}
+settings = {"penalty": penalty, "other": other_odds, "quick": False}
 voices = results("emotions-tone", tones, settings, models=["tone"], sample={"quick": True}, **needs)
 photos = results("emotions-face", faces, {"penalty": penalty}, models=["face"], **needs)
 
@@ -224,6 +225,7 @@ def accuracy(rows):
     return Interval(*(100 * x for x in (right.mean(), *rate_interval(right, rows.person)))).text(0)
 
 
+later = scored["ravdess"][scored["ravdess"].person.rank(method="dense") > 6]
 show(
     pd.DataFrame(
         {
@@ -240,6 +242,10 @@ show(
 
 # %% [markdown]
 # Intervals are clustered by person. A seventh of RAVDESS is surprise, which the head cannot say.
+#
+# RAVDESS is not quite untouched. Left to itself, the head hears most of those slow, careful speakers as
+# bored, so we multiply the odds of `other` by {eval}`other_odds`. We saw that fault on all twelve, and chose
+# the number on the first six. On the other six, the head is right {eval}`accuracy(later)` per cent of the time.
 #
 # ## What the errors cost
 #

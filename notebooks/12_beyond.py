@@ -189,7 +189,8 @@ for statement in (*view.statements, agent.speak(view)):
 
 # %% [markdown]
 # It chose a story, and then the acts to go with it. These were its best few, with the chance of winning
-# that it expected from each.
+# that it expected from each. Do not be surprised if it confesses. A Werewolf's card is often swapped away in
+# the night, and then the truth is what wins for its new team.
 
 # %% tags=["hide-input"]
 worded = [(voice(said, view.players, agent.rng).text, chance) for said, chance in agent.considered]

@@ -68,9 +68,14 @@ class Head:
 
     @classmethod
     def fit(
-        cls, encoder: str, features: np.ndarray, labels: Sequence[str], penalty: float = 100.0
+        cls,
+        encoder: str,
+        features: np.ndarray,
+        labels: Sequence[str],
+        penalty: float = 100.0,
+        other: float = 1.0,
     ) -> "Head":
-        """Each label counts alike, however many examples it has."""
+        """Labels count alike, however common. `other` multiplies the odds of that label."""
         from sklearn.linear_model import LogisticRegression
 
         mean, spread = features.mean(0), features.std(0) + 1e-6
@@ -79,6 +84,7 @@ class Head:
         weights, bias = model.coef_.T / spread[:, None], model.intercept_
         if len(model.classes_) == 2:  # scikit-learn then gives only the second label's score
             weights, bias = np.hstack([0 * weights, weights]), np.append(0, bias)
+        bias = bias + np.log(other) * (model.classes_ == Emotion.OTHER)
         return cls(encoder, tuple(map(Emotion, model.classes_)), weights, bias - mean @ weights)
 
     def save(self, path: str | Path) -> None:

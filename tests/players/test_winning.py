@@ -5,7 +5,7 @@ import pytest
 import torch
 
 from multimind.arena import Table, play_until, self_play
-from multimind.game import Act, Action, Emotion, Game, Role, Statement
+from multimind.game import Act, Action, Emotion, Game, Report, Role, Statement
 from multimind.players import BayesPlayer, make_player
 from multimind.players.emotions import expression, expression_chances
 from multimind.reasoner import Insider
@@ -45,17 +45,20 @@ def test_cards_that_it_has_not_seen_change_nothing(options):
     assert moves(["villager", *rest]) == moves(["villager", *rest[::-1]])
 
 
-def test_a_werewolf_seldom_confesses():
-    stories = []
+def test_it_plans_its_story_only_when_it_is_probably_a_werewolf():
+    departs = {True: [], False: []}
     for number in range(40):
         game, players, _ = Table(["bayes"] * 5).deal(number)
         play_until(game, players, 0)
-        if (view := game.view(0)).card is Role.WEREWOLF:
-            stories.append(make_player("multimind-win", np.random.default_rng(0)).story_for(view))
-    assert (
-        len(stories) > 5
-        and sum(bool(s) and s.role is Role.WEREWOLF for s in stories) < len(stories) / 3
-    )
+        ours, script = (
+            make_player(f"multimind-win:reports={how}", np.random.default_rng(0)).story_for(
+                game.view(0)
+            )
+            for how in ("bluffs", "script")
+        )
+        if game.view(0).card in (Role.WEREWOLF, Role.VILLAGER):
+            departs[game.view(0).card is Role.WEREWOLF].append(ours != script)
+    assert np.mean(departs[True]) > 0.5 and departs[False] and not any(departs[False])
 
 
 def test_a_tell_is_shown_at_its_rate_and_read_only_by_those_who_know_it():
@@ -66,7 +69,9 @@ def test_a_tell_is_shown_at_its_rate_and_read_only_by_those_who_know_it():
     play_until(game, players, 0)
 
     def suspicion(tell, face):
-        view = replace(game.view(1), statements=(Statement(0, face=face),))
+        view = replace(
+            game.view(1), night=Report(Role.VILLAGER), statements=(Statement(0, face=face),)
+        )
         return BayesPlayer(rng, tell=tell).suspicion(view)[0]
 
     assert suspicion(0, Emotion.FEAR) == suspicion(0, Emotion.HAPPY)
