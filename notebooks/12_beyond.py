@@ -218,7 +218,8 @@ STEPS = {
     "all stories planned": "multimind-win:reports=plan",
     "adapting": "multimind-win:adapt=true",
 }
-SHIPPED, BRANCHES = "its own games", ["all stories planned", "adapting"]
+SHIPPED = "its own games"
+BRANCHES = ["all stories planned", "adapting"]
 
 
 def climb_ladder(steps, games, budget, vote_games, vote_epochs, seed, work=None):

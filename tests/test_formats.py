@@ -12,10 +12,12 @@ from multimind.arena.results import read_results
 from multimind.game import InputError, load_records, to_json
 from multimind.llm import Client, LLMError, Model, choice, fields
 from multimind.perceiver import Classifier
+from multimind.play import Sitting, Study
 from multimind.players import make_player
 from multimind.players.llm.tactics import load_policy, values
-from multimind.reasoner import Forecaster, load_model
+from multimind.reasoner import Forecaster, Insider, load_model
 from multimind.reasoner.checkpoint import write_tensors
+from multimind.senses import Head
 
 
 @pytest.fixture
@@ -48,6 +50,25 @@ def test_checkpoints_give_the_same_numbers(first):
     assert Classifier.load(first / "perceiver.safetensors").thresholds.tolist() == [0.25, 0.5]
     clone = make_player(f"cloned:habits={first / 'cloned.json'}", np.random.default_rng(0))
     assert clone.habits["vote"].shape == (50,)
+
+
+def test_the_insider_and_the_heads_give_the_same_numbers(first):
+    table = np.linspace(0, 1, 9 * 82, dtype="f").reshape(1, 3, 3, 82)
+    votes = Insider.load(first / "insider.safetensors").forecast(table, np.array([[0, 1, 0]]))
+    assert votes[0, 0, :, 0] == pytest.approx([0, 0.0233, 0.9767], abs=1e-3)
+    head = Head.load(first / "head.safetensors")
+    assert head.labels == ("sad", "happy") and head.chances(np.ones(1)) == pytest.approx(
+        [0.25, 0.75]
+    )
+
+
+def test_a_saved_game_and_a_study_go_on(first, tmp_path):
+    sitting = Sitting.resume(shutil.copy(first / "unfinished.game", tmp_path))
+    assert [said.text for said in sitting.view.statements[::3]] == ["I'm the Seer."]
+    sitting.say("Hello.")
+    sitting.vote(1)
+    assert sitting.record().suspicion[2][0] == (0.25, 0.5, 0.25)
+    assert Study.load(first) == Study(["bayes", "random"], rounds=2)
 
 
 def test_results_open(first):

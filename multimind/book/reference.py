@@ -3,6 +3,7 @@
 import importlib
 import inspect
 import re
+import textwrap
 from collections.abc import Iterator
 from enum import Enum
 from functools import cached_property
@@ -59,7 +60,8 @@ def _outline(name: str, value: Any) -> str:
     if not inspect.isclass(value):
         return name + _signature(value)
     if issubclass(value, Enum):
-        return f"class {name}:\n    {', '.join(value.__members__)}"
+        members = textwrap.wrap(", ".join(value.__members__), 80)
+        return "\n    ".join([f"class {name}:", *members])
     makes = not issubclass(value, Exception) and not getattr(value, "_is_protocol", False)
     lines = [f"class {name}{_signature(value) if makes else ''}"]
     for each, member in _members(value):

@@ -24,6 +24,12 @@ from multimind.terminal import say
 
 SETTINGS = "MULTIMIND_ROOM"
 START_SECONDS = 120
+# The stock page fetches its icons' styles from the network, though it has them already.
+OFFLINE = """{% extends "voila/templates/lab/index.html.j2" %}
+{% block notebook_css %}
+{{ super() | string | replace('href="https:', 'data-unused="') }}
+{% endblock %}
+"""
 
 
 def room_for(settings: dict[str, Any]) -> Room:
@@ -57,10 +63,15 @@ def serve_room(settings: dict[str, Any], port: int = 0, browser: bool = True) ->
         env = os.environ | {SETTINGS: json.dumps(settings | {"cwd": os.getcwd()})}
         env |= {"JUPYTER_PATH": folder}
         command = [sys.executable, "-m", "voila", "Werewolf.ipynb"]
-        with subprocess.Popen(command, cwd=folder, env=env, stdin=subprocess.DEVNULL) as server:
+        log = Path(folder, "log")  # it warns of much that is no concern of a player's
+        with log.open("wb") as file:
+            server = subprocess.Popen(
+                command, cwd=folder, env=env, stdin=subprocess.DEVNULL, stderr=file
+            )
+        with server:
             stop = signal.signal(signal.SIGTERM, lambda *_: server.terminate())
             try:
-                _wait_for(server, port)
+                _wait_for(server, port, log)
                 address = f"http://127.0.0.1:{port}/?token={token}"
                 say("Play at this address. Ctrl-C stops it, and your game is kept.", f"  {address}")
                 sys.stdout.flush()
@@ -83,16 +94,20 @@ def _write_app(folder: Path, port: int, token: str) -> None:
     server = {"ip": "127.0.0.1", "port": port, "port_retries": 0, "open_browser": False}
     server |= {"token": token, "log_level": "ERROR"}
     server["tornado_settings"] = {"websocket_max_message_size": 2 * MAX_UPLOAD}
-    # The stock page fetches MathJax's fonts from the network, and we set no mathematics.
-    page = {"extension_denylist": ["jupyterlab-myst", "@jupyter-notebook/lab-extension"]}
+    (template := folder / "voila/templates/offline").mkdir(parents=True)
+    (template / "conf.json").write_text(json.dumps({"base_template": "lab"}))
+    (template / "index.html.j2").write_text(OFFLINE)
+    unused = ["jupyterlab-myst", "@jupyter-notebook/lab-extension"]
+    page = {"template": "offline", "extension_denylist": unused}
     (folder / "voila.json").write_text(json.dumps({"Voila": server, "VoilaConfiguration": page}))
 
 
-def _wait_for(server: subprocess.Popen, port: int) -> None:
+def _wait_for(server: subprocess.Popen, port: int, log: Path) -> None:
     deadline = time.monotonic() + START_SECONDS
     while server.poll() is None and time.monotonic() < deadline:
         with socket.socket() as probe:
             if probe.connect_ex(("127.0.0.1", port)) == 0:
                 return
         time.sleep(0.1)
-    raise InputError("the page's server did not start")
+    last = log.read_text("utf-8", "replace").strip().rpartition("\n")[2]
+    raise InputError(f"the page's server did not start: {last}")

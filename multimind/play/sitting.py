@@ -175,6 +175,9 @@ class Sitting:
         if view.phase is Phase.VOTE:
             return {"vote": [view.seat, player.vote(view)]}
         statement, rng = player.speak(view), np.random.default_rng(0)
+        if not (statement.face or statement.tone):  # or it would stand out from those who show some
+            dice = np.random.default_rng([self.setup.seed, len(view.statements)])
+            statement = through("random", statement, dice)
         if options := getattr(player, "considered", None):
             worded = [(voice(said, view.players, rng), reward) for said, reward in options]
             self.considered[len(view.statements)] = worded

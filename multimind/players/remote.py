@@ -24,6 +24,7 @@ from multimind.players.kinds import make_player
 from multimind.players.own import describe_error, load_module
 
 LOAD_SECONDS = 60  # enough to import torch
+FIRST_MOVE_SECONDS = 5  # on top of the limit, for tables and models that are made once
 _MOVES = ("night", "speak", "vote")
 
 
@@ -47,7 +48,7 @@ class RemotePlayer:
         return self
 
     def night(self, view: View) -> NightMove:
-        return NightMove(*map(tuple, self._move("night", view)))
+        return NightMove(**self._move("night", view))
 
     def speak(self, view: View) -> Statement:
         return statement_from(self._move("speak", view))
@@ -65,6 +66,7 @@ class RemotePlayer:
             self._replies: SimpleQueue[bytes] = SimpleQueue()
             Thread(target=_listen, args=(self._process.stdout, self._replies), daemon=True).start()
             self._reply("loading", max(LOAD_SECONDS, self.seconds))
+            self._begun: set[str] = set()
 
     def stop(self) -> None:
         if process := self._process:
@@ -81,7 +83,8 @@ class RemotePlayer:
         with suppress(OSError):  # the reply, or the lack of one, says what happened
             self._process.stdin.write(pickle.dumps((move, view, rng)))
             self._process.stdin.flush()
-        return self._reply(f"{move}()", self.seconds)
+        grace, self._begun = FIRST_MOVE_SECONDS * (move not in self._begun), self._begun | {move}
+        return self._reply(f"{move}()", self.seconds + grace)
 
     def _reply(self, task: str, seconds: float) -> Any:
         try:

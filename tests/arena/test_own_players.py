@@ -18,7 +18,10 @@ ENTRIES = {
     ),
     "illegal": ("def vote(self, view): return 9", "there is no seat 9"),
     "words": ("def speak(self, view): return 'hello'", "expected a Statement, not str"),
-    "hangs": ("def speak(self, view): time.sleep(600)", "speak() took over"),
+    "hangs": (
+        "def speak(self, view): time.sleep(600 * (view.seat > 0)); return Statement(0)",
+        "speak() took over",
+    ),
     "quits": ("def vote(self, view): os._exit(0)", "vote() ended its process"),
     "typo": ("def vote(self, view) return 0", "loading: SyntaxError"),
 }
@@ -61,11 +64,13 @@ def test_a_contest_reports_every_fault_and_goes_on(run, tmp_path):
     for name, (method, _) in ENTRIES.items():
         (tmp_path / f"{name}.py").write_text(f"{START}class Mine(BayesPlayer):\n    {method}\n")
     status, rows, err = run(
-        "contest", tmp_path, "--games", 12, "--seconds", 3, "--workers", 3, "--json"
+        "contest", tmp_path, "--games", 12, "--seconds", 2, "--workers", 3, "--json"
     )
     found = {row["player"].removesuffix(".py"): row for row in rows}
-    assert status == 0 and err.count("forfeited 12 games") == len(ENTRIES) - 1
+    assert status == 0 and err.count("forfeited") == len(ENTRIES) - 1
+    assert found["hangs"]["faults"] == 11  # it is out before its second game in seat 0
     for name, (_, problem) in ENTRIES.items():
         assert problem in found[name]["problem"]
-        assert found[name]["wins"] == (0 if problem else found["bayes"]["wins"])
+        assert found[name]["wins"] <= 12 - found[name]["faults"]
+        assert name in ("copy", "hangs") or found[name]["faults"] == 12
     assert (found["copy"]["rank"], found["copy"]["gain"], found["copy"]["faults"]) == (1, 0, 0)

@@ -12,7 +12,7 @@ from multimind.paths import HOME
 
 pytestmark = pytest.mark.slow
 TYPED = '<img src=x onerror="console.error(1)"> I am the <b>Seer</b>.'
-SLOW = 120_000
+SLOW = 90_000
 
 
 @pytest.fixture
@@ -22,7 +22,7 @@ def address(tmp_path):
         "--players",
         "multimind,multimind-win,cloned,bayes",
         "--seed",
-        "11",
+        "6",
         "--name",
         "<i>Me",
     ]
