@@ -224,7 +224,7 @@ check(fooled)
 # :::
 
 # %% tags=["solution", "hide-cell"]
-# A rest is an equilibrium. A ladder that never rests goes round in a circle, and then
+# Here it does. In rock, paper, scissors the ladder would circle for ever, and then
 # "think one level deeper" is no advice at all.
 for start in [[a, b, c] for a in CHOICES[0] for b in CHOICES[1] for c in CHOICES[2]]:
     plans = start

@@ -131,8 +131,8 @@ show(
 )
 
 # %% [markdown]
-# The first row is the equilibrium: the Robber always wins, and the others break even. Getting there
-# took reasoning about what others reason, and that is all that we mean by *theory of mind*.
+# The first row is the equilibrium at which [the levels of reasoning](./00_theory.ipynb) came to rest:
+# the Robber always wins, and the others break even.
 #
 # ## A player who counts worlds
 #
@@ -155,7 +155,7 @@ worlds = all_worlds(default_deck(n_players), n_players)
 #
 # The same posterior tells `bayes` what to say. An innocent reports the night. A Werewolf tries a few
 # made-up stories on an imagined onlooker and tells the safest, and comes clean if it learns that its
-# card was swapped away. Here is one game. Row $i$ of the **belief matrix** is player $i$'s probability
+# card was swapped away. Here is one game. Row $i$ of the belief matrix is player $i$'s probability
 # that each player ends as a Werewolf, scaled to sum to one.
 
 # %%

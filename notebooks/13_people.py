@@ -34,11 +34,11 @@ from statsmodels.stats.power import NormalIndPower
 from statsmodels.stats.proportion import proportion_effectsize
 
 from multimind.corpora import read_games
-from multimind.display import COLOURS, interval, mean_interval, show, use_style
+from multimind.display import COLOURS, interval, mean_interval, show, use_style, verdict
 from multimind.exercises import check
 from multimind.game import InputError, Phase
 from multimind.paths import out_folder
-from multimind.play import PERSON, Room, Setup, Sitting
+from multimind.play import CONSENT, PERSON, Room, Setup, Sitting
 from multimind.players import make_player
 
 use_style()
@@ -73,9 +73,11 @@ Room(out_folder() / "play")
 # Hand out codes, not names. The page is served only to its own computer, so run the same command on each
 # one and gather the folders afterwards. Your institution may need to approve the study. Participants see
 # this note first, and you can edit it in the folder's `consent.md`:
-#
-# > {eval}`CONSENT`
-#
+
+# %% tags=["hide-input"]
+print(CONSENT)
+
+# %% [markdown]
 # ## How many participants?
 #
 # A person has four opponents, so by chance each draws a quarter of their votes. The paper's agent drew
@@ -202,10 +204,18 @@ drawn = rivals.pivot_table("from the person", ["participant", "game"], "player")
 gaps = (drawn[agent] - drawn.drop(columns=agent).mean(axis=1)).dropna()
 gap = mean_interval(gaps, gaps.index.get_level_values("participant"))
 
+# %% tags=["remove-cell"]
+fewer = verdict(
+    gap,
+    "more of their votes than",
+    "fewer of their votes than",
+    "a share of their votes that cannot be told from that of",
+)
+
 # %% [markdown]
 # ## The answer
 #
-# Among these {eval}`source`, {eval}`agent` draws {eval}`verdict(gap, "more of their votes than", "fewer of their votes than", "a share of their votes that cannot be told from that of")`
+# Among these {eval}`source`, {eval}`agent` draws {eval}`fewer`
 # the other kinds: the difference is {eval}`gap.text()` a game. To find a gap of the paper's size four times in
 # five, you need about {eval}`participants(rate, games_each)` participants who play {eval}`games_each` games each.
 # The paper had eight.
@@ -253,10 +263,11 @@ check(participant_error)
 # :::
 
 # %% tags=["solution", "hide-cell"]
-from scipy.stats import ttest_1samp
-
 dice, weight = np.random.default_rng(seed), 1 / max(likeness, 1e-3) - 1
 tastes = dice.beta(rate * weight, (1 - rate) * weight, (2000, 8))  # these give that correlation
 for m in (5, 20, 100):
-    found = ttest_1samp(dice.binomial(m, tastes) / m, 0.25, axis=1)
-    print(f"{m} games each: {np.mean((found.pvalue < 0.05) & (found.statistic < 0)):.0%}")
+    shares = dice.binomial(m, tastes) / m
+    high = shares.mean(1) + 2.365 * shares.std(1, ddof=1) / np.sqrt(
+        8
+    )  # t, with 7 degrees of freedom
+    print(f"{m} games each: {np.mean(high < 0.25):.0%}")

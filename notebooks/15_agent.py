@@ -22,7 +22,7 @@ class_games = 60
 
 # %% tags=["hide-input"]
 from multimind.arena import Table, compare, contest, play_arm
-from multimind.display import Replay, effects_table, show
+from multimind.display import Replay, change, effects_table, show, verdict
 from multimind.exercises import check
 from multimind.game import Act, Action, Report, Role, Statement
 from multimind.paths import HOME
@@ -111,6 +111,9 @@ ranking = contest(
 )
 show(ranking[["rank", "player", "win_rate", "low", "high", "faults", "problem"]], digits=2)
 
+# %% tags=["remove-cell"]
+more = verdict(change(effects["Cautious"]), "more than", "less than", "about as often as")
+
 # %% [markdown]
 # ## For reinforcement learning
 #
@@ -128,7 +131,7 @@ show(ranking[["rank", "player", "win_rate", "low", "high", "faults", "problem"]]
 #
 # ## The answer
 #
-# Over {eval}`n_games` games, `Cautious` wins {eval}`verdict(change(effects["Cautious"]), "more than", "less than", "about as often as")`
+# Over {eval}`n_games` games, `Cautious` wins {eval}`more`
 # `bayes`: the difference is {eval}`change(effects["Cautious"]).text(1)` points. An interval that wide is the usual
 # first result. Develop on one seed, and when you are done, report one large run on another.
 

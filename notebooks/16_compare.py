@@ -30,7 +30,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 
 from multimind.arena import compare, play_arm
-from multimind.display import effects_table, plot_effects, show, use_style
+from multimind.display import change, effects_table, plot_effects, show, use_style, verdict
 from multimind.exercises import check
 
 use_style()
@@ -71,6 +71,11 @@ ax.plot(gain.index + 1, mean)
 ax.fill_between(gain.index + 1, mean - error, mean + error, alpha=0.2, lw=0)
 ax.axhline(0, color="grey", lw=1)
 ax.set(xlabel="games played", ylabel="change in wins (points)", ylim=(-40, 40))
+# %% tags=["remove-cell"]
+more = verdict(
+    change(effect), "more than", "less than", "neither clearly more nor clearly less than"
+)
+
 # %% [markdown]
 # ## A grid of them
 #
@@ -89,7 +94,7 @@ ax.set(xlabel="games played", ylabel="change in wins (points)", ylim=(-40, 40))
 #
 # ## The answer
 #
-# The variant wins {eval}`verdict(change(effect), "more than", "less than", "neither clearly more nor clearly less than")`
+# The variant wins {eval}`more`
 # the reference: the difference is {eval}`change(effect).text(1)` points. These {eval}`n_games` games could have detected
 # {eval}`f"{100 * effect.detectable['won']:.0f}"` points. To detect half of that takes four times as many.
 
