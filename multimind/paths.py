@@ -5,6 +5,8 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
+__all__ = ["HOME", "MODELS", "RESULTS", "digest", "out_folder", "product"]
+
 _PACKAGE = Path(__file__).resolve().parent
 COPY_MARK = "multimind-book.txt"
 

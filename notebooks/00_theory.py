@@ -83,8 +83,8 @@ print(
 #
 # There is no talk in this little game, and all three know the deal. The village wins if a Werewolf
 # gets most votes. How should they vote? One answer is to reason in **levels**
-# {cite:p}`camerer2004cognitive`. A player of level 0 trusts its card: Ann and Bo vote for Cy, and Cy,
-# who is now a Werewolf, votes for either. A player of level $k$ does what is best against a table of
+# {cite:p}`camerer2004cognitive`. Level 0 does not think: Ann and Bo trust their cards and vote for
+# Cy, and Cy votes for the one that it did not rob. A player of level $k$ does what is best against a table of
 # level $k - 1$. A win scores +1, a draw 0 and a loss −1.
 
 

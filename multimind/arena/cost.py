@@ -8,6 +8,8 @@ from multimind.llm import Client, Rehearsal
 
 
 class Cost(NamedTuple):
+    """What a run asks of an LLM."""
+
     calls: int
     prompt_tokens: int
     completion_tokens: int

@@ -20,6 +20,8 @@ from multimind.paths import HOME
 
 @dataclass(frozen=True)
 class Chapter:
+    """A notebook's source, with its title and its parameters' defaults."""
+
     source: Path  # notebooks/NN_name.py
 
     @property

@@ -15,7 +15,7 @@ PAGE = HOME / "notebooks" / "api.md"
 PUBLIC = (
     "game perceiver senses reasoner planner actor players arena corpora predict llm display play"
 )
-PUBLIC += " environment exercises book"
+PUBLIC += " players.planning players.winning players.cloned environment exercises book paths"
 OPENING = """# API reference
 
 These are the public names. A program that uses them keeps working in later releases. This page is
@@ -25,7 +25,7 @@ made from the docstrings by `python -m multimind.book.reference`.
 
 def reference() -> str:
     parts = [OPENING]
-    for name in PUBLIC.split():
+    for name in sorted(PUBLIC.split(), key=lambda name: PUBLIC.split().index(name.split(".")[0])):
         module = importlib.import_module(f"multimind.{name}")
         parts += [f"## `{module.__name__}`\n", _prose(module)]
         values = {each: getattr(module, each) for each in sorted(module.__all__, key=str.lower)}

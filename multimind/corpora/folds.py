@@ -31,6 +31,7 @@ def assign_folds(records: Sequence[GameRecord]) -> dict[str, int]:
 
 
 def part_folder(part: str) -> Path:
+    """Where the games of `gpt4`, `youtube` or `ego4d` are kept."""
     if part not in PARTS:
         raise InputError(f"unknown part {part!r}: choose from {', '.join(PARTS)}")
     corpus, folder = PARTS[part]

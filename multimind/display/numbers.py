@@ -10,6 +10,8 @@ from IPython.display import HTML, display
 
 
 class Interval(NamedTuple):
+    """An estimate, and the ends of its 95% interval."""
+
     mean: float
     low: float
     high: float

@@ -24,6 +24,7 @@ COLOURS = {
 
 
 def use_style() -> None:
+    """Give all later plots the book's look."""
     import seaborn as sns
 
     settings = {"figure.dpi": 150, "figure.constrained_layout.use": True, "legend.frameon": False}

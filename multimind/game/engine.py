@@ -24,6 +24,8 @@ NAMES = ("Ann", "Bo", "Cy", "Dee", "Eli", "Fay", "Gus", "Hal", "Ivy", "Jo")
 
 
 class Phase(StrEnum):
+    """Where a game stands."""
+
     NIGHT = "night"
     DAY = "day"
     VOTE = "vote"

@@ -18,6 +18,8 @@ class Rules(StrEnum):
 
 
 class Team(StrEnum):
+    """Who wins together. The Minion is on the Werewolves' team."""
+
     VILLAGE = "village"
     WEREWOLF = "werewolf"
     TANNER = "tanner"

@@ -18,12 +18,14 @@ FORMAT = 1
 
 
 def to_json(record: GameRecord) -> str:
+    """A record as one line, with its format's version."""
     data = {"format": FORMAT} | _fields(record)
     # NumPy integers are legal seats, and are all that `default` ever gets besides dataclasses.
     return json.dumps(data, separators=(",", ":"), default=plain)
 
 
 def from_json(line: str | bytes) -> GameRecord:
+    """A record from one line of a games file."""
     try:
         data = json.loads(line)
     except (ValueError, RecursionError) as error:
@@ -32,6 +34,7 @@ def from_json(line: str | bytes) -> GameRecord:
 
 
 def from_dict(data: Any) -> GameRecord:
+    """A record from parsed JSON."""
     if not isinstance(data, dict) or "format" not in data:
         raise InputError("not a game record: it has no format number")
     if data["format"] != FORMAT:

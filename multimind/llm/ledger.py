@@ -22,6 +22,8 @@ class LLMError(RuntimeError):
 
 
 class Reply(NamedTuple):
+    """One answer from a model, and what it cost."""
+
     text: str
     ending: str  # "stop", "length" if it was cut off, or "refusal"
     prompt_tokens: int = 0

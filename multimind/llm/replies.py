@@ -19,18 +19,22 @@ class Unreadable(ValueError):
 
 
 def text(most: int) -> Schema:
+    """The schema of at most so many characters."""
     return {"type": "string", "maxLength": most}
 
 
 def choice(options: Iterable[str]) -> Schema:
+    """The schema of one word from a list."""
     return {"type": "string", "enum": list(map(str, options))}
 
 
 def many(item: Schema, most: int) -> Schema:
+    """The schema of a list of at most so many items."""
     return {"type": "array", "items": item, "maxItems": most}
 
 
 def fields(**parts: Schema) -> Schema:
+    """The schema of an object with just these fields."""
     closed = {"required": list(parts), "additionalProperties": False}
     return {"type": "object", "properties": parts} | closed
 

@@ -65,6 +65,8 @@ def greedy(tree: Tree, rng: np.random.Generator) -> None:
 
 
 class Optimum(NamedTuple):
+    """The best of all statements, as `exhaustive` finds it."""
+
     node: Node
     reward: float
     average: float  # over all statements

@@ -27,6 +27,8 @@ from multimind.players.player import EMOTIONS, any_move_but_pass, pick
 from multimind.players.signs import claims, signs, situation, stance_inputs
 from multimind.players.stories import invent, story_acts
 
+__all__ = ["ClonedPlayer"]
+
 FORMAT = 1
 STANCES = ("nothing", "calls werewolf", "opposes", "supports", "repeats role")
 

@@ -32,6 +32,8 @@ from multimind.reasoner import (
     packed,
 )
 
+__all__ = ["MultiMindPlayer", "model_file", "one_thread", "pose"]
+
 OPTIONS = ("checkpoint", "search", "budget", "depth", "objective", "emotions", "device")
 _NEUTRAL = (list(Emotion).index(Emotion.NEUTRAL),)
 # The faces and the tones that the planner may choose from; -1 shows none.
@@ -148,6 +150,7 @@ class MultiMindPlayer(BayesPlayer):
 
 
 def model_file(checkpoint: str, n_players: int) -> Path:
+    """The file that a planner's `checkpoint` option means at a table of this size."""
     shipped = "selfplay" if n_players == 5 else "tables"
     return checkpoint_path(shipped if checkpoint == "auto" else checkpoint)
 

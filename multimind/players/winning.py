@@ -18,6 +18,8 @@ from multimind.reasoner import Insider, checkpoint_path
 from multimind.reasoner.checkpoint import read_header
 from multimind.reasoner.insider import mark, tabulate
 
+__all__ = ["WinPlayer"]
+
 MOST_CASES = 8
 FOLLOWS_MODEL = 0.8  # the prior chance that an opponent is of the kind that the model knows
 

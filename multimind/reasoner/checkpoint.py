@@ -27,10 +27,12 @@ def checkpoint_path(name: str | Path) -> Path:
 
 
 def save_model(model: Reasoner, path: str | Path) -> None:
+    """Write a reasoner and its shape, as safetensors."""
     write_tensors(path, model.state_dict(), {"config": asdict(model.config)})
 
 
 def load_model(name: str | Path = "selfplay") -> Reasoner:
+    """A reasoner, by its path or the name of a shipped one."""
     path = checkpoint_path(name)
     tensors, header = read_tensors(path)
     try:

@@ -45,6 +45,7 @@ PRESETS = {
 
 
 def preset(name: str, **changes: int | float | str) -> Config:
+    """The shape called `tiny`, `small`, `medium` or `paper`, with any changes."""
     if name not in PRESETS:
         raise InputError(f"unknown preset {name!r}: choose from {', '.join(PRESETS)}")
     return replace(PRESETS[name], **changes)  # type: ignore[arg-type]
