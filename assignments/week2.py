@@ -62,11 +62,12 @@ more_games = mean_interval(losses[0] - losses[1])
 # ## Task 3
 #
 # Remove every face and tone from the test games, with `dataclasses.replace`, and score the larger
-# model again. These faces are drawn at random. Does a change in the loss show that emotions carry
-# information? Describe a fair test.
+# model again. These faces are drawn at random. What can the result show about
+# emotions, and what can it not? Describe a fair test.
 
 # %% tags=["solution"]
-# No: the model never met a missing face. A fair test trains without faces too.
+# Nothing about real faces, since these are noise. And the model never met a missing one, so a
+# fair test would train without faces too.
 blank = [
     replace(g, statements=tuple(replace(s, face=None, tone=None) for s in g.statements))
     for g in test

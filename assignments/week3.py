@@ -77,7 +77,7 @@ loss = mean_interval([a.reward - b.reward for a, b in zip(climbed, short, strict
 #
 # Repeat task 2 with the *true* reward: minus the sum of the four listeners'
 # `BayesPlayer(rng).suspicion(view)` of the speaker, once `tree.statement` is added to their views.
-# How much of the promised gap is real, and why not all?
+# Is the promised gap real? Explain.
 
 
 # %% tags=["solution"]
