@@ -11,7 +11,5 @@ def need(module: str, extra: str, purpose: str) -> Any:
     try:
         return import_module(module)
     except ImportError as error:
-        raise InputError(
-            f"{purpose} needs the `{extra}` extra ({error}). In a clone of the book, run: "
-            f'pip install -e ".[{extra}]"'
-        ) from None
+        command = f'python -m pip install "multimind-book[{extra}]"'
+        raise InputError(f"{purpose} needs the `{extra}` extra ({error}): {command}") from None

@@ -8,6 +8,7 @@ from typing import Any
 
 from platformdirs import user_cache_path
 
+from multimind.extras import need
 from multimind.game import InputError
 
 
@@ -33,11 +34,8 @@ def server_command(
 
 def _convert(repository: str, bits: int, path: Path) -> None:
     """Write a Llama-shaped model of the SmolLM2 family as GGUF. Embeddings keep 8 bits."""
-    try:
-        import gguf
-        from huggingface_hub import hf_hub_download
-    except ImportError:
-        raise InputError("`multimind serve` needs the llm extra: pip install -e '.[llm]'") from None
+    gguf = need("gguf", "llm", "`multimind serve`")
+    hf_hub_download = need("huggingface_hub", "llm", "`multimind serve`").hf_hub_download
     from safetensors import safe_open
 
     def document(name: str) -> Any:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from multimind.extras import need
 from multimind.game import GameRecord, InputError, Statement
 
 if TYPE_CHECKING:
@@ -60,12 +61,11 @@ def steps(record: GameRecord) -> Iterator[Step]:
 @cache
 def encoder() -> Callable[[Sequence[tuple[str, str]]], np.ndarray]:
     """From pairs of texts to states [pair, 2 * SIZE]. The first use downloads the model."""
+    library = need("sentence_transformers", "llm", "rl-instructed")
     try:
-        from sentence_transformers import SentenceTransformer
-    except ImportError:
-        raise InputError("rl-instructed needs the llm extra: pip install -e '.[llm]'") from None
-    try:
-        model = SentenceTransformer(ENCODER, device="cpu", model_kwargs={"use_safetensors": True})
+        model = library.SentenceTransformer(
+            ENCODER, device="cpu", model_kwargs={"use_safetensors": True}
+        )
     except OSError as error:
         raise InputError(f"{ENCODER} cannot be downloaded: {error}".splitlines()[0]) from None
     lock = threading.Lock()  # its tokenizer cannot be shared between threads
