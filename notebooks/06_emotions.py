@@ -216,6 +216,7 @@ for ax, (name, shares) in zip(axes, confusions.items(), strict=True):
         100 * shares, vmin=0, vmax=100, cmap="Blues", annot=True, fmt=".0f", cbar=False, ax=ax
     )
     ax.set(title=TITLES[name], xlabel="label given", ylabel="acted")
+    ax.tick_params(axis="x", rotation=45)
 keep_figure("confusions")
 
 
@@ -252,7 +253,8 @@ show(
 # Suppose that voices did betray people. In these **simulated** games, with the chance {eval}`tell`, a
 # guilty speaker's tone is fear and an innocent one's is happy. The agent knows that. It shows no emotion
 # of its own and sees no faces, and each tone reaches it through one of the confusion matrices above.
-# An emotion that a corpus lacks gets that corpus's average row.
+# An emotion that a corpus lacks gets that corpus's average row. Its opponents read each other perfectly in
+# every arm, and say what they conclude, so even a deaf agent gets some of the tell at second hand.
 
 
 # %%

@@ -145,7 +145,8 @@ promised, delivered = (
 # %% [markdown]
 # Against a random statement in the same position, the model promises {eval}`promised.text(1)`
 # points of suspicion, and the listeners deliver {eval}`delivered.text(1)`. A search that picks the
-# best of hundreds of guesses also picks the most hopeful errors among them.
+# best of hundreds of guesses also picks the most hopeful errors among them. And this model hears no
+# stories, so it cannot know that a claim clashes with one.
 #
 # ## Search and budget
 #
@@ -265,8 +266,12 @@ show(effects_table(control_effects, "trained reasoner"))
 # %% tags=["remove-cell"]
 def said(effect, measure="won"):
     found = change(effect, measure)
-    things = {"won": ("wins more", "wins less", "wins about as often")}
-    things["suspicion"] = ("is suspected more", "is suspected less", "is suspected about as much")
+    things = {"won": ("wins more", "wins less", "wins neither clearly more nor less")}
+    things["suspicion"] = (
+        "is suspected more",
+        "is suspected less",
+        "is suspected neither clearly more nor less",
+    )
     return f"{verdict(found, *things[measure])}, at {found.text(1)} points"
 
 
@@ -284,9 +289,9 @@ better_depths = [name for name, effect in depth_effects.items() if change(effect
 # ## The answer
 #
 # **One statement.** A planned statement leaves the speaker
-# {eval}`verdict(delivered, "more suspected than", "less suspected than", "about as suspected as")` a
-# random one does, by {eval}`delivered.text(1)` points. That is
-# {eval}`f"{delivered.mean / promised.mean:.0%}"` of what the model promised.
+# {eval}`verdict(delivered, "more suspected than", "less suspected than", "neither clearly more nor less suspected than")` a
+# random one does, by {eval}`delivered.text(1)` points. The model had promised
+# {eval}`promised.text(1)`.
 #
 # **The search.** With random search in place of MCTS, the agent
 # {eval}`of(search_effects, f"random, {budget}")`. Depth-first, it

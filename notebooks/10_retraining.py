@@ -290,7 +290,7 @@ keep_figure("tell")
 # %% tags=["remove-cell"]
 def said(effect):
     found = change(effect)
-    return f"{verdict(found, 'wins more', 'wins less', 'wins about as often')}, at {found.text(1)} points"
+    return f"{verdict(found, 'wins more', 'wins less', 'wins neither clearly more nor less')}, at {found.text(1)} points"
 
 
 weakest, strongest = min(gains), max(gains)

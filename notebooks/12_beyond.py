@@ -201,7 +201,8 @@ show(pd.DataFrame(worded, columns=["it considered saying", "chance of winning"])
 #
 # Each step of this ladder keeps what came before it, and changes one thing. All use the search `climb`, with
 # {eval}`budget` evaluations, and play the same {eval}`f"{games:,}"` deals. Those are not the deals on which we
-# developed the agent. The last two steps are side branches, each from the shipped agent.
+# developed the agent. The model with vote labels also has tokens for stories, which the next step needs.
+# The last two steps are side branches, each from the shipped agent.
 
 # %%
 REASONER = ":emotions=both:voting=bayes:reports="
@@ -324,7 +325,7 @@ def those(word):
 # %% [markdown]
 # ## The answer
 #
-# On these deals the shipped agent wins {eval}`verdict(change(over_bayes[SHIPPED]), "more than", "less than", "about as often as")`
+# On these deals the shipped agent wins {eval}`verdict(change(over_bayes[SHIPPED]), "more than", "less than", "neither clearly more nor less than")`
 # `bayes`, by {eval}`change(over_bayes[SHIPPED]).text(1)` points. Against the paper's reward, the difference is
 # {eval}`change(compare(arms[SHIPPED], arms["the paper's reward"])).text(1)`. The steps that clearly help are:
 # {eval}`those("more")`. Those that clearly hurt: {eval}`those("less")`. Among strangers, adapting changes the wins

@@ -9,7 +9,7 @@
 # %% [markdown]
 # # A seat for people
 #
-# The paper's {cite:p}`zhang2025multimind` last experiment seats eight people with the agents, and finds
+# The last experiment of the paper {cite:p}`zhang2025multimind` seats eight people with the agents, and finds
 # that its own draws the fewest votes. Would that hold in your class? This chapter is a kit for finding
 # out: a table to play at, a design, a sample size and the analysis. **We had no participants.** Until
 # you set `games_folder`, the "people" on this page are **simulated**, and say nothing about real ones.
@@ -97,7 +97,7 @@ def participants(rate, games_each):
 show(
     pd.DataFrame(
         {"the agent's share of votes": share}
-        | {f"{m} games each": participants(share, m) for m in sorted({1, games_each, 20})}
+        | {f"playing {m} each": participants(share, m) for m in sorted({1, games_each, 20})}
         for share in sorted({rate, 0.15, 0.1}, reverse=True)
     ),
     digits=2,
@@ -193,6 +193,8 @@ ax.set(
     title=source.capitalize(),
     ylim=(by_kind.ngroups - 0.4, -0.5),
 )
+plt.show()
+
 # %% [markdown]
 # Choose your one test before the first game. Ours sets the agent against the mean of the other kinds, in the
 # same game.

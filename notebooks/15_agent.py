@@ -112,7 +112,9 @@ ranking = contest(
 show(ranking[["rank", "player", "win_rate", "low", "high", "faults", "problem"]], digits=2)
 
 # %% tags=["remove-cell"]
-more = verdict(change(effects["Cautious"]), "more than", "less than", "about as often as")
+more = verdict(
+    change(effects["Cautious"]), "more than", "less than", "neither clearly more nor less than"
+)
 
 # %% [markdown]
 # ## For reinforcement learning

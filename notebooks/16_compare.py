@@ -75,6 +75,7 @@ ax.set(xlabel="games played", ylabel="change in wins (points)", ylim=(-40, 40))
 more = verdict(
     change(effect), "more than", "less than", "neither clearly more nor clearly less than"
 )
+plt.show()
 
 # %% [markdown]
 # ## A grid of them

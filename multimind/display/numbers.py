@@ -63,6 +63,9 @@ def bootstrap_interval(
 def show(table: pd.DataFrame, digits: int = 3) -> None:
     """Display a whole table, without its index. Text in it stays text."""
     table = table.rename(columns=lambda name: str(name).replace("_", " ")).rename_axis(columns=None)
-    number = f"{{:z,.{digits}f}}".format
+
+    def number(value: float) -> str:
+        return f"{value:z,.{digits}f}".replace("-", "−")
+
     html = table.to_html(index=False, border=0, na_rep="", float_format=number)
-    display(HTML(re.sub(r"<td>(?=[−-]?\d)", '<td class="number">', html)))
+    display(HTML(re.sub(r"<td>(?=[−+-]?\d)", '<td class="number">', html)))

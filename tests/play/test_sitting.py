@@ -121,7 +121,7 @@ def test_the_page_is_the_same_whatever_the_hidden_cards_are(tmp_path):
     """All the state that widgets send, in games that look the same from the person's seat."""
 
     def state(seed):
-        sitting = Sitting(Setup(["silent"] * 4, seed=seed, rounds=1))
+        sitting = Sitting(Setup(["silent"] * 4, seed=seed, rounds=1, emotions=False))
         if sitting.seat or sitting.view.card is not Role.VILLAGER:
             return None
         room, pages = Room(tmp_path), []
