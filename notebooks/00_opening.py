@@ -86,8 +86,8 @@ moved = 100 * arm("ablation-positions").pivot(index="position", columns="stateme
 sizes = [arm(f"size-{size}") for size in ("paper", "small")]
 found = {
     "paper": [over("multimind", "bayes", table) for table in ("bayes", "cloned")],
-    "ours": [over("multimind-win", "bayes", table) for table in ("bayes", "cloned")],
-    "ours over paper": [over("multimind-win", "multimind", table) for table in ("bayes", "cloned")],
+    "at home": [over("multimind-win", other, "bayes") for other in ("bayes", "multimind")],
+    "away": [over("multimind-win", other, "cloned") for other in ("bayes", "multimind")],
     "search": [
         gain(mcts, arm("ablation-search", f"{s}, 500"))
         for s in ("random", "depth-first", "breadth-first")
@@ -140,7 +140,7 @@ main, small = games_in("arm-bayes-cloned"), games_in("ablation-search", "mcts, 5
 # | [Faces and tones help, even if they tell nothing](./10_retraining.ipynb) | Fewer wins without them | {eval}`ours("no tell")` | Simulated, {eval}`games_in("retrained-tell-0", "both")` | **{eval}`so("no tell")`** |
 # | [They help when they do tell](./10_retraining.ipynb) | Not tested | {eval}`ours("tell")`, with a tell that we built in | Simulated, {eval}`games_in("retrained-tell-20", "both")` | **{eval}`so("tell")`** |
 # | [Its beliefs forecast real votes](./08_calibration.ipynb) | Not tested | Nats a vote better than chance: {eval}`ours("votes", 0, 2)` for GPT-4; {eval}`ours("votes", 1, 2)` for people | GPT-4's and people's games | **{eval}`so("votes")`** |
-# | [A planned statement truly lowers suspicion](./09_ablations.ipynb) | Not tested | By {eval}`ours("statement")` points of suspicion, against a random one | Simulated, {eval}`f"{len(moved):,}"` positions | **{eval}`so("statement")`** |
+# | [A planned statement truly lowers suspicion](./09_ablations.ipynb) | Not tested | It is lower than after a random one by {eval}`ours("statement")` points | Simulated, {eval}`f"{len(moved):,}"` positions | **{eval}`so("statement")`** |
 # | [A trained model wins more than an untrained one](./09_ablations.ipynb) | Not tested | {eval}`ours("model")` | Simulated, {eval}`games_in("ablation-depth", "depth 3")` | **{eval}`so("model")`** |
 # | [Three acts is the right length](./09_ablations.ipynb) | Assumed | {eval}`ours("depth")` over one; {eval}`ours("depth", 1)` over five | The same | **{eval}`so("depth")`** |
 # | [It takes 25 million parameters](./03_training.ipynb) | Assumed | {eval}`ours("size")` over our small model | Simulated, {eval}`games_in("size-paper")` | **{eval}`so("size")`** |
@@ -149,8 +149,8 @@ main, small = games_in("arm-bayes-cloned"), games_in("ablation-search", "mcts, 5
 # | [Machine-made labels are as good as people's](./05_llm.ipynb) | Assumed, of GPT-4o | We measured only a 1.7B model | | **{eval}`UNTESTED`** |
 # | [Planning for the team beats dodging suspicion](./12_beyond.ipynb) | Not tested | {eval}`ours("team")` | Simulated, {eval}`games_in("beyond-ladder", "bayes")` | **{eval}`so("team")`** |
 # | [Adapting to the table helps](./12_beyond.ipynb) | Not tested | {eval}`ours("adapting")` | Simulated, {eval}`games_in("beyond-strangers", "fixed")` | **{eval}`so("adapting")`** |
-# | [**Our** agent beats the paper's](./07_tournament.ipynb) | | {eval}`ours("ours over paper")` among `bayes`; {eval}`ours("ours over paper", 1)` among clones | Simulated, {eval}`main` | **{eval}`so("ours over paper")`** |
-# | [**Our** agent beats a plain speaker](./07_tournament.ipynb) | | {eval}`ours("ours")` among `bayes`; {eval}`ours("ours", 1)` among clones | The same | **{eval}`so("ours")`** |
+# | [**Our** agent beats both, against the opponents that it learned from](./12_beyond.ipynb) | | {eval}`ours("at home")` over `bayes`; {eval}`ours("at home", 1)` over the paper's agent | Simulated, {eval}`main` | **{eval}`so("at home")`** |
+# | [And against held-out ones](./07_tournament.ipynb) | | {eval}`ours("away")` over `bayes`; {eval}`ours("away", 1)` over the paper's agent | The same | **{eval}`so("away")`** |
 #
 # A claim *holds* if all of its intervals are above zero, and *does not hold* if one is below. *Undecided* is
 # not "no effect": each chapter says how large an effect it could have found. With this many rows, one may look

@@ -36,7 +36,6 @@ import sys
 from collections import Counter
 from itertools import permutations
 
-import ipywidgets
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
@@ -52,6 +51,7 @@ from multimind.display import (
     draw_tree,
     interval,
     keep_figure,
+    knobs,
     mean_interval,
     show,
     use_style,
@@ -154,20 +154,19 @@ StatementPad(
 # a face and a tone.
 
 # %% tags=["hide-input", "remove-output"]
-ACTS = [("nothing", None)] + [(describe(act, view.seat, view.players), act) for act in choices.acts]
+ACTS = {describe(act, view.seat, view.players): act for act in choices.acts}
 
 
-@ipywidgets.interact(
-    first=ACTS, second=ACTS, third=ACTS, face=[None, *Emotion], tone=[None, *Emotion]
-)
 def compose(first, second, third, face, tone):
-    said = Statement(view.seat, tuple(filter(None, [first, second, third])), face, tone)
-    belief_map(
-        model.beliefs([*view.statements, said], 5)[-1],
-        view.players,
-        plt.subplots(figsize=(3, 3))[1],
-    )
-    plt.show()
+    acts = tuple(ACTS[name] for name in (first, second, third) if name in ACTS)
+    said = Statement(view.seat, acts, *(None if e == "none" else Emotion(e) for e in (face, tone)))
+    fig, ax = plt.subplots(figsize=(3.4, 3.4))
+    belief_map(model.beliefs([*view.statements, said], 5)[-1], view.players, ax)
+    return fig
+
+
+menu, feelings = ["nothing", *ACTS], ["none", *map(str, Emotion)]
+knobs(compose, first=menu, second=menu, third=menu, face=feelings, tone=feelings)
 
 
 # %% [markdown]
@@ -236,11 +235,13 @@ TreeFilm({"authors": theirs, "climb": ours, "random": decide("random")}, view.pl
 
 
 # %% tags=["hide-input", "remove-output"]
-@ipywidgets.interact(how=list(SEARCHES), wish=["suspicion", "votes", "win"], scored=(10, 500, 10))
 def grow(how, wish, scored=100):
-    found = decide(how, wish, scored)
-    draw_tree(found.scores, plt.subplots(figsize=(6, 3))[1], words(found.statement))
-    plt.show()
+    found, (fig, ax) = decide(how, wish, scored), plt.subplots(figsize=(7, 3.4))
+    draw_tree(found.scores, ax, words(found.statement))
+    return fig
+
+
+knobs(grow, how=list(SEARCHES), wish=["suspicion", "votes", "win"], scored=(10, 500, 10))
 
 
 # %% [markdown]
@@ -323,7 +324,7 @@ keep_figure("regret")
 # `authors` goes a leaf at a time and offers no claim of one's own role in the tree, as their code
 # does. We let it keep the face and tone that it chose, which their code throws away. The table
 # compares all eight at {eval}`budget` statements. Its last column repeats the test for the team's
-# chance of winning, which `multimind-win` plans for, with the emotions held still.
+# chance of winning, which [our own agent](./12_beyond.ipynb) plans for, with the emotions held still.
 
 # %%
 for_win = regrets("planner-win", [budget], objective="win", emotions="fixed")

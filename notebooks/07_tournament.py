@@ -428,7 +428,8 @@ def votes(kind, opponent):
 # distribution, and {eval}`votes("multimind", "cloned")` held out.
 #
 # `multimind-win` {eval}`wins("multimind-win", "bayes")` in distribution, and
-# {eval}`wins("multimind-win", "cloned")` held out.
+# {eval}`wins("multimind-win", "cloned")` held out. A model of other minds is a model of *some* minds, and the
+# gap between those two numbers is how much of its skill belongs to the opponents that it learned from.
 #
 # One handicap is built into the paper's design: its planner can only say the eight actions, while
 # `bayes` also reports its night. [The ablations](./09_ablations.ipynb) take that away. And none of this ranks the paper's LLM agent: that takes

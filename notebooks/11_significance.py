@@ -26,7 +26,6 @@ workers = 2
 twin_games = 10000
 
 # %% tags=["hide-input"]
-import ipywidgets
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
@@ -42,7 +41,7 @@ from statsmodels.stats.proportion import (
 )
 
 from multimind.arena import Table, compare, play_games, rate_interval, recorded, results
-from multimind.display import Interval, PowerCalculator, change, keep_figure, show, use_style
+from multimind.display import Interval, PowerCalculator, change, keep_figure, knobs, show, use_style
 from multimind.exercises import check
 from multimind.players import BayesPlayer
 
@@ -156,14 +155,12 @@ PowerCalculator(49.8, 42.3, 424)
 
 
 # %% tags=["hide-input", "remove-output"]
-@ipywidgets.interact(
-    one=(0.01, 0.99, 0.01),
-    other=(0.01, 0.99, 0.01),
-    games=(10, 5000, 10),
-    correlation=(0, 0.9, 0.05),
-)
-def calculate(one=0.5, other=0.42, games=420, correlation=0):
-    print(f"Power: {achieved(one, other, games / (1 - correlation)):.0%}")
+def calculate(one=0.5, other=0.42, games=420, correlation=0.0):
+    return f"Power: {achieved(one, other, games / (1 - correlation)):.0%}"
+
+
+RATE = (0.01, 0.99, 0.01)
+knobs(calculate, one=RATE, other=RATE, games=(10, 5000, 10), correlation=(0, 0.9, 0.05))
 
 
 # %% [markdown]
@@ -238,8 +235,12 @@ def corrected(effects):
     return rows.assign(Holm=multipletests(rows.p, method="holm")[1])
 
 
+def show_tests(rows):
+    show(rows.assign(p=rows.p.map("{:.2g}".format), Holm=rows.Holm.map("{:.2g}".format)))
+
+
 planned = corrected(main)
-show(planned, digits=4)
+show_tests(planned)
 
 # %% [markdown]
 # The second family is every comparison of wins in the two chapters of ablations. Here are those that
@@ -261,7 +262,7 @@ for family, (home, reference) in families.items():
     for name, rows in recorded(family).query("arm != @reference").groupby("arm", sort=False):
         effects[f"{family.split('-', 1)[1]}: {name}, less {reference}"] = compare(rows, base)
 explored = corrected(effects)
-show(explored[explored.p < alpha].sort_values("p"), digits=4)
+show_tests(explored[explored.p < alpha].sort_values("p"))
 
 # %% [markdown]
 # ## Do our intervals cover?

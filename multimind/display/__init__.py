@@ -2,6 +2,7 @@
 
 from multimind.display.effects import change, effects_table, plot_effects, verdict
 from multimind.display.elements import PowerCalculator, StatementPad, TreeFilm
+from multimind.display.live import knobs
 from multimind.display.numbers import Interval, bootstrap_interval, interval, mean_interval, show
 from multimind.display.plots import COLOURS, belief_map, draw_tree, keep_figure, use_style
 from multimind.display.replay import Replay, describe, replay_page
@@ -21,6 +22,7 @@ __all__ = [
     "effects_table",
     "interval",
     "keep_figure",
+    "knobs",
     "mean_interval",
     "plot_effects",
     "replay_page",

@@ -24,3 +24,11 @@ def test_text_in_a_table_stays_text(monkeypatch):
 def test_a_replay_needs_a_belief_for_every_step(games):
     with pytest.raises(InputError, match=r"shape \(16, 5, 5\)"):
         Replay(games[0], np.array(games[0].suspicion))
+
+
+def test_knobs_follow_their_controls():
+    from multimind.display import knobs
+
+    first, _, result = knobs(lambda a, b=3: f"{a}{b}", a=["x", "y"], b=(1, 5)).children
+    first.value = "y"
+    assert result.children[0].value == "y3"
