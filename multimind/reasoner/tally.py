@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.optimize import minimize
 from scipy.special import log_softmax
 
 from multimind.game import Action, Role, Statement
@@ -87,6 +86,8 @@ def fit_logit(
     games: Sequence[tuple[np.ndarray, Sequence[tuple[int, int]]]], penalty: float = 0.0
 ) -> np.ndarray:
     """Weights that fit each game's (features, votes), with a ridge `penalty` on the mean loss."""
+    from scipy.optimize import minimize  # slow to import, and no player needs it
+
     votes = [(x[voter], voter, target) for x, cast in games for voter, target in cast]
     seats = max(len(row) for row, _, _ in votes)
     x = np.zeros((len(votes), seats, votes[0][0].shape[-1]))
