@@ -166,7 +166,7 @@ main, small = games_in("arm-bayes-cloned"), games_in("ablation-search", "mcts, 5
 #
 # ```bash
 # multimind book training -p n_games 3000 -p labels vote
-# multimind book tournament -p checkpoint _build/models/trained.safetensors -p arm_games 300
+# multimind book tournament -p checkpoint _build/models/trained.safetensors -p arm_games 300 -p mixed_games 50
 # ```
 #
 # A grey dot on a page marks results that were recorded because they take long or need a corpus. A

@@ -20,8 +20,13 @@ from multimind.paths import HOME
 
 pytestmark = pytest.mark.slow
 PAGES = ["index", *list(chapters())[1:], "teaching", "plan", "api", "credits", "glossary"]
-VIEWS = [(1400, "light"), (375, "dark")]
-VIEWS += [(1400, "dark"), (375, "light")] * bool(os.environ.get("MULTIMIND_EVERY_VIEW"))
+VIEWS = [(1400, "light"), (375, "dark"), (1400, "dark"), (375, "light")]
+# The pages share one theme, so each takes one view unless all four are asked for.
+SEEN = [
+    (name, *view)
+    for number, name in enumerate(PAGES)
+    for view in (VIEWS if os.environ.get("MULTIMIND_THOROUGH") else [VIEWS[number % 4]])
+]
 AXE = Path(sys.prefix, "node_modules/axe-core/axe.min.js")
 
 
@@ -93,8 +98,7 @@ def test_the_theme_lasts_and_code_folds(page):
     expect(page.locator("pre.code:visible")).to_have_count(0)
 
 
-@pytest.mark.parametrize("width, theme", VIEWS)
-@pytest.mark.parametrize("name", PAGES)
+@pytest.mark.parametrize("name, width, theme", SEEN)
 def test_every_page_fits_and_is_accessible(page, site, name, width, theme):
     page.set_viewport_size({"width": width, "height": 800})
     page.emulate_media(color_scheme=theme)
@@ -112,8 +116,9 @@ def test_every_page_fits_and_is_accessible(page, site, name, width, theme):
     found = page.evaluate("axe.run({resultTypes: ['violations'], preload: false})")["violations"]
     serious = [each for each in found if each["impact"] in ("serious", "critical")]
     assert [(each["id"], each["nodes"][0]["html"][:200]) for each in serious] == []
-    if width < 800:
-        page.click("#menu")
+    page.set_viewport_size({"width": 375, "height": 800})
+    assert page.evaluate("document.documentElement.scrollWidth") == 375
+    page.click("#menu")
     expect(page.locator("#contents [aria-current]")).to_be_visible()
 
 

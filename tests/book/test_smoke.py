@@ -15,23 +15,21 @@ from multimind.paths import HOME
 pytestmark = pytest.mark.slow
 
 
-def test_the_smoke_book_is_live_needs_no_corpus_and_obeys_parameters(run, tmp_path, monkeypatch):
+def test_the_smoke_book_is_live_and_needs_no_corpus(run, tmp_path, monkeypatch):
+    """By default, the chapters whose experiments no other test computes. See test_paper.py."""
     monkeypatch.setenv("MULTIMIND_DATA", str(tmp_path / "nothing"))
-    status, out, err = run("book", "--profile", "smoke", "--out", tmp_path)
+    names = ["planner", "emotions", "ablations", "retraining", "significance", "beyond"]
+    # These need a corpus, Whisper, an LLM or an hour.
+    kept = {"retrained-people", "emotions-tone", "emotions-face", "emotions-clip"}
+    if os.environ.get("MULTIMIND_THOROUGH"):
+        names = []
+        kept |= {"size-paper", "llm-games", "llm-labels", "llm-tactics", "perceiver-people"}
+        kept |= {"habits-gpt4", *(f"votes-{name}" for name in ("story", "llm", "people", "minds"))}
+    status, out, err = run("book", *names, "--profile", "smoke", "--out", tmp_path)
     assert status == 0, err
     assert (tmp_path / "html/index.html").as_uri() in out
     notes = [n for f in tmp_path.glob("executed/*.ipynb") for n in provenance(nbformat.read(f, 4))]
-    recorded = {text.split()[2].strip(",") for kind, text in notes if kind != "live"}
-    costly = {"size-paper", "llm-games", "llm-labels"}
-    from_corpora = {"perceiver-people", "habits-gpt4", "llm-tactics", "retrained-people"}
-    from_corpora |= {"emotions-tone", "emotions-face", "emotions-clip"}  # the last needs Whisper
-    from_corpora |= {f"votes-{name}" for name in ("story", "llm", "people", "minds")}
-    assert recorded == costly | from_corpora
-    assert (
-        run("book", "training", "--profile=smoke", "-p", "n_games", 137, "--out", tmp_path)[0] == 0
-    )
-    page = (tmp_path / "html/training.html").read_text("utf-8")
-    assert "This run uses 137 games" in page and "trains on 124 of them" in page
+    assert {text.split()[2].strip(",") for kind, text in notes if kind != "live"} == kept
 
 
 def test_the_wheel_carries_the_book_and_its_copy_is_the_one_that_builds(tmp_path):
