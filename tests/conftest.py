@@ -26,6 +26,12 @@ TALK = [
 ]
 
 
+def pytest_collection_modifyitems(items):
+    """The longest files go first, so that two workers finish together."""
+    longest = ("test_site.py", "test_serve.py", "test_paper.py", "test_smoke.py")
+    items.sort(key=lambda item: (*longest, item.path.name).index(item.path.name))
+
+
 @pytest.fixture(autouse=True)
 def own_out_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("MULTIMIND_OUT", str(tmp_path / "out"))
