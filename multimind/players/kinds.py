@@ -27,6 +27,7 @@ KINDS = {
     "rl-instructed": "multimind.players.llm.baselines:RLPlayer",
     "multimind-llm": "multimind.players.llm.agent:MultiMindLLMPlayer",
 }
+METHODS = ("night", "speak", "vote")  # what makes a class a player
 _TRUTHS = {"true": True, "1": True, "false": False, "0": False}
 _CONVERSIONS: dict[type, tuple[Callable[[str], Any], str]] = {
     int: (int, "a whole number"),
@@ -42,7 +43,7 @@ def make_player(spec: Kind, rng: np.random.Generator) -> Player:
     """A new player for one seat of one game. Options follow the kind, as `:name=value`."""
     build, options = _parse(spec) if isinstance(spec, str) else (spec, {})
     player = build(rng, **options) if _takes_generator(build) else build(**options)
-    if missing := [move for move in ("night", "speak", "vote") if not hasattr(player, move)]:
+    if missing := [move for move in METHODS if not hasattr(player, move)]:
         raise InputError(f"{kind_name(spec)} is not a player: it has no method {missing[0]}(view)")
     return player
 

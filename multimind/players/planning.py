@@ -54,7 +54,7 @@ def pose(
     emotions: str = "both",
 ) -> Problem:
     """The decision that faces a speaker after the talk that `cache` has heard."""
-    wanted = objective if callable(objective) else OBJECTIVES[one_of(OBJECTIVES, objective)]
+    wanted = _objective(objective)
     faces, tones = EMOTION_CHOICES[one_of(EMOTION_CHOICES, emotions)]
 
     def reward(beliefs: np.ndarray) -> np.ndarray:
@@ -88,9 +88,7 @@ class MultiMindPlayer(BayesPlayer):
             raise InputError(f"budget and depth must be at least 1, not {budget} and {depth}")
         if not callable(search):
             one_of(SEARCHES, search)
-        self.wanted = (
-            objective if callable(objective) else OBJECTIVES[one_of(OBJECTIVES, objective)]
-        )
+        self.wanted = _objective(objective)
         self.checkpoint, self.device = checkpoint, choose_device(device)
         self.search, self.budget, self.depth = search, budget, depth
         self.objective, self.emotions = objective, one_of(EMOTION_CHOICES, emotions)
@@ -169,6 +167,10 @@ def one_thread() -> Iterator[None]:
 @lru_cache(maxsize=4)
 def _shared_model(path: Path, modified: int, device: torch.device) -> Reasoner:
     return packed(load_model(path).to(device))
+
+
+def _objective(objective: str | Objective) -> Objective:
+    return objective if callable(objective) else OBJECTIVES[one_of(OBJECTIVES, objective)]
 
 
 def one_of(choices: Collection[str], choice: str) -> str:

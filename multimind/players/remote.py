@@ -20,12 +20,11 @@ import numpy as np
 from multimind.game import IllegalMove, InputError, NightMove, Statement, View
 from multimind.game.statement import check_statement
 from multimind.game.storage import plain, statement_from
-from multimind.players.kinds import make_player
+from multimind.players.kinds import METHODS, make_player
 from multimind.players.own import describe_error, load_module
 
 LOAD_SECONDS = 60  # enough to import torch
 FIRST_MOVE_SECONDS = 5  # on top of the limit, for tables and models that are made once
-_MOVES = ("night", "speak", "vote")
 
 
 class Fault(InputError):
@@ -113,7 +112,7 @@ def _the_player(file: str) -> type:
     own = [
         c for _, c in inspect.getmembers(module, inspect.isclass) if c.__module__ == module.__name__
     ]
-    able = {c for c in own if all(hasattr(c, move) for move in _MOVES)}
+    able = {c for c in own if all(hasattr(c, move) for move in METHODS)}
     found = [c for c in able if not any(other is not c and issubclass(other, c) for other in able)]
     if len(found) != 1:
         raise InputError(
