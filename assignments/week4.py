@@ -24,9 +24,10 @@ import pandas as pd
 
 from multimind.arena import compare, play_arm
 from multimind.display import change
+from multimind.players import player
 
 seed = zlib.crc32(str(student).strip().lower().encode())
-variant = f"bayes:noise={(0.1, 0.2, 0.3, 0.4)[seed % 4]}"
+variant = player("bayes", noise=(0.1, 0.2, 0.3, 0.4)[seed % 4])
 print("Your variant:", variant)
 
 # %% [markdown]

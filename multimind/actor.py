@@ -95,6 +95,12 @@ def voice(statement: Statement, players: Sequence[str], rng: np.random.Generator
     return replace(statement, text=" ".join(filter(None, sentences)))
 
 
+def is_only_words(statement: Statement) -> bool:
+    """Whether it has words of the speaker's own, and nothing that a simulated listener reads."""
+    has_words = bool(statement.text) and not statement.text.endswith(NOTHING)
+    return has_words and not (statement.acts or statement.report)
+
+
 @cache
 def _card(role: Role) -> str:
     return f"{'a' if role in (Role.WEREWOLF, Role.VILLAGER, Role.MASON) else 'the'} {role.title()}"

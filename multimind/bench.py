@@ -12,7 +12,8 @@ from multimind.arena import Table
 from multimind.game import InputError, Statement
 from multimind.planner import Standpoint, Tree, plan
 from multimind.players.planning import one_thread, pose
-from multimind.reasoner import AttentionCache, Reasoner, load_model, packed, preset
+from multimind.reasoner import AttentionCache, Reasoner, load_model, preset
+from multimind.reasoner.fast import fast_copy
 
 HISTORY = 21  # tokens
 
@@ -26,14 +27,14 @@ def benchmark(budget: int = 500, repeats: int = 5) -> list[dict[str, Any]]:
     if repeats < 1:
         raise InputError(f"repeats must be at least 1, not {repeats}")
     talk, large, small = _talk(), Reasoner(preset("paper")), load_model("selfplay")
-    quick = packed(large)
+    quick = fast_copy(large)
     cases = {
         "paper": (quick, "climb", large),
         "paper-rollouts": (quick, "mcts", large),
-        "default": (small, "climb", small),
+        "default": (fast_copy(small), "climb", small),
     }
 
-    def decide(model: Reasoner, search: str, seed: int) -> Tree:
+    def decide(model: Any, search: str, seed: int) -> Tree:
         problem = pose(AttentionCache(model, 5).hear(talk), Standpoint(len(talk) % 5))
         return plan(problem, np.random.default_rng(seed), search=search, budget=budget)
 

@@ -7,6 +7,8 @@ from collections.abc import Callable, Sequence
 
 from multimind import __version__
 
+__all__ = ["main", "parser"]
+
 
 def _at_least(least: int) -> Callable[[str], int]:
     def number(text: str) -> int:
@@ -22,6 +24,7 @@ def _names(text: str) -> list[str]:
 
 
 def parser() -> argparse.ArgumentParser:
+    """Every command, with its flags."""
     top = argparse.ArgumentParser(
         "multimind", description="Theory-of-mind agents for One Night Ultimate Werewolf."
     )
@@ -129,7 +132,7 @@ def parser() -> argparse.ArgumentParser:
     add("--objective", default="suspicion", help="suspicion, votes or win")
     add("--card", metavar="ROLE", help="for win: the speaker's card, if the file lacks the night")
     add("--emotions", default="both", help="both, face, tone, none, fixed or random")
-    add("--checkpoint", default="auto", help="a shipped model's name or a path")
+    add("--checkpoint", default="auto", help="a shipped model's name, a path, or FILE:NAME")
     add("--device", default="auto", help="auto, cpu, cuda, …")
     add("--seed", type=whole, default=0)
 

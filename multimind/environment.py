@@ -109,7 +109,8 @@ class WerewolfEnv(pettingzoo.AECEnv):  # type: ignore[name-defined]
         elif game.phase is Phase.VOTE:
             game.vote(game.turn, move)
         else:
-            self._acts += [move] * bool(action)
+            if action:
+                self._acts.append(move)
             if not action or len(self._acts) >= self.depth:
                 game.say(Statement(game.turn, tuple(self._acts)))
                 self._acts = []

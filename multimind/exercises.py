@@ -10,7 +10,7 @@ import numpy as np
 from numpy import array
 
 from multimind.game import InputError, Report, Role
-from multimind.players.own import describe_error
+from multimind.own import describe_error
 
 __all__ = ["check", "hint"]
 

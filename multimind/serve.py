@@ -9,6 +9,7 @@ from typing import Any
 from platformdirs import user_cache_path
 
 from multimind.extras import need
+from multimind.formats import replacing
 from multimind.game import InputError
 
 
@@ -25,7 +26,8 @@ def server_command(
     name = f"{original}-q{bits}_0"
     if not (path := user_cache_path("multimind") / "models" / f"{name}.gguf").exists():
         print(f"Fetching {original} (Apache-2.0), and converting it to {path}", file=sys.stderr)
-        _convert(f"HuggingFaceTB/{original}", bits, path)
+        with replacing(path) as partial:
+            _convert(f"HuggingFaceTB/{original}", bits, partial)
     print(f"Set OPENAI_BASE_URL=http://127.0.0.1:{port}/v1. The model is {name}", file=sys.stderr)
     address = ["--host", "127.0.0.1", "--port", str(port), "--no-webui"]
     sizes = ["--parallel", str(slots), "--ctx-size", str(8192 * slots), "--cache-ram", "2048"]
@@ -43,8 +45,7 @@ def _convert(repository: str, bits: int, path: Path) -> None:
 
     config, tokenizer = document("config"), document("tokenizer")
     heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
-    path.parent.mkdir(parents=True, exist_ok=True)
-    out = gguf.GGUFWriter(partial := path.with_suffix(".part"), "llama")
+    out = gguf.GGUFWriter(path, "llama")
     out.add_context_length(config["max_position_embeddings"])
     out.add_embedding_length(config["hidden_size"])
     out.add_block_count(config["num_hidden_layers"])
@@ -83,4 +84,3 @@ def _convert(repository: str, bits: int, path: Path) -> None:
     out.write_kv_data_to_file()
     out.write_tensors_to_file()
     out.close()
-    partial.replace(path)

@@ -117,7 +117,7 @@ def ours(claim, place=0, digits=1):
     return found[claim][place].text(digits)
 
 
-def so(claim):
+def verdict_on(claim):
     return judged(*found[claim])
 
 
@@ -132,25 +132,25 @@ main, small = games_in("arm-bayes-cloned"), games_in("ablation-search", "mcts, 5
 #
 # | Claim | The paper | Ours | Our data | Verdict |
 # |---|---|---|---|---|
-# | [Its planner wins more than a plain speaker](./07_tournament.ipynb) | 49.8% against 42.3%, with LLMs | {eval}`ours("paper")` among `bayes`; {eval}`ours("paper", 1)` among held-out clones | Simulated, {eval}`main` games an arm | **{eval}`so("paper")`** |
+# | [Its planner wins more than a plain speaker](./07_tournament.ipynb) | 49.8% against 42.3%, with LLMs | {eval}`ours("paper")` among `bayes`; {eval}`ours("paper", 1)` among held-out clones | Simulated, {eval}`main` games an arm | **{eval}`verdict_on("paper")`** |
 # | [It beats four LLM baselines, on a second LLM too](./14_replication.ipynb) | The same; the gain holds | We ran only a 1.7B model, which ranks nobody | | **{eval}`UNTESTED`** |
 # | [The small reasoner is as good as an LLM](./14_replication.ipynb) | Table 2 | | | **{eval}`UNTESTED`** |
 # | [It draws the fewest votes from people](./13_people.ipynb) | 0.19 a game, from 8 people | We give a kit for the study | | **{eval}`UNTESTED`** |
-# | [MCTS wins more than simpler searches](./09_ablations.ipynb) | Such as 66% against 61%, in 50 games | {eval}`ours("search")` over random; {eval}`ours("search", 1)` over depth-first; {eval}`ours("search", 2)` over breadth-first | Simulated, {eval}`small` | **{eval}`so("search")`** |
-# | [Faces and tones help, even if they tell nothing](./10_retraining.ipynb) | Fewer wins without them | {eval}`ours("no tell")` | Simulated, {eval}`games_in("retrained-tell-0", "both")` | **{eval}`so("no tell")`** |
-# | [They help when they do tell](./10_retraining.ipynb) | Not tested | {eval}`ours("tell")`, with a tell that we built in | Simulated, {eval}`games_in("retrained-tell-20", "both")` | **{eval}`so("tell")`** |
-# | [Its beliefs forecast real votes](./08_calibration.ipynb) | Not tested | Nats a vote better than chance: {eval}`ours("votes", 0, 2)` for GPT-4; {eval}`ours("votes", 1, 2)` for people | GPT-4's and people's games | **{eval}`so("votes")`** |
-# | [A planned statement truly lowers suspicion](./09_ablations.ipynb) | Not tested | It is lower than after a random one by {eval}`ours("statement")` points | Simulated, {eval}`f"{len(moved):,}"` positions | **{eval}`so("statement")`** |
-# | [A trained model wins more than an untrained one](./09_ablations.ipynb) | Not tested | {eval}`ours("model")` | Simulated, {eval}`games_in("ablation-depth", "depth 3")` | **{eval}`so("model")`** |
-# | [Three acts is the right length](./09_ablations.ipynb) | Assumed | {eval}`ours("depth")` over one; {eval}`ours("depth", 1)` over five | The same | **{eval}`so("depth")`** |
-# | [It takes 25 million parameters](./03_training.ipynb) | Assumed | {eval}`ours("size")` over our small model | Simulated, {eval}`games_in("size-paper")` | **{eval}`so("size")`** |
-# | [Private beliefs are the best labels](./10_retraining.ipynb) | Not tested | {eval}`ours("labels")` over stated ones; {eval}`ours("labels", 1)` over votes | Simulated, {eval}`games_in("retrained-labels", "vote")` | **{eval}`so("labels")`** |
-# | [Fine-tuning on people wins games](./10_retraining.ipynb) | Assumed | {eval}`ours("tuning")`, against `bayes` | Simulated, {eval}`games_in("retrained-people", "self-play")` | **{eval}`so("tuning")`** |
+# | [MCTS wins more than simpler searches](./09_ablations.ipynb) | Such as 66% against 61%, in 50 games | {eval}`ours("search")` over random; {eval}`ours("search", 1)` over depth-first; {eval}`ours("search", 2)` over breadth-first | Simulated, {eval}`small` | **{eval}`verdict_on("search")`** |
+# | [Faces and tones help, even if they tell nothing](./10_retraining.ipynb) | Fewer wins without them | {eval}`ours("no tell")` | Simulated, {eval}`games_in("retrained-tell-0", "both")` | **{eval}`verdict_on("no tell")`** |
+# | [They help when they do tell](./10_retraining.ipynb) | Not tested | {eval}`ours("tell")`, with a tell that we built in | Simulated, {eval}`games_in("retrained-tell-20", "both")` | **{eval}`verdict_on("tell")`** |
+# | [Its beliefs forecast real votes](./08_calibration.ipynb) | Not tested | Nats a vote better than chance: {eval}`ours("votes", 0, 2)` for GPT-4; {eval}`ours("votes", 1, 2)` for people | GPT-4's and people's games | **{eval}`verdict_on("votes")`** |
+# | [A planned statement truly lowers suspicion](./09_ablations.ipynb) | Not tested | It is lower than after a random one by {eval}`ours("statement")` points | Simulated, {eval}`f"{len(moved):,}"` positions | **{eval}`verdict_on("statement")`** |
+# | [A trained model wins more than an untrained one](./09_ablations.ipynb) | Not tested | {eval}`ours("model")` | Simulated, {eval}`games_in("ablation-depth", "depth 3")` | **{eval}`verdict_on("model")`** |
+# | [Three acts is the right length](./09_ablations.ipynb) | Assumed | {eval}`ours("depth")` over one; {eval}`ours("depth", 1)` over five | The same | **{eval}`verdict_on("depth")`** |
+# | [It takes 25 million parameters](./03_training.ipynb) | Assumed | {eval}`ours("size")` over our small model | Simulated, {eval}`games_in("size-paper")` | **{eval}`verdict_on("size")`** |
+# | [Private beliefs are the best labels](./10_retraining.ipynb) | Not tested | {eval}`ours("labels")` over stated ones; {eval}`ours("labels", 1)` over votes | Simulated, {eval}`games_in("retrained-labels", "vote")` | **{eval}`verdict_on("labels")`** |
+# | [Fine-tuning on people wins games](./10_retraining.ipynb) | Assumed | {eval}`ours("tuning")`, against `bayes` | Simulated, {eval}`games_in("retrained-people", "self-play")` | **{eval}`verdict_on("tuning")`** |
 # | [Machine-made labels are as good as people's](./05_llm.ipynb) | Assumed, of GPT-4o | We measured only a 1.7B model | | **{eval}`UNTESTED`** |
-# | [Planning for the team beats dodging suspicion](./12_beyond.ipynb) | Not tested | {eval}`ours("team")` | Simulated, {eval}`games_in("beyond-ladder", "bayes")` | **{eval}`so("team")`** |
-# | [Adapting to the table helps](./12_beyond.ipynb) | Not tested | {eval}`ours("adapting")` | Simulated, {eval}`games_in("beyond-strangers", "fixed")` | **{eval}`so("adapting")`** |
-# | [**Our** agent beats both, against the opponents that it learned from](./12_beyond.ipynb) | | {eval}`ours("at home")` over `bayes`; {eval}`ours("at home", 1)` over the paper's agent | Simulated, {eval}`main` | **{eval}`so("at home")`** |
-# | [And against held-out ones](./07_tournament.ipynb) | | {eval}`ours("away")` over `bayes`; {eval}`ours("away", 1)` over the paper's agent | The same | **{eval}`so("away")`** |
+# | [Planning for the team beats dodging suspicion](./12_beyond.ipynb) | Not tested | {eval}`ours("team")` | Simulated, {eval}`games_in("beyond-ladder", "bayes")` | **{eval}`verdict_on("team")`** |
+# | [Adapting to the table helps](./12_beyond.ipynb) | Not tested | {eval}`ours("adapting")` | Simulated, {eval}`games_in("beyond-strangers", "fixed")` | **{eval}`verdict_on("adapting")`** |
+# | [**Our** agent beats both, against the opponents that it learned from](./12_beyond.ipynb) | | {eval}`ours("at home")` over `bayes`; {eval}`ours("at home", 1)` over the paper's agent | Simulated, {eval}`main` | **{eval}`verdict_on("at home")`** |
+# | [And against held-out ones](./07_tournament.ipynb) | | {eval}`ours("away")` over `bayes`; {eval}`ours("away", 1)` over the paper's agent | The same | **{eval}`verdict_on("away")`** |
 #
 # A claim *holds* if all of its intervals are above zero, and *does not hold* if one is below. *Undecided* is
 # not "no effect": each chapter says how large an effect it could have found. With this many rows, one may look

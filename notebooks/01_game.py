@@ -247,7 +247,7 @@ village = pd.Series([100 * ("village" in record.winners) for record in records])
 # {eval}`belief("a villager, of a Werewolf", 0)`, with its 95% interval in brackets. After the talk
 # that is {eval}`belief("a villager, of a Werewolf", 3)`, and a player who was swapped into a Werewolf
 # puts its own chance of being one at {eval}`belief("a swapped-in Werewolf, of itself", 3)`. The village
-# wins {eval}`interval(village, digits=0)` per cent of these games. What is said moves beliefs, as
+# wins {eval}`percent_interval(village / 100).text(0)` per cent of these games. What is said moves beliefs, as
 # [](#fig-talk) shows, so it may pay to plan it.
 
 # %% [markdown]

@@ -227,7 +227,7 @@ rows = results(
     "perceiver-people",
     score_people,
     {"folds": corpus_folds},
-    models=["perceiver"],
+    makes=["perceiver.safetensors"] if len(corpus_folds) > 1 else [],
     corpora=[part_folder("youtube"), part_folder("ego4d")],
     sample={"folds": corpus_folds[-1:]},
 )

@@ -23,6 +23,8 @@ model_size = "small"  # tiny, small, medium or paper
 labels = "private"  # private, stated or vote
 games_file = ""  # games to learn from instead of self-play, such as an LLM's
 noise = 0.1  # the share of random statements in self-play
+n_players = 5  # at the tables of this run
+deck = []  # such as ["werewolf", "seer", …]: three more cards than players
 device = "auto"
 workers = 2
 # The recorded experiments. Change one of these, and its experiment runs now.
@@ -47,12 +49,21 @@ import seaborn as sns
 from scipy.optimize import minimize
 from scipy.special import log_softmax, xlogy
 
-from multimind.arena import Table, play_games, results, seat_rows, self_play, standings
+from multimind.arena import Table, play_games, seat_rows, self_play, standings
 from multimind.corpora import read_games
-from multimind.display import belief_map, interval, keep_figure, mean_interval, show, use_style
+from multimind.display import (
+    belief_map,
+    interval,
+    keep_figure,
+    mean_interval,
+    percent_interval,
+    show,
+    use_style,
+)
 from multimind.exercises import check
 from multimind.paths import out_folder, product
 from multimind.perceiver import perceive
+from multimind.players import player
 from multimind.reasoner import (
     Reasoner,
     accusation_counts,
@@ -64,6 +75,7 @@ from multimind.reasoner import (
     train,
     validation_loss,
 )
+from multimind.results import made, results
 
 use_style()
 
@@ -80,7 +92,7 @@ start = time.perf_counter()
 if games_file:
     games = [perceive(game) for game in read_games(games_file)]
 else:
-    games = self_play(n_games, seed=seed, noise=noise)
+    games = self_play(n_games, seed=seed, noise=noise, n_players=n_players, deck=deck)
 pace = len(games) / (time.perf_counter() - start)
 origin = f"read from a file ({games[0].source})" if games_file else f"played at {pace:.0f} a second"
 
@@ -126,7 +138,8 @@ show(pd.DataFrame(tokens, columns=["speaker", "action", "target", "face", "tone"
 # is ours: each epoch renumbers the seats at random, since who sits where means nothing.
 
 # %%
-model = Reasoner(preset(model_size), seed=seed)
+most_seats = max(5, *(len(game.players) for game in games))
+model = Reasoner(preset(model_size, seats=most_seats), seed=seed)
 
 
 def rate_for(model):
@@ -204,16 +217,17 @@ def train_shipped(n_games, epochs, seed, work):
 
 def test_shipped(games, seed):
     weights = fit_counts(self_play(60, seed=seed, progress=False), "private")
-    return losses(load_model("selfplay"), weights, self_play(games, seed=seed + 1, progress=False))
+    return losses(load_model(shipped), weights, self_play(games, seed=seed + 1, progress=False))
 
 
 # %%
 settings = {"n_games": shipped_games, "epochs": shipped_epochs, "seed": seed}
-curve = results("training-selfplay", train_shipped, settings, models=["selfplay"])
+curve = results("training-selfplay", train_shipped, settings, makes=["selfplay.safetensors"])
+shipped = made(curve, "selfplay")  # the model that goes with this curve
 
 # %%
 settings = {"games": test_games, "seed": seed}
-fresh = results("training-test", test_shipped, settings, models=["selfplay"], sample={"games": 6})
+fresh = results("training-test", test_shipped, settings, models=[shipped], sample={"games": 6})
 
 # %%
 # | label: fig-loss
@@ -252,7 +266,9 @@ show(comparison)
 game = self_play(1, seed=seed + 1, progress=False)[0]
 fig, axes = plt.subplots(1, 2, figsize=(7.5, 3.4))
 belief_map(np.array(game.suspicion[-1]), game.players, axes[0], "What they believe")
-belief_map(load_model().beliefs(game.statements, 5)[-1], game.players, axes[1], "The model's guess")
+belief_map(
+    load_model(shipped).beliefs(game.statements, 5)[-1], game.players, axes[1], "The model's guess"
+)
 
 # %% [markdown]
 # ## Other tables
@@ -279,7 +295,12 @@ def train_tables(games, epochs, seed, work):
 
 # %%
 settings = {"games": table_games, "epochs": table_epochs, "seed": seed}
-tables = results("training-tables", train_tables, settings, models=["tables", "tables-extended"])
+tables = results(
+    "training-tables",
+    train_tables,
+    settings,
+    makes=["tables.safetensors", "tables-extended.safetensors"],
+)
 
 # %% tags=["hide-input"]
 show(tables.groupby("model", as_index=False).agg(best_validation_loss=("validation", "min")))
@@ -306,7 +327,7 @@ def train_and_play(size, n_games, epochs, games, seed, work):
         resume=work / "state",
     )
     save_model(model, work / "model.safetensors")
-    agent = f"multimind:checkpoint={work / 'model.safetensors'}"
+    agent = player("multimind", checkpoint=work / "model.safetensors")
     table = Table([agent] + ["bayes"] * 4, seed + 2)
     rows = seat_rows(play_games(table, games, workers=workers, out=work))
     loss = min(epoch["validation"] for epoch in history)
@@ -321,6 +342,12 @@ by_size = [results(f"size-{size}", train_and_play, {"size": size} | settings) fo
 settings = {"size": "paper", "n_games": 5300, "epochs": 6, "games": 600, "seed": 0}
 paper_size = results("size-paper", train_and_play, settings, keep=True, redo=redo_paper_size)
 
+
+# %% tags=["remove-cell"]
+def wins_interval(won):
+    return np.divide(percent_interval(won)[1:], 100)
+
+
 # %%
 # | label: fig-size
 # | caption: Validation loss, and the planner's results among four bayes players, by the size of its model. Bars are 95% intervals.
@@ -328,9 +355,8 @@ seats = pd.concat([*by_size, paper_size], ignore_index=True)
 fig, axes = plt.subplots(1, 3, figsize=(9, 3))
 panels = {"loss": "validation loss", "won": "win rate", "votes_received": "votes received"}
 for ax, (column, name) in zip(axes, panels.items(), strict=True):
-    sns.lineplot(
-        seats, x="size", y=column, errorbar=("se", 1.96), err_style="bars", marker="o", ax=ax
-    )
+    errors = wins_interval if column == "won" else ("se", 1.96)
+    sns.lineplot(seats, x="size", y=column, errorbar=errors, err_style="bars", marker="o", ax=ax)
     ax.set(xscale="log", xlabel="parameters", ylabel=name)
 keep_figure("size")
 
@@ -410,9 +436,9 @@ check(row_loss)
 
 # %% tags=["solution", "hide-cell"]
 # Reversed talk is also unlike any that the model trained on, so this is an upper bound on what order is worth.
-shipped, extra = load_model("selfplay"), []
+reasoner, extra = load_model(shipped), []
 for each in self_play(40, seed=seed + 3, progress=False):
-    forward, backward = (shipped.beliefs(each.statements[::step], 5)[-1] for step in (1, -1))
+    forward, backward = (reasoner.beliefs(each.statements[::step], 5)[-1] for step in (1, -1))
     truth = np.array(each.suspicion[-1])
     extra.append(divergence(truth, np.log(backward)) - divergence(truth, np.log(forward)))
 print("Reversing adds", interval(extra, digits=3), "nats a row.")

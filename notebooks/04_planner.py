@@ -60,7 +60,7 @@ from multimind.exercises import check
 from multimind.game import Emotion, Statement
 from multimind.planner import SEARCHES, Node, Tree, exhaustive, plan
 from multimind.players.planning import MultiMindPlayer, one_thread, pose
-from multimind.reasoner import AttentionCache, load_model, packed
+from multimind.reasoner import AttentionCache, load_model
 
 use_style()
 
@@ -91,11 +91,11 @@ for statement in view.statements:
 #
 # $$ R_i = -\sum_{j \ne i} B_{ji} . $$ (eq-reward)
 #
-# The planner knows nothing of Transformers. It is handed a function that adds one act to a state
-# and returns $B$, and it hands back the tree of everything that it tried.
+# The planner knows nothing of Transformers. It is handed a way to get $B$ after any
+# statement, and it hands back the tree of everything that it tried.
 
 # %%
-model = packed(load_model(checkpoint))
+model = load_model(checkpoint)
 
 
 def decide(search=search, objective=objective, budget=budget):
@@ -259,7 +259,7 @@ knobs(grow, how=list(SEARCHES), wish=["suspicion", "votes", "win"], scored=(10, 
 
 # %%
 def problems(positions, seed, checkpoint, objective, depth, emotions):
-    model = packed(load_model(checkpoint))
+    model = load_model(checkpoint)
     for number in range(positions):
         view, me = position(seed + 4000, number, number % 15)
         cache = AttentionCache(model, 5, depth).hear(view.statements)
@@ -321,7 +321,7 @@ keep_figure("regret")
 
 # %% [markdown]
 # `mcts` is the paper's search as the `multimind` player runs it, in batches of 64 leaves.
-# `authors` goes a leaf at a time and offers no claim of one's own role in the tree, as their code
+# `authors` is the textbook loop, a leaf at a time, and offers no claim of one's own role in the tree, as their code
 # does. We let it keep the face and tone that it chose, which their code throws away. The table
 # compares all eight at {eval}`budget` statements. Its last column repeats the test for the team's
 # chance of winning, which [our own agent](./12_beyond.ipynb) plans for, with the emotions held still.
@@ -354,8 +354,8 @@ show(
 # The authors' code runs the whole model over the whole talk at every iteration. But all the
 # statements in a tree share the talk, and siblings share their ancestors. We keep the attention
 # keys and values of both, so that a new node costs one token, and we read a whole sweep of nodes in
-# one batch. At the paper's size we also lay the weights out once for the CPU's matrix routines,
-# instead of at every call. The scores are those of a plain forward pass:
+# one batch. That fast path runs on NumPy alone. Its scores are those of a plain forward pass
+# through the torch model:
 
 # %%
 plain = load_model(checkpoint).beliefs([*view.statements, tree.statement], 5)[-1]

@@ -56,8 +56,8 @@ from multimind.display import (
     Interval,
     Replay,
     bootstrap_interval,
-    interval,
     keep_figure,
+    percent_interval,
     show,
     use_style,
 )
@@ -66,8 +66,16 @@ from multimind.game import from_json, to_json
 from multimind.llm import Asker, Client, Rehearsal, Unreadable, load_prompts
 from multimind.paths import out_folder, product
 from multimind.perceiver import LABELS, perceive_lines
-from multimind.players.llm import tactics
 from multimind.players.llm.stages import read_line
+from multimind.players.llm.tactics import (
+    TACTICS,
+    encoder,
+    load_policy,
+    save_policy,
+    steps,
+    train_policy,
+    values,
+)
 from multimind.predict import follow
 
 use_style()
@@ -138,21 +146,21 @@ show(pd.DataFrame({"step": steps, "prompt": texts}))
 # %%
 def learn_tactics(updates, alpha, seed, quick):
     """Train on four folds of deals, and give the policy's choices in the fifth."""
-    found = [(f, g, step) for f, g in study_games("gpt4") for step in tactics.steps(g)]
+    found = [(f, g, step) for f, g in study_games("gpt4") for step in steps(g)]
     held = [(game, step) for fold, game, step in found if fold == DEVELOPMENT_FOLD]
-    encode = tactics.encoder()
+    encode = encoder()
     if quick:  # a check of the shipped policy on a few of them
-        policy, held = tactics.load_policy(), held[:30]
+        policy, held = load_policy(), held[:30]
     else:
         logged = [step for fold, _, step in found if fold != DEVELOPMENT_FOLD]
         states = encode([step.texts for step in logged])
-        policy = tactics.train_policy(states, logged, alpha=alpha, updates=updates, seed=seed)
-        tactics.save_policy(policy, product("data/models/tactics.safetensors"))
-    q = tactics.values(policy, encode([step.texts for _, step in held]))
+        policy = train_policy(states, logged, alpha=alpha, updates=updates, seed=seed)
+        save_policy(policy, product("data/models/tactics.safetensors"))
+    q = values(policy, encode([step.texts for _, step in held]))
     return pd.DataFrame(
-        {"game": game.id, "deal": game.group, "value": values.max()}
-        | {"logged": tactics.TACTICS[step.tactic], "chosen": tactics.TACTICS[values.argmax()]}
-        for (game, step), values in zip(held, q, strict=True)
+        {"game": game.id, "deal": game.group, "value": row.max()}
+        | {"logged": TACTICS[step.tactic], "chosen": TACTICS[row.argmax()]}
+        for (game, step), row in zip(held, q, strict=True)
     )
 
 
@@ -162,7 +170,7 @@ choices = results(
     "llm-tactics",
     learn_tactics,
     settings,
-    models=["tactics"],
+    makes=["tactics.safetensors"],
     corpora=[part_folder("gpt4")],
     sample={"quick": True},
     keep=not find_spec("sentence_transformers"),
@@ -174,7 +182,7 @@ shares = pd.DataFrame({k: 100 * v.value_counts(normalize=True) for k, v in share
     0
 )
 show(shares.rename_axis("tactic").reset_index(), digits=0)
-same = interval(100 * (choices.logged == choices.chosen), choices.deal, digits=0)
+same = percent_interval(choices.logged == choices.chosen, choices.deal).text(0)
 
 # %% [markdown]
 # On deals that it never saw, the policy picks GPT-4's own tactic in {eval}`same` per cent of turns.

@@ -44,15 +44,15 @@ import pandas as pd
 import seaborn as sns
 from sklearn.model_selection import GroupKFold
 
-from multimind.arena import compare, play_arm, rate_interval, results
+from multimind.arena import compare, play_arm, results
 from multimind.corpora import data_folder
 from multimind.display import (
-    Interval,
     belief_map,
     change,
     describe,
     effects_table,
     keep_figure,
+    percent_interval,
     show,
     use_style,
     verdict,
@@ -61,7 +61,7 @@ from multimind.exercises import check
 from multimind.game import Emotion
 from multimind.paths import HOME, MODELS, digest, product
 from multimind.perceiver import perceive_lines
-from multimind.players import make_player
+from multimind.players import make_player, player
 from multimind.players.planning import model_file
 from multimind.reasoner import load_model
 from multimind.senses import Head, Senses, load_pictures, load_sound, map_labels
@@ -195,8 +195,10 @@ def faces(penalty):
 # %%
 needs = {"corpora": [CORPUS], "keep": NO_SENSES}
 settings = {"penalty": penalty, "other": other_odds, "quick": False}
-voices = results("emotions-tone", tones, settings, models=["tone"], sample={"quick": True}, **needs)
-photos = results("emotions-face", faces, {"penalty": penalty}, models=["face"], **needs)
+voices = results(
+    "emotions-tone", tones, settings, makes=["tone.safetensors"], sample={"quick": True}, **needs
+)
+photos = results("emotions-face", faces, {"penalty": penalty}, makes=["face.safetensors"], **needs)
 
 # %%
 # | label: fig-confusions
@@ -222,8 +224,7 @@ keep_figure("confusions")
 
 # %% tags=["hide-input"]
 def accuracy(rows):
-    right = rows.label == rows.heard
-    return Interval(*(100 * x for x in (right.mean(), *rate_interval(right, rows.person)))).text(0)
+    return percent_interval(rows.label == rows.heard, rows.person).text(0)
 
 
 later = scored["ravdess"][scored["ravdess"].person.rank(method="dense") > 6]
@@ -287,10 +288,15 @@ class Mishearing:
 
 def play_ears(ears, agent, tell, games, seed):
     kinds = {
-        name: partial(Mishearing, kind=f"{agent}:tell={tell}", confusion=c)
+        name: partial(Mishearing, kind=player(agent, tell=tell), confusion=c)
         for name, c in ears.items()
     }
-    table = {"opponents": f"bayes:tell={tell}", "games": games, "seed": seed, "workers": workers}
+    table = {
+        "opponents": player("bayes", tell=tell),
+        "games": games,
+        "seed": seed,
+        "workers": workers,
+    }
     return pd.concat(play_arm(kind, **table).assign(arm=name) for name, kind in kinds.items())
 
 

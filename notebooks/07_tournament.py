@@ -20,10 +20,14 @@ n_games = 30  # played in this run
 players = ["multimind", "multimind-win", "bayes", "silent", "random"]
 games_file = ""  # games to rank instead of those, such as an LLM's
 rules = "paper"  # paper or official
-checkpoint = "selfplay"  # the planners' model: a shipped name, or a path
+n_players = 5  # any other number repeats or cuts the lists of players
+deck = []  # such as ["werewolf", "seer", …]: three more cards than players
+checkpoint = "selfplay"  # the model of `multimind`: a shipped name, a path, or FILE:NAME
 budget = 500
 depth = 3
 emotions = "both"  # both, face, tone, none, fixed or random
+win_checkpoint = "insider"  # the same for `multimind-win`
+win_budget = 100
 workers = 2
 # The recorded experiments. Change one of these or a setting above, and its experiment runs now.
 arms = ["random", "silent", "bayes", "multimind", "multimind-win"]
@@ -36,13 +40,11 @@ all_gpt4_games = False  # True fits `cloned` to all the games in your copy of th
 # %% tags=["hide-input"]
 import json
 import re
-from collections import Counter, defaultdict
+from itertools import cycle, islice
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-from sklearn.linear_model import LogisticRegression
-from statsmodels.discrete.conditional_models import ConditionalLogit
 
 from multimind.arena import (
     Table,
@@ -50,28 +52,30 @@ from multimind.arena import (
     fallback_warning,
     play_arm,
     play_games,
-    rate_interval,
-    results,
     seat_rows,
     standings,
+    table_size,
 )
 from multimind.corpora import part_folder, read_games, study_games
 from multimind.display import (
     COLOURS,
-    Interval,
     change,
     interval,
     keep_figure,
     mean_interval,
+    percent_interval,
     show,
     use_style,
     verdict,
 )
 from multimind.exercises import check
-from multimind.game import ACCUSATIONS, Role, recorded_view
+from multimind.fitting import fit_habits
+from multimind.game import ACCUSATIONS, Role
 from multimind.paths import product
 from multimind.perceiver import perceive
-from multimind.players import cloned, signs
+from multimind.players import player
+from multimind.players.signs import claim_in
+from multimind.results import made, results
 
 use_style()
 
@@ -90,19 +94,30 @@ use_style()
 
 
 # %%
-USUAL = {"checkpoint": "selfplay", "budget": 500, "depth": 3, "emotions": "both"}
-MODELS = ["selfplay", "insider", "cloned"]
+USUAL = {
+    "multimind": {"checkpoint": "selfplay", "budget": 500, "depth": 3, "emotions": "both"},
+    "multimind-win": {"checkpoint": "insider", "budget": 100},
+}
+CHOSEN = {
+    "multimind": {"checkpoint": checkpoint, "budget": budget, "depth": depth, "emotions": emotions},
+    "multimind-win": {"checkpoint": win_checkpoint, "budget": win_budget},
+}
+size = table_size(n_players, deck)
 
 
 def seated(kind):
-    """A kind of player. Both planners take any of these settings that you have changed."""
-    options = {"checkpoint": checkpoint, "budget": budget, "depth": depth, "emotions": emotions}
-    changes = "".join(f":{name}={v}" for name, v in options.items() if v != USUAL[name])
-    return kind + changes if kind in ("multimind", "multimind-win") else kind
+    """A kind of player, with any of its settings that you have changed."""
+    changes = {name: v for name, v in CHOSEN.get(kind, {}).items() if v != USUAL[kind][name]}
+    return player(kind, **changes)
+
+
+def filling(kinds):
+    """One of each, unless you have asked for another table."""
+    return list(kinds) if size == 5 and not deck else list(islice(cycle(kinds), size))
 
 
 kinds = {seated(kind): kind for kind in players}
-table = Table([seated(kind) for kind in players], seed + 100, rules)
+table = Table(filling([seated(kind) for kind in players]), seed + 100, rules, deck=deck or None)
 games = list(read_games(games_file) if games_file else play_games(table, n_games, workers=workers))
 live = seat_rows(games).replace({"player": kinds})
 ranking = standings(live)
@@ -126,62 +141,8 @@ if caution := fallback_warning(live):
 # - a multinomial logit for what it says of each other player;
 # - a conditional logit for its vote.
 #
-# Both logits read simple signs, such as "claims another's card" or "accused me".
-
-
-# %% tags=["hide-input"]
-def turns(games):
-    """Each statement, with what its speaker knew just before making it."""
-    for game in games:
-        for heard, statement in enumerate(game.statements):
-            yield recorded_view(game, statement.speaker, heard), statement
-
-
-def shares(counts):
-    return {name: round(count / counts.total(), 4) for name, count in sorted(counts.items())}
-
-
-def fit_claims(games):
-    claims, lies, details = defaultdict(Counter), Counter(), defaultdict(list)
-    for view, statement in turns(games):
-        role, before = signs.claim_in(statement), signs.claims(view)[view.seat]
-        choice = "truth" if role is view.card else "same lie" if role is before else "new lie"
-        claims[signs.situation(view)][choice if role else "nothing"] += 1
-        if role and choice == "new lie":
-            lies[role] += 1
-        if role:
-            report = statement.report
-            details[role].append(bool(report and (report.seats or report.seen)))
-    return {
-        "claims": {situation: shares(counts) for situation, counts in sorted(claims.items())},
-        "lies": shares(lies),
-        "details": {role: round(np.mean(told), 4) for role, told in sorted(details.items())},
-    }
-
-
-def fit_stances(games):
-    x, y = [], []
-    for view, statement in turns(games):
-        x += list(signs.stance_inputs(view)[view.others])
-        for seat in view.others:
-            said = [action for action, target in statement.acts if target == seat]
-            found = [action in said for action in ("point_as_werewolf", "oppose", "support")]
-            y.append(1 + np.argmax([*found, True]) if said else 0)  # in the order of STANCES
-    return (
-        LogisticRegression(fit_intercept=False, max_iter=1000).fit(x, y).coef_.T.round(4).tolist()
-    )
-
-
-def fit_votes(games):
-    ballots = [(recorded_view(g, voter), target) for g in games for voter, target in g.cast_votes()]
-    x = np.vstack([signs.signs(view)[view.others] for view, _ in ballots])
-    y = np.concatenate([np.equal(view.others, target) for view, target in ballots])
-    # Two made-up votes for each sign, one for it and one against, keep rare signs finite.
-    prior = np.eye(x.shape[1]).repeat(4, 0) * np.tile([1, 0, 1, 0], x.shape[1])[:, None]
-    groups = [*np.arange(len(ballots)).repeat(4), *(-1 - np.arange(len(prior)) // 2)]
-    y = [*y, *np.tile([1, 0, 0, 1], x.shape[1])]
-    fit = ConditionalLogit(np.array(y, int), np.vstack([x, prior]), groups=np.array(groups))
-    return fit.fit(maxiter=500).params.round(4).tolist()
+# Both logits read simple signs, such as "claims another's card" or "accused me". `fit_habits` fits all
+# three.
 
 
 # %%
@@ -190,7 +151,7 @@ def habits_of(game, player):
     outcome, votes = game.replay(), dict(game.cast_votes())
     for seat, card in enumerate(game.dealt):
         said = [s for s in game.statements if s.speaker == seat]
-        roles = list(filter(None, map(signs.claim_in, said)))
+        roles = list(filter(None, map(claim_in, said)))
         lied = float(roles[0] is not card) if roles else np.nan
         accusations = [a in ACCUSATIONS and t != seat for s in said for a, t in s.acts]
         village = seat in votes and outcome.final[seat] is not Role.WEREWOLF
@@ -213,16 +174,13 @@ def habits_of(game, player):
 def clone(everything, fit):
     games = [perceive(game) for _, game in study_games("gpt4", everything=everything)]
     if fit:
-        looks = [m for g in games for m, c in zip(g.night, g.dealt, strict=True) if c is Role.SEER]
-        habits = {"format": cloned.FORMAT, **fit_claims(games)}
-        habits["seer looks at the centre"] = round(np.mean([not m.seats for m in looks if m]), 4)
-        habits |= {"stances": fit_stances(games), "vote": fit_votes(games)}
+        habits = fit_habits(games)
         product("data/models/cloned.json").write_text(json.dumps(habits) + "\n", "utf-8")
     return pd.DataFrame(row for game in games for row in habits_of(game, "GPT-4"))
 
 
 def simulate(games, seed):
-    tables = {kind: Table([kind] * 5, seed + 200) for kind in ("cloned", "bayes")}
+    tables = {kind: Table([seated(kind)] * 5, seed + 200) for kind in ("cloned", "bayes")}
     played = ((g, kind) for kind, t in tables.items() for g in play_games(t, games, progress=False))
     return pd.DataFrame(row for game, kind in played for row in habits_of(game, kind))
 
@@ -232,18 +190,30 @@ real = results(
     "habits-gpt4",
     clone,
     {"everything": all_gpt4_games, "fit": True},
-    models=["perceiver", "cloned"],
+    models=["perceiver"],
+    makes=["cloned.json"],
     corpora=[part_folder("gpt4")],
     sample={"fit": False},
 )
+USUAL["cloned"], CHOSEN["cloned"] = {"habits": "cloned"}, {"habits": made(real, "cloned")}
 
 # %%
 settings = {"games": habit_games, "seed": seed}
-ours = results("habits-simulated", simulate, settings, models=["cloned"], sample={"games": 5})
+ours = results(
+    "habits-simulated", simulate, settings, models=[made(real, "cloned")], sample={"games": 5}
+)
 
 # %% tags=["hide-input"]
 habits = pd.concat([real, ours]).melt(["player", "game", "deal", "seat"], var_name="habit").dropna()
-cells = habits.groupby(["habit", "player"]).apply(lambda h: interval(h.value, h.deal))
+
+
+def cell(rows):
+    if rows.name[0] == "accusations a statement":
+        return interval(rows.value, rows.deal)
+    return percent_interval(rows.value, rows.deal).text(0) + "%"
+
+
+cells = habits.groupby(["habit", "player"]).apply(cell)
 show(cells.unstack().loc[habits.habit.unique(), ["GPT-4", "cloned", "bayes"]].reset_index())
 
 # %% tags=["remove-cell"]
@@ -265,22 +235,28 @@ hits = means.loc["village votes that hit a Werewolf"]
 
 
 # %%
-def play_mixed(kinds, games, seed, rules, work=None):
-    table = Table(list(kinds), seed, rules, seating="random")
+def mixed_table(kinds, seed, rules, n_players, deck):
+    return Table(filling(kinds), seed, rules, deck=deck or None, seating="random")
+
+
+def play_mixed(games, work=None, **settings):
+    table, kinds = mixed_table(**settings), settings["kinds"]
     rows = seat_rows(play_games(table, games, workers=workers, out=work, progress=games > 50))
     return rows.replace({"player": kinds})
 
 
 # %%
-settings = {"kinds": {seated(kind): kind for kind in mixed_players}, "games": mixed_games}
-settings |= {"seed": seed + 6100, "rules": rules}
-mixed = results("table-1", play_mixed, settings, models=MODELS, sample={"games": 3})
+settings = {"kinds": {seated(kind): kind for kind in mixed_players}, "seed": seed + 6100}
+settings |= {"rules": rules, "n_players": size, "deck": deck}
+models = mixed_table(**settings).model_names()
+mixed = results(
+    "table-1", play_mixed, settings | {"games": mixed_games}, models=models, sample={"games": 3}
+)
 
 
 # %% tags=["hide-input"]
 def rate(rows):
-    low, high = rate_interval(rows.won, rows.game)
-    return Interval(100 * rows.won.mean(), 100 * low, 100 * high).text(0)
+    return percent_interval(rows.won, rows.game).text(0)
 
 
 def line(kind, rows):
@@ -308,23 +284,22 @@ show(duels.rename_axis(index="wins against", columns=None).reset_index())
 # ## One seat at a time
 #
 # At a mixed table a player's luck includes who else turned up. So for our main comparison each
-# player in turn joins four opponents of one kind. Every arm meets the same
+# player in turn joins opponents who are all of one kind. Every arm meets the same
 # {eval}`f"{arm_games:,}"` deals in the same seats, and makes the same night moves, so we can compare
 # them game by game. The comparisons, their sizes and their seed were
 # [fixed before the run](./plan.md).
 
 
 # %%
-def one_arm(kind, opponent, games, seed, rules, work=None):
-    return play_arm(kind, opponent, games, seed=seed, rules=rules, workers=workers, out=work)
+def one_arm(kind, opponent, games, work=None, **table):
+    return play_arm(kind, opponent, games, workers=workers, out=work, **table)
 
 
 def arm(kind, opponent):
-    settings = {"kind": seated(kind), "opponent": opponent, "games": arm_games}
-    settings |= {"seed": seed + 6000, "rules": rules}
+    settings = {"kind": seated(kind), "opponent": seated(opponent), "games": arm_games}
+    settings |= {"seed": seed + 6000, "rules": rules, "n_players": size, "deck": deck}
     name = "arm-" + re.sub(r"\W+", "-", f"{kind.split(':')[0]}-{opponent}")
-    needs = {"multimind": checkpoint, "multimind-win": "insider", "cloned": "cloned"}
-    models = [needs[each] for each in (kind, opponent) if each in needs]
+    models = Table([seated(kind), *[seated(opponent)] * (size - 1)]).model_names()
     rows = results(name, one_arm, settings, models=models, sample={"games": 4})
     return rows.assign(player=kind, opponent=opponent)
 
@@ -335,19 +310,20 @@ seats = pd.concat([arm(kind, rival) for rival in ("bayes", "cloned") for kind in
 
 # %%
 # | label: fig-tournament
-# | caption: Win rate and votes received in one seat among four opponents, with 95% intervals. Every arm plays the same deals.
+# | caption: Win rate and votes received in one seat among opponents of one kind, with 95% intervals. Every arm plays the same deals.
 fig, axes = plt.subplots(2, 2, figsize=(8, 4.4), sharey=True, sharex="col")
 settings = {"bayes": "among bayes (in distribution)", "cloned": "among cloned (held out)"}
 for pair, (opponent, title) in zip(axes, settings.items(), strict=True):
     for ax, column in zip(pair, ["won", "votes_received"], strict=True):
         for place, kind in enumerate(everyone):
             rows = seats[(seats.player == kind) & (seats.opponent == opponent)]
-            mean, low, high = mean_interval(rows[column])
+            found = percent_interval(rows.won) if column == "won" else mean_interval(rows[column])
+            mean, low, high = found
             colour = COLOURS.get(kind.split(":")[0])
             ax.errorbar(mean, place, xerr=[[mean - low], [high - mean]], fmt="o", color=colour)
         ax.set(title=title, ylim=(len(everyone) - 0.5, -0.5))
         ax.set_yticks(range(len(everyone)), everyone)
-axes[1, 0].set(xlabel="win rate")
+axes[1, 0].set(xlabel="wins, %")
 axes[1, 1].set(xlabel="votes received a game")
 keep_figure("tournament")
 
@@ -397,10 +373,8 @@ def claims_made(game):
 
 
 claims = pd.DataFrame(row for game in games for row in claims_made(game)).groupby("player")
-several = claims.apply(
-    lambda r: Interval(r.several.mean(), *rate_interval(r.several, r.game)).text()
-)
-show(several.rename("share of games in which it claims several roles").reset_index())
+several = claims.apply(lambda rows: percent_interval(rows.several, rows.game).text(0))
+show(several.rename("% of games in which it claims several roles").reset_index())
 
 
 # %% tags=["remove-cell"]
@@ -446,7 +420,7 @@ def votes(kind, opponent):
 # %% tags=["solution", "hide-cell"]
 # No. The teams differ in size and in luck, and a draw is a win for nobody.
 alike = by_arm["bayes", "bayes"]
-print("It wins", interval(100 * alike.won, digits=1), "per cent.")
+print("It wins", percent_interval(alike.won).text(1), "per cent.")
 show(alike.groupby("team").won.agg(seats="size", win_rate="mean").reset_index())
 
 # %% [markdown]

@@ -18,7 +18,8 @@
 # %% tags=["parameters"]
 seed = 0
 n_games = 100  # of each simulated kind, played and forecast in this run
-checkpoint = "selfplay"  # the model for those games
+checkpoint = "selfplay"  # the model for those games. Any other is scored on real votes too
+reasoner = ""  # FILE:NAME, for a belief model of your own in its place
 games_file = ""  # more games to forecast with it, such as an LLM's
 # The recorded experiments. Change one of these, and its experiment runs now.
 simulated_games = 100
@@ -56,25 +57,36 @@ from multimind.display import (
     interval,
     keep_figure,
     mean_interval,
+    percent_interval,
     show,
     use_style,
 )
 from multimind.exercises import check
-from multimind.game import ACCUSATIONS, NAMES, Act, Action, GameRecord, Role, Source, Statement
+from multimind.fitting import fine_tune, fit_tally
+from multimind.game import (
+    ACCUSATIONS,
+    NAMES,
+    Act,
+    Action,
+    GameRecord,
+    InputError,
+    Role,
+    Source,
+    Statement,
+)
 from multimind.paths import product
 from multimind.perceiver import Reading, fit_classifier, perceive
 from multimind.players.planning import one_thread
 from multimind.reasoner import (
     Forecaster,
     Reasoner,
+    belief_model,
     first_part,
     fit_logit,
     load_model,
     logit_forecast,
-    pair_features,
     preset,
     save_model,
-    train,
     transformer_forecast,
 )
 
@@ -110,34 +122,6 @@ def chance(talk, players):
 
 
 # %% tags=["hide-input"]
-def fit_tally(games):
-    """Weights for the last fifth of the talk, with the penalty that does best on held-out folds."""
-    data = [
-        (fold, pair_features(first_part(game, share), len(game.players)), game.cast_votes())
-        for fold, game in games
-        for share in (0.8, 0.9, 1)
-    ]
-
-    def held_out_loss(penalty):
-        loss = 0
-        for out in {fold for fold, _ in games}:
-            weights = fit_logit([(x, votes) for f, x, votes in data if f != out], penalty)
-            for _, x, votes in (each for each in data if each[0] == out):
-                loss -= np.log(logit_forecast(x, weights)[tuple(np.transpose(votes))]).sum()
-        return loss
-
-    return fit_logit([each[1:] for each in data], min([0.01, 0.03, 0.1], key=held_out_loss))
-
-
-def fine_tune(model, games, stop_on, epochs, seed):
-    """Teach a model the votes, on the last 40% of each game. One fold says when to stop."""
-    training, validation = ([g for f, g in games if (f == stop_on) == held] for held in (0, 1))
-    settings = {"skip": 0.6, "patience": 6, "batch_size": 8, "learning_rate": 1e-3, "warmup": 10}
-    settings |= {"epochs": epochs, "seed": seed, "device": "cpu", "progress": False}
-    train(model, training, validation, labels="vote", **settings)
-    return model
-
-
 def fit_all(games, stop_on, epochs, seed, quick=False):
     """The forecasters that are fitted once. `quick` keeps to the one that needs no training."""
     models = {"self-play only": load_model("tables")}
@@ -350,7 +334,7 @@ def scorecard(rows, by="method"):
             by: name,
             "log loss": interval(each.log_loss, each.group),
             "Brier": interval(each.brier, each.group),
-            "top-1 %": interval(100 * each.top_1, each.group, digits=0),
+            "top-1 %": percent_interval(each.top_1, each.group).text(0),
             "Spearman": spearman(rows[rows[by] == name]).text(),
         }
         for name, each in votes
@@ -364,7 +348,8 @@ def scorecard(rows, by="method"):
 # players play {eval}`n_games` **simulated** games, and the planner's own model forecasts their votes.
 
 # %%
-model = {checkpoint: partial(transformer_forecast, load_model(checkpoint))}
+yours = reasoner or checkpoint
+model = {"yours": partial(transformer_forecast, belief_model(yours))}
 tables = {kind: Table([kind] * 5, seed + 600) for kind in ("bayes", "cloned")}
 sources = {kind: play_games(table, n_games, progress=False) for kind, table in tables.items()}
 if games_file:
@@ -414,12 +399,14 @@ show(scorecard(simulated[1].query("percent == 100")))
 settings = {"folds": corpus_folds, "epochs": corpus_epochs, "seed": corpus_seed}
 settings |= {"everything": all_corpus_games, "quick": False}
 corpora = {"llm": GPT4, "people": [part_folder("youtube"), part_folder("ego4d")]}
+SHIPS = {"llm": ["votes-llm"], "people": ["votes-people", "people"]}
 real = [
     results(
         f"votes-{source}",
         real_votes,
         {"source": source} | settings,
-        models=[*STARTS, "perceiver", f"votes-{source}"],
+        models=[*STARTS, "perceiver"],
+        makes=[f"{name}.safetensors" for name in SHIPS[source]],
         corpora=folders,
         sample={"folds": corpus_folds[:1], "quick": True},
     )
@@ -467,6 +454,38 @@ show(scorecard(case(rows, "YouTube, first 80%")))
 
 # %% tags=["hide-input"]
 show(scorecard(case(rows, "Ego4D, first 80%")))
+
+# %% [markdown]
+# ## Your own model on these votes
+#
+# Set `checkpoint` to a model that you trained, or `reasoner` to [any belief model](./15_agent.ipynb),
+# and it is scored here beside the keywords, on the same votes. That needs the corpora, and leaves out
+# tables too large for it. If it has learned from these games, its score means nothing.
+
+
+# %% tags=["hide-input"]
+def score_yours(source, share):
+    games_for = corpus_games(source, all_corpus_games)
+    for fold in corpus_folds:
+        games = [each for each in games_for(fold) if each[2].cast_votes() and each[2].statements]
+        keywords = fit_keywords([game for f, _, game in games if f != fold], share)
+        for _, part, game in (each for each in games if each[0] == fold):
+            try:
+                found = list(forecast_rows(game, share, model | {"keywords": keywords}))
+            except InputError as error:
+                if "this model seats" not in str(error):
+                    raise
+                continue
+            yield from ({"part": part, "fold": fold} | row for row in found)
+
+
+for source, share in [("llm", 1), ("people", 0.8)] if yours != "selfplay" else []:
+    if not all(folder.is_dir() for folder in corpora[source]):
+        print(f"To score it on the votes of {source}, run `multimind data fetch`.")
+    elif len(scored := pd.DataFrame(score_yours(source, share))):
+        for part, each in scored.groupby("part", sort=False):
+            print(f"{part}, {each.game.nunique()} games, from {share:.0%} of the talk:")
+            show(scorecard(each))
 
 # %% [markdown]
 # ## Better than counting words?
@@ -631,7 +650,7 @@ agreement = results("votes-minds", minds, settings, models=["perceiver"], corpor
 show(
     pd.DataFrame(
         {"a player": name, "dealt": dealt, "cases": len(each)}
-        | {"% of cases": interval(100 * each.agrees, each.group, digits=0)}
+        | {"% of cases": percent_interval(each.agrees, each.group).text(0)}
         | {"% by chance": 100 * each.chance.mean()}
         for (name, dealt), each in agreement.groupby(["player", "dealt"])
     ),
@@ -670,7 +689,7 @@ def against(name, method, baseline="keywords"):
 # {eval}`against("YouTube, first 80%", "+ tally")` on people.
 #
 # As for what a vote says of a mind: a GPT-4 player that was not dealt a Werewolf votes for
-# someone it privately suspects in {eval}`interval(100 * follows.agrees, follows.group, digits=0)` per
+# someone it privately suspects in {eval}`percent_interval(follows.agrees, follows.group).text(0)` per
 # cent of cases.
 
 # %% [markdown]

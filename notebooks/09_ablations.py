@@ -52,7 +52,7 @@ from multimind.display import (
 )
 from multimind.exercises import check
 from multimind.paths import out_folder
-from multimind.players import BayesPlayer, make_player, random_statement
+from multimind.players import BayesPlayer, make_player, player, random_statement
 from multimind.reasoner import Reasoner, preset, save_model
 
 use_style()
@@ -78,7 +78,7 @@ def one_position(number, seed, checkpoint, budget):
     game, players, _ = Table(["bayes"] * 5, seed).deal(number)
     play_until(game, players, number % 15)
     view, rng = game.view(game.turn), np.random.default_rng([seed, number])
-    agent = make_player(f"multimind:checkpoint={checkpoint}:budget={budget}", rng)
+    agent = make_player(player("multimind", checkpoint=checkpoint, budget=budget), rng)
     choices = {"planned": agent.think(view).statement, "random": random_statement(view, rng)}
     before = true_suspicion(game, view.seat)
     for name, said in choices.items():
@@ -158,20 +158,17 @@ promised, delivered = (
 def play_arms(arms, games, seed, work=None):
     """`arms` maps a name to a player, or to one player for each of the three seeds."""
     rows = []
-    for place, (name, player) in enumerate(arms.items()):
+    for place, (name, kinds) in enumerate(arms.items()):
         for k in range(3):
-            kind, out = (
-                player if isinstance(player, str) else player[k],
-                work and work / f"{place}-{k}",
-            )
+            kind = kinds if isinstance(kinds, str) else kinds[k]
+            out = work / f"{place}-{k}" if work else None
             played = play_arm(kind, "bayes", games // 3, seed=seed + k, workers=workers, out=out)
             rows.append(played.assign(arm=name))
     return pd.concat(rows)
 
 
 def planner(**options):
-    options = {"checkpoint": checkpoint} | options
-    return "multimind" + "".join(f":{name}={value}" for name, value in options.items())
+    return player("multimind", **{"checkpoint": checkpoint} | options)
 
 
 def family(name, arms):

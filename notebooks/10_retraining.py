@@ -50,8 +50,10 @@ from multimind.display import (
     verdict,
 )
 from multimind.exercises import check
+from multimind.fitting import fine_tune
 from multimind.perceiver import perceive
-from multimind.players.emotions import TELLS, through
+from multimind.players import player
+from multimind.players.emotions import TELLS, mask_emotions
 from multimind.players.signs import guilty
 from multimind.reasoner import Reasoner, load_model, preset, save_model, train
 
@@ -77,7 +79,7 @@ def learn(file, n_games, epochs, seed, tell=0.0, emotions="both", **labelling):
     """Train a model on what a channel of emotion lets through. Returns its validation loss."""
     rng = np.random.default_rng(seed)
     heard = [
-        replace(game, statements=tuple(through(emotions, s, rng) for s in game.statements))
+        replace(game, statements=tuple(mask_emotions(emotions, s, rng) for s in game.statements))
         for game in lessons(n_games, seed, tell)
     ]
     model, cut = Reasoner(preset("small"), seed=seed), max(n_games // 10, 1)
@@ -96,9 +98,9 @@ def train_and_play(arms, planner, games, seed, work, **recipe):
             arm, file = recipe | changes, work / f"{place}-{k}.safetensors"
             loss = learn(file, seed=seed + 100 + k, **arm)
             tell, emotions = arm.get("tell", 0.0), arm.get("emotions", "both")
-            agent = f"{planner}:checkpoint={file}:tell={tell}:emotions={emotions}"
+            agent = player(planner, checkpoint=file, tell=tell, emotions=emotions)
             table = {"seed": seed + k, "workers": workers, "out": work / file.stem}
-            played = play_arm(agent, f"bayes:tell={tell}", games // 3, **table)
+            played = play_arm(agent, player("bayes", tell=tell), games // 3, **table)
             rows.append(played.assign(arm=name, model=k, loss=loss))
     return pd.concat(rows)
 
@@ -186,19 +188,11 @@ def tune_and_play(planner, epochs, games, seed, work):
     rows = []
     for k in range(3):
         model, file = load_model("tables"), work / f"people-{k}.safetensors"
-        training, validation = ([g for fold, g in people if (fold == k) == held] for held in (0, 1))
-        settings = {
-            "skip": 0.6,
-            "patience": 6,
-            "batch_size": 8,
-            "learning_rate": 1e-3,
-            "warmup": 10,
-        }
-        train(model, training, validation, labels="vote", epochs=epochs, seed=seed + k, **settings)
+        fine_tune(model, people, k, epochs, seed + k)
         save_model(model, file)
         for place, (name, source) in enumerate({"self-play": "tables", "and people": file}.items()):
             table = {"seed": seed + k, "workers": workers, "out": work / f"{place}-{k}"}
-            played = play_arm(f"{planner}:checkpoint={source}", "bayes", games // 3, **table)
+            played = play_arm(player(planner, checkpoint=source), "bayes", games // 3, **table)
             rows.append(played.assign(arm=name, model=k))
     return pd.concat(rows)
 

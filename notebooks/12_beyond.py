@@ -31,14 +31,14 @@ games = 1020  # a step of the ladder
 budget = 100
 
 # %% tags=["hide-input"]
+from functools import partial
 from itertools import count
 
 import numpy as np
 import pandas as pd
-import torch
 
 from multimind.actor import voice
-from multimind.arena import Table, compare, play_arm, play_games, play_until, results, self_play
+from multimind.arena import Table, compare, play_arm, play_games, play_until, self_play
 from multimind.display import (
     change,
     effects_table,
@@ -49,14 +49,13 @@ from multimind.display import (
     verdict,
 )
 from multimind.exercises import check
-from multimind.game import Act, Action, Role, Statement, possible_acts, recorded_view
+from multimind.fitting import Explorer, insider_lessons, train_insider
+from multimind.game import Role
 from multimind.paths import product
-from multimind.players import BayesPlayer
-from multimind.players.player import pick
-from multimind.players.stories import every_story, story_acts
+from multimind.players import player
 from multimind.players.winning import WinPlayer
 from multimind.reasoner import Insider, Reasoner, preset, save_model, train
-from multimind.reasoner.insider import vote_scores
+from multimind.results import made, results
 
 use_style()
 
@@ -71,81 +70,29 @@ use_style()
 # target end as Werewolves. The cards are shown only in training, once a game is over. In play the agent
 # weighs the cases by its own posterior.
 #
-# A planner tries things that no sensible player says, so the model learns from a player who says them.
+# A planner tries things that no sensible player says, so the model learns from a player who says them:
+# the `Explorer` tells any story at any turn, with any acts about the others. Each of its games gives four
+# lessons: the table after each of its turns and at the end, with the votes.
 
 
 # %%
-class Explorer(BayesPlayer):
-    """Tries all that the planner might: any story, told at any turn, with any acts about others."""
-
-    def speak(self, view):
-        rng, story = self.rng, None
-        if rng.random() < (0.15 if self.story else 0.65):
-            lie = pick(every_story(view), rng)
-            story = pick([view.night, self.scripted_story(view), lie, lie, lie], rng)
-            self.story = story or self.story
-        acts = [act for act in possible_acts(view.seat, 5) if act.target != view.seat]
-        if rng.random() < 0.7:  # stances matter most, and often go together against one player
-            victim, accusing = pick(view.others, rng), (Action.POINT_AS_WEREWOLF, Action.OPPOSE)
-            acts = [Act(action, victim) for action in accusing]
-            acts += [Act(pick([Action.SUPPORT, *accusing], rng), seat) for seat in view.others]
-        claim = story_acts(story, view.seat)[:1] if story else []
-        chosen = [*claim, *dict.fromkeys(acts[i] for i in rng.permutation(len(acts)))]
-        length = max(pick([0, 1, 2, 3, 3, 3], rng), len(claim))
-        return Statement(view.seat, tuple(chosen[:length]), report=story)
-
-
-# %% [markdown]
-# Each game gives four lessons: the table after each of the seat's turns and at the end, with the votes.
-
-
-# %%
-def lessons(kind, games, seed, out=None):
-    """What one seat among four of `bayes` saw after each of its turns, and how the day ended."""
-    rows = []
-    played = play_games(Table([kind] + ["bayes"] * 4, seed), games, workers=workers, out=out)
-    for number, game in enumerate(played):
-        seat, reader = number % 5, WinPlayer(np.random.default_rng(0))
-        wolves = [card is Role.WEREWOLF for card in game.replay().final]
-        for heard in (seat + 1, seat + 6, seat + 11, 15):
-            table = reader.tables(recorded_view(game, seat, heard), ())[0]
-            rows.append((table.astype(np.float16), wolves, game.votes, seat))
-    return [torch.as_tensor(np.array(column)) for column in zip(*rows, strict=True)]
-
-
-def vote_loss(model, tables, wolves, votes, seats):
-    """Nats a vote, over the other four players' votes."""
-    chances = vote_scores(model(tables.float()), wolves.long()).gather(-1, votes[..., None])[..., 0]
-    return -chances[torch.arange(5) != seats[:, None]].mean()
-
-
-# %%
-def fit(model, data, epochs, rate, seed):
-    """Train on all but the last twenty-fifth of the games, and give each epoch's loss on those."""
-    cut, rng = len(data[0]) - 4 * max(len(data[0]) // 100, 1), np.random.default_rng(seed)
-    optimiser, steps = torch.optim.AdamW(model.parameters(), fused=True), -(-cut // 256)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, epochs * steps + 10)
-    for epoch in range(epochs + 1):
-        for rows in np.array_split(rng.permutation(cut), steps) if epoch else ():
-            optimiser.zero_grad()
-            vote_loss(model, *(column[rows] for column in data)).backward()
-            optimiser.step()
-            schedule.step()
-        with torch.no_grad():
-            yield {"epoch": epoch, "loss": vote_loss(model, *(c[cut:] for c in data)).item()}
+def lessons(kind, games, seed, out):
+    table = Table([kind] + ["bayes"] * 4, seed)
+    return insider_lessons(play_games(table, games, workers=workers, out=out))
 
 
 # %%
 def explore(games, epochs, seed, work):
     model, data = Insider(seed=seed), lessons(Explorer, games, seed, work / "explored")
-    history = pd.DataFrame(fit(model, data, epochs, 8e-3, seed))
+    history = pd.DataFrame(train_insider(model, data, epochs, 8e-3, seed))
     model.save(product("data/models/insider-explored.safetensors"))
     return history
 
 
 # %%
 settings = {"games": explored_games, "epochs": explored_epochs, "seed": seed + 8000}
-explored = results("beyond-explored", explore, settings, models=["insider-explored"])
+explored = results("beyond-explored", explore, settings, makes=["insider-explored.safetensors"])
+first = made(explored, "insider-explored")
 
 # %% [markdown]
 # Then the agent plays with that model, and learns from **its own games**. There it meets the very
@@ -154,19 +101,20 @@ explored = results("beyond-explored", explore, settings, models=["insider-explor
 
 # %%
 def retrain(games, epochs, seed, work):
-    start = product("data/models/insider-explored.safetensors")
-    start = start if start.exists() else "insider-explored"
-    own = lessons(f"multimind-win:checkpoint={start}:budget=40", games, seed, work / "own")
+    own = lessons(player("multimind-win", checkpoint=first, budget=40), games, seed, work / "own")
     others = lessons(Explorer, 2 * games, seed + 1, work / "explored")
-    model, data = Insider.load(start), list(map(torch.cat, zip(others, own, strict=True)))
-    history = pd.DataFrame(fit(model, data, epochs, 1.5e-3, seed))
+    model, data = Insider.load(first), others.then(own)
+    history = pd.DataFrame(train_insider(model, data, epochs, 1.5e-3, seed))
     model.save(product("data/models/insider.safetensors"))
     return history
 
 
 # %%
 settings = {"games": own_games, "epochs": own_epochs, "seed": seed + 8100}
-retrained = results("beyond-retrained", retrain, settings, models=["insider-explored", "insider"])
+retrained = results(
+    "beyond-retrained", retrain, settings, models=[first], makes=["insider.safetensors"]
+)
+second = made(retrained, "insider")
 
 # %% [markdown]
 # Chance loses $\ln 4 = 1.39$ nats a vote. On explored games that it did not train on, the insider loses
@@ -183,7 +131,7 @@ for number in count(game_number):
     play_until(game, players, 3)
     if (view := game.view(game.turn)).card is Role.WEREWOLF:
         break
-agent = WinPlayer(np.random.default_rng(seed), budget=budget)
+agent = WinPlayer(np.random.default_rng(seed), checkpoint=second, budget=budget)
 for statement in (*view.statements, agent.speak(view)):
     print(f"{view.players[statement.speaker]}: {statement.text}")
 
@@ -205,54 +153,46 @@ show(pd.DataFrame(worded, columns=["it considered saying", "chance of winning"])
 # The last two steps are side branches, each from the shipped agent.
 
 # %%
-REASONER = ":emotions=both:voting=bayes:reports="
+win = partial(player, "multimind-win")
+shipped = "multimind-win" if second == "insider" else win(checkpoint=second)
+AS_THE_PAPER = {"emotions": "both", "voting": "bayes"}
 STEPS = {
     "bayes": "bayes",
-    "the paper's reward": "multimind:search=climb",
-    "the team's win": f"multimind-win:checkpoint=selfplay{REASONER}none",
-    "vote labels": f"multimind-win:checkpoint=VOTES{REASONER}none",
-    "scripted stories": f"multimind-win:checkpoint=VOTES{REASONER}script",
-    "the insider model": "multimind-win:checkpoint=insider-explored:voting=bayes:reports=script",
-    "planned bluffs": "multimind-win:checkpoint=insider-explored:voting=bayes",
-    "a planned vote": "multimind-win:checkpoint=insider-explored",
-    "its own games": "multimind-win",
-    "all stories planned": "multimind-win:reports=plan",
-    "adapting": "multimind-win:adapt=true",
+    "the paper's reward": player("multimind", search="climb"),
+    "the team's win": win(checkpoint="selfplay", **AS_THE_PAPER, reports="none"),
+    "vote labels": win(checkpoint="VOTES", **AS_THE_PAPER, reports="none"),
+    "scripted stories": win(checkpoint="VOTES", **AS_THE_PAPER, reports="script"),
+    "the insider model": win(checkpoint=first, voting="bayes", reports="script"),
+    "planned bluffs": win(checkpoint=first, voting="bayes"),
+    "a planned vote": win(checkpoint=first),
+    "its own games": shipped,
+    "all stories planned": player(shipped, reports="plan"),
+    "adapting": player(shipped, adapt=True),
 }
 SHIPPED = "its own games"
 BRANCHES = ["all stories planned", "adapting"]
 
 
+def vote_model(games, epochs, seed, work):
+    if not (file := work / "votes.safetensors").exists():
+        model = Reasoner(preset("small", extended=True), seed=seed)
+        played, cut = self_play(games, seed=seed + 1, workers=workers), max(games // 10, 1)
+        settings = {"epochs": epochs, "seed": seed, "resume": work / "state"}
+        train(model, played[cut:], played[:cut], labels="vote", **settings)
+        save_model(model, file)
+    return file
+
+
 def climb_ladder(steps, games, budget, vote_games, vote_epochs, seed, work=None):
     """`VOTES` stands for the paper's reasoner trained on votes, with our tokens for stories."""
-    if any("VOTES" in kind for kind in steps.values()):
-        model, played = (
-            Reasoner(preset("small", extended=True), seed=seed),
-            self_play(vote_games, seed=seed + 1, workers=workers),
-        )
-        cut = max(vote_games // 10, 1)
-        train(
-            model,
-            played[cut:],
-            played[:cut],
-            labels="vote",
-            epochs=vote_epochs,
-            seed=seed,
-            resume=work / "state",
-        )
-        save_model(model, work / "votes.safetensors")
-        steps = {
-            name: kind.replace("VOTES", str(work / "votes.safetensors"))
-            for name, kind in steps.items()
-        }
     rows = []
     for place, (name, kind) in enumerate(steps.items()):
-        table = {"seed": seed, "workers": workers, "out": work and work / str(place)}
-        rows.append(
-            play_arm(
-                kind + f":budget={budget}" * (kind != "bayes"), "bayes", games, **table
-            ).assign(arm=name)
-        )
+        if "checkpoint=VOTES" in kind:
+            kind = player(kind, checkpoint=vote_model(vote_games, vote_epochs, seed, work))
+        if kind != "bayes":
+            kind = player(kind, budget=budget)
+        table = {"seed": seed, "workers": workers, "out": work / str(place) if work else None}
+        rows.append(play_arm(kind, "bayes", games, **table).assign(arm=name))
     return pd.concat(rows)
 
 
@@ -264,7 +204,7 @@ ladder = results(
     "beyond-ladder",
     climb_ladder,
     settings,
-    models=["selfplay", "insider-explored", "insider"],
+    models=["selfplay", first, second],
     sample=few,
 )
 
@@ -293,17 +233,17 @@ show(effects_table(steps).rename(columns={"arm": "step"}))
 
 # %%
 def among_strangers(games, budget, seed):
-    kinds = {"fixed": "false", "adapting": "true"}
+    kinds = {"fixed": False, "adapting": True}
     table = {"opponents": "bayes:noise=0.5", "games": games, "seed": seed, "workers": workers}
     return pd.concat(
-        play_arm(f"multimind-win:budget={budget}:adapt={on}", **table).assign(arm=name)
+        play_arm(player(shipped, budget=budget, adapt=on), **table).assign(arm=name)
         for name, on in kinds.items()
     )
 
 
 settings = {"games": games, "budget": budget, "seed": seed + 8300}
 strangers = results(
-    "beyond-strangers", among_strangers, settings, models=["insider"], sample={"games": 3}
+    "beyond-strangers", among_strangers, settings, models=[second], sample={"games": 3}
 )
 
 # %% tags=["hide-input"]
@@ -315,7 +255,7 @@ show(effects_table(adapted, "fixed"))
 
 
 # %% tags=["remove-cell"]
-def those(word):
+def steps_that_win(word):
     return (
         ", ".join(name for name in list(steps)[1:] if verdict(change(steps[name])) == word)
         or "none"
@@ -328,7 +268,7 @@ def those(word):
 # On these deals the shipped agent wins {eval}`verdict(change(over_bayes[SHIPPED]), "more than", "less than", "neither clearly more nor less than")`
 # `bayes`, by {eval}`change(over_bayes[SHIPPED]).text(1)` points. Against the paper's reward, the difference is
 # {eval}`change(compare(arms[SHIPPED], arms["the paper's reward"])).text(1)`. The steps that clearly help are:
-# {eval}`those("more")`. Those that clearly hurt: {eval}`those("less")`. Among strangers, adapting changes the wins
+# {eval}`steps_that_win("more")`. Those that clearly hurt: {eval}`steps_that_win("less")`. Among strangers, adapting changes the wins
 # by {eval}`change(adapted["adapting"]).text(1)` points.
 #
 # All of it was learned from `bayes` at a table of five, and may be no more than a way to exploit `bayes`.

@@ -34,7 +34,15 @@ from statsmodels.stats.power import NormalIndPower
 from statsmodels.stats.proportion import proportion_effectsize
 
 from multimind.corpora import read_games
-from multimind.display import COLOURS, interval, mean_interval, show, use_style, verdict
+from multimind.display import (
+    COLOURS,
+    interval,
+    mean_interval,
+    percent_interval,
+    show,
+    use_style,
+    verdict,
+)
 from multimind.exercises import check
 from multimind.game import InputError, Phase
 from multimind.paths import out_folder
@@ -166,9 +174,15 @@ source = " and ".join(
 
 # %% tags=["hide-input"]
 long = seats.melt(["participant", "game", "player"], var_name="measure").dropna()
-cells = long.groupby(["player", "measure"]).apply(
-    lambda r: interval(r.value, r.participant, digits=0 if "%" in r.name[1] else 2)
-)
+
+
+def cell(rows):
+    if "%" in rows.name[1]:
+        return percent_interval(rows.value / 100, rows.participant).text(0)
+    return interval(rows.value, rows.participant)
+
+
+cells = long.groupby(["player", "measure"]).apply(cell)
 show(cells.unstack()[long.measure.unique()].reset_index())
 
 # %%

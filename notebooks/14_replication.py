@@ -71,7 +71,7 @@ from multimind.game import InputError, load_records, save_records, to_json
 from multimind.llm import Asker, Client
 from multimind.paths import out_folder
 from multimind.perceiver import LABELS
-from multimind.players import make_player
+from multimind.players import make_player, player
 from multimind.players.llm.stages import label_game
 from multimind.reasoner import (
     Reasoner,
@@ -106,6 +106,10 @@ FOLDER = out_folder() / "llm"
 MODELS = {name: FOLDER / f"{name}.safetensors" for name in ("finetuned", "trained")}
 
 
+second_name, _, second_server = (second_model or "second").partition(":server=")
+second = {"model": second_name} | ({"server": second_server} if second_server else {})
+
+
 def scaled(games, least=1):
     return max(math.ceil(scale * games), least)
 
@@ -118,25 +122,28 @@ def table(kinds, suspicion=False, seating="rotate"):
 
 def arms(model, no_emotions):
     """For each stage that plays: its tables by name, and how many games each plays."""
-    agent = f"multimind-llm:checkpoint={model}:budget={budget}"
+    agent = player("multimind-llm", checkpoint=model, budget=budget)
 
     def versus(**changes):
-        return {name: table([agent + change, *baselines]) for name, change in changes.items()}
+        return {
+            name: table([player(agent, **change), *baselines]) for name, change in changes.items()
+        }
 
-    def mixed(change=""):
-        return {"mixed": table([kind + change for kind in (agent, *baselines)], seating="random")}
+    def mixed(**change):
+        kinds = [player(kind, **change) for kind in (agent, *baselines)]
+        return {"mixed": table(kinds, seating="random")}
 
-    few, n = f":budget={llm_reasoner_budget}", scaled(arm_games)
-    searches = {name: f":search={name}" for name in ("random", "depth-first", "breadth-first")}
+    few, n = {"budget": llm_reasoner_budget}, scaled(arm_games)
+    searches = {name: {"search": name} for name in ("random", "depth-first", "breadth-first")}
     labelled = table(["belief:perceiver=llm"] * 5, suspicion=True)
     return {
         "selfplay": ({"belief": labelled}, scaled(selfplay_games, least=3)),
         "table1": (mixed(), scaled(table1_games)),
-        "table2": (versus(agent="", transformer_few=few, llm_few=f"{few}:reasoner=llm"), n),
-        "table3": (versus(agent="", **searches), n),
-        "emotions": (versus(agent="", none=f":emotions=none:checkpoint={no_emotions}"), n),
-        "transfer": (mixed(f":model={second_model or 'second'}"), scaled(transfer_games)),
-        "random-plans": (versus(agent="", random_plan=":search=random:budget=1"), n),
+        "table2": (versus(agent={}, transformer_few=few, llm_few=few | {"reasoner": "llm"}), n),
+        "table3": (versus(agent={}, **searches), n),
+        "emotions": (versus(agent={}, none={"emotions": "none", "checkpoint": no_emotions}), n),
+        "transfer": (mixed(**second), scaled(transfer_games)),
+        "random-plans": (versus(agent={}, random_plan={"search": "random", "budget": 1}), n),
     }
 
 
@@ -258,9 +265,9 @@ if "training" in running:
 
 # %%
 def label(game):
-    player = make_player("react" + seat_options, np.random.default_rng(seed))
-    player.connect(llm)
-    return label_game(player.asker, game)
+    labeller = make_player("react" + seat_options, np.random.default_rng(seed))
+    labeller.connect(llm)
+    return label_game(labeller.asker, game)
 
 
 if "finetune" in running:

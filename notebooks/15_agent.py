@@ -19,14 +19,21 @@ opponents = "bayes"
 workers = 1
 class_folder = ""  # a folder of players, one to a .py file. By default, our three examples
 class_games = 60
+gru_games = 600  # to train the belief model on
+gru_epochs = 5
 
 # %% tags=["hide-input"]
-from multimind.arena import Table, compare, contest, play_arm
+import torch
+from torch import nn
+
+from multimind.arena import Table, compare, contest, play_arm, self_play
 from multimind.display import Replay, change, effects_table, show, verdict
 from multimind.exercises import check
 from multimind.game import Act, Action, Report, Role, Statement
 from multimind.paths import HOME
+from multimind.players import player
 from multimind.predict import follow
+from multimind.reasoner import load_model, train, validation_loss
 
 # %% [markdown]
 # ## Twenty lines
@@ -93,6 +100,66 @@ show(effects_table(effects, "bayes"))
 #
 # ```bash
 # multimind arena --players examples/class/cautious.py:Cautious,bayes,bayes,bayes,bayes --games 400 --workers 2
+# ```
+#
+# ## Your own belief model
+#
+# You need not write a whole player. Ours is made of parts, and each can be yours: the belief model, the
+# objective, the search, the actor and the voter. A belief model is a function `beliefs(talks, n_players)` that
+# gives one matrix $B$ for each talk. A torch module will do too, if it maps tokens to scores. Here is a
+# recurrent network, a **GRU**, in place of the Transformer.
+
+
+# %%
+class GRU(nn.Module):
+    def __init__(self, width=64, seats=5):
+        super().__init__()
+        self.seats = seats
+        # One table for each of speaker, action, target, face and tone. Row 0 is for "missing".
+        self.tables = nn.ModuleList(nn.Embedding(16, width) for _ in range(5))
+        self.gru = nn.GRU(width, width, batch_first=True)
+        self.head = nn.Linear(width, seats * seats)
+
+    def forward(self, tokens, n_players):
+        """Tokens [batch, T, 5] to scores [batch, T, seats, seats]."""
+        x = sum(table(tokens[..., k] + 1) for k, table in enumerate(self.tables))
+        states, _ = self.gru(x)
+        return self.head(states).unflatten(-1, (self.seats, self.seats))
+
+
+# %% [markdown]
+# `train` takes the softmax over each row, and teaches it what the players of some games privately believed.
+
+# %%
+torch.manual_seed(seed)
+gru, lessons = GRU(), self_play(gru_games, seed=seed + 50)
+held_out = max(gru_games // 10, 1)
+train(gru, lessons[held_out:], lessons[:held_out], epochs=gru_epochs, warmup=10, seed=seed)
+for name, model in {"GRU": gru, "shipped Transformer": load_model("selfplay")}.items():
+    print(f"{name}: {validation_loss(model, lessons[:held_out]):.3f} nats a row")
+
+# %% [markdown]
+# Lower is better, and the Transformer had far more games to learn from. Does the gap matter at the table?
+# `player` gives the planner our model and changes nothing else, so the two arms differ in one thing.
+
+# %%
+usual = player("multimind", search="climb", budget=50)
+planners = {"Transformer": usual, "GRU": player(usual, reasoner=gru)}
+played = {
+    name: play_arm(kind, opponents, n_games, seed=seed, workers=workers)
+    for name, kind in planners.items()
+}
+by_model = {name: compare(rows, played["Transformer"]) for name, rows in played.items()}
+show(effects_table(by_model, "Transformer"))
+
+# %% [markdown]
+# The GRU changes the wins by {eval}`change(by_model["GRU"]).text(1)` points. `examples/gru.py` does all this
+# as a script, and saves the weights. Then the commands can name it:
+#
+# ```bash
+# python examples/gru.py
+# multimind arena --players multimind:reasoner=examples/gru.py:model,bayes,bayes,bayes,bayes --workers 2
+# multimind book calibration -p reasoner examples/gru.py:model
 # ```
 #
 # ## A class tournament

@@ -22,6 +22,8 @@ seed = 0
 variant = "multimind:search=climb:budget=50:objective=win"
 reference = "multimind:search=climb:budget=50"
 opponents = "bayes"
+n_players = 5
+deck = []  # such as ["werewolf", "seer", …]: three more cards than players
 n_games = 100
 workers = 1
 
@@ -43,6 +45,7 @@ use_style()
 
 # %%
 table = {"opponents": opponents, "games": n_games, "seed": seed, "workers": workers}
+table |= {"n_players": n_players, "deck": deck}
 changed, usual = play_arm(variant, **table), play_arm(reference, **table)
 show(changed.head(3))
 

@@ -4,14 +4,16 @@ from multimind.arena.arms import compare, play_arm
 from multimind.arena.contest import contest
 from multimind.arena.cost import Cost, estimate, rehearse
 from multimind.arena.results import announce, recorded, results
+from multimind.arena.rows import belief_rows, statement_rows
 from multimind.arena.run import play_games, self_play
 from multimind.arena.standings import fallback_warning, rate_interval, seat_rows, standings
-from multimind.arena.table import Table, play_out, play_until
+from multimind.arena.table import Table, play_out, play_until, table_size
 
 __all__ = [
     "Cost",
     "Table",
     "announce",
+    "belief_rows",
     "compare",
     "contest",
     "estimate",
@@ -27,4 +29,6 @@ __all__ = [
     "seat_rows",
     "self_play",
     "standings",
+    "statement_rows",
+    "table_size",
 ]

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from multimind.arena.run import play_games
-from multimind.arena.table import Table
+from multimind.arena.table import Table, table_size
 from multimind.game import GameRecord, InputError
 from multimind.players import Kind
 
@@ -24,22 +24,28 @@ def play_arm(
     workers: int = 1,
     out: str | Path | None = None,
     scheduler: str | None = None,
+    n_players: int = 5,
+    deck: Sequence[str] | None = None,
 ) -> pd.DataFrame:
-    """A row for each game of `player` among four of one kind, or among a list of opponents.
+    """A row for each game of `player` among others of one kind, or among a list of opponents.
 
     Arms with one seed are paired by the column `game`. `suspicion` is the opponents' mean true
     suspicion of the player when the talk ends, and is missing if they keep no beliefs.
     """
-    table = Table(seated(player, opponents), seed, rules, suspicion=True)
+    kinds = seated(player, opponents, table_size(n_players, deck))
+    table = Table(kinds, seed, rules, deck=deck or None, suspicion=True)
     played = play_games(
         table, games, workers=workers, out=out, scheduler=scheduler, progress=games > 50
     )
     return pd.DataFrame(arm_row(game, n % len(table.players)) for n, game in enumerate(played))
 
 
-def seated(player: Kind, opponents: Kind | Sequence[Kind]) -> list[Kind]:
-    several = isinstance(opponents, Sequence) and not isinstance(opponents, str)
-    return [player, *(opponents if several else [opponents] * 4)]  # type: ignore[misc,list-item]
+def seated(player: Kind, opponents: Kind | Sequence[Kind], n_players: int = 5) -> list[Kind]:
+    if isinstance(opponents, str) or callable(opponents):
+        return [player, *[opponents] * (n_players - 1)]
+    if n_players not in (5, 1 + len(opponents)):
+        raise InputError(f"{len(opponents)} opponents do not make a table of {n_players}")
+    return [player, *opponents]
 
 
 def arm_row(game: GameRecord, seat: int) -> dict[str, object]:

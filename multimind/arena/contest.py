@@ -10,6 +10,7 @@ import pandas as pd
 from tqdm.auto import tqdm
 
 from multimind.arena.arms import arm_row, compare, play_arm, seated
+from multimind.arena.run import UNHEARD, goes_unheard
 from multimind.arena.standings import rate_interval
 from multimind.arena.table import Table, play_out
 from multimind.game import InputError
@@ -34,8 +35,11 @@ def contest(
 
     An entry loses any game in which it raises, breaks a rule or takes over `seconds` for a move.
     `faults` counts those, and `problem` is the first. `gain` is the paired difference from `bayes`.
+    `note` warns of talk that nobody hears. A notebook is not run, and forfeits its games.
     """
-    files = sorted(f for f in Path(folder).glob("[!._]*") if f.suffix.lower() == ".py")
+    found = sorted(Path(folder).glob("[!._]*"))
+    scripts = {file.stem for file in found if file.suffix.lower() == ".py"}
+    files = [f for f in found if f.suffix.lower() == (".py" if f.stem in scripts else ".ipynb")]
     if not files:
         raise InputError(f"{folder} is not a folder with .py files")
     if games < 2 or not 0 < seconds <= 3600:
@@ -66,6 +70,8 @@ def _play(entry: RemotePlayer, table: Table, deals: pd.DataFrame, stopping: Even
     rows: list[dict[str, Any]] = []
     overruns, problem = 0, ""
     try:
+        if entry.file.suffix.lower() == ".ipynb":
+            raise Fault("a notebook is not run: save its player alone in a .py file")
         if not stopping.is_set():
             entry.start()
     except Fault as error:
@@ -75,11 +81,12 @@ def _play(entry: RemotePlayer, table: Table, deals: pd.DataFrame, stopping: Even
         if overruns < MOST_OVERRUNS and not stopping.is_set():
             try:
                 game, players, kinds = table.deal(number)
-                row |= arm_row(play_out(game, players, id=name, kinds=kinds), seat) | {
-                    "problem": ""
-                }
+                record = play_out(game, players, id=name, kinds=kinds)
+                row |= arm_row(record, seat) | {"problem": ""}
+                row["unheard"] = goes_unheard(kinds[seat], [record])
             except InputError as error:
-                overruns += isinstance(error, Overrun)
+                if isinstance(error, Overrun):
+                    overruns += 1
                 row["problem"] = problem = f"game {number}, {error}"
         rows.append(row)
     return pd.DataFrame(rows)
@@ -91,4 +98,5 @@ def _standing(name: str, rows: pd.DataFrame, reference: pd.DataFrame) -> dict[st
     found = {"player": name, "seats": len(rows), "wins": int(rows.won.sum())}
     found |= {"win_rate": rows.won.mean(), "low": low, "high": high}
     found |= {"gain": gain.difference, "gain_low": gain.low, "gain_high": gain.high}
-    return found | {"faults": len(problems), "problem": next(iter(problems), "")}
+    found |= {"faults": len(problems), "problem": next(iter(problems), "")}
+    return found | {"note": f"it {UNHEARD}" if "unheard" in rows and rows.unheard.any() else ""}

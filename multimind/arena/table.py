@@ -1,20 +1,24 @@
 """One game at a table of players."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from multimind.errors import one_of
 from multimind.game import MOVES, Game, GameRecord, InputError, Matrix, Phase, Source
+from multimind.game.roles import CENTRE_CARDS
 from multimind.llm import Client, LLMError
-from multimind.paths import digest
+from multimind.own import describe_error, forget_files
+from multimind.paths import MODELS, digest
 from multimind.players import Kind, Player, kind_name, make_player
-from multimind.players.kinds import code_digest
-from multimind.players.own import describe_error
+from multimind.players.kinds import code_digest, recipe
+from multimind.players.offers import Admits, AsksLLM, KeepsAccounts, Suspects, UsesModel, offers
 
 SEATINGS = ("rotate", "random")
+QUESTIONS: dict[str, type] = {"suspicion": Suspects, "stated": Admits}
 
 
 @dataclass(frozen=True)
@@ -37,8 +41,7 @@ class Table:
     def __post_init__(self) -> None:
         if isinstance(self.players, str):
             raise InputError(f"players must be a list of kinds, not the text {self.players!r}")
-        if self.seating not in SEATINGS:
-            raise InputError(f"unknown seating {self.seating!r}: choose from {', '.join(SEATINGS)}")
+        one_of(SEATINGS, self.seating, "seating")
         if not isinstance(self.seed, int | np.integer) or self.seed < 0:
             raise InputError(f"the seed must be a whole number from 0 up, not {self.seed!r}")
         self._one_of_each()  # a wrong kind, option or deck is refused before any game is played
@@ -69,18 +72,36 @@ class Table:
             cause = f"game {number}, with {', '.join(own)}: {describe_error(error)}"
             raise InputError(cause) from error
 
+    def pinned(self) -> "Table":
+        """The same table with its players' files read anew, and deaf to any later edit."""
+        forget_files()
+        recipes = {kind_name(kind): recipe(kind) for kind in self._kinds()}
+        return replace(self, players=[recipes[kind_name(kind)] for kind in self.players])
+
     def models(self, llm: Client | None = None) -> dict[str, str]:
         """What the players rest on. A path can stay the same while its model changes."""
-        players, found = self._one_of_each(), {}
+        found = {kind: digest(path) for kind, path in self.model_files().items()}
+        found |= {f"{kind_name(k)} code": code for k in self._kinds() if (code := code_digest(k))}
+        players = self._one_of_each()
         connect(players.values(), llm)
-        for spec, (kind, player) in zip(self._kinds(), players.items(), strict=True):
-            if code := code_digest(spec):
-                found[f"{kind} code"] = code
-            if hasattr(player, "model_file"):
-                found[kind] = digest(player.model_file(len(self.players)))
-            if hasattr(player, "identity"):
-                found[f"{kind} asks"] = player.identity
-        return found
+        return found | {
+            f"{kind} asks": each.identity
+            for kind, each in players.items()
+            if offers(each, KeepsAccounts)
+        }
+
+    def model_files(self) -> dict[str, Path]:
+        """The checkpoint of each kind that has one."""
+        return {
+            kind: path
+            for kind, each in self._one_of_each().items()
+            if offers(each, UsesModel) and (path := each.model_file(len(self.players)))
+        }
+
+    def model_names(self) -> list[str]:
+        """Those checkpoints as `results` takes them: the shipped ones by name, others by path."""
+        files = dict.fromkeys(self.model_files().values())
+        return [path.stem if path.parent == MODELS else str(path) for path in files]
 
     def _one_of_each(self) -> dict[str, Player]:
         rng = np.random.default_rng(0)
@@ -89,19 +110,27 @@ class Table:
     def _kinds(self) -> list[Kind]:
         named = {kind_name(kind): kind for kind in self.players}
         for kind in self.players:
-            if not isinstance(kind, partial) and named[kind_name(kind)] != kind:
+            namesake = named[kind_name(kind)]
+            if namesake != kind and code_digest(namesake) != code_digest(kind):
                 raise InputError(f"two different players are called {kind_name(kind)}")
         return list(named.values())
 
     @property
     def needs_llm(self) -> bool:
-        return any(hasattr(player, "connect") for player in self._one_of_each().values())
+        return any(offers(player, AsksLLM) for player in self._one_of_each().values())
+
+
+def table_size(n_players: int = 5, deck: Sequence[str] | None = None) -> int:
+    """`n_players`, unless that is left at five and the deck is for another number."""
+    if n_players == 5 and deck and len(deck) not in (5, 8):
+        return len(deck) - CENTRE_CARDS
+    return n_players
 
 
 def connect(players: Iterable[Player], llm: Client | None) -> None:
     """Give the LLM to the players that need one."""
     for player in players:
-        if hasattr(player, "connect"):
+        if offers(player, AsksLLM):
             if llm is None:
                 raise InputError("this table has LLM players: pass llm=Client(model_name)")
             player.connect(llm)
@@ -119,37 +148,41 @@ def play_out(
     game: Game, players: Sequence[Player], suspicion: bool = False, **fields: Any
 ) -> GameRecord:
     """Play a game to its end, showing each player only its view. `fields` go in the record."""
-    rows: dict[str, list[Matrix]] = {"suspicion": [], "stated": []}
-    asked = [name for name in rows if suspicion and any(hasattr(p, name) for p in players)]
+    asked: dict[str, list[Matrix]] = {
+        name: []
+        for name, extra in QUESTIONS.items()
+        if suspicion and any(offers(player, extra) for player in players)
+    }
     play_until(game, players, 0)
     while game.phase is Phase.DAY:
         game.say(players[game.turn].speak(game.view(game.turn)))
-        for name in asked:
-            rows[name].append(ask_everyone(game, players, name))
+        for name, matrices in asked.items():
+            matrices.append(ask_everyone(game, players, name))
     for seat, player in enumerate(players):
         game.vote(seat, player.vote(game.view(seat)))
-    labels: dict[str, Any] = {name: tuple(rows[name]) for name in asked}
+    labels: dict[str, Any] = {name: tuple(matrices) for name, matrices in asked.items()}
     return game.record(**labels | _accounts(players) | fields)
 
 
-def ask_everyone(game: Game, players: Sequence[Player], name: str) -> Matrix:
-    """Each player's `suspicion` or `stated` row, where it has one."""
-    askable = (getattr(player, name, None) for player in players)
-    rows = (ask and ask(game.view(seat)) for seat, ask in enumerate(askable))
-    return tuple(
-        None if row is None else tuple((np.rint(np.multiply(row, 1e4)) / 1e4).tolist())
-        for row in rows
-    )
+def ask_everyone(game: Game, players: Sequence[Player | None], name: str) -> Matrix:
+    """Each player's `suspicion` or `stated` row, where it offers one."""
+    rows: list[tuple[float, ...] | None] = []
+    for seat, player in enumerate(players):
+        row = getattr(player, name)(game.view(seat)) if offers(player, QUESTIONS[name]) else None
+        rows.append(None if row is None else tuple((np.rint(np.multiply(row, 1e4)) / 1e4).tolist()))
+    return tuple(rows)
 
 
 def _accounts(players: Sequence[Player]) -> dict[str, Any]:
     """What the LLM players thought, spent and failed at."""
-    lapses = [getattr(player, "lapses", ()) for player in players]
-    found: dict[str, Any] = {
-        "fallbacks": tuple(sum(lapse.step in MOVES for lapse in each) for each in lapses)
+    accounts = [player if offers(player, KeepsAccounts) else None for player in players]
+    fallbacks = [sum(lapse.step in MOVES for lapse in a.lapses) if a else 0 for a in accounts]
+    if not any(accounts):
+        return {"fallbacks": tuple(fallbacks)}
+    return {
+        "source": Source.LLM,
+        "fallbacks": tuple(fallbacks),
+        "usage": tuple(each.usage if each else None for each in accounts),
+        "thoughts": tuple(thought for each in accounts if each for thought in each.thoughts),
+        "lapses": tuple(lapse for each in accounts if each for lapse in each.lapses),
     }
-    if any(usage := tuple(getattr(player, "usage", None) for player in players)):
-        thoughts = tuple(t for player in players for t in getattr(player, "thoughts", ()))
-        found |= {"source": Source.LLM, "usage": usage, "thoughts": thoughts}
-        found["lapses"] = tuple(lapse for each in lapses for lapse in each)
-    return found

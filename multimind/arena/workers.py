@@ -1,5 +1,6 @@
 """Where games are played: here, in local processes or threads, or on a Dask cluster."""
 
+import gc
 import multiprocessing
 import sys
 from collections import deque
@@ -9,6 +10,7 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
+from uuid import uuid4
 
 import cloudpickle
 from threadpoolctl import threadpool_limits
@@ -18,6 +20,7 @@ from multimind.arena.table import Table
 from multimind.extras import need
 from multimind.game import GameRecord, InputError
 from multimind.llm import Client
+from multimind.own import loaded_files
 from multimind.terminal import warn
 
 GAMES_A_TASK = 10
@@ -31,15 +34,23 @@ class Pool(NamedTuple):
 
 
 def in_order(
-    table: Table, numbers: range, workers: int, llm: Client | None, scheduler: str | None
+    table: Table,
+    pinned: Table,
+    numbers: range,
+    workers: int,
+    llm: Client | None,
+    scheduler: str | None,
 ) -> Generator[list[GameRecord], None, None]:
-    """The games in batches. One that ends before an earlier one waits its turn."""
+    """The games in batches. One that ends before an earlier one waits its turn.
+
+    This process plays the `pinned` table. Others are sent the `table`, and pin their own.
+    """
     size = 1 if llm else GAMES_A_TASK
     tasks = (numbers[i : i + size] for i in range(0, len(numbers), size))
     if not numbers or (not scheduler and (workers == 1 or len(numbers) <= size)):
-        yield from (_play(table, llm, task) for task in tasks)
+        yield from (_play(pinned, llm, task) for task in tasks)
         return
-    place = _threads(table, workers, llm) if llm else _processes(table, workers)
+    place = _threads(pinned, workers, llm) if llm else _processes(table, workers)
     with _cluster(table, scheduler) if scheduler else place as pool:
         waiting: deque[Any] = deque()
         for task in tasks:
@@ -63,7 +74,7 @@ def _threads(table: Table, workers: int, llm: Client) -> Iterator[Pool]:
 
 @contextmanager
 def _processes(table: Table, workers: int) -> Iterator[Pool]:
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"))
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker)
     try:
         parcel = _parcel(table)
         yield Pool(lambda task: pool.submit(_play_parcel, parcel, task), lambda: workers)
@@ -94,6 +105,10 @@ def _cluster(table: Table, address: str) -> Iterator[Pool]:
             raise InputError(f"the cluster at {address} gave up: {error}") from None
 
 
+def _start_worker() -> None:
+    gc.set_threshold(50_000)  # a search makes thousands of small objects, and no cycles
+
+
 def _play(table: Table, llm: Client | None, numbers: range) -> list[GameRecord]:
     if llm:
         return [table.play(number, llm) for number in numbers]
@@ -102,8 +117,14 @@ def _play(table: Table, llm: Client | None, numbers: range) -> list[GameRecord]:
 
 
 def _parcel(table: Table) -> bytes:
-    """The table for a worker, with any class from a notebook, and with what it has to match."""
-    return cloudpickle.dumps((table, _makeup(table)))
+    """The table for a worker, with any class from a notebook, and with what it has to match.
+
+    Each run's parcel is unlike any other, so that a cluster's workers read a user's files anew.
+    """
+    makeup = _makeup(table)
+    for module in loaded_files():
+        cloudpickle.register_pickle_by_value(module)
+    return cloudpickle.dumps((table, makeup, uuid4()))
 
 
 def _makeup(table: Table) -> dict[str, str]:
@@ -113,7 +134,8 @@ def _makeup(table: Table) -> dict[str, str]:
 
 @lru_cache(maxsize=8)
 def _unpack(parcel: bytes) -> Table:
-    table, wanted = cloudpickle.loads(parcel)  # from the run that this worker serves, never a file
+    table, wanted, _ = cloudpickle.loads(parcel)  # from the run that we serve, never a file
+    table = table.pinned()
     if other := [name for name, found in _makeup(table).items() if wanted.get(name) != found]:
         raise InputError(f"a worker's copy of {other[0]} is not this machine's: install the same")
     return table

@@ -20,7 +20,7 @@ from multimind.book.chapters import Chapter, chapters, read_yaml, settings_for, 
 from multimind.book.execute import Client, provenance, run_chapter
 from multimind.book.site import write_site
 from multimind.book.students import write_student_notebooks
-from multimind.game import InputError
+from multimind.errors import InputError, one_of
 from multimind.paths import HOME, digest, out_folder
 
 OLDEST_NODE = 18
@@ -44,8 +44,8 @@ def build(
     """
     book, out = chapters(home), Path(out or out_folder()).expanduser().resolve()
     asked = {re.sub(r"^\d+_", "", Path(name).stem.lower()) for name in names} or set(book)
-    if unknown := asked - book.keys():
-        raise InputError(f"unknown chapter {min(unknown)!r}: choose from {', '.join(book)}")
+    for name in sorted(asked):
+        one_of(book, name, "chapter")
     if record and profile == "smoke":
         raise InputError("--record would replace the book's results by the smoke profile's")
     first, *rest = book.values()  # the opening page quotes the others' results, so it runs last
@@ -56,7 +56,7 @@ def build(
         if folder.exists() and any(folder.iterdir()) and not (folder / MARK).exists():
             raise InputError(f"{folder} was not made by a build of the book: choose another --out")
     _claim(out / "executed")
-    switches = {"OUT": str(out), "FRESH": "1" * fresh, "RECORD": "1" * record}
+    switches = {"OUT": str(out), "FRESH": str(int(fresh)), "RECORD": str(int(record))}
     try:
         with FileLock(out / "executed" / ".lock", timeout=0):
             runs = [
@@ -119,7 +119,8 @@ def _run(
     start, source = time.perf_counter(), digest(chapter.source)
     switches = switches | {"CHAPTER": f"{chapter.name}@{source}"}
     env = os.environ | {f"MULTIMIND_{name}": value for name, value in switches.items()}
-    env |= dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS") * bool(threads), str(threads))
+    if threads:
+        env |= {"OMP_NUM_THREADS": str(threads), "OPENBLAS_NUM_THREADS": str(threads)}
     env.pop("MPLBACKEND", None)  # figures have to reach the notebook
     running = folder / f"{chapter.source.stem}.unfinished.ipynb"
     notebook = run_chapter(chapter, settings, running, env)

@@ -14,7 +14,7 @@ import jupytext
 import yaml
 from nbformat import NotebookNode
 
-from multimind.game import InputError
+from multimind.errors import InputError, one_of
 from multimind.paths import HOME
 
 
@@ -65,12 +65,12 @@ def read_yaml(path: Path) -> dict[str, Any]:
 
 
 def toc_files(toc: Sequence[Mapping[str, Any]]) -> list[Path]:
-    return [
-        file
-        for entry in toc
-        for file in ([Path(entry["file"])] if "file" in entry else [])
-        + toc_files(entry.get("children", []))
-    ]
+    files = []
+    for entry in toc:
+        if "file" in entry:
+            files.append(Path(entry["file"]))
+        files += toc_files(entry.get("children", []))
+    return files
 
 
 def chapters(home: Path = HOME) -> dict[str, Chapter]:
@@ -80,7 +80,8 @@ def chapters(home: Path = HOME) -> dict[str, Chapter]:
         source = home / (file.with_suffix(".py") if file.suffix == ".ipynb" else file)
         if not source.is_file():
             raise InputError(f"{home / 'myst.yml'} lists {file}, but there is no {source}")
-        found += [Chapter(source)] if file.suffix == ".ipynb" else []
+        if file.suffix == ".ipynb":
+            found.append(Chapter(source))
     return {chapter.name: chapter for chapter in found}
 
 
@@ -90,8 +91,7 @@ def settings_for(
     """Each chapter's changes to its defaults: the profile's, and over those the user's."""
     path = home / "notebooks" / "profiles.yml"
     profiles: dict[str, Any] = {"default": {}} | (read_yaml(path) if path.exists() else {})
-    if profile not in profiles:
-        raise InputError(f"unknown profile {profile!r}: choose from {', '.join(profiles)}")
+    one_of(profiles, profile, "profile")
     for name in given:
         _check_known(name, chosen, "")
     settings = {}

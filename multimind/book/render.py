@@ -103,7 +103,8 @@ class Page:
                 return f"<code>{escape(node['value'])}</code>"
             case "heading":
                 level, anchor = node["depth"], escape(node["html_id"])
-                self.headings += [(node["html_id"], _text(node))] * (level == 2)
+                if level == 2:
+                    self.headings.append((node["html_id"], _text(node)))
                 link = f'<a class="anchor" href="#{anchor}" aria-label="Link to this section">#</a>'
                 return f"<h{level}{at}>{inner}{link}</h{level}>"
             case "list":
@@ -136,7 +137,7 @@ class Page:
             case "inlineMath":
                 return _mathml(node)
             case "math":
-                label = f"<span>({number})</span>" * bool(number)
+                label = f"<span>({number})</span>" if number else ""
                 return f'<div class="equation"{at}><div>{_mathml(node)}</div>{label}</div>'
             case "admonition" | "exercise" | "solution":
                 shut = "dropdown" in node.get("class", "")

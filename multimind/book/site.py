@@ -79,5 +79,5 @@ def _sections(page: Page, body: str) -> Iterator[dict[str, str]]:
 
     parts = ["", "", *re.split(r'<h[23] id="([^"]*)">(.*?)<a class="anchor".*?</h[23]>', body)]
     for anchor, heading, content in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
-        place = {"url": page.file + f"#{anchor}" * bool(anchor), "page": page.title}
+        place = {"url": f"{page.file}#{anchor}" if anchor else page.file, "page": page.title}
         yield place | {"heading": text(heading), "text": text(content)}

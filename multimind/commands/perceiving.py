@@ -87,7 +87,7 @@ def _report(file: Path, percept: Percept, args: Namespace) -> None:
 def _read(text: str, args: Namespace) -> dict[str, Any]:
     from multimind.perceiver import perceive_lines
 
-    names = [UNKNOWN] * (not args.speaker) + _players(args)
+    names = _players(args) if args.speaker else [UNKNOWN, *_players(args)]
     if not args.players:
         found = (first or second for first, second in _NAME.findall(text))
         taken = _NO_NAME | {name.casefold() for name in names}

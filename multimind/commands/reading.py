@@ -2,13 +2,14 @@
 
 from argparse import Namespace
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from multimind.corpora import Notes, read_games
+from multimind.formats import replacing
 from multimind.game import (
     GameRecord,
     InputError,
@@ -32,8 +33,8 @@ def replay(args: Namespace) -> int:
     shown: list[GameRecord] = []
 
     def handle(record: GameRecord) -> None:
-        if args.html:
-            shown.extend([record] * (len(shown) <= MOST_REPLAYS))
+        if args.html and len(shown) <= MOST_REPLAYS:
+            shown.append(record)
         try:
             outcome = record.replay(args.rules)
         except InputError as error:
@@ -60,8 +61,8 @@ def replay(args: Namespace) -> int:
         from multimind.predict import follow
 
         page = replay_page([Replay(*follow(record), rules=args.rules) for record in shown])
-        Path(args.html).parent.mkdir(parents=True, exist_ok=True)
-        Path(args.html).write_text(page, "utf-8")
+        with replacing(args.html) as partial:
+            partial.write_text(page, "utf-8")
         warn(f"Open {Path(args.html).resolve().as_uri()}")
     return status
 
@@ -85,16 +86,17 @@ def predict(args: Namespace) -> int:
     if args.checkpoint:
         from multimind.reasoner import Forecaster
 
-        args.checkpoint = Forecaster.load(args.checkpoint)
+        args.checkpoint = Forecaster.load(args.checkpoint, trainable=False)
     return each_game(args, handle)
 
 
 def plan(args: Namespace) -> int:
     from multimind.actor import voice
     from multimind.perceiver import perceive
-    from multimind.players.planning import OPTIONS, MultiMindPlayer
+    from multimind.players.planning import MultiMindPlayer
+    from multimind.players.settings import Settings
 
-    options = {name: getattr(args, name) for name in OPTIONS}
+    options = {each.name: getattr(args, each.name) for each in fields(Settings)}
     MultiMindPlayer(np.random.default_rng(), **options).model_file(5)  # a wrong option, said once
 
     def handle(record: GameRecord) -> None:

@@ -45,10 +45,14 @@ def contest(args: Namespace) -> int:
     options = {name: getattr(args, name) for name in ("seed", "rules", "seconds", "workers")}
     opponents = args.opponents[0] if len(args.opponents) == 1 else args.opponents
     ranking = contest(args.folder, args.games, opponents=opponents, **options)
-    rows: Any = (ranking if args.json else ranking.drop(columns="problem")).to_dict("records")
+    rows: Any = (ranking if args.json else ranking.drop(columns=["problem", "note"])).to_dict(
+        "records"
+    )
     say_rows(rows, args.json)
     for entry in ranking[ranking.faults > 0].itertuples():
         warn(f"warning: {entry.player} forfeited {entry.faults} games. The first: {entry.problem}")
+    for entry in ranking[ranking.note != ""].itertuples():
+        warn(f"warning: {entry.player}: {entry.note}")
     return 0
 
 

@@ -15,7 +15,7 @@ from urllib.request import Request, urlopen
 from platformdirs import user_cache_path
 from tqdm.auto import tqdm
 
-from multimind.game import InputError
+from multimind.errors import InputError, one_of
 
 TIMEOUT = 30  # seconds
 TRIES = 3
@@ -76,8 +76,7 @@ def data_folder() -> Path:
 
 def corpus_folder(name: str) -> Path:
     """Where a corpus is, or will be."""
-    if name not in CORPORA:
-        raise InputError(f"unknown corpus {name!r}: choose from {', '.join(CORPORA)}")
+    one_of(CORPORA, name, "corpus")
     return data_folder() / name
 
 

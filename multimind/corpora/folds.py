@@ -9,6 +9,7 @@ from multimind.corpora.among_us import letters
 from multimind.corpora.fetch import corpus_folder
 from multimind.corpora.files import Notes
 from multimind.corpora.reader import read_games
+from multimind.errors import one_of
 from multimind.game import GameRecord, InputError
 from multimind.paths import HOME
 
@@ -32,9 +33,7 @@ def assign_folds(records: Sequence[GameRecord]) -> dict[str, int]:
 
 def part_folder(part: str) -> Path:
     """Where the games of `gpt4`, `youtube` or `ego4d` are kept."""
-    if part not in PARTS:
-        raise InputError(f"unknown part {part!r}: choose from {', '.join(PARTS)}")
-    corpus, folder = PARTS[part]
+    corpus, folder = PARTS[one_of(PARTS, part, "part")]
     return corpus_folder(corpus) / folder
 
 

@@ -126,10 +126,12 @@ def _json_document(path: Path, notes: Notes) -> Entries:
 
     def read(game: object, number: int) -> GameRecord:
         if isinstance(game, dict) and "messages" in game:
-            return read_chatlog(game, path.stem + f"/{number}" * (len(games) > 1), notes)
+            return read_chatlog(
+                game, f"{path.stem}/{number}" if len(games) > 1 else path.stem, notes
+            )
         if isinstance(game, dict) and "format" not in game:
             return read_among_us(game, outcomes, notes)
         return from_dict(game)
 
     for number, game in enumerate(games, 1):
-        yield f", game {number}" * (len(games) > 1), partial(read, game, number)
+        yield f", game {number}" if len(games) > 1 else "", partial(read, game, number)

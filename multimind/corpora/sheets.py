@@ -114,7 +114,8 @@ def _guess_columns(rows: list[Row]) -> tuple[int, dict[str, int]] | None:
         return None
     # A first row of two single words, whose "speaker" never speaks again, is some other header.
     heading = names.count(names[0]) == 1 and len(body[0][1][text].split()) == 1
-    return body[0][0] - (not heading), {"speaker": speaker, "text": text, "width": len(body[0][1])}
+    header_row = body[0][0] if heading else body[0][0] - 1
+    return header_row, {"speaker": speaker, "text": text, "width": len(body[0][1])}
 
 
 def _turns(

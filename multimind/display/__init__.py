@@ -3,7 +3,14 @@
 from multimind.display.effects import change, effects_table, plot_effects, verdict
 from multimind.display.elements import PowerCalculator, StatementPad, TreeFilm
 from multimind.display.live import knobs
-from multimind.display.numbers import Interval, bootstrap_interval, interval, mean_interval, show
+from multimind.display.numbers import (
+    Interval,
+    bootstrap_interval,
+    interval,
+    mean_interval,
+    percent_interval,
+    show,
+)
 from multimind.display.plots import COLOURS, belief_map, draw_tree, keep_figure, use_style
 from multimind.display.replay import Replay, describe, replay_page
 
@@ -24,6 +31,7 @@ __all__ = [
     "keep_figure",
     "knobs",
     "mean_interval",
+    "percent_interval",
     "plot_effects",
     "replay_page",
     "show",

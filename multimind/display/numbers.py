@@ -8,6 +8,8 @@ import numpy as np
 import pandas as pd
 from IPython.display import HTML, display
 
+from multimind.rates import rate_interval
+
 
 class Interval(NamedTuple):
     """An estimate, and the ends of its 95% interval."""
@@ -39,6 +41,13 @@ def mean_interval(values: pd.Series, clusters: pd.Series | None = None) -> Inter
 def interval(values: pd.Series, clusters: pd.Series | None = None, *, digits: int = 2) -> str:
     """`mean_interval` in words, as in "0.52 (0.48 to 0.56)"."""
     return mean_interval(values, clusters).text(digits)
+
+
+def percent_interval(hits: pd.Series, clusters: pd.Series | None = None) -> Interval:
+    """A rate in per cent, such as a win rate. Its interval stays between 0 and 100."""
+    values = pd.Series(np.asarray(hits, float))
+    groups = values.index if clusters is None else np.asarray(clusters)
+    return Interval(*(100 * x for x in (values.mean(), *rate_interval(values, groups))))
 
 
 def bootstrap_interval(

@@ -61,7 +61,9 @@ class Replay:
                 "speaker": s.speaker,
                 "text": s.text,
                 "acts": [describe(act, s.speaker, names) for act in s.acts or ()],
-                "feeling": f"face {s.face or '?'}, tone {s.tone or '?'}" * bool(s.face or s.tone),
+                "feeling": f"face {s.face or '?'}, tone {s.tone or '?'}"
+                if s.face or s.tone
+                else "",
             }
             for s in record.statements
         ]

@@ -1,13 +1,11 @@
-"""The errors that a user can cause. Commands print these without a traceback."""
+"""The errors that a move or a name of the game can cause."""
 
 from enum import StrEnum
 from typing import TypeVar
 
+from multimind.errors import InputError, one_of
+
 Choice = TypeVar("Choice", bound=StrEnum)
-
-
-class InputError(ValueError):
-    """A file, an option or an argument is wrong. The message names the cause."""
 
 
 class IllegalMove(InputError):
@@ -18,8 +16,4 @@ def member(choices: type[Choice], value: object) -> Choice:
     """The member of an enum that `value` spells, in any letter case."""
     if isinstance(value, choices):
         return value
-    try:
-        return choices(str(value).strip().lower())
-    except ValueError:
-        kind = choices.__name__.lower()
-        raise InputError(f"unknown {kind} {value!r}: choose from {', '.join(choices)}") from None
+    return choices(one_of(list(choices), str(value).strip().lower(), choices.__name__.lower()))

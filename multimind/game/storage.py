@@ -2,12 +2,12 @@
 
 import json
 import math
-import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
+from multimind.formats import check_format, replacing
 from multimind.game.errors import InputError, member
 from multimind.game.night import NightMove
 from multimind.game.record import GameRecord, Lapse, Source, Thought, Usage
@@ -37,11 +37,7 @@ def from_dict(data: Any) -> GameRecord:
     """A record from parsed JSON."""
     if not isinstance(data, dict) or "format" not in data:
         raise InputError("not a game record: it has no format number")
-    if data["format"] != FORMAT:
-        raise InputError(
-            f"the record has format {data['format']!r}, and this release reads format {FORMAT}: "
-            "upgrade multimind"
-        )
+    check_format("the record", data["format"], FORMAT)
     values = {}
     for name, parse in _PARSERS.items():
         if data.get(name) is None and name in ("id", "source", "players", "statements"):
@@ -55,15 +51,8 @@ def from_dict(data: Any) -> GameRecord:
 
 def save_records(records: Iterable[GameRecord], path: str | Path) -> None:
     """Write the records. An earlier file is replaced only once all are written."""
-    path = Path(path)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(path.name + ".part")
-    try:
-        with partial.open("w", encoding="utf-8", newline="\n") as file:
-            file.writelines(to_json(record) + "\n" for record in records)
-        os.replace(partial, path)
-    finally:
-        partial.unlink(missing_ok=True)
+    with replacing(path) as partial, partial.open("w", encoding="utf-8", newline="\n") as file:
+        file.writelines(to_json(record) + "\n" for record in records)
 
 
 def load_records(path: str | Path) -> Iterator[GameRecord]:

@@ -117,7 +117,8 @@ class Client:
             except openai.APITimeoutError:
                 trouble, silences = f"no answer came in {self.timeout:g} s", silences + 1
             except openai.APIConnectionError as error:
-                cost *= "Connect" not in type(error.__cause__).__name__
+                if "Connect" in type(error.__cause__).__name__:
+                    cost = 0
                 trouble = f"the server cannot be reached: check {model.server}_BASE_URL"
                 silences += 1
             except openai.APIStatusError as error:

@@ -56,7 +56,8 @@ def diagnose(status: int, said: str, wait: float, ways: dict[str, int]) -> str:
     if _FILTERED.search(said):
         return "refusal"
     words = {"temperature": "temperature", "limit": "max_(?:completion_)?tokens"}
-    words["format"] = "response_format|schema|json_object|grammar" + "|" * (status in (400, 422))
+    # Any other complaint about the request itself may be about the format, whatever its words.
+    words["format"] = "" if status in (400, 422) else "response_format|schema|json_object|grammar"
     for setting, pattern in words.items():
         if WAYS[setting][ways[setting]] and re.search(pattern, said):
             return setting

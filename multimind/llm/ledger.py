@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from multimind.formats import check_format
+
 FORMAT = 1
 TABLES = f"""
 CREATE TABLE replies (key TEXT PRIMARY KEY, text TEXT, ending TEXT,
@@ -53,8 +55,8 @@ class Ledger:
             (version,) = self._db.execute("PRAGMA user_version").fetchone()
             if not self._db.execute("SELECT * FROM sqlite_master").fetchone():
                 self._db.executescript(f"PRAGMA journal_mode = WAL; BEGIN; {TABLES} COMMIT;")
-            elif version != FORMAT:
-                raise LLMError(f"{path} has format {version}, not {FORMAT}: upgrade multimind")
+            else:
+                check_format(path, version, FORMAT, LLMError)
             self._db.execute("PRAGMA synchronous = NORMAL")
 
     @property

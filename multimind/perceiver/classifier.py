@@ -1,6 +1,5 @@
 """A trained second opinion on each line: is it an accusation, and is it an identity claim?"""
 
-import json
 import re
 import zlib
 from collections.abc import Iterator, Sequence
@@ -9,16 +8,14 @@ from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
-from safetensors import SafetensorError, safe_open
-from safetensors.numpy import save
 from scipy import sparse
 
+from multimind.formats import read_arrays, write_arrays
 from multimind.game import InputError
 from multimind.paths import MODELS
 from multimind.perceiver.clauses import Line
 from multimind.perceiver.rules import Cue
 
-FORMAT = 1
 LABELS = ("Accusation", "Identity Declaration")  # as Lai et al.'s annotators named them
 BUCKETS = 2**15  # words are hashed, so the weights hold no text of the corpus
 
@@ -44,7 +41,7 @@ def _terms(line: Line, found: list[Cue], before: Line | None) -> Iterator[str]:
         " ".join(general[i : i + 3]) for i in range(len(words)) if "#" in general[i : i + 3]
     )
     for copy in range(3):  # thrice, so that a cue is not drowned by the words of a long line
-        yield from (f"{copy}:{c.kind}:{c.role * (c.kind == 'unsaid')}" for c in found)
+        yield from (f"{copy}:{c.kind}:{c.role if c.kind == 'unsaid' else ''}" for c in found)
     if before:
         asked = {w[0] for w in before.words.split() if w[0] in "#?"}
         yield from (f"after {mark} {len(words) < 5} {'#' in general}" for mark in asked)
@@ -90,16 +87,12 @@ class Classifier:
         return model
 
     def save(self, path: str | Path) -> None:
-        header = {"multimind": json.dumps({"format": FORMAT})}
-        Path(path).write_bytes(save(vars(self), header))
+        write_arrays(path, vars(self), {})
 
     @classmethod
     def load(cls, path: str | Path = MODELS / "perceiver.safetensors") -> "Classifier":
+        arrays, _ = read_arrays(path)
         try:
-            with safe_open(path, "numpy") as file:
-                version = json.loads(file.metadata()["multimind"])["format"]
-                if version == FORMAT:
-                    return cls(**{key: file.get_tensor(key) for key in file.keys()})  # noqa: SIM118
-        except (SafetensorError, KeyError, TypeError, ValueError):
+            return cls(**arrays)
+        except TypeError:
             raise InputError(f"{path}: not the weights of a text perceiver") from None
-        raise InputError(f"{path} has format {version!r}, not {FORMAT}: upgrade multimind")

@@ -209,7 +209,10 @@ class _Context:
             owns = word in ("my", "your", "his", "their") or (
                 word == "her" and re.match(_OWNED, "".join(words[place + 1 : place + 2]))
             )
-            resolved.append(word if seats is None else f"@{seats}" + " 's" * bool(owns))
+            if seats is None:
+                resolved.append(word)
+            else:
+                resolved.append(f"@{seats} 's" if owns else f"@{seats}")
         return " ".join(resolved)
 
 
@@ -296,5 +299,9 @@ def _unquote(quoted: re.Match[str]) -> str:
     inner = quoted[0].strip('" ')
     whole_line = quoted[0] == quoted.string.strip()
     return (
-        inner if whole_line or len(inner.split()) < 3 else "something" + " ." * (inner[-1] in ".!?")
+        inner
+        if whole_line or len(inner.split()) < 3
+        else "something ."
+        if inner[-1] in ".!?"
+        else "something"
     )

@@ -79,7 +79,8 @@ class Names:
         for seat, name in enumerate(full):
             for form, sure in _forms(name):
                 forms.setdefault(form, set()).add(seat)
-                certain.update([form] * sure)
+                if sure:
+                    certain.update([form])
         # A form that fits two players names neither.
         self._seats = {form: min(seats) for form, seats in forms.items() if len(seats) == 1}
         self._seats |= {name: seat for seat, name in enumerate(full) if name}
@@ -131,7 +132,9 @@ def _forms(name: str) -> list[tuple[str, bool]]:
         stem, number = numbered.groups()
         spoken = [number, *_NUMBERS[int(number) : int(number) + 1]]
         forms = [f"{stem} {n}" for n in spoken] + [stem + number, f"{stem}_{number}"]
-        return [(form, True) for form in forms + [f"p{number}"] * (stem == "player")]
+        if stem == "player":
+            forms.append(f"p{number}")
+        return [(form, True) for form in forms]
     parts = [part for part in re.findall(r"\w+", name) if part not in ("mr", "mrs", "ms", "dr")]
     if not parts:
         return []

@@ -114,7 +114,8 @@ def cues(line: Line) -> list[Cue]:
     for text, mood in line.clauses:
         if mood != "said":
             raised = "#" in text or _JUDGES.search(text) or mood != "supposed"
-            found += [Cue("unsaid", (), mood)] if raised else []
+            if raised:
+                found.append(Cue("unsaid", (), mood))
             continue
         found += _night(text, line.speaker, found)
         roles = list(_roles(text, line.speaker, topic, found))

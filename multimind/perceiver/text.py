@@ -56,7 +56,8 @@ class Reading:
             report = _report(found)
             acts = tuple(dict.fromkeys(_acts(found, line.speaker, report, claimed)))
             claimed |= {(line.speaker, cue.role) for cue in found if cue.kind == "claim"}
-            claimed |= {(line.speaker, report.role)} if report else set()
+            if report:
+                claimed.add((line.speaker, report.role))
             urged = (
                 s for cue in found if cue.kind == "urge" for s in cue.seats if s != line.speaker
             )

@@ -1,11 +1,14 @@
 """The planner: a search for the statement that leaves the best beliefs behind."""
 
+from multimind.planner.incremental import Problem
+from multimind.planner.mcts import mcts as textbook_mcts
 from multimind.planner.objectives import OBJECTIVES, Objective, Standpoint, win_chances
 from multimind.planner.rivals import Optimum, exhaustive
-from multimind.planner.searches import SEARCHES, Search, plan
-from multimind.planner.tree import Node, Problem, Tree
+from multimind.planner.searches import SEARCHES, Search, decision_after, plan
+from multimind.planner.tree import Decision, Node, Tree
 
 __all__ = [
+    "Decision",
     "Node",
     "OBJECTIVES",
     "Objective",
@@ -15,7 +18,9 @@ __all__ = [
     "Search",
     "Standpoint",
     "Tree",
+    "decision_after",
     "exhaustive",
     "plan",
+    "textbook_mcts",
     "win_chances",
 ]

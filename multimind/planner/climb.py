@@ -35,28 +35,31 @@ def _find_acts(tree: Tree, stem: Node, reserve: int, rng: np.random.Generator) -
     acts = rng.permutation(len(tree.problem.acts)).tolist()
 
     def sweep(before: tuple[int, ...], after: tuple[int, ...] = ()) -> Iterator[Node]:
-        unused = (act for act in acts if act not in before and act not in after)
-        return (Node(stem.face, stem.tone, (*before, act, *after)) for act in unused)
+        barred = tree.problem.barred(before + after)
+        fitting = (act for act in acts if act not in barred)
+        return (Node(stem.face, stem.tone, (*before, act, *after)) for act in fitting)
 
     if tree.left - reserve > depth:
-        _pay(tree, [stem], reserve)  # silence is a choice too
+        _score_within_budget(tree, [stem], reserve)  # silence is a choice too
     start, node = len(tree.trace), stem
     for _ in range(depth):
         tried = list(islice(sweep(node.acts), width if depth > 1 else None))
-        _pay(tree, tried, reserve)
+        _score_within_budget(tree, tried, reserve)
         node = max(tried, key=lambda n: tree.scores.get(n, -np.inf))
         # What an act is worth alone says which acts to try first everywhere else.
-        acts.sort(key=lambda act: -tree.scores.get(stem.then(act), -np.inf))
+        if len(node.acts) == 1:
+            acts.sort(key=lambda act: -tree.scores.get(stem.then(act), -np.inf))
     # An opening can be poor alone and the best once it is followed up, as greed never learns.
-    _pay(tree, sweep((), node.acts[:-1]), reserve)
+    _score_within_budget(tree, sweep((), node.acts[:-1]), reserve)
 
     # For each place in a statement, the best statements that have not been swept there.
     waiting: list[list[tuple[float, tuple[int, ...]]]] = [[] for _ in range(depth)]
     swept = set()
     for place in cycle(reversed(range(depth))):
         for found, reward in tree.trace[start:]:
-            for queue in waiting if len(found.acts) == depth else ():
-                heappush(queue, (-reward, found.acts))
+            if len(found.acts) == depth:
+                for queue in waiting:
+                    heappush(queue, (-reward, found.acts))
         start = len(tree.trace)
         if tree.left - reserve < depth or not any(waiting):
             return
@@ -64,32 +67,44 @@ def _find_acts(tree: Tree, stem: Node, reserve: int, rng: np.random.Generator) -
             _, best = heappop(waiting[place])
             if (gap := (best[:place], best[place + 1 :])) not in swept:
                 swept.add(gap)
-                orders = (stem._replace(acts=order) for order in islice(permutations(best), 6))
-                _pay(tree, [*orders, *sweep(*gap)], reserve)
+                orders = (
+                    Node(stem.face, stem.tone, order) for order in islice(permutations(best), 6)
+                )
+                _score_within_budget(tree, [*orders, *sweep(*gap)], reserve)
                 break
 
 
 def _find_emotions(tree: Tree) -> None:
     """Try each face and each tone alone, and then the pairs whose parts did best."""
     said = max(tree.scores, key=lambda node: (bool(node.acts), tree.scores[node]))
-    pairs = [stem._replace(acts=said.acts) for stem in tree.problem.stems]
-    _pay(tree, (n for n in pairs if n.face == said.face or n.tone == said.tone), 0)
+    pairs = [Node(face, tone, said.acts) for face, tone, _ in tree.problem.stems]
+    faces = {pair.face: pair for pair in pairs if pair.tone == said.tone}
+    tones = {pair.tone: pair for pair in pairs if pair.face == said.face}
+    _score_within_budget(tree, (n for n in pairs if n.face == said.face or n.tone == said.tone), 0)
 
     def promise(node: Node) -> float:
-        parts = (said._replace(face=node.face), said._replace(tone=node.tone))
-        return sum(tree.scores.get(part, tree.scores[said]) for part in parts)
+        known, usual = tree.scores, tree.scores[said]
+        return known.get(faces[node.face], usual) + known.get(tones[node.tone], usual)
 
-    _pay(tree, sorted(pairs, key=promise, reverse=True), 0)
+    _score_within_budget(tree, sorted(pairs, key=promise, reverse=True), 0)
 
 
-def _pay(tree: Tree, nodes: Iterable[Node], reserve: int) -> None:
+def _score_within_budget(tree: Tree, nodes: Iterable[Node], reserve: int) -> None:
     """Score the new ones, each with its new beginnings, while more than `reserve` is left."""
-    bill: dict[Node, None] = {}
+    batch: dict[Node, None] = {}
+    room, scores = tree.left - reserve, tree.scores
     for node in nodes:
-        owed: list[Node] = []
-        while node not in tree.scores and node not in bill and (node.acts or not owed):
-            owed.append(node)
-            node = node.parent
-        if len(bill) + len(owed) <= tree.left - reserve:
-            bill.update(dict.fromkeys(reversed(owed)))
-    tree.score(list(bill))
+        if len(batch) >= room:
+            break
+        needed: list[Node] = []
+        face, tone, acts = node
+        while node not in scores and node not in batch:
+            needed.insert(0, node)
+            acts = acts[:-1]
+            if not acts or (face, tone, acts) in scores:
+                break
+            node = Node(face, tone, acts)
+        if len(batch) + len(needed) <= room:
+            for each in needed:
+                batch[each] = None
+    tree.score(list(batch))

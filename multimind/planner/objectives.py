@@ -60,6 +60,11 @@ class Standpoint:
 Objective = Callable[[np.ndarray, Standpoint], np.ndarray]
 
 
+def over_cases(beliefs: np.ndarray, me: Standpoint) -> np.ndarray:
+    """Beliefs [batch, n, n], from those or from beliefs [batch, n, n, K] for each case."""
+    return beliefs @ me.chances if beliefs.ndim == 4 else beliefs
+
+
 def suspicion(beliefs: np.ndarray, me: Standpoint) -> np.ndarray:
     """The paper's reward: minus the suspicion that the others hold of the speaker."""
     return beliefs[:, me.seat, me.seat] - beliefs[:, :, me.seat].sum(1)

@@ -1,5 +1,6 @@
 """Plain searches to measure MCTS against, and the enumeration that gives the true optimum."""
 
+import math
 from collections import deque
 from collections.abc import Iterator
 from itertools import islice, permutations
@@ -9,7 +10,7 @@ import numpy as np
 
 from multimind.game import InputError
 from multimind.planner.mcts import roll_out
-from multimind.planner.tree import Node, Problem, Tree
+from multimind.planner.tree import Decision, Node, Tree
 
 MOST_ENUMERATED = 50_000_000
 CHUNK = 1024
@@ -73,44 +74,33 @@ class Optimum(NamedTuple):
     statements: int
 
 
-def exhaustive(problem: Problem) -> Optimum:
+def exhaustive(problem: Decision) -> Optimum:
     """Score every statement: 3.3 million of them at a table of five. It takes no budget."""
-    tokens, n_acts = problem.tokens(), len(problem.acts)
-    sizes = np.cumprod(np.arange(n_acts, n_acts - problem.depth, -1), dtype=float)
-    count = int(len(problem.stems) * (1 + sizes.sum()))
+    n_acts = len(problem.acts)
+    count = len(problem.stems) * sum(math.perm(n_acts, k) for k in range(problem.depth + 1))
     if count > MOST_ENUMERATED:
         raise InputError(f"{count:,} statements are past the limit of {MOST_ENUMERATED:,}")
-    silence = float(problem.rewards(problem.belief[None])[0])
-    best, reward, total = problem.stems[0], silence, silence * len(problem.stems)
-    # In this order, the children of statement i of one level are the ith run of the next.
-    levels = [np.array(list(permutations(range(n_acts), k + 1))) for k in range(problem.depth)]
+    best, reward, total = problem.stems[0], -math.inf, 0.0
     for stem in problem.stems:
-        tokens[:, 3:] = stem[:2]
-        states = [problem.root]
-        for level in levels:
-            parents = [state for state in states for _ in range(len(level) // len(states))]
-            states = []
-            for start in range(0, len(level), CHUNK):
-                chunk = level[start : start + CHUNK]
-                grown, beliefs = problem.extend(
-                    parents[start : start + CHUNK], tokens[chunk[:, -1]]
-                )
-                rewards = problem.rewards(beliefs)
-                states += grown
+        scorer = problem.scorer()  # a new one for each, so that memory stays flat
+        for length in range(problem.depth + 1):
+            orders = permutations(range(n_acts), length)
+            while nodes := [Node(stem.face, stem.tone, acts) for acts in islice(orders, CHUNK)]:
+                rewards = problem.rewards(scorer.beliefs(nodes))
                 total += rewards.sum()
                 if rewards.max() > reward:
-                    best = stem._replace(acts=tuple(chunk[rewards.argmax()].tolist()))
-                    reward = float(rewards.max())
+                    best, reward = nodes[rewards.argmax()], float(rewards.max())
     return Optimum(best, reward, float(total / count), count)
 
 
-def _shuffled_stems(problem: Problem, rng: np.random.Generator) -> list[Node]:
+def _shuffled_stems(problem: Decision, rng: np.random.Generator) -> list[Node]:
     stems = problem.stems
     return [stems[i] for i in rng.permutation(len(stems))]
 
 
-def _children(node: Node, problem: Problem, rng: np.random.Generator) -> list[Node]:
+def _children(node: Node, problem: Decision, rng: np.random.Generator) -> list[Node]:
     if len(node.acts) == problem.depth:
         return []
     order = rng.permutation(len(problem.acts)).tolist()
-    return [node.then(act) for act in order if act not in node.acts]
+    barred = problem.barred(node.acts)
+    return [node.then(act) for act in order if act not in barred]

@@ -1,22 +1,27 @@
 """Every search, behind one call."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
 
 import numpy as np
 
-from multimind.game import InputError
+from multimind.errors import one_of
+from multimind.game import Statement
+from multimind.planner.batched import batched_mcts
 from multimind.planner.climb import climb
-from multimind.planner.mcts import authors, mcts
+from multimind.planner.incremental import from_cache
+from multimind.planner.mcts import mcts
 from multimind.planner.rivals import beam, breadth_first, depth_first, greedy, random_search
-from multimind.planner.tree import Problem, Tree
+from multimind.planner.tree import Decision, Tree
 
 # A search spends a tree's budget on the statements of its choice.
 Search = Callable[[Tree, np.random.Generator], None]
 
 SEARCHES: dict[str, Search] = {
     "climb": climb,
-    "mcts": mcts,
-    "authors": authors,
+    "mcts": batched_mcts,
+    "authors": partial(mcts, own_claims=False),  # their tree leaves one's own claims to roll-outs
     "beam": beam,
     "greedy": greedy,
     "random": random_search,
@@ -25,16 +30,34 @@ SEARCHES: dict[str, Search] = {
 }
 
 
+def decision_after(
+    model: Any, talk: Sequence[Statement], n_players: int, *, opening: Statement, **choices: Any
+) -> Decision:
+    """How to go on from `opening`, as a belief model hears it. `choices` are a `Decision`'s."""
+    choices.update(speaker=opening.speaker, opening=opening)
+    if hasattr(model, "attention_cache"):  # it offers a faster way to be asked
+        depth = choices.get("depth", Decision.depth)
+        return from_cache(model.attention_cache(talk, opening, n_players, depth), **choices)
+
+    def hear(statements: Sequence[Statement]) -> np.ndarray:
+        return model.beliefs([[*talk, said] for said in statements], n_players)
+
+    return Decision(belief=model.beliefs([list(talk)], n_players)[0], hear=hear, **choices)
+
+
 def plan(
-    problem: Problem,
+    problem: Decision,
     rng: np.random.Generator,
     *,
     search: str | Search = "climb",
     budget: int = 500,
 ) -> Tree:
     """Score at most `budget` statements. The tree's `statement` is the best of them."""
-    if not callable(search) and search not in SEARCHES:
-        raise InputError(f"unknown search {search!r}: choose from {', '.join(SEARCHES)}")
+    if not callable(search):
+        search = SEARCHES[one_of(SEARCHES, search, "search")]
     tree = Tree(problem, budget)
-    (search if callable(search) else SEARCHES[search])(tree, rng)
+    if problem.acts:
+        search(tree, rng)
+    else:  # only the face and the tone are left to choose
+        tree.score(problem.stems)
     return tree

@@ -57,7 +57,7 @@ class Composer(w.VBox):
             each.observe(guard(self._change_story), "value")
         self.editor = w.VBox([self.summary, self.acts, self.add, w.HBox(self._story_menus)])
         self.editor.layout.display = "none"
-        channel = [w.HBox([self.face, self.tone])] * sitting.setup.emotions
+        channel = [w.HBox([self.face, self.tone])] if sitting.setup.emotions else []
         tools = w.HBox([button("Check how it is understood", self.check), self.upload])
         super().__init__([self.text, tools, self.heard, self.editor, *channel])
 
@@ -130,7 +130,8 @@ class Composer(w.VBox):
         if self.keep and sitting.path:
             suffix = Path(file.name).suffix.lower()
             name = f"{sitting.id}-{len(sitting.view.statements) + 1}"
-            name += suffix * (suffix in MEDIA_SUFFIXES)
+            if suffix in MEDIA_SUFFIXES:
+                name += suffix
             (sitting.path.parent / name).write_bytes(data)
         notes = list(percept.notes)
         for menu, feeling in ((self.face, percept.face), (self.tone, percept.tone)):

@@ -1,7 +1,5 @@
 """One game with a person in it, saved after every move. `docs/formats.md` has the format."""
 
-import json
-import os
 import secrets
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
@@ -13,6 +11,7 @@ import numpy as np
 
 from multimind.actor import voice
 from multimind.arena.table import Table, ask_everyone, connect
+from multimind.formats import read_json, write_json
 from multimind.game import (
     NAMES,
     Game,
@@ -31,7 +30,8 @@ from multimind.game.storage import plain, statement_from
 from multimind.llm import Client
 from multimind.perceiver import perceive
 from multimind.players import RandomPlayer, make_player
-from multimind.players.emotions import through
+from multimind.players.emotions import mask_emotions
+from multimind.players.offers import AsksLLM, Deliberates, offers
 
 FORMAT = 1
 PERSON = "person"
@@ -159,8 +159,11 @@ class Sitting:
         """Let the agents move. They vote after the person, so that no vote is there to be seen."""
         self._save()
         while (phase := self.game.phase) is not Phase.OVER:
-            voted = any("vote" in move for move in self._moves)
-            if not voted if phase is Phase.VOTE else self.game.turn == self.seat:
+            if phase is Phase.VOTE:
+                persons_move = not any("vote" in move for move in self._moves)
+            else:
+                persons_move = self.game.turn == self.seat
+            if persons_move:
                 return
             self._apply(self._decide())
             self._save()
@@ -177,9 +180,9 @@ class Sitting:
         statement, rng = player.speak(view), np.random.default_rng(0)
         if not (statement.face or statement.tone):  # or it would stand out from those who show some
             dice = np.random.default_rng([self.setup.seed, len(view.statements)])
-            statement = through("random", statement, dice)
-        if options := getattr(player, "considered", None):
-            worded = [(voice(said, view.players, rng), reward) for said, reward in options]
+            statement = mask_emotions("random", statement, dice)
+        if offers(player, Deliberates):
+            worded = [(voice(s, view.players, rng), reward) for s, reward in player.considered]
             self.considered[len(view.statements)] = worded
         return {"say": statement}
 
@@ -194,8 +197,8 @@ class Sitting:
         else:
             said = statement_from(move["say"]) if isinstance(move["say"], dict) else move["say"]
             channel = "both" if self.setup.emotions else "none"
-            game.say(said := through(channel, said, np.random.default_rng(0)))
-            free: list = [None if hasattr(p, "connect") else p for p in self._players]  # no LLM
+            game.say(said := mask_emotions(channel, said, np.random.default_rng(0)))
+            free = [None if offers(p, AsksLLM) else p for p in self._players]  # asking costs money
             self._beliefs.append(ask_everyone(game, free, "suspicion"))
             move = {"say": said}
         self._moves.append(move)
@@ -213,16 +216,8 @@ class Sitting:
 
     def _save(self) -> None:
         if self.path:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            saved = {
-                "format": FORMAT,
-                "id": self.id,
-                "setup": asdict(self.setup),
-                "moves": self._moves,
-            }
-            partial = self.path.with_suffix(".part")
-            partial.write_text(json.dumps(saved, default=plain) + "\n", "utf-8")
-            os.replace(partial, self.path)
+            saved = {"format": FORMAT, "id": self.id, "setup": asdict(self.setup)}
+            write_json(self.path, saved | {"moves": self._moves}, default=plain)
 
 
 def unfinished(folder: str | Path, participant: str | None = None) -> list[Path]:
@@ -234,16 +229,10 @@ def unfinished(folder: str | Path, participant: str | None = None) -> list[Path]
                 theirs = _read(path)["setup"].get("participant")
             except (InputError, KeyError, AttributeError):
                 theirs = None  # `resume` says what is wrong with it
-            found += [path] * (theirs == participant)
+            if theirs == participant:
+                found.append(path)
     return sorted(found, key=lambda path: path.stat().st_mtime_ns, reverse=True)
 
 
 def _read(path: Path) -> dict[str, Any]:
-    try:
-        saved = json.loads(path.read_bytes())
-        version = saved["format"]
-    except (ValueError, KeyError, TypeError):
-        raise InputError(f"{path}: not a saved game, or cut short") from None
-    if version != FORMAT:
-        raise InputError(f"{path} has format {version!r}, not {FORMAT}: upgrade multimind")
-    return saved
+    return read_json(path, FORMAT, "a saved game")

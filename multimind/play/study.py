@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from multimind.formats import read_json, write_json
 from multimind.game import InputError
 from multimind.play.sitting import Setup
 
@@ -40,8 +41,7 @@ class Study:
             if other := [f"{key} {theirs[key]}" for key in ours if theirs[key] != ours[key]]:
                 raise InputError(f"{folder} holds another study ({'; '.join(other)})")
         else:
-            manifest.parent.mkdir(parents=True, exist_ok=True)
-            manifest.write_text(json.dumps({"format": FORMAT} | ours, indent=1) + "\n", "utf-8")
+            write_json(manifest, {"format": FORMAT} | ours, indent=1)
         if not consent.exists():
             consent.write_text(CONSENT + "\n", "utf-8")
         return self
@@ -49,13 +49,12 @@ class Study:
     @classmethod
     def load(cls, folder: str | Path) -> "Study":
         manifest = Path(folder, "study.json")
+        saved = read_json(manifest, FORMAT, "the settings of a study")
+        del saved["format"]
         try:
-            saved = json.loads(manifest.read_bytes())
-            if (version := saved.pop("format")) == FORMAT:
-                return cls(**saved)
-        except (ValueError, KeyError, TypeError, AttributeError):
+            return cls(**saved)
+        except TypeError:
             raise InputError(f"{manifest}: not the settings of a study") from None
-        raise InputError(f"{manifest} has format {version!r}, not {FORMAT}: upgrade multimind")
 
     def setup(self, participant: str) -> Setup:
         """A new game for a participant, whose code is read without case or spaces."""

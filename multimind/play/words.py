@@ -60,13 +60,14 @@ def briefing(view: View) -> str:
         f"{n} × {card.title()}" if n > 1 else card.title() for card, n in Counter(view.deck).items()
     )
     night = night_words(view.night, view.players)
+    learned = f"<b>You {escape(night)}.</b>" if night else ""
     ties = "All who have the most votes die" + (
         ", if that is two or more" if view.rules is Rules.OFFICIAL else ""
     )
     return (
         f"<h2>You are {escape(view.players[view.seat])}, "
         f"and were dealt the {view.card.title()}</h2>"
-        f"<p>{POWERS[view.card]} " + f"<b>You {escape(night)}.</b>" * bool(night) + "</p>"
+        f"<p>{POWERS[view.card]} {learned}</p>"
         f"<p><small>Players: {escape(', '.join(view.players))}. Cards: {deck}. "
         "You are on the team of the card that you end the night with. "
         f"{ties}, and the village wins if a Werewolf does.</small></p>"
@@ -89,7 +90,7 @@ def talk(view: View) -> str:
         shown = ", ".join(
             f"{kind} {label}" for kind, label in (("face", said.face), ("tone", said.tone)) if label
         )
-        aside = f" <small>({shown})</small>" * bool(shown)
+        aside = f" <small>({shown})</small>" if shown else ""
         if said.speaker == view.seat:
             aside += f"<br><small>Taken as: {escape(meaning(said, view.players))}</small>"
         lines.append(

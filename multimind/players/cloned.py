@@ -1,9 +1,8 @@
 """The held-out opponent: habits of talking and voting, fitted to the real GPT-4 games.
 
-It keeps no posterior and uses no belief model. The `tournament` chapter fits its habits.
+It keeps no posterior and uses no belief model. `fitting.fit_habits` fits its habits.
 """
 
-import json
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -11,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from multimind.actor import voice
+from multimind.formats import read_json
 from multimind.game import (
     POINT_AS,
     Act,
@@ -27,7 +27,7 @@ from multimind.players.player import EMOTIONS, any_move_but_pass, pick
 from multimind.players.signs import claims, signs, situation, stance_inputs
 from multimind.players.stories import invent, story_acts
 
-__all__ = ["ClonedPlayer"]
+__all__ = ["FORMAT", "ClonedPlayer"]
 
 FORMAT = 1
 STANCES = ("nothing", "calls werewolf", "opposes", "supports", "repeats role")
@@ -105,10 +105,9 @@ def _draw(weights: np.ndarray, lot: float) -> int:
 
 @lru_cache(maxsize=4)
 def _load(path: Path, modified: int) -> dict[str, Any]:
+    """`modified` is only here so that an edited file is read again."""
+    habits = read_json(path, FORMAT, "the habits of a cloned player")
     try:
-        habits = json.loads(path.read_text("utf-8"))
-        if habits["format"] == FORMAT:
-            return habits | {name: np.array(habits[name]) for name in ("stances", "vote")}
-    except (ValueError, KeyError, TypeError):
+        return habits | {name: np.array(habits[name]) for name in ("stances", "vote")}
+    except (ValueError, KeyError):
         raise InputError(f"{path}: not the habits of a cloned player") from None
-    raise InputError(f"{path} has format {habits['format']!r}, not {FORMAT}: upgrade multimind")

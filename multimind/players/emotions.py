@@ -7,6 +7,8 @@ import numpy as np
 from multimind.game import Emotion, Statement
 from multimind.players.player import EMOTIONS, pick
 
+__all__ = ["TELLS", "mask_emotions", "through"]
+
 # What slips out of an innocent speaker, and out of a guilty one.
 TELLS = (Emotion.HAPPY, Emotion.FEAR)
 
@@ -18,11 +20,12 @@ def expression(guilty: bool, tell: float, rng: np.random.Generator) -> Emotion:
 
 def expression_chances(emotion: Emotion, tell: float) -> tuple[float, float]:
     """The chance that `expression` gives this emotion, to the innocent and to the guilty."""
-    innocent, guilty = ((1 - tell) / len(EMOTIONS) + tell * (emotion is each) for each in TELLS)
+    by_chance = (1 - tell) / len(EMOTIONS)
+    innocent, guilty = (by_chance + tell if emotion is each else by_chance for each in TELLS)
     return innocent, guilty
 
 
-def through(channel: str, statement: Statement, rng: np.random.Generator) -> Statement:
+def mask_emotions(channel: str, statement: Statement, rng: np.random.Generator) -> Statement:
     """The statement with the face and the tone that a player's `emotions` option lets through."""
     match channel:
         case "both":
@@ -33,3 +36,6 @@ def through(channel: str, statement: Statement, rng: np.random.Generator) -> Sta
             return replace(statement, face=pick(EMOTIONS, rng), tone=pick(EMOTIONS, rng))
     face = statement.face if channel == "face" else None
     return replace(statement, face=face, tone=statement.tone if channel == "tone" else None)
+
+
+through = mask_emotions

@@ -3,17 +3,21 @@
 import inspect
 import re
 from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial
+from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
 import numpy as np
 
 from multimind.game import InputError
-from multimind.players.own import fingerprint, load_class
+from multimind.own import load_name
+from multimind.players.fingerprint import fingerprint, is_own
 from multimind.players.player import Player
+from multimind.reasoner.beliefs import belief_model, names_own_model
 
-# Named, not imported, so that a table with no planner never waits for torch.
+# Named, not imported, so that a table loads only the players that it seats.
 KINDS = {
     "random": "multimind.players.player:RandomPlayer",
     "silent": "multimind.players.bayes:SilentPlayer",
@@ -39,63 +43,131 @@ _CONVERSIONS: dict[type, tuple[Callable[[str], Any], str]] = {
 Kind = str | Callable[..., Player]
 
 
+@dataclass(frozen=True, eq=False)
+class Recipe:
+    """A kind of player, looked up: what builds it, and with which options."""
+
+    name: str
+    build: Callable[..., Player]
+    options: dict[str, Any]
+
+    def __call__(self, rng: np.random.Generator) -> Player:
+        given = (rng,) if _takes_generator(self.build) else ()
+        made = self.build(*given, **self.options)
+        if missing := [move for move in METHODS if not hasattr(made, move)]:
+            raise InputError(f"{self.name} is not a player: it has no method {missing[0]}(view)")
+        return made
+
+
+def player(kind: Kind, **options: Any) -> Kind:
+    """A kind with options, to seat at a table: `player("multimind", budget=100)`.
+
+    Where the options are plain values, it is the text `multimind:budget=100`. They may also be
+    parts of your own, such as a belief model.
+    """
+    if not options:
+        return kind
+    base = recipe(kind)
+    _check_options(base.name, base.build, options)
+    if not isinstance(kind, str):
+        return replace(base, name=_name(base.name, options), options=base.options | options)
+    head, written = _split(kind)
+    words = {key: str(v).lower() if isinstance(v, bool) else v for key, v in options.items()}
+    name = _name(head, written | words)
+    plain = all(isinstance(v, str | Path | int | float | np.number) for v in options.values())
+    if plain and _split(name)[1].keys() == (written | options).keys():
+        _parse(name)
+        return name
+    return replace(base, name=name, options=base.options | options)
+
+
 def make_player(spec: Kind, rng: np.random.Generator) -> Player:
     """A new player for one seat of one game. Options follow the kind, as `:name=value`."""
-    build, options = _parse(spec) if isinstance(spec, str) else (spec, {})
-    player = build(rng, **options) if _takes_generator(build) else build(**options)
-    if missing := [move for move in METHODS if not hasattr(player, move)]:
-        raise InputError(f"{kind_name(spec)} is not a player: it has no method {missing[0]}(view)")
-    return player
+    return recipe(spec)(rng)
+
+
+def recipe(spec: Kind) -> Recipe:
+    """A kind with its files loaded, so that a later edit to them does not change it."""
+    if isinstance(spec, Recipe):
+        return spec
+    return _parse(spec) if isinstance(spec, str) else Recipe(kind_name(spec), spec, {})
 
 
 def kind_name(spec: Kind) -> str:
     """What a kind is called in records and standings."""
+    if isinstance(spec, Recipe):
+        return spec.name
     if isinstance(spec, partial):
-        options = (f":{name}={getattr(v, '__name__', v)}" for name, v in spec.keywords.items())
-        return kind_name(spec.func) + "".join(options)
+        return _name(kind_name(spec.func), spec.keywords)
     if not isinstance(spec, str) and not callable(spec):
         raise InputError(f"a table takes names or classes, such as {type(spec).__name__} itself")
     return spec if isinstance(spec, str) else getattr(spec, "__name__", type(spec).__name__)
 
 
 def code_digest(spec: Kind) -> str:
-    """For a player of your own, a hash of its code, so that a run is not resumed after an edit."""
-    build = _parse(spec)[0] if isinstance(spec, str) else getattr(spec, "func", spec)
-    return fingerprint(build)
+    """A hash of the user's own code and models in a kind. It is empty if there are none."""
+    found = recipe(spec)
+    build, options = found.build, found.options
+    if isinstance(build, partial):
+        options, build = build.keywords | options, build.func
+    parts = [value for value in options.values() if _is_part(value)]
+    return fingerprint((build, options)) if parts or is_own(build) else ""
+
+
+def _is_part(value: Any) -> bool:
+    return callable(value) or hasattr(value, "beliefs")
+
+
+def _name(head: str, options: dict[str, Any]) -> str:
+    def word(value: Any) -> object:
+        return getattr(value, "__name__", type(value).__name__) if _is_part(value) else value
+
+    return head + "".join(f":{name}={word(value)}" for name, value in options.items())
+
+
+def _split(spec: str) -> tuple[str, dict[str, str]]:
+    head, *pairs = re.split(r":(?=\w+=)", spec.strip())
+    return head, dict(pair.split("=", 1) for pair in pairs)
+
+
+def _parse(spec: str) -> Recipe:
+    kind, written = _split(spec)
+    if kind.lower() in KINDS:
+        build = resolve_name(KINDS[kind.lower()])
+    elif ":" in kind and kind.split(":")[0].lower() not in KINDS:
+        if not callable(build := load_name(*kind.rsplit(":", 1))):
+            raise InputError(f"{kind} is not a class")
+    else:
+        raise InputError(
+            f"unknown player {kind!r}: choose from {', '.join(KINDS)}, with options as "
+            ":name=value, or name your own as module:Class"
+        )
+    _check_options(kind, build, written)
+    options = {}
+    for name, value in written.items():
+        convert, wanted = _CONVERSIONS.get(type(_defaults(build)[name]), (str, ""))
+        try:
+            options[name] = convert(value)
+        except (ValueError, KeyError):
+            raise InputError(f"{kind}: {name} must be {wanted}, not {value!r}") from None
+        if name in ("reasoner", "checkpoint") and kind.lower() in KINDS and names_own_model(value):
+            options[name] = belief_model(value)
+    return Recipe(spec, build, options)
+
+
+def _check_options(kind: str, build: Callable[..., Player], options: dict[str, Any]) -> None:
+    if options and (unknown := [name for name in options if name not in _defaults(build)]):
+        known = ", ".join(_defaults(build)) or "none"
+        raise InputError(f"{kind} has no option {unknown[0]!r}: it has {known}")
+
+
+@lru_cache(maxsize=256)
+def _defaults(build: Callable[..., Player]) -> dict[str, Any]:
+    parameters = inspect.signature(build).parameters.values()
+    return {each.name: each.default for each in parameters if each.kind is each.KEYWORD_ONLY}
 
 
 @lru_cache(maxsize=256)
 def _takes_generator(build: Callable[..., Player]) -> bool:
     parameters = inspect.signature(build).parameters.values()
     return any(each.kind not in (each.KEYWORD_ONLY, each.VAR_KEYWORD) for each in parameters)
-
-
-@lru_cache(maxsize=256)
-def _parse(spec: str) -> tuple[Callable[..., Player], dict[str, Any]]:
-    kind, *pairs = re.split(r":(?=\w+=)", spec.strip())
-    if kind.lower() in KINDS:
-        build = resolve_name(KINDS[kind.lower()])
-    elif ":" in kind and kind.split(":")[0].lower() not in KINDS:
-        build = load_class(*kind.rsplit(":", 1))
-    else:
-        raise InputError(
-            f"unknown player {kind!r}: choose from {', '.join(KINDS)}, with options as "
-            ":name=value, or name your own as module:Class"
-        )
-    defaults = {
-        name: parameter.default
-        for name, parameter in inspect.signature(build).parameters.items()
-        if parameter.kind is parameter.KEYWORD_ONLY
-    }
-    options = {}
-    for name, value in (pair.split("=", 1) for pair in pairs):
-        if name not in defaults:
-            raise InputError(
-                f"{kind} has no option {name!r}: it has {', '.join(defaults) or 'none'}"
-            )
-        convert, wanted = _CONVERSIONS.get(type(defaults[name]), (str, ""))
-        try:
-            options[name] = convert(value)
-        except (ValueError, KeyError):
-            raise InputError(f"{kind}: {name} must be {wanted}, not {value!r}") from None
-    return build, options

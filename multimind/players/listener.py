@@ -94,7 +94,8 @@ class Listener:
         factors = []
         for act in statement.acts or ():
             if act.target == speaker:
-                stories += [Report(act.action.role)] if act.action.role else []
+                if act.action.role:
+                    stories.append(Report(act.action.role))
             elif speaker != self.seat and (speaker, act) not in self._acts:
                 self._acts.add((speaker, act))  # saying it again is no new evidence
                 factors.append(self._act_likelihood(speaker, act))
@@ -107,10 +108,10 @@ class Listener:
         for emotion in (statement.face, statement.tone):
             if self.tell and emotion in TELLS:
                 factors.append(self._rate(Rate(*expression_chances(emotion, self.tell)), speaker))
-        for left, factor in enumerate(factors, 1 - len(factors)):
-            self.weights *= factor
-            if left % 3 == 0:  # at the end, and often enough that nothing underflows
-                self.weights *= 1 / np.einsum("w->", self.weights)
+        for start in range(0, len(factors), 3):  # a few at a time, so that nothing underflows
+            for factor in factors[start : start + 3]:
+                self.weights *= factor
+            self.weights *= 1 / np.einsum("w->", self.weights)  # the sum, twice as fast as `sum`
 
     def _note_story(self, speaker: int, story: Report) -> list[np.ndarray]:
         """File a story with the speaker's others, and return the likelihoods that it adds."""
@@ -154,7 +155,8 @@ class Listener:
         if story.seats is not None:
             ways = math.comb(len(self.stories) - 1, len(story.seats))
             chance *= (0.5 if story.role is Role.SEER else 1) / max(ways, 1)
-            chance *= 0.1 if not story.seats and not story.seen else 1
+            if not story.seats and not story.seen:
+                chance *= 0.1
         for card in story.seen[:2]:
             chance *= max(self.deck.count(card), 0.1) / len(self.deck)
         return chance

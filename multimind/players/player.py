@@ -8,6 +8,8 @@ import numpy as np
 from multimind.actor import voice
 from multimind.game import PASS, Emotion, NightMove, Statement, View, possible_acts
 
+__all__ = ["pick"]
+
 T = TypeVar("T")
 EMOTIONS = tuple(Emotion)
 
@@ -15,8 +17,7 @@ EMOTIONS = tuple(Emotion)
 class Player(Protocol):
     """Plays one seat of one game, from that seat's view alone.
 
-    A player may also have `suspicion(view)`, which returns its row of the belief matrix, and
-    `stated(view)`, the row that it would admit to. One that has `connect` is given the run's LLM.
+    `players.offers` declares what it may offer beyond these three moves.
     """
 
     def night(self, view: View) -> NightMove: ...
@@ -27,6 +28,7 @@ class Player(Protocol):
 
 
 def pick(choices: Sequence[T], rng: np.random.Generator) -> T:
+    """One of the choices, for one draw from the generator."""
     return choices[int(rng.random() * len(choices))]
 
 

@@ -20,8 +20,8 @@ import numpy as np
 from multimind.game import IllegalMove, InputError, NightMove, Statement, View
 from multimind.game.statement import check_statement
 from multimind.game.storage import plain, statement_from
+from multimind.own import describe_error, load_module
 from multimind.players.kinds import METHODS, make_player
-from multimind.players.own import describe_error, load_module
 
 LOAD_SECONDS = 60  # enough to import torch
 FIRST_MOVE_SECONDS = 5  # on top of the limit, for tables and models that are made once
@@ -72,8 +72,9 @@ class RemotePlayer:
             self._process = None
             process.kill()
             process.wait()
+            assert process.stdin
             with suppress(OSError):
-                process.stdin and process.stdin.close()  # noqa: B018
+                process.stdin.close()
 
     def _move(self, move: str, view: View) -> Any:
         self.start()
@@ -82,7 +83,8 @@ class RemotePlayer:
         with suppress(OSError):  # the reply, or the lack of one, says what happened
             self._process.stdin.write(pickle.dumps((move, view, rng)))
             self._process.stdin.flush()
-        grace, self._begun = FIRST_MOVE_SECONDS * (move not in self._begun), self._begun | {move}
+        grace = 0 if move in self._begun else FIRST_MOVE_SECONDS
+        self._begun.add(move)
         return self._reply(f"{move}()", self.seconds + grace)
 
     def _reply(self, task: str, seconds: float) -> Any:

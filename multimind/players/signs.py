@@ -4,6 +4,8 @@ import numpy as np
 
 from multimind.game import ACCUSATIONS, Action, Report, Role, Statement, Team, View
 
+__all__ = ["claim_in", "claims", "guilty", "signs", "situation", "stance_inputs"]
+
 # What a player notices about each other player. Those of the card are noticed twice: of the card
 # that the player was dealt, and of the card that it holds now if the swaps that were told are true.
 SIGNS_OF_CARD = (
@@ -35,6 +37,7 @@ def claims(view: View) -> list[Role | None]:
 
 
 def claim_in(statement: Statement) -> Role | None:
+    """The role that a statement claims for its speaker, if any."""
     own = (act.action.role for act in statement.acts or () if act.target == statement.speaker)
     return statement.report.role if statement.report else next(filter(None, own), None)
 
@@ -78,7 +81,8 @@ def _card_signs(view: View, stories: dict[int, Report]) -> np.ndarray:
         shown = (Role.WEREWOLF,) * n if role in (Role.WEREWOLF, Role.MINION) else shown
         for seat, card in zip(seats or (), shown, strict=False):
             seen[int(teller != me), int(card is not Role.WEREWOLF), seat] = 1
-            known |= {seat: card} if teller == me else {}
+            if teller == me:
+                known[seat] = card
     seen[0, int(view.card is not Role.WEREWOLF), me] = 1
     scarce = [role if role and view.deck.count(role) == 1 else None for role in claimed]
     false = [

@@ -8,6 +8,8 @@ import numpy as np
 from multimind.game import POINT_AS, Act, Report, Role, Team, View
 from multimind.players.player import pick
 
+__all__ = ["every_story", "story_acts"]
+
 
 @cache
 def village_cards(deck: tuple[Role, ...]) -> tuple[Role, ...]:

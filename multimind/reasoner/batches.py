@@ -8,7 +8,7 @@ import torch
 
 from multimind.game import GameRecord
 from multimind.reasoner.labels import label_rows
-from multimind.reasoner.model import Reasoner
+from multimind.reasoner.network import Network
 from multimind.reasoner.tokens import ACTION, PAD, SPEAKER, TARGET, window_start
 
 
@@ -24,7 +24,7 @@ class Batch(NamedTuple):
 
 
 def examples(
-    records: Iterable[GameRecord], model: Reasoner, timing: str = "after", skip: float = 0.0
+    records: Iterable[GameRecord], model: Network, timing: str = "after", skip: float = 0.0
 ) -> list[Example]:
     """One example for each window of each game. A statement's label sits on its last token.
 
@@ -51,7 +51,7 @@ def examples(
 
 
 def batches(
-    data: Sequence[Example], size: int, model: Reasoner, rng: np.random.Generator | None = None
+    data: Sequence[Example], size: int, model: Network, rng: np.random.Generator | None = None
 ) -> Iterator[Batch]:
     """Batches of games of like length, so that little is padding.
 

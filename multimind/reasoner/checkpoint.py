@@ -1,23 +1,24 @@
 """Models on disk, as safetensors. `docs/formats.md` describes the format."""
 
-import json
-import os
 from dataclasses import asdict
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from safetensors import SafetensorError, safe_open
-from safetensors.torch import save
-from torch import Tensor
-
+from multimind.formats import read_arrays, write_arrays
 from multimind.game import InputError
 from multimind.paths import MODELS
-from multimind.reasoner.model import Config, Reasoner
+from multimind.reasoner.config import Config
 
-FORMAT = 1
+if TYPE_CHECKING:
+    from torch import Tensor
+
+    from multimind.reasoner.model import Reasoner
 
 
 def checkpoint_path(name: str | Path) -> Path:
     """The file for a path, or for the name of a shipped model such as `selfplay`."""
+    if not isinstance(name, str | Path):
+        raise InputError(f"a checkpoint is a name or a path, not a {type(name).__name__}")
     named = MODELS / f"{name}.safetensors"
     path = named if named.parent == MODELS and named.is_file() else Path(name)
     if not path.is_file():
@@ -26,13 +27,17 @@ def checkpoint_path(name: str | Path) -> Path:
     return path
 
 
-def save_model(model: Reasoner, path: str | Path) -> None:
+def save_model(model: "Reasoner", path: str | Path) -> None:
     """Write a reasoner and its shape, as safetensors."""
+    if not isinstance(getattr(model, "config", None), Config):
+        raise InputError("save a module of your own with safetensors.torch.save_model")
     write_tensors(path, model.state_dict(), {"config": asdict(model.config)})
 
 
-def load_model(name: str | Path = "selfplay") -> Reasoner:
+def load_model(name: str | Path = "selfplay") -> "Reasoner":
     """A reasoner, by its path or the name of a shipped one."""
+    from multimind.reasoner.model import Reasoner
+
     path = checkpoint_path(name)
     tensors, header = read_tensors(path)
     try:
@@ -43,32 +48,13 @@ def load_model(name: str | Path = "selfplay") -> Reasoner:
     return model
 
 
-def write_tensors(path: str | Path, tensors: dict[str, Tensor], header: dict) -> None:
-    """An earlier file is replaced only once the new one is whole."""
-    path = Path(path)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(path.name + ".part")
-    plain = {name: tensor.detach().cpu().contiguous() for name, tensor in tensors.items()}
-    partial.write_bytes(save(plain, {"multimind": json.dumps({"format": FORMAT} | header)}))
-    os.replace(partial, path)
+def write_tensors(path: str | Path, tensors: "dict[str, Tensor]", header: dict) -> None:
+    wide = {name: t.float() if t.is_floating_point() else t for name, t in tensors.items()}
+    write_arrays(path, {name: t.detach().cpu().numpy() for name, t in wide.items()}, header)
 
 
-def read_tensors(path: str | Path) -> tuple[dict[str, Tensor], dict]:
-    header = read_header(path)
-    with safe_open(path, "pt") as file:
-        return {name: file.get_tensor(name).clone() for name in file.keys()}, header  # noqa: SIM118
+def read_tensors(path: str | Path) -> "tuple[dict[str, Tensor], dict]":
+    import torch
 
-
-def read_header(path: str | Path) -> dict:
-    try:
-        with safe_open(path, "pt") as file:
-            header = json.loads(file.metadata()["multimind"])
-            version = header["format"]
-    except (SafetensorError, KeyError, TypeError, ValueError):
-        raise InputError(f"{path}: not a multimind checkpoint, or cut short") from None
-    if version != FORMAT:
-        raise InputError(
-            f"{path}: the checkpoint has format {version!r}, and this release reads "
-            f"format {FORMAT}: upgrade multimind"
-        )
-    return header
+    arrays, header = read_arrays(path)
+    return {name: torch.from_numpy(array) for name, array in arrays.items()}, header

@@ -4,7 +4,6 @@ It reads the day as a table with a row for each speaker and a column for each pl
 and it treats all seats alike. So what it learns of one pair of players holds for every pair.
 """
 
-from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -12,68 +11,15 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from multimind.game import ACCUSATIONS, Action, InputError, Report, Role, Statement, View
+from multimind.game import InputError
 from multimind.reasoner.checkpoint import checkpoint_path, read_tensors, write_tensors
+from multimind.reasoner.seat_table import FEATURES, clashes, mark, tabulate, vote_chances
 
-_ACTIONS = {action: code for code, action in enumerate(Action)}
-_CARDS = {role: code for code, role in enumerate(Role)}
-# The table's features: the acts, three stories (a role and the cards seen), and single numbers.
-ROLES = len(Role)
-LATEST, EARLIER, SECRET, _END = range(len(Action), len(Action) + 7 * ROLES, 2 * ROLES)
-JUST_ACCUSED, SELF, ME, TURNS_LEFT, WAITED, CHANGES, WOLF, CREDENCE, FEATURES = range(
-    _END, _END + 9
-)
-_SCARCE = torch.tensor([role not in (Role.WEREWOLF, Role.VILLAGER, Role.MASON) for role in Role])
-
-
-def tabulate(
-    view: View, talk: Sequence[Statement], werewolves: np.ndarray, credences: Sequence[float | None]
-) -> np.ndarray:
-    """[speaker, target, FEATURES]: the talk, this seat's night, and what this seat believes."""
-    n = len(view.players)
-    table, seats = np.zeros((n, n, FEATURES), np.float32), np.arange(n)
-    told: list[list[Report]] = [[] for _ in seats]
-    table[seats, seats, SELF], table[view.seat, view.seat, ME] = 1, 1
-    table[seats, seats, TURNS_LEFT], table[seats, seats, WOLF] = view.rounds, werewolves
-    table[seats, seats, CREDENCE] = [0 if c is None else 2 * c - 1 for c in credences]
-    for statement in talk:
-        i, story = statement.speaker, statement.report
-        table[i, :, JUST_ACCUSED] = 0
-        for action, j in statement.acts or ():
-            if j != i:
-                mark(table, i, _ACTIONS[action], j)
-            elif action.role and not story and all(s.role is not action.role for s in told[i]):
-                story = Report(action.role)
-        told[i] += [story] if story and story not in told[i] else []
-        table[i, i, TURNS_LEFT] -= 1
-        table[i, i, WAITED] += not told[i]
-    for i, stories in enumerate(told):
-        for place, story in enumerate(reversed(stories)):
-            _write(table, i, story, EARLIER if place else LATEST)
-        table[i, i, CHANGES] = max(len(stories) - 1, 0)
-    _write(table, view.seat, view.night, SECRET)
-    table[..., [TURNS_LEFT, WAITED, CHANGES]] = table[..., [TURNS_LEFT, WAITED, CHANGES]].clip(0, 3)
-    return table
-
-
-def mark(table: np.ndarray, speaker: int, action: int, target: int) -> None:
-    """Add an act to a table, in place."""
-    table[speaker, target, action] = 1
-    table[speaker, target, JUST_ACCUSED] += action in _ACCUSING
-
-
-_ACCUSING = {_ACTIONS[action] for action in ACCUSATIONS}
-
-
-def _write(table: np.ndarray, speaker: int, story: Report, block: int) -> None:
-    for seat in (speaker, *(story.seats or ())):
-        table[speaker, seat, block + _CARDS[story.role]] = 1
-    for card in story.seen[:2]:
-        table[speaker, (story.seats or (speaker,))[0], block + ROLES + _CARDS[card]] += 1
+__all__ = ["FEATURES", "mark", "tabulate", "vote_scores"]
 
 
 class Exchange(nn.Module):
-    """Each pair hears from its mirror, its two players, its row, its column and third parties."""
+    """A round of permutation-equivariant message passing on [batch, n, n, width]."""
 
     def __init__(self, width: int) -> None:
         super().__init__()
@@ -108,29 +54,14 @@ class Insider(nn.Module):
             self.head = nn.Linear(width, 4)
 
     def forward(self, tables: Tensor) -> Tensor:
-        claims = tables[..., LATEST : LATEST + ROLES].diagonal(0, 1, 2).mT
-        seen = tables[..., LATEST + ROLES : EARLIER]
-        scarce = claims * _SCARCE.to(claims.device)
-        agrees = (seen * claims[:, None]).sum(-1)
-        clashes = [
-            scarce @ scarce.mT,  # both claim one card
-            seen.diagonal(0, 1, 2).mT @ scarce.mT,  # one saw the other's card elsewhere
-            agrees,
-            seen.sum(-1) * claims.sum(-1)[:, None] - agrees,
-        ]
-        return self.head(self.layers(self.read(tables) + self.match(torch.stack(clashes, -1))))
+        x = self.read(tables) + self.match(torch.stack(clashes(tables), -1))
+        return self.head(self.layers(x))
 
     @torch.inference_mode()
     def forecast(self, tables: np.ndarray, werewolves: np.ndarray | None) -> np.ndarray:
         """The chance of each vote [batch, voter, target, K], in K cases of `werewolves` [K, n]."""
-        if werewolves is None:
-            raise InputError("an insider model needs the speaker's belief about the cards")
-        scores = self(torch.as_tensor(tables, device=self.head.weight.device)).cpu().numpy()
-        seats, wolves = np.arange(scores.shape[1]), werewolves.T
-        weights = np.exp(scores - scores.max((2, 3), keepdims=True)) + 1e-30
-        weights[:, seats, seats] = 0
-        weights = weights[:, seats[:, None, None], seats[:, None], 2 * wolves[:, None] + wolves]
-        return weights / weights.sum(2, keepdims=True)
+        scores = self(torch.as_tensor(tables, device=self.head.weight.device))
+        return vote_chances(scores.cpu().numpy(), werewolves)
 
     def save(self, path: str | Path) -> None:
         write_tensors(path, self.state_dict(), {"insider": self.shape})

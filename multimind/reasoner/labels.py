@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from multimind.game import ACCUSATIONS, GameRecord, InputError
+from multimind.errors import one_of
+from multimind.game import ACCUSATIONS, GameRecord
+from multimind.reasoner.config import LABELS
 
 
 def label_rows(record: GameRecord, labels: str = "private", timing: str = "after") -> np.ndarray:
@@ -13,6 +15,8 @@ def label_rows(record: GameRecord, labels: str = "private", timing: str = "after
     `timing="before"`, a statement gets the labels from before it was heard, as in the authors'
     code.
     """
+    one_of(LABELS, labels, "labels")
+    one_of(("after", "before"), timing, "timing")
     n = len(record.players)
     rows = np.full((1 + len(record.statements), n, n), np.nan, np.float32)
     if labels == "private" or (labels == "stated" and record.stated):
@@ -22,13 +26,9 @@ def label_rows(record: GameRecord, labels: str = "private", timing: str = "after
     elif labels == "stated":
         accused = accusation_counts(record) > 0
         rows[:] = np.where(accused.any(-1, keepdims=True), accused, 1)
-    elif labels == "vote":
+    else:
         for voter, target in record.cast_votes():
             rows[:, voter] = np.eye(n)[target]
-    else:
-        raise InputError(f"unknown labels {labels!r}: choose from private, stated, vote")
-    if timing not in ("after", "before"):
-        raise InputError(f"unknown timing {timing!r}: choose from after, before")
     total = rows.sum(-1, keepdims=True)
     rows = np.where(total == 0, 1 / n, rows / np.maximum(total, 1e-9)).astype(np.float32)
     return rows[1:] if timing == "after" else rows[:-1]

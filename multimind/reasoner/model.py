@@ -1,73 +1,41 @@
 """The belief model: a causal Transformer from tokens of talk to who suspects whom."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-
-import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from multimind.game import Emotion, InputError, Statement
-from multimind.reasoner.tokens import N_EXTENDED, PAD, tokenize, window_start
+from multimind.game import Emotion
+from multimind.reasoner.config import PRESETS, Config, preset
+from multimind.reasoner.network import Network, choose_device
+from multimind.reasoner.tokens import N_EXTENDED, PAD
 
-LABELS = ("private", "stated", "vote")
-
-
-@dataclass(frozen=True)
-class Config:
-    """A model's shape. It serves tables of up to `seats` and reads `window` tokens at once."""
-
-    width: int = 64
-    layers: int = 3
-    heads: int = 4
-    seats: int = 5
-    window: int = 256
-    dropout: float = 0.0
-    extended: bool = False  # whether it also reads night reports and mentions
-    labels: str = "private"  # what its rows have been trained to mean
-
-    def __post_init__(self) -> None:
-        if min(self.width, self.layers, self.heads, self.seats, self.window) < 1:
-            raise InputError(f"a model's sizes must be positive: {self}")
-        if self.width % self.heads:
-            raise InputError(f"width {self.width} cannot be split among {self.heads} heads")
-        if self.labels not in LABELS:
-            raise InputError(f"unknown labels {self.labels!r}: choose from {', '.join(LABELS)}")
-
-
-PRESETS = {
-    "tiny": Config(width=16, layers=1, heads=2),
-    "small": Config(),
-    "medium": Config(width=192, layers=4, heads=6),
-    "paper": Config(width=512, layers=8, heads=8, dropout=0.1),
-}
-
-
-def preset(name: str, **changes: int | float | str) -> Config:
-    """The shape called `tiny`, `small`, `medium` or `paper`, with any changes."""
-    if name not in PRESETS:
-        raise InputError(f"unknown preset {name!r}: choose from {', '.join(PRESETS)}")
-    return replace(PRESETS[name], **changes)  # type: ignore[arg-type]
+__all__ = ["PRESETS", "Block", "Config", "Reasoner", "choose_device", "preset"]
 
 
 class Block(nn.Module):
-    """A GPT-2 block. `attend` maps queries, keys and values [..., 3 * width] to [..., width]."""
+    """A GPT-2 block: each token attends to those before it, and is then worked on alone."""
 
     def __init__(self, config: Config) -> None:
         super().__init__()
-        width = config.width
+        width, self.heads = config.width, config.heads
         self.norm1, self.norm2 = nn.LayerNorm(width), nn.LayerNorm(width)
         self.qkv, self.mix = nn.Linear(width, 3 * width), nn.Linear(width, width)
         self.up, self.down = nn.Linear(width, 4 * width), nn.Linear(4 * width, width)
         self.drop = nn.Dropout(config.dropout)
 
-    def forward(self, x: Tensor, attend: Callable[[Tensor], Tensor]) -> Tensor:
-        x = x + self.drop(self.mix(attend(self.qkv(self.norm1(x)))))
+    def attend(self, x: Tensor) -> Tensor:
+        """Masked attention, from [batch, T, width] to the same."""
+        # Queries, keys and values are each [batch, head, T, width / heads].
+        q, k, v = self.qkv(x).unflatten(-1, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
+        heard = F.scaled_dot_product_attention(q, k, v, is_causal=True)
+        return self.mix(heard.transpose(1, 2).flatten(-2))
+
+    def forward(self, x: Tensor) -> Tensor:
+        x = x + self.drop(self.attend(self.norm1(x)))
         return x + self.drop(self.down(F.gelu(self.up(self.norm2(x)))))
 
 
-class Reasoner(nn.Module):
+class Reasoner(Network):
     """After each token, B[i, j]: how much player i suspects player j. Each row sums to 1."""
 
     def __init__(self, config: Config = PRESETS["small"], *, seed: int = 0) -> None:
@@ -85,18 +53,6 @@ class Reasoner(nn.Module):
             for table in (*self.tables, self.position):
                 nn.init.normal_(table.get_parameter("weight"), std=0.02)
         self.eval()
-
-    @property
-    def device(self) -> torch.device:
-        return self.head.weight.device
-
-    @property
-    def n_parameters(self) -> int:
-        return sum(parameter.numel() for parameter in self.parameters())
-
-    def tokenize(self, statements: Sequence[Statement]) -> tuple[np.ndarray, np.ndarray]:
-        """The talk in this model's vocabulary."""
-        return tokenize(statements, extended=self.config.extended)
 
     def embed(self, tokens: Tensor, positions: Tensor) -> Tensor:
         """[..., 5] to [..., width]: the sum of six embeddings. What is missing adds nothing."""
@@ -116,45 +72,9 @@ class Reasoner(nn.Module):
 
     def forward(self, tokens: Tensor, n_players: Tensor | int) -> Tensor:
         """Tokens [batch, T, 5] to log B [batch, T, seats, seats]."""
-
-        def attend(qkv: Tensor) -> Tensor:
-            q, k, v = qkv.unflatten(-1, (3, self.config.heads, -1)).permute(2, 0, 3, 1, 4)
-            mixed = F.scaled_dot_product_attention(q, k, v, is_causal=True)
-            return mixed.transpose(1, 2).flatten(-2)
-
         x = self.embed(tokens, torch.arange(tokens.shape[1], device=tokens.device))
         for block in self.blocks:
-            x = block(x, attend)
+            x = block(x)
         if isinstance(n_players, Tensor):
             n_players = n_players.view(-1, 1, 1, 1)
         return self.read_out(x, n_players)
-
-    def prior(self, n_players: int) -> np.ndarray:
-        """B [n, n] before anyone has spoken."""
-        if n_players > self.config.seats:
-            raise InputError(f"this model seats {self.config.seats} players, not {n_players}")
-        even = np.ones((n_players, n_players)) - np.eye(n_players) * (self.config.labels == "vote")
-        return (even / even.sum(1, keepdims=True)).astype(np.float32)
-
-    @torch.inference_mode()
-    def beliefs(self, statements: Sequence[Statement], n_players: int) -> np.ndarray:
-        """B [1 + statements, n, n]: before the talk, and after each statement."""
-        tokens, ends = self.tokenize(statements)
-        after, done = [self.prior(n_players)[None]], 0
-        while done < len(tokens):
-            start = window_start(done, self.config.window)
-            window = torch.from_numpy(tokens[None, start : start + self.config.window])
-            log_belief = self(window.to(self.device), n_players)[0, done - start :]
-            after.append(log_belief[:, :n_players, :n_players].exp().cpu().numpy())
-            done += len(log_belief)
-        return np.concatenate(after)[np.append(0, ends)]
-
-
-def choose_device(name: str = "auto") -> torch.device:
-    """`auto` is the GPU if there is one, and else the CPU."""
-    if name == "auto":
-        return torch.device("cuda" if torch.cuda.is_available() else "cpu")
-    try:
-        return torch.empty(0, device=name).device
-    except (RuntimeError, AssertionError, ImportError):
-        raise InputError(f"there is no device {name!r} here: try auto or cpu") from None

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import log_softmax
 
 from multimind.game import Action, Role, Statement
+from multimind.reasoner.layers import softmax
 
 EVENTS = (
     "called werewolf",
@@ -46,7 +46,8 @@ def pair_features(statements: Sequence[Statement], n: int) -> np.ndarray:
         found |= {(j, 2) for j in statement.urges} | {(j, 5) for j in statement.mentions}
         found |= {(j, 6) for j in (report.seats or () if report else ())}
         for j, event in found:
-            events[:, i, j, event] += (i != j) * np.exp(-ago / spans)
+            if j != i:
+                events[:, i, j, event] += np.exp(-ago / spans)
         if attacked := list({j for j, event in found if event <= 2 and j != i}):
             last_attack[i] = 0
             last_attack[i, attacked] = 1 / len(attacked)
@@ -79,7 +80,7 @@ def pair_features(statements: Sequence[Statement], n: int) -> np.ndarray:
 
 def logit_forecast(features: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """[voter, target]: a softmax, over the other players, of the weighted features."""
-    return np.exp(log_softmax(features @ weights - 1e4 * np.eye(len(features)), -1))
+    return softmax(features @ weights - 1e4 * np.eye(len(features)))
 
 
 def fit_logit(
@@ -87,6 +88,7 @@ def fit_logit(
 ) -> np.ndarray:
     """Weights that fit each game's (features, votes), with a ridge `penalty` on the mean loss."""
     from scipy.optimize import minimize  # slow to import, and no player needs it
+    from scipy.special import log_softmax
 
     votes = [(x[voter], voter, target) for x, cast in games for voter, target in cast]
     seats = max(len(row) for row, _, _ in votes)

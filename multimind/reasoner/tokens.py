@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from multimind.game import POINT_AS, Action, Emotion, InputError, Role, Statement
+from multimind.reasoner.config import Config
 
 SPEAKER, ACTION, TARGET, FACE, TONE = range(5)
 MISSING = -1  # a face or a tone that nobody saw or heard
@@ -34,6 +35,11 @@ def tokenize(
     return np.array(rows, np.int64).reshape(-1, 5), np.array(ends, np.int64)
 
 
+def tokens_for(config: Config, statements: Sequence[Statement]) -> tuple[np.ndarray, np.ndarray]:
+    """`tokenize`, in the vocabulary of a model of this shape."""
+    return tokenize(statements, extended=config.extended)
+
+
 def _extras(statement: Statement) -> Iterator[tuple[int, int]]:
     covered = {act.target for act in statement.acts or ()}
     if report := statement.report:
@@ -52,3 +58,8 @@ def window_start(position: int, window: int) -> int:
     """
     stride = max(window // 2, 1)
     return max(0, (position - window) // stride + 1) * stride
+
+
+def last_window(tokens: np.ndarray, window: int, to_come: int = 0) -> np.ndarray:
+    """Those of the tokens that the model still sees, once `to_come` more have been added."""
+    return tokens[window_start(len(tokens) + to_come - 1, window) :]

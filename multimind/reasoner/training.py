@@ -13,13 +13,14 @@ from tqdm.auto import tqdm
 from multimind.game import GameRecord, InputError
 from multimind.reasoner.batches import Batch, Example, batches, examples
 from multimind.reasoner.checkpoint import read_tensors, write_tensors
-from multimind.reasoner.model import Reasoner, choose_device
+from multimind.reasoner.model import Reasoner
+from multimind.reasoner.network import Network, as_network, choose_device
 
 Weights = dict[str, torch.Tensor]
 
 
 def train(
-    model: Reasoner,
+    model: torch.nn.Module,
     training: Sequence[GameRecord],
     validation: Sequence[GameRecord],
     *,
@@ -40,28 +41,24 @@ def train(
 ) -> list[dict[str, float]]:
     """Fit `model` in place, and leave it on the CPU at its best epoch. Returns each epoch's losses.
 
+    It is a `Reasoner`, or any module with `forward(tokens, n_players)` from tokens [batch, T, 5]
+    and table sizes [batch] to scores [batch, T, seats, seats]. A softmax over each row makes B.
+    A face or tone that is missing is -1, and the scores at a token must not depend on later ones.
+
     Training stops after `patience` epochs without a better validation loss. `resume` names a
     file in which the state is kept after every epoch, and from which the same call goes on.
     `bfloat16` multiplies in half precision, which speeds up large models on recent hardware.
     """
     if min(epochs, patience, batch_size) < 1:
         raise InputError("epochs, patience and batch_size must each be at least 1")
+    model = as_network(model)
     model.config = replace(model.config, labels=labels)
     data, held_out = (examples(games, model, timing, skip) for games in (training, validation))
     for name, found in (("training", data), ("validation", held_out)):
         if not found:
             raise InputError(f"the {name} games have no statement with acts and {labels} labels")
-    settings = (
-        model.config,
-        epochs,
-        batch_size,
-        learning_rate,
-        warmup,
-        weight_decay,
-        seed,
-        bfloat16,
-    )
-    run = _fingerprint(settings, model, data + held_out) if resume else ""
+    optimising = (epochs, batch_size, learning_rate, warmup, weight_decay, seed, bfloat16)
+    run = _fingerprint((model.config, *optimising), model, data + held_out) if resume else ""
 
     model.to(choose_device(device))
     optimiser = torch.optim.AdamW(model.parameters(), weight_decay=weight_decay, fused=True)
@@ -106,19 +103,20 @@ def train(
     return history
 
 
-def validation_loss(model: Reasoner, records: Sequence[GameRecord]) -> float:
+def validation_loss(model: torch.nn.Module, records: Sequence[GameRecord]) -> float:
     """The mean KL divergence of a row of B from its label, in nats."""
-    return _mean_loss(model, examples(records, model))
+    network = as_network(model)
+    return _mean_loss(network, examples(records, network))
 
 
-def _divergence(model: Reasoner, batch: Batch) -> tuple[torch.Tensor, torch.Tensor]:
+def _divergence(model: Network, batch: Batch) -> tuple[torch.Tensor, torch.Tensor]:
     """The sum of KL(label, B) over the labelled rows, and how many those are."""
     labels, log_belief = batch.labels, model(batch.tokens, batch.n_players)
     return (torch.xlogy(labels, labels) - labels * log_belief).sum(), labels.sum()
 
 
 @torch.no_grad()
-def _mean_loss(model: Reasoner, data: Sequence[Example]) -> float:
+def _mean_loss(model: Network, data: Sequence[Example]) -> float:
     model.eval()
     parts = [_divergence(model, batch) for batch in batches(data, 64, model)]
     return float(sum(total for total, _ in parts) / sum(rows for _, rows in parts))
@@ -128,13 +126,15 @@ def _epochs_since_best(history: list[dict[str, float]]) -> int:
     return int(np.argmin([epoch["validation"] for epoch in reversed(history)])) if history else 0
 
 
-def _copy(model: Reasoner) -> Weights:
+def _copy(model: Network) -> Weights:
     return {name: tensor.detach().cpu().clone() for name, tensor in model.state_dict().items()}
 
 
-def _fingerprint(settings: tuple, model: Reasoner, data: Sequence[Example]) -> str:
+def _fingerprint(settings: tuple, model: Network, data: Sequence[Example]) -> str:
     digest = hashlib.sha256(repr(settings).encode())
-    digest.update(model.head.weight.detach().cpu().numpy().tobytes())
+    start = [model.head.weight] if isinstance(model, Reasoner) else model.parameters()
+    for weights in start:
+        digest.update(weights.detach().cpu().numpy().tobytes())
     for example in data:
         digest.update(example.tokens.tobytes() + example.labels.tobytes())
     return digest.hexdigest()
@@ -143,7 +143,7 @@ def _fingerprint(settings: tuple, model: Reasoner, data: Sequence[Example]) -> s
 def _keep(
     path: str | Path,
     run: str,
-    model: Reasoner,
+    model: Network,
     optimiser: torch.optim.Optimizer,
     history: list[dict[str, float]],
     best: Weights,
@@ -154,14 +154,14 @@ def _keep(
 
 
 def _restore(
-    path: str | Path, run: str, model: Reasoner, optimiser: torch.optim.Optimizer
+    path: str | Path, run: str, model: Network, optimiser: torch.optim.Optimizer
 ) -> tuple[list[dict[str, float]], Weights]:
     tensors, header = read_tensors(path)
     if header.get("run") != run:
         raise InputError(f"{path} belongs to a run with other games or settings: name another file")
     parts: dict[str, Weights] = {}
     for key, tensor in tensors.items():
-        part, name = key.split("/")
+        part, name = key.split("/", 1)
         parts.setdefault(part, {})[name] = tensor
     model.load_state_dict(parts.pop("now"))
     best = parts.pop("best")

@@ -3,22 +3,22 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-import torch
 
+from multimind.formats import read_arrays
 from multimind.game import Act, GameRecord, InputError, Statement, vote_forecast
-from multimind.reasoner.checkpoint import checkpoint_path, load_model, read_header, write_tensors
-from multimind.reasoner.model import Reasoner
+from multimind.reasoner.beliefs import belief_model, is_insider
+from multimind.reasoner.checkpoint import checkpoint_path, load_model, write_tensors
 from multimind.reasoner.tally import FEATURES, logit_forecast, pair_features
-from multimind.reasoner.tokens import SPEAKER, TARGET, tokenize, window_start
 
 
 @dataclass(frozen=True, eq=False)
 class Forecaster:
     """The geometric mean of a Transformer's forecast, with weight `share`, and the tally's."""
 
-    model: Reasoner
+    model: Any  # a belief model. Only a `Reasoner` can be saved
     weights: np.ndarray  # one for each of the tally's FEATURES
     share: float = 0.3
 
@@ -35,14 +35,19 @@ class Forecaster:
         write_tensors(path, self.model.state_dict(), header)
 
     @classmethod
-    def load(cls, name: str | Path) -> "Forecaster":
-        """A checkpoint with no tally forecasts by its Transformer alone."""
-        header = read_header(path := checkpoint_path(name))
+    def load(cls, name: str | Path, *, trainable: bool = True) -> "Forecaster":
+        """A checkpoint with no tally forecasts by its Transformer alone.
+
+        Unless it is `trainable`, it runs on NumPy.
+        """
+        _, header = read_arrays(path := checkpoint_path(name))
         tally = header.get("tally", {})
         if unknown := tally.keys() - FEATURES:
             raise InputError(f"{path} uses the feature {min(unknown)!r}: upgrade multimind")
         weights = np.array([tally.get(feature, 0.0) for feature in FEATURES])
-        return cls(load_model(path), weights, header.get("share", 1.0))
+        return cls(
+            load_model(path) if trainable else belief_model(path), weights, header.get("share", 1.0)
+        )
 
 
 def first_part(record: GameRecord, share: float) -> tuple[Statement, ...]:
@@ -50,11 +55,10 @@ def first_part(record: GameRecord, share: float) -> tuple[Statement, ...]:
     return record.statements[: round(share * len(record.statements))]
 
 
-@torch.inference_mode()
 def transformer_forecast(
-    model: Reasoner, statements: Sequence[Statement], players: Sequence[str]
+    model: Any, statements: Sequence[Statement], players: Sequence[str]
 ) -> np.ndarray:
-    """[voter, target] after this talk, whatever order the players are listed in.
+    """[voter, target] after this talk, by any belief model, however the players are listed.
 
     Seats are numbered by who speaks first, and the forecast is the mean over each rotation
     of those numbers, which evens out what the model has wrongly learned about any one seat.
@@ -63,26 +67,28 @@ def transformer_forecast(
     spoke = dict.fromkeys(statement.speaker for statement in statements)
     order = [*spoke, *sorted(set(range(n)) - set(spoke), key=lambda s: players[s].casefold())]
     seat = np.argsort(order)
-    tokens, _ = tokenize([_renumber(s, seat) for s in statements], extended=model.config.extended)
-    belief = model.prior(n)
-    if len(tokens):
-        turned = np.tile(tokens[window_start(len(tokens) - 1, model.config.window) :], (n, 1, 1))
-        turned[..., [SPEAKER, TARGET]] += np.arange(n)[:, None, None]
-        turned[..., [SPEAKER, TARGET]] %= n
-        last = model(torch.as_tensor(turned, device=model.device), n)[:, -1, :n, :n].exp().cpu()
-        belief = np.mean([np.roll(b, -k, (0, 1)) for k, b in enumerate(last.numpy())], 0)
+    if is_insider(model := belief_model(model)):
+        raise InputError("an insider model reads a seat's own night, and a forecast may not")
+    talk = [_renumber(statement, seat.tolist(), sort=True) for statement in statements]
+    rotations = [np.roll(range(n), -k).tolist() for k in range(n)]
+    beliefs = model.beliefs([[_renumber(s, moved) for s in talk] for moved in rotations], n)
+    belief = np.mean([np.roll(each, -k, (0, 1)) for k, each in enumerate(beliefs)], 0)
     return vote_forecast(belief[np.ix_(seat, seat)])
 
 
-def _renumber(statement: Statement, seat: np.ndarray) -> Statement:
+def _renumber(statement: Statement, seat: Sequence[int], sort: bool = False) -> Statement:
+    def moved(seats: Sequence[int]) -> tuple[int, ...]:
+        return tuple(seat[old] for old in seats)
+
     report, acts = statement.report, statement.acts
     if report and report.seats:
-        report = report._replace(seats=tuple(sorted(seat[list(report.seats)])))
+        seats = moved(report.seats)
+        report = report._replace(seats=tuple(sorted(seats)) if sort else seats)
     return replace(
         statement,
         speaker=seat[statement.speaker],
         acts=acts and tuple(Act(action, seat[target]) for action, target in acts),
         report=report,
-        mentions=tuple(seat[list(statement.mentions)]),
-        urges=tuple(seat[list(statement.urges)]),
+        mentions=moved(statement.mentions),
+        urges=moved(statement.urges),
     )

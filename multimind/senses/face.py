@@ -11,6 +11,8 @@ from PIL import Image
 from multimind.extras import need
 from multimind.senses.hub import Rater, pretrained, rater
 
+__all__ = ["ENCODER", "face_features", "find_faces"]
+
 ENCODER = "facebook/dinov2-small"
 SEARCHED_SIDE = 480
 BYSTANDER = 0.4  # a face narrower than this share of the largest is in the background

@@ -1,19 +1,16 @@
 """Emotion labels with their probabilities: from our small heads, or from anyone's classifier."""
 
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from safetensors import SafetensorError, safe_open
-from safetensors.numpy import save_file
 from scipy.special import softmax
 
+from multimind.formats import read_arrays, write_arrays
 from multimind.game import Emotion, InputError
 
-FORMAT = 1
 _WORDS = {
     Emotion.SAD: "sad sadness",
     Emotion.ANGER: "anger angry ang",
@@ -84,27 +81,19 @@ class Head:
         weights, bias = model.coef_.T / spread[:, None], model.intercept_
         if len(model.classes_) == 2:  # scikit-learn then gives only the second label's score
             weights, bias = np.hstack([0 * weights, weights]), np.append(0, bias)
-        bias = bias + np.log(other) * (model.classes_ == Emotion.OTHER)
+        bias = np.where(model.classes_ == Emotion.OTHER, bias + np.log(other), bias)
         return cls(encoder, tuple(map(Emotion, model.classes_)), weights, bias - mean @ weights)
 
     def save(self, path: str | Path) -> None:
-        header = {"format": FORMAT, "encoder": self.encoder, "labels": self.labels}
-        tensors = {"weights": self.weights, "bias": self.bias}
-        plain = {name: np.ascontiguousarray(value, np.float32) for name, value in tensors.items()}
-        save_file(plain, path, {"multimind": json.dumps(header)})
+        arrays = {"weights": self.weights.astype(np.float32), "bias": self.bias.astype(np.float32)}
+        write_arrays(path, arrays, {"encoder": self.encoder, "labels": self.labels})
 
     @classmethod
     def load(cls, path: str | Path) -> "Head":
         if not Path(path).is_file():
             raise InputError(f"{path}: there is no such file")
+        arrays, header = read_arrays(path)
         try:
-            with safe_open(path, "np") as file:
-                header = json.loads(file.metadata()["multimind"])
-                if header["format"] == FORMAT:
-                    labels = tuple(map(Emotion, header["labels"]))
-                    return cls(
-                        header["encoder"], labels, *map(file.get_tensor, ("weights", "bias"))
-                    )
-        except (SafetensorError, KeyError, TypeError, ValueError, OSError):
-            raise InputError(f"{path}: not an emotion head, or cut short") from None
-        raise InputError(f"{path} has format {header['format']!r}, not {FORMAT}: upgrade multimind")
+            return cls(header["encoder"], tuple(map(Emotion, header["labels"])), **arrays)
+        except (KeyError, TypeError, ValueError):
+            raise InputError(f"{path}: not an emotion head") from None

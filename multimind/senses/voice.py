@@ -12,6 +12,8 @@ from multimind.game import Role
 from multimind.senses.hub import Rater, pretrained, rater
 from multimind.senses.media import RATE
 
+__all__ = ["WHISPER", "voice_features"]
+
 WHISPER = "openai/whisper-base"
 STEP = RATE // 50  # loudness is measured over 20 ms
 STRETCH = 30 * RATE  # all that Whisper hears at once

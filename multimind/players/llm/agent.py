@@ -1,44 +1,42 @@
 """The paper's agent as published: an LLM perceives and speaks, and the planner decides what."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from multimind.actor import voice
-from multimind.game import InputError, Statement, View
+from multimind.game import Statement, View
 from multimind.llm import Unreadable, quote
-from multimind.planner import Problem
+from multimind.planner import Decision
+from multimind.players.agent import Agent
 from multimind.players.llm.baselines import SPEECH, BeliefPlayer
 from multimind.players.llm.briefing import in_words
 from multimind.players.llm.stages import judge
-from multimind.players.planning import OPTIONS, MultiMindPlayer
+from multimind.players.settings import Settings
 
 
 @dataclass(eq=False, kw_only=True)
-class MultiMindLLMPlayer(BeliefPlayer):
+class MultiMindLLMPlayer(BeliefPlayer, Settings):
     """Plays the night and the vote as `belief` does. With `reasoner=llm`, each statement that the
     search scores costs a call. The other options are those of `multimind`.
     """
 
     perceiver: str = "llm"
-    reasoner: str = "transformer"
-    checkpoint: str = "people"
-    search: str = "mcts"
-    budget: int = 500
-    depth: int = 3
-    objective: str = "suspicion"
-    emotions: str = "both"
-    device: str = "auto"
+    reasoner: Any = "transformer"
+    checkpoint: Any = "people"
 
-    def __post_init__(self) -> None:
+    def __post_init__(self) -> None:  # type: ignore[override]
         super().__post_init__()
-        if self.reasoner not in ("transformer", "llm"):
-            raise InputError(f"unknown reasoner {self.reasoner!r}: choose from transformer, llm")
-        self.planner = MultiMindPlayer(self.rng, **{name: getattr(self, name) for name in OPTIONS})
+        settings = {each.name: getattr(self, each.name) for each in fields(Settings)}
+        if self.reasoner != "llm":
+            settings["reasoner"] = self.reasoner
+        self.planner = Agent(self.rng, **settings)
         self._heard: list[Statement] = []
 
-    def model_file(self, n_players: int) -> Path:
+    def model_file(self, n_players: int) -> Path | None:
         return self.planner.model_file(n_players)
 
     def speak(self, view: View) -> Statement:
@@ -58,7 +56,7 @@ class MultiMindLLMPlayer(BeliefPlayer):
         said = replace(planned, text=found["speech"], planned=planned.acts)
         return self.hear(view, [*view.statements, said])
 
-    def _judged_by_llm(self, problem: Problem, view: View) -> Problem:
+    def _judged_by_llm(self, problem: Decision, view: View) -> Decision:
         even = np.full_like(problem.belief, 1 / len(view.players))
 
         def belief_after(statement: Statement) -> np.ndarray:
@@ -68,4 +66,10 @@ class MultiMindLLMPlayer(BeliefPlayer):
                 self.lapse(view, "reasoner", error)
                 return even
 
-        return replace(problem, judge=belief_after, belief=belief_after(Statement(view.seat)))
+        silence = belief_after(Statement(view.seat))
+
+        def hear(statements: Sequence[Statement]) -> np.ndarray:
+            return np.array([belief_after(said) if said.acts else silence for said in statements])
+
+        same: dict[str, Any] = {each.name: getattr(problem, each.name) for each in fields(Decision)}
+        return replace(Decision(**same), belief=silence, hear=hear)

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from multimind.errors import one_of
 from multimind.game import (
     Emotion,
     GameRecord,
@@ -39,6 +40,7 @@ from multimind.players.llm import tactics
 from multimind.players.llm.briefing import briefing, name_move, rules
 from multimind.players.llm.stages import even_over, read_line
 from multimind.players.player import any_move_but_pass, pick
+from multimind.reasoner import checkpoint_path
 
 THOUGHT, SPEECH, BELIEF = text(240), text(320), text(480)
 
@@ -64,8 +66,7 @@ class ReactPlayer:
     def __post_init__(self) -> None:
         if min(self.tries, self.max_tokens) < 1 or not 0 <= self.temperature <= 2:
             raise InputError("tries and max_tokens must be at least 1, and temperature 0 to 2")
-        if self.perceiver not in ("rules", "llm"):
-            raise InputError(f"unknown perceiver {self.perceiver!r}: choose from rules, llm")
+        one_of(("rules", "llm"), self.perceiver, "perceiver")
         self.thoughts: list[Thought] = []
         self.lapses: list[Lapse] = []
         self._prompts, self._sample = load_prompts(self.prompts), str(self.rng.integers(2**62))
@@ -197,8 +198,6 @@ class RLPlayer(InstructedPlayer):
         self._encoder = None if isinstance(client, Rehearsal) else tactics.encoder()
 
     def model_file(self, n_players: int) -> Path:
-        from multimind.reasoner import checkpoint_path
-
         return checkpoint_path(self.policy)
 
     def tactic(self, view: View, notes: list[str]) -> str:

@@ -10,6 +10,8 @@ from multimind.game import Act, Action, GameRecord, Matrix, Statement
 from multimind.llm import FLAG, NUMBER, Asker, Unreadable, choice, fields, many, quote
 from multimind.players.llm.briefing import in_words, quoted_talk
 
+__all__ = ["label_game", "read_line"]
+
 CONTEXT = 3  # earlier lines shown to the perceiver, for "you" and "he"
 MOST_ACTS = 4
 MOST_LINES = 150  # shown when labelling a long game
@@ -58,7 +60,8 @@ def label_game(asker: Asker, record: GameRecord, every: int = 5) -> tuple[GameRe
         heard.append(None)
         try:
             heard[-1] = line = read_line(asker, talk[max(end - 1 - CONTEXT, 0) : end], players)
-            with_acts += bool(line.acts)
+            if line.acts:
+                with_acts += 1
             if line.acts and with_acts % every == 0:
                 schema = fields(**{p: choice(q for q in players if q != p) for p in players})
                 found = _ask(asker, "label", talk[max(end - MOST_LINES, 0) : end], players, schema)

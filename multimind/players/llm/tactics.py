@@ -12,9 +12,12 @@ import numpy as np
 
 from multimind.extras import need
 from multimind.game import GameRecord, InputError, Statement
+from multimind.reasoner.checkpoint import checkpoint_path, read_tensors, write_tensors
 
 if TYPE_CHECKING:
     from torch import nn
+
+__all__ = ["TACTICS", "encoder", "load_policy", "save_policy", "steps", "train_policy", "values"]
 
 TACTICS = tuple(
     f"{manner}_{aim}"
@@ -55,7 +58,7 @@ def steps(record: GameRecord) -> Iterator[Step]:
         for turn in turns:
             texts = state_texts(record.statements[: turn.heard], record.players, turn.belief)
             last = turn is turns[-1]
-            yield Step(texts, TACTICS.index(str(turn.tactic)), reward * last, last)
+            yield Step(texts, TACTICS.index(str(turn.tactic)), reward if last else 0.0, last)
 
 
 @cache
@@ -120,14 +123,12 @@ def values(policy: "nn.Module", states: np.ndarray) -> np.ndarray:
 
 
 def save_policy(policy: "nn.Module", path: str | Path) -> None:
-    from multimind.reasoner.checkpoint import write_tensors
-
+    """Write a policy as a checkpoint."""
     write_tensors(path, policy.state_dict(), {"encoder": ENCODER, "tactics": TACTICS})
 
 
 def load_policy(name: str | Path = "tactics") -> "nn.Module":
-    from multimind.reasoner.checkpoint import checkpoint_path, read_tensors
-
+    """A policy, by its path or the name of a shipped one."""
     policy, (tensors, _) = _network(2 * SIZE), read_tensors(checkpoint_path(name))
     try:
         policy.load_state_dict(tensors)

@@ -15,7 +15,7 @@ from multimind.paths import HOME, MODELS, digest
 def model_digests(names: Iterable[str]) -> dict[str, str | None]:
     """A hash for each shipped model's name, or path. None stands for a missing file."""
     shipped = {path.stem: path for path in MODELS.glob("*.*")}
-    paths = {name: shipped.get(name, Path(name)) for name in names}
+    paths = {str(name): shipped.get(name, Path(name)) for name in names}
     return {name: digest(path) if path.is_file() else None for name, path in paths.items()}
 
 

@@ -1,0 +1,15 @@
+"""How the shipped models beyond the self-play reasoner are trained. The chapters run these."""
+
+from multimind.fitting.cloned import fit_habits
+from multimind.fitting.forecasters import fine_tune, fit_tally
+from multimind.fitting.insider import Explorer, Lessons, insider_lessons, train_insider
+
+__all__ = [
+    "Explorer",
+    "Lessons",
+    "fine_tune",
+    "fit_habits",
+    "fit_tally",
+    "insider_lessons",
+    "train_insider",
+]

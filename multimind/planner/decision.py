@@ -1,0 +1,89 @@
+"""The decision that faces a speaker, and the plain way to score a statement."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from multimind.game import Act, Emotion, InputError, Statement, possible_acts
+
+EMOTIONS = (*Emotion, None)  # so that the index -1 shows none
+EVERY_EMOTION = tuple(range(len(Emotion)))
+
+
+class Node(NamedTuple):
+    """A statement, as indexes: of two emotions, and into the decision's acts."""
+
+    face: int
+    tone: int
+    acts: tuple[int, ...] = ()
+
+    def then(self, act: int) -> "Node":
+        return Node(self.face, self.tone, (*self.acts, act))
+
+    @property
+    def parent(self) -> "Node":
+        return Node(self.face, self.tone, self.acts[:-1])
+
+
+@dataclass(frozen=True, kw_only=True)
+class Decision:
+    """What may be said, how it would be heard, and what is wanted."""
+
+    speaker: int
+    belief: np.ndarray  # B [n, n] before the search adds anything
+    hear: Callable[[Sequence[Statement]], np.ndarray]  # B [batch, n, n] after each statement
+    reward: Callable[[np.ndarray], np.ndarray]  # B [batch, n, n] to [batch]
+    depth: int = 3  # the most acts to add
+    faces: Sequence[int] = EVERY_EMOTION
+    tones: Sequence[int] = EVERY_EMOTION
+    allowed: tuple[Act, ...] | None = None  # the acts to choose from; by default, all
+    opening: Statement | None = None  # what the speaker says in any case
+
+    def __post_init__(self) -> None:
+        if self.acts and not 1 <= self.depth <= len(self.acts):
+            raise InputError(f"depth must be 1 to {len(self.acts)}, not {self.depth}")
+
+    @cached_property
+    def acts(self) -> tuple[Act, ...]:
+        if self.allowed is None:
+            return possible_acts(self.speaker, len(self.belief))
+        return self.allowed
+
+    @property
+    def stems(self) -> list[Node]:
+        """The root's children: each face and tone, with no act yet."""
+        return [Node(face, tone) for face in self.faces for tone in self.tones]
+
+    def barred(self, said: tuple[int, ...]) -> Collection[int]:
+        """The acts that cannot join these in one statement."""
+        return said
+
+    def statement(self, node: Node) -> Statement:
+        opening = self.opening or Statement(self.speaker)
+        acts = (*(opening.acts or ()), *(self.acts[i] for i in node.acts))
+        return replace(opening, acts=acts, face=EMOTIONS[node.face], tone=EMOTIONS[node.tone])
+
+    def scorer(self) -> "Scorer":
+        return Scorer(self)
+
+    def rewards(self, beliefs: np.ndarray) -> np.ndarray:
+        if not np.isfinite(beliefs).all():
+            raise InputError("the model returned NaN: its weights are broken")
+        rewards = np.asarray(self.reward(beliefs), float)
+        if rewards.shape != beliefs.shape[:1] or not np.isfinite(rewards).all():
+            raise InputError("an objective must return one finite number for each belief matrix")
+        return rewards
+
+
+class Scorer:
+    """The plain way to find B after a statement: have the model hear the whole of it."""
+
+    def __init__(self, problem: Decision) -> None:
+        self.problem, self.tokens_read = problem, 0
+
+    def beliefs(self, nodes: Sequence[Node]) -> np.ndarray:
+        self.tokens_read += sum(len(node.acts) for node in nodes)
+        return self.problem.hear([self.problem.statement(node) for node in nodes])

@@ -1,0 +1,102 @@
+"""What a simulated player keeps to itself: its dice, its posterior and the story that it told."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from multimind.game import ACCUSATIONS, InputError, NightMove, Report, Role, Statement, View
+from multimind.players.listener import HOLDS_BACK, LIES, Listener
+from multimind.players.player import any_move_but_pass, pick
+from multimind.players.stories import invent, village_cards
+from multimind.players.worlds import some_worlds, worlds_seen_from
+
+BLUFFS_WEIGHED = 3
+COMES_CLEAN_BELOW = 0.35  # the chance of still being on the Werewolves' team
+
+
+class Mind:
+    """It is not yet a player, since it neither speaks nor votes. Parts do that, by asking it.
+
+    It takes a face or a tone to betray a speaker with the chance `tell`.
+    """
+
+    def __init__(self, rng: np.random.Generator, *, tell: float = 0.0) -> None:
+        if not 0 <= tell < 1:
+            raise InputError(f"tell is a chance from 0 to below 1, not {tell}")
+        # The night comes before any talk, and the vote's lot is drawn now, so a change
+        # to the talk alone leaves both as they were.
+        self.rng, self.tell, self.vote_lot = rng, tell, rng.random()
+        self.story: Report | None = None
+        self._listener: Listener | None = None
+
+    def night(self, view: View) -> NightMove:
+        return any_move_but_pass(view, self.rng)
+
+    def noticed(self, view: View) -> Sequence[Statement]:
+        """The talk as this player takes it in."""
+        return view.statements
+
+    def listener(self, view: View) -> Listener:
+        """This player's posterior, given its night and all the talk so far."""
+        if self._listener is None:
+            worlds = worlds_seen_from(view.deck, len(view.players), view.seat, view.night)
+            self._listener = Listener(worlds, view.deck, view.seat, self.tell)
+        return self._listener.catch_up(self.noticed(view))
+
+    def suspicion(self, view: View) -> np.ndarray:
+        return self.listener(view).suspicion()
+
+    def chance_of_wolf_team(self, view: View) -> float:
+        """The chance that this player has ended the night on the Werewolves' team."""
+        listener = self.listener(view)
+        return float(listener.worlds.wolf_team[view.seat] @ listener.weights)
+
+    def gains_from_deaths(self, view: View) -> np.ndarray:
+        """[seat]: how much each player's death would serve the team that this player is on.
+
+        The village wants a Werewolf dead. A Werewolf wants a villager dead, and does best
+        to join those who already accuse one.
+        """
+        listener = self.listener(view)
+        as_wolf = listener.weights * listener.worlds.wolf_team[view.seat]
+        partners = listener.worlds.wolf @ as_wolf
+        catches = listener.werewolves() - partners
+        frames = listener.weights @ listener.worlds.wolf_team[view.seat] - partners
+        heat = [1] * len(view.players)
+        for statement in view.statements[-len(view.players) :]:
+            for action, target in statement.acts or ():
+                if action in ACCUSATIONS and target != statement.speaker:
+                    heat[target] += 1
+        heat[view.seat] = 0
+        gains = catches + frames * np.array(heat) / max(heat)
+        gains[view.seat] = -1
+        return gains
+
+    def scripted_story(self, view: View) -> Report | None:
+        """The story to tell now, if any."""
+        on_wolf_team = self.chance_of_wolf_team(view)
+        if self.story is not None:
+            # A Werewolf who has been swapped is a villager now, and the truth serves it.
+            comes_clean = self.story != view.night and on_wolf_team < COMES_CLEAN_BELOW
+            return view.night if comes_clean else None
+        hiding, turn = on_wolf_team > 0.5, len(view.statements) // len(view.players)
+        may_wait = turn < min(len(HOLDS_BACK), view.rounds - 1)
+        if may_wait and self.rng.random() < HOLDS_BACK[turn][hiding]:
+            return None
+        if hiding or self.rng.random() < LIES.innocent:
+            return _best_bluff(view, self.rng)
+        return view.night
+
+
+def _best_bluff(view: View, rng: np.random.Generator) -> Report:
+    """Of a few made-up stories, the one after which an onlooker would suspect the teller least."""
+    worlds = some_worlds(view.deck, len(view.players))
+    onlooker = Listener(worlds, view.deck, view.seat).catch_up(view.statements)
+
+    def suspicion_after(story: Report) -> float:
+        weights = onlooker.weights * onlooker.story_likelihood(view.seat, story)
+        return float(worlds.wolf[view.seat] @ weights / weights.sum())
+
+    cards = village_cards(view.deck) or (Role.VILLAGER,)
+    stories = (invent(pick(cards, rng), view, rng) for _ in range(BLUFFS_WEIGHED))
+    return min(stories, key=suspicion_after)

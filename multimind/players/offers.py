@@ -1,0 +1,63 @@
+"""What a player may offer beyond its three moves. It offers one by having all of its members."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Protocol, TypeGuard, TypeVar
+
+from multimind.game import Lapse, Statement, Thought, Usage, View
+from multimind.llm import Client
+
+__all__ = ["Admits", "AsksLLM", "Deliberates", "KeepsAccounts", "Suspects", "UsesModel", "offers"]
+
+T = TypeVar("T")
+
+
+class Suspects(Protocol):
+    """It can be asked in private for its row of the belief matrix."""
+
+    def suspicion(self, view: View) -> Sequence[float] | None: ...
+
+
+class Admits(Protocol):
+    """It can be asked for the row that it would admit to."""
+
+    def stated(self, view: View) -> Sequence[float] | None: ...
+
+
+class UsesModel(Protocol):
+    """It rests on a file, whose hash a run has to keep."""
+
+    def model_file(self, n_players: int) -> Path | None: ...
+
+
+class AsksLLM(Protocol):
+    """It is given the run's LLM before the night."""
+
+    def connect(self, client: Client) -> None: ...
+
+
+class KeepsAccounts(Protocol):
+    """Once connected, it notes what it asked, spent, thought and failed at."""
+
+    identity: str
+    usage: Usage
+    thoughts: list[Thought]
+    lapses: list[Lapse]
+
+    def connect(self, client: Client) -> None: ...
+
+
+class Deliberates(Protocol):
+    """It keeps the best statements of its last turn, with their rewards."""
+
+    considered: list[tuple[Statement, float]]
+
+    def think(self, view: View) -> Any: ...
+
+
+def offers(player: object, extra: type[T]) -> TypeGuard[T]:
+    """An attribute that only shares its name with one of the methods is the player's own affair."""
+    methods = [name for name in vars(extra) if not name.startswith("_")]
+    if not all(callable(getattr(player, name, None)) for name in methods):
+        return False
+    return all(hasattr(player, name) for name in extra.__annotations__)

@@ -1,0 +1,90 @@
+"""What the insider model reads: a row for each speaker, and a column for each player spoken of."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from multimind.game import ACCUSATIONS, Action, InputError, Report, Role, Statement, View
+
+_ACTIONS = {action: code for code, action in enumerate(Action)}
+_CARDS = {role: code for code, role in enumerate(Role)}
+# The table's features: the acts, three stories (a role and the cards seen), and single numbers.
+ROLES = len(Role)
+LATEST, EARLIER, SECRET, _END = range(len(Action), len(Action) + 7 * ROLES, 2 * ROLES)
+JUST_ACCUSED, SELF, ME, TURNS_LEFT, WAITED, CHANGES, WOLF, CREDENCE, FEATURES = range(
+    _END, _END + 9
+)
+_SCARCE = [_CARDS[role] for role in Role if role not in (Role.WEREWOLF, Role.VILLAGER, Role.MASON)]
+_ACCUSING = {_ACTIONS[action] for action in ACCUSATIONS}
+
+
+def tabulate(
+    view: View, talk: Sequence[Statement], werewolves: np.ndarray, credences: Sequence[float | None]
+) -> np.ndarray:
+    """[speaker, target, FEATURES]: the talk, this seat's night, and what this seat believes."""
+    n = len(view.players)
+    table, seats = np.zeros((n, n, FEATURES), np.float32), np.arange(n)
+    told: list[list[Report]] = [[] for _ in seats]
+    table[seats, seats, SELF], table[view.seat, view.seat, ME] = 1, 1
+    table[seats, seats, TURNS_LEFT], table[seats, seats, WOLF] = view.rounds, werewolves
+    table[seats, seats, CREDENCE] = [0 if c is None else 2 * c - 1 for c in credences]
+    for statement in talk:
+        i, story = statement.speaker, statement.report
+        table[i, :, JUST_ACCUSED] = 0
+        for action, j in statement.acts or ():
+            if j != i:
+                mark(table, i, _ACTIONS[action], j)
+            elif action.role and not story and all(s.role is not action.role for s in told[i]):
+                story = Report(action.role)
+        if story and story not in told[i]:
+            told[i].append(story)
+        table[i, i, TURNS_LEFT] -= 1
+        if not told[i]:
+            table[i, i, WAITED] += 1
+    for i, stories in enumerate(told):
+        for place, story in enumerate(reversed(stories)):
+            _write_story(table, i, story, EARLIER if place else LATEST)
+        table[i, i, CHANGES] = max(len(stories) - 1, 0)
+    _write_story(table, view.seat, view.night, SECRET)
+    table[..., [TURNS_LEFT, WAITED, CHANGES]] = table[..., [TURNS_LEFT, WAITED, CHANGES]].clip(0, 3)
+    return table
+
+
+def mark(table: np.ndarray, speaker: int, action: int, target: int) -> None:
+    """Add an act to a table, in place."""
+    table[speaker, target, action] = 1
+    if action in _ACCUSING:
+        table[speaker, target, JUST_ACCUSED] += 1
+
+
+def _write_story(table: np.ndarray, speaker: int, story: Report, block: int) -> None:
+    for seat in (speaker, *(story.seats or ())):
+        table[speaker, seat, block + _CARDS[story.role]] = 1
+    for card in story.seen[:2]:
+        table[speaker, (story.seats or (speaker,))[0], block + ROLES + _CARDS[card]] += 1
+
+
+def clashes(tables: Any) -> list[Any]:
+    """Four ways [batch, n, n] in which two players' stories meet. It takes arrays or tensors."""
+    claims = tables[..., LATEST : LATEST + ROLES].diagonal(0, 1, 2).mT
+    seen = tables[..., LATEST + ROLES : EARLIER]
+    scarce = claims[..., _SCARCE]
+    agrees = (seen * claims[:, None]).sum(-1)
+    return [
+        scarce @ scarce.mT,  # both claim one card
+        seen.diagonal(0, 1, 2).mT[..., _SCARCE] @ scarce.mT,  # one saw the other's card elsewhere
+        agrees,
+        seen.sum(-1) * claims.sum(-1)[:, None] - agrees,
+    ]
+
+
+def vote_chances(scores: np.ndarray, werewolves: np.ndarray | None) -> np.ndarray:
+    """From scores [batch, n, n, 4] to each vote's chance, in K cases of `werewolves` [K, n]."""
+    if werewolves is None:
+        raise InputError("an insider model needs the speaker's belief about the cards")
+    seats, wolves = np.arange(scores.shape[1]), werewolves.T
+    weights = np.exp(scores - scores.max((2, 3), keepdims=True)) + 1e-30
+    weights[:, seats, seats] = 0
+    weights = weights[:, seats[:, None, None], seats[:, None], 2 * wolves[:, None] + wolves]
+    return weights / weights.sum(2, keepdims=True)
