@@ -30,7 +30,7 @@ import pandas as pd
 import seaborn as sns
 
 from multimind.arena import Table, play_games
-from multimind.display import Replay, interval, keep_figure, show, use_style
+from multimind.display import Replay, interval, keep_figure, percent_interval, show, use_style
 from multimind.exercises import check
 from multimind.game import Game, IllegalMove, NightMove, Role, default_deck, recorded_view
 from multimind.players import BayesPlayer, all_worlds
@@ -238,7 +238,7 @@ def belief(who, rounds):
     return interval(rows.query("belief == @who and rounds == @rounds").chance)
 
 
-village = pd.Series([100 * ("village" in record.winners) for record in records])
+village = percent_interval(["village" in record.winners for record in records])
 
 # %% [markdown]
 # ## The answer
@@ -247,7 +247,7 @@ village = pd.Series([100 * ("village" in record.winners) for record in records])
 # {eval}`belief("a villager, of a Werewolf", 0)`, with its 95% interval in brackets. After the talk
 # that is {eval}`belief("a villager, of a Werewolf", 3)`, and a player who was swapped into a Werewolf
 # puts its own chance of being one at {eval}`belief("a swapped-in Werewolf, of itself", 3)`. The village
-# wins {eval}`percent_interval(village / 100).text(0)` per cent of these games. What is said moves beliefs, as
+# wins {eval}`village.text(0)` per cent of these games. What is said moves beliefs, as
 # [](#fig-talk) shows, so it may pay to plan it.
 
 # %% [markdown]

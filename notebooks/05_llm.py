@@ -66,16 +66,8 @@ from multimind.game import from_json, to_json
 from multimind.llm import Asker, Client, Rehearsal, Unreadable, load_prompts
 from multimind.paths import out_folder, product
 from multimind.perceiver import LABELS, perceive_lines
+from multimind.players.llm import tactics
 from multimind.players.llm.stages import read_line
-from multimind.players.llm.tactics import (
-    TACTICS,
-    encoder,
-    load_policy,
-    save_policy,
-    steps,
-    train_policy,
-    values,
-)
 from multimind.predict import follow
 
 use_style()
@@ -146,20 +138,20 @@ show(pd.DataFrame({"step": steps, "prompt": texts}))
 # %%
 def learn_tactics(updates, alpha, seed, quick):
     """Train on four folds of deals, and give the policy's choices in the fifth."""
-    found = [(f, g, step) for f, g in study_games("gpt4") for step in steps(g)]
+    found = [(f, g, step) for f, g in study_games("gpt4") for step in tactics.steps(g)]
     held = [(game, step) for fold, game, step in found if fold == DEVELOPMENT_FOLD]
-    encode = encoder()
+    encode = tactics.encoder()
     if quick:  # a check of the shipped policy on a few of them
-        policy, held = load_policy(), held[:30]
+        policy, held = tactics.load_policy(), held[:30]
     else:
         logged = [step for fold, _, step in found if fold != DEVELOPMENT_FOLD]
         states = encode([step.texts for step in logged])
-        policy = train_policy(states, logged, alpha=alpha, updates=updates, seed=seed)
-        save_policy(policy, product("data/models/tactics.safetensors"))
-    q = values(policy, encode([step.texts for _, step in held]))
+        policy = tactics.train_policy(states, logged, alpha=alpha, updates=updates, seed=seed)
+        tactics.save_policy(policy, product("data/models/tactics.safetensors"))
+    q = tactics.values(policy, encode([step.texts for _, step in held]))
     return pd.DataFrame(
         {"game": game.id, "deal": game.group, "value": row.max()}
-        | {"logged": TACTICS[step.tactic], "chosen": TACTICS[row.argmax()]}
+        | {"logged": tactics.TACTICS[step.tactic], "chosen": tactics.TACTICS[row.argmax()]}
         for (game, step), row in zip(held, q, strict=True)
     )
 

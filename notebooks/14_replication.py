@@ -46,6 +46,7 @@ checkpoint = "auto"  # the best that the stages have made so far, or else the sh
 # %% tags=["hide-input"]
 import hashlib
 import math
+import re
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -106,8 +107,8 @@ FOLDER = out_folder() / "llm"
 MODELS = {name: FOLDER / f"{name}.safetensors" for name in ("finetuned", "trained")}
 
 
-second_name, _, second_server = (second_model or "second").partition(":server=")
-second = {"model": second_name} | ({"server": second_server} if second_server else {})
+second_options = re.split(r":(?=\w+=)", f"model={second_model or 'second'}")
+second = dict(option.split("=", 1) for option in second_options)
 
 
 def scaled(games, least=1):

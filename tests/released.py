@@ -44,6 +44,13 @@ def outline(value):
     return found
 
 
+def home(name):
+    """Where a class or function is defined, which is a place that it can be imported from."""
+    value = resolve_name(name)
+    made = inspect.isclass(value) or inspect.isfunction(value)
+    return f"{value.__module__}:{value.__name__}" if made else name
+
+
 def flags():
     (commands,) = (a for a in parser()._actions if isinstance(a, argparse._SubParsersAction))
     return {
@@ -58,6 +65,7 @@ def flags():
 def snapshot(names):
     return {
         "names": {name: outline(resolve_name(name)) for name in names},
+        "homes": {name: home(name) for name in names},
         "kinds": {kind: arguments(resolve_name(place)) for kind, place in KINDS.items()},
         "flags": flags(),
         "chapters": {each.source.name: each.defaults for each in chapters().values()},

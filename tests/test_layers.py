@@ -1,16 +1,63 @@
-import re
+"""Imports run one way: each part of the module may use only those in the rows above its own."""
+
+import ast
+import subprocess
+import sys
 
 import pytest
 
 from multimind.paths import HOME
 
-STAGES = ["perceiver", "reasoner", "planner", "actor", "corpora", "display"]
-MAY_IMPORT = {"game": set(), "llm": set()} | dict.fromkeys(STAGES, {"game", "llm", "paths"})
+LAYERS = [
+    "errors paths rates terminal",
+    "formats own",
+    "game llm results",
+    "extras actor perceiver reasoner planner corpora display",
+    "players senses environment exercises serve",
+    "arena fitting predict",
+    "play bench book",
+    "commands",
+    "cli",
+    "__main__",
+]
+HEIGHT = {part: height for height, row in enumerate(LAYERS) for part in row.split()}
+PARTS = {path.stem for path in HOME.glob("multimind/[!.]*") if path.suffix in ("", ".py")}
 
 
-@pytest.mark.parametrize("part", MAY_IMPORT)
+def imports_of(part):
+    for file in [*HOME.glob(f"multimind/{part}/**/*.py"), *HOME.glob(f"multimind/{part}.py")]:
+        for node in ast.walk(ast.parse(file.read_text("utf-8"))):
+            if isinstance(node, ast.ImportFrom):
+                yield from (f"{node.module}.{each.name}".split(".") for each in node.names)
+            elif isinstance(node, ast.Import):
+                yield from (each.name.split(".") for each in node.names)
+
+
+@pytest.mark.parametrize("part", sorted(PARTS - {"__init__", "__pycache__"}))
 def test_imports_go_one_way(part):
-    files = [*HOME.glob(f"multimind/{part}/*.py"), *HOME.glob(f"multimind/{part}.py")]
-    source = "".join(file.read_text("utf-8") for file in files)
-    assert files and set(re.findall(r"from multimind\.(\w+)", source)) <= {part, *MAY_IMPORT[part]}
-    assert part == "reasoner" or "import torch" not in source
+    used = {name[1] for name in imports_of(part) if name[0] == "multimind"} - {part, "__version__"}
+    assert {other for other in used if HEIGHT[other] >= HEIGHT[part]} == set()
+
+
+def test_the_shipped_agents_play_on_numpy_alone():
+    script = """
+import sys
+before = set(sys.modules)
+import numpy as np
+from multimind.game import Game, Phase
+from multimind.players import make_player
+from multimind.reasoner import Forecaster
+
+kinds = ["multimind:budget=20", "multimind-win:budget=20", "bayes", "cloned", "random"]
+game, players = Game(5, rounds=1), [make_player(k, np.random.default_rng(0)) for k in kinds]
+while game.phase is not Phase.OVER:
+    view, player = game.view(game.turn), players[game.turn]
+    match view.phase:
+        case Phase.NIGHT: game.act(view.seat, player.night(view))
+        case Phase.DAY: game.say(player.speak(view))
+        case Phase.VOTE: game.vote(view.seat, player.vote(view))
+Forecaster.load("votes-llm", trainable=False)(view.statements, view.players)
+files = {name: str(getattr(sys.modules[name], "__file__", "")) for name in {*sys.modules} - before}
+print(*{name.split(".")[0] for name, file in files.items() if "site-packages" in file})
+"""
+    assert subprocess.check_output([sys.executable, "-c", script]).split() == [b"numpy"]

@@ -28,9 +28,9 @@ CORE = {
 }
 PUBLIC = """game perceiver senses senses.face senses.voice reasoner reasoner.insider planner actor
 players players.planning players.winning players.cloned players.offers players.emotions
-players.player players.signs players.stories players.llm.stages players.llm.tactics arena results
-arena.results fitting corpora predict llm display play environment exercises book paths
-cli""".split()
+players.player players.signs players.stories players.llm players.llm.stages players.llm.tactics
+arena results arena.results fitting corpora predict llm display play environment
+exercises book paths cli""".split()
 OPENING = """# API reference
 
 A program that uses the names on this page keeps working in later releases. The core is enough to
@@ -69,7 +69,7 @@ def _entries(module: ModuleType, names: list[str], shown: set[int]) -> Iterator[
             if text := _prose(member):
                 yield f"- `{each}`: {' '.join(text.split())}\n"
     if others:
-        yield f"Constants, types and second names: {', '.join(others)}.\n"
+        yield f"Constants, types, modules and second names: {', '.join(others)}.\n"
 
 
 def _prose(value: Any) -> str:

@@ -1,5 +1,6 @@
 """Who sits at the table."""
 
+from multimind.players import cloned, signs
 from multimind.players.actors import ACTORS, Draft
 from multimind.players.agent import Agent
 from multimind.players.bayes import BayesPlayer, SilentPlayer
@@ -24,8 +25,10 @@ __all__ = [
     "SilentPlayer",
     "VOTERS",
     "all_worlds",
+    "cloned",
     "kind_name",
     "make_player",
     "player",
     "random_statement",
+    "signs",
 ]

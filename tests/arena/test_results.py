@@ -1,11 +1,13 @@
 import sys
+from pathlib import Path
 
 import pandas as pd
 import pytest
 
 from multimind import paths
-from multimind.arena import results
 from multimind.game import InputError
+from multimind.results import made, read_results, results
+from multimind.results.decision import Situation, decide
 
 
 @pytest.fixture
@@ -28,6 +30,53 @@ def experiment(tmp_path, monkeypatch):
         recording.setenv("MULTIMIND_RECORD", "1")
         run()
     return run
+
+
+@pytest.mark.parametrize(
+    "facts, course",
+    [
+        ("", "recompute"),
+        ("keep", "recompute"),
+        ("corpus_missing", "refuse"),
+        ("recorded", "use"),
+        ("recorded record", "use"),
+        ("recorded stale", "use"),
+        ("recorded stale record", "recompute"),
+        ("recorded stale record corpus_missing", "use"),
+        ("recorded fresh", "recompute"),
+        ("recorded fresh keep", "use"),
+        ("recorded fresh corpus_missing", "use"),
+        ("recorded keep redo", "recompute"),
+        ("recorded redo corpus_missing", "refuse"),
+    ],
+)
+def test_the_decision(facts, course):
+    assert decide(Situation(**{"recorded": False} | dict.fromkeys(facts.split(), True))) == course
+
+
+def test_a_model_that_a_run_trains_is_the_one_that_it_scores(experiment, monkeypatch, tmp_path):
+    (shipped := tmp_path / "data" / "models").mkdir()
+    monkeypatch.setattr(sys.modules["multimind.results.provenance"], "MODELS", shipped)
+
+    def chapter(size):
+        def train(size):
+            paths.product("data/models/net.bin").write_text(str(size))
+            return pd.DataFrame({"loss": [1 / size]})
+
+        def score():
+            file = shipped / "net.bin" if model == "net" else Path(model)
+            return pd.DataFrame({"size": [int(file.read_text())]})
+
+        model = made(results("train", train, {"size": size}, makes=["net.bin"]), "net")
+        return model, results("score", score, {}, models=[model])["size"][0]
+
+    with monkeypatch.context() as recording:
+        recording.setenv("MULTIMIND_RECORD", "1")
+        assert chapter(100) == ("net", 100)
+    model, size = chapter(2)
+    about = read_results(tmp_path / "out/data/results/train")[1]
+    assert size == 2 and about["models"] == {"net": paths.digest(Path(model))}
+    assert chapter(100) == ("net", 100)  # what the small run left behind is not picked up
 
 
 def test_recorded_rows_are_only_for_their_own_parameters(experiment):

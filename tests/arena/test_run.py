@@ -5,8 +5,20 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
+from statsmodels.stats.proportion import proportion_confint
 
-from multimind.arena import Table, play_games, rate_interval, seat_rows, standings
+from multimind.arena import (
+    Table,
+    belief_rows,
+    play_arm,
+    play_games,
+    rate_interval,
+    seat_rows,
+    self_play,
+    standings,
+    statement_rows,
+)
+from multimind.display import percent_interval
 from multimind.game import InputError, load_records
 
 KINDS = ["bayes", "random", "silent", "cloned", "bayes"]
@@ -58,6 +70,54 @@ def test_intervals_are_wilsons_and_copies_of_a_game_add_nothing():
     assert rate_interval(hits, games) == pytest.approx((0.450, 0.545), abs=1e-3)
     copies = (each.repeat(4).reset_index(drop=True) for each in (hits, games))
     assert rate_interval(*copies) == pytest.approx((0.450, 0.545), abs=1e-3)
+
+
+def test_a_rate_and_its_interval_stay_between_zero_and_one():
+    for trials in range(1, 40):
+        for wins in {0, 1, trials // 2, trials}:
+            _, low, high = percent_interval(np.arange(trials) < wins)
+            assert 0 <= low <= high <= 100
+            wilson = proportion_confint(wins, trials, method="wilson")
+            assert wins not in (0, trials) or (low, high) == pytest.approx(np.multiply(100, wilson))
+
+
+def test_games_as_tables():
+    (game,) = games = play(Table(KINDS, suspicion=True), 1)
+    seats, said, beliefs = seat_rows(games), statement_rows(games), belief_rows(games)
+    assert (tuple(seats.dealt), tuple(seats.vote)) == (game.dealt, game.votes)
+    assert said.text.tolist() == [each.text for each in game.statements]
+    assert said.acts[6].split() == [f"{a}:{target}" for a, target in game.statements[6].acts]
+    assert set(beliefs.observer) == {0, 2, 4}  # `random` and `cloned` keep no beliefs
+    assert tuple(beliefs.query("turn == 3 and observer == 4").suspicion) == game.suspicion[2][4]
+
+
+def test_arms_and_self_play_take_a_deck_and_a_size():
+    deck = ["werewolf", "seer", "robber", "mason", "mason", "drunk", "villager"]
+    rows = play_arm("bayes", games=12, deck=deck)
+    assert set(rows.seat) == {0, 1, 2, 3} and set(rows.dealt) <= set(deck)
+    assert set(play_arm("random", "random", 7, n_players=7).seat) == set(range(7))
+    (game,) = self_play(1, deck=deck, progress=False)
+    assert sorted(game.dealt + game.centre) == sorted(deck)
+    with pytest.raises(InputError, match="6 players need 9 cards"):
+        play_arm("bayes", deck=deck + ["villager"], n_players=6)
+
+
+def test_the_scripted_players_play_the_games_of_the_first_release(samples):
+    for game in load_records(samples / "format-1" / "scripted.jsonl"):
+        seed, number = map(int, game.id.split("-"))
+        assert number == 0 and Table(game.kinds, seed).play() == game
+
+
+@pytest.mark.parametrize("kind", ["multimind", "multimind-win"])
+def test_the_planners_play_the_games_of_the_first_release(kind, samples):
+    """Rounding may flip the odd choice, and the order of acts that a model scores alike."""
+    games = [g for g in load_records(samples / "format-1" / "planned.jsonl") if g.kinds[0] == kind]
+    again = [Table(game.kinds, int(game.id.split("-")[0])).play() for game in games]
+    same = [
+        [set(s.acts) for s in old.statements] == [set(s.acts) for s in new.statements]
+        for old, new in zip(games, again, strict=True)
+    ]
+    assert len(same) == 6 and sum(same) >= 4
 
 
 def test_standings_from_a_stream_are_those_from_rows():

@@ -1,35 +1,65 @@
 """The real chapters at tiny sizes, and the wheel that carries them."""
 
 import os
+import re
 import subprocess
 import sys
 import zipfile
+from pathlib import Path
 
 import nbformat
 import pytest
 
-from multimind.book import run_grid
+from multimind.book import chapters, run_grid
 from multimind.book.execute import provenance
-from multimind.paths import HOME
+from multimind.paths import HOME, digest
+from multimind.results import read_results
 
 pytestmark = pytest.mark.slow
 
 
 def test_the_smoke_book_is_live_and_needs_no_corpus(run, tmp_path, monkeypatch):
-    """By default, the chapters whose experiments no other test computes. See test_paper.py."""
+    """Every chapter runs. The rows that it keeps need a corpus, Whisper, an LLM or an hour."""
     monkeypatch.setenv("MULTIMIND_DATA", str(tmp_path / "nothing"))
-    names = ["planner", "emotions", "ablations", "retraining", "significance", "beyond"]
-    # These need a corpus, Whisper, an LLM or an hour.
-    kept = {"retrained-people", "emotions-tone", "emotions-face", "emotions-clip"}
-    if os.environ.get("MULTIMIND_THOROUGH"):
-        names = []
-        kept |= {"size-paper", "llm-games", "llm-labels", "llm-tactics", "perceiver-people"}
-        kept |= {"habits-gpt4", *(f"votes-{name}" for name in ("story", "llm", "people", "minds"))}
-    status, out, err = run("book", *names, "--profile", "smoke", "--out", tmp_path)
+    kept = {"retrained-people", "emotions-tone", "emotions-face", "emotions-clip", "size-paper"}
+    kept |= {"llm-games", "llm-labels", "llm-tactics", "perceiver-people", "habits-gpt4"}
+    kept |= {f"votes-{name}" for name in ("story", "llm", "people", "minds")}
+    status, out, err = run("book", "--profile", "smoke", "--out", tmp_path)
     assert status == 0, err
     assert (tmp_path / "html/index.html").as_uri() in out
     notes = [n for f in tmp_path.glob("executed/*.ipynb") for n in provenance(nbformat.read(f, 4))]
     assert {text.split()[2].strip(",") for kind, text in notes if kind != "live"} == kept
+    assert len(list(tmp_path.glob("executed/*.ipynb"))) == len(chapters())
+    for name, model in {"training-test": "selfplay", "beyond-strangers": "insider"}.items():
+        trained = Path(tmp_path, f"data/models/{model}.safetensors").resolve()
+        about = read_results(tmp_path / "data/results" / name)[1]
+        assert about["models"] == {str(trained): digest(trained)}  # and not the shipped one
+
+
+@pytest.mark.parametrize(
+    "n_players, deck", [(4, ""), (5, "werewolf,seer,robber,villager,mason,mason")]
+)
+def test_the_table_is_a_parameter(run, tmp_path, n_players, deck):
+    table = ["-p", "n_players", n_players, "-p", "deck", deck, "-p", "arms", "multimind"]
+    chosen = ["training", "tournament", "compare", "--profile", "smoke", "--out", tmp_path]
+    status, _, err = run("book", *chosen, *table, "-p", "sizes", "tiny")
+    assert status == 0, err
+    for name in ("arm-multimind-cloned", "table-1"):
+        rows, about = read_results(tmp_path / "data/results" / name)
+        assert rows.seat.nunique() == (3 if deck else 4) and "selfplay" not in about["models"]
+        assert not deck or set(rows.dealt) <= set(deck.split(","))
+
+
+def test_calibration_scores_a_model_of_your_own_on_real_votes(run, corpora, tmp_path):
+    (file := tmp_path / "even.py").write_text(
+        "import numpy as np\ndef beliefs(talks, n): return np.full((len(talks), n, n), 1 / n)\n"
+    )
+    chosen = ["calibration", "-p", "n_games", 5, "-p", "reasoner", f"{file}:beliefs"]
+    status, _, err = run("book", *chosen, "--out", tmp_path / "out")
+    assert status == 0, err
+    page = (tmp_path / "out/html/calibration.html").read_text("utf-8")
+    on_gpt4 = page[page.index("games, from 100% of the talk") :]
+    assert re.search(r"yours</td>\s*<td[^>]*>1\.39 \(1\.39 to 1\.39\)", on_gpt4)  # ln 4
 
 
 def test_the_wheel_carries_the_book_and_its_copy_is_the_one_that_builds(tmp_path):

@@ -3,10 +3,31 @@ from itertools import product
 import numpy as np
 import pytest
 
-from multimind.game import Action, InputError, Role, Rules, decide, vote_forecast
-from multimind.planner import OBJECTIVES, SEARCHES, Node, Problem, Standpoint, exhaustive, plan
+from multimind.game import (
+    Act,
+    Action,
+    InputError,
+    Report,
+    Role,
+    Rules,
+    Statement,
+    decide,
+    vote_forecast,
+)
+from multimind.planner import (
+    OBJECTIVES,
+    SEARCHES,
+    Node,
+    Problem,
+    Standpoint,
+    Tree,
+    decision_after,
+    exhaustive,
+    plan,
+    textbook_mcts,
+)
 from multimind.players.planning import pose
-from multimind.reasoner import AttentionCache, load_model
+from multimind.reasoner import AttentionCache, belief_model, load_model
 
 
 def toy(value, depth=2, **options):
@@ -70,6 +91,33 @@ def test_speaking_first_a_long_history_and_ten_seats(games, name, n, statements)
     after = model.beliefs([*talk, tree.statement], n)[-1]
     assert tree.reward == pytest.approx(-after[:-1, -1].sum(), abs=1e-4)
     assert tree.reward > tree.silence
+
+
+@pytest.mark.parametrize("seed, depth, budget", [(0, 3, 300), (1, 1, 200), (2, 2, 900)])
+def test_batched_mcts_with_a_batch_of_one_is_the_textbooks(seed, depth, budget):
+    problem = toy(lambda state: hash(state) % 997 / 997, depth, faces=[0, 1])
+    plain, fast = Tree(problem, budget), Tree(problem, budget)
+    dice = [np.random.default_rng(seed) for _ in range(2)]
+    textbook_mcts(plain, dice[0])
+    SEARCHES["mcts"](fast, dice[1], batch=1)
+    assert plain.trace == fast.trace and dice[0].random() == dice[1].random()
+
+
+@pytest.mark.parametrize("name", SEARCHES)
+@pytest.mark.parametrize("checkpoint", ["selfplay", "tables-extended"])
+def test_the_fast_path_scores_as_the_plain_scorer_does(games, name, checkpoint):
+    story = Report(Role.ROBBER, (3,), (Role.SEER,))
+    told = Statement(1, (Act(Action.POINT_AS_ROBBER, 1),), report=story)
+    choices = {"opening": told if "extended" in checkpoint else Statement(1)}
+    choices["reward"] = lambda beliefs: -beliefs[:, :, 1].sum(1)
+    fast, plain = (
+        decision_after(model, games[1].statements[:6], 5, **choices)
+        for model in (belief_model(checkpoint), load_model(checkpoint))
+    )
+    assert isinstance(fast, Problem) and not isinstance(plain, Problem)
+    tree = search(fast, name, 150)
+    nodes, rewards = zip(*tree.trace, strict=True)
+    assert Tree(plain).score(nodes) == pytest.approx(rewards, abs=1e-4)
 
 
 def test_what_cannot_be_planned_is_a_clear_error():

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from multimind.arena import Table, play_games, play_until, seat_rows
+from multimind.arena import Table, play_games, seat_rows
 from multimind.game import (
     PAPER_DECK,
     Act,
@@ -91,13 +91,6 @@ def test_every_kind_finishes_a_game_at_every_table(n, rules):
     record = table.play(1)
     assert record == table.play(1)
     assert len(record.statements) == 2 * n and len(record.cast_votes()) == n
-
-
-def test_a_planner_keeps_its_cache_from_turn_to_turn():
-    game, players, _ = Table(["multimind:budget=1:depth=1"] + ["bayes"] * 4).deal(0)
-    play_until(game, players, 11)
-    heard = sum(len(s.acts) for s in game.view(0).statements[:10])
-    assert players[0]._cache.tokens_read <= heard + 3
 
 
 def test_the_clone_follows_swaps_and_votes_for_a_confessed_werewolf():

@@ -8,7 +8,7 @@ from multimind.arena import Table, play_until, self_play
 from multimind.game import Act, Action, Emotion, Game, Report, Role, Statement
 from multimind.players import BayesPlayer, make_player
 from multimind.players.emotions import expression, expression_chances
-from multimind.reasoner import Insider
+from multimind.reasoner import Insider, belief_model
 from multimind.reasoner.insider import FEATURES, mark
 
 
@@ -18,6 +18,22 @@ def test_the_insider_treats_all_seats_alike():
     assert torch.allclose(
         model(tables[:, order][:, :, order]), model(tables)[:, order][:, :, order], atol=1e-4
     )
+
+
+@pytest.mark.parametrize("n", [3, 5, 10])
+def test_the_insider_on_numpy_is_the_one_on_torch(n):
+    rng = np.random.default_rng(n)
+    tables, wolves = (
+        (rng.random((4, n, n, FEATURES)) < 0.1).astype("f"),
+        rng.integers(2, size=(3, n)),
+    )
+    found = belief_model("insider").forecast(tables, wolves)
+    assert found == pytest.approx(Insider.load().forecast(tables, wolves), abs=1e-4)
+
+
+def test_a_model_that_reads_no_emotion_does_not_always_show_the_same():
+    table = Table(["multimind-win:emotions=both:budget=10"] + ["bayes"] * 4)
+    assert len({said.face for n in range(0, 15, 5) for said in table.play(n).statements[::5]}) > 2
 
 
 def test_marking_an_act_is_hearing_it():

@@ -1,0 +1,59 @@
+"""Each shipped model's training finds what is known to be there."""
+
+import json
+
+import numpy as np
+import pytest
+
+from multimind.arena import Table, play_games
+from multimind.corpora import study_games
+from multimind.fitting import (
+    Explorer,
+    fine_tune,
+    fit_habits,
+    fit_tally,
+    insider_lessons,
+    train_insider,
+)
+from multimind.paths import MODELS
+from multimind.perceiver import perceive
+from multimind.reasoner import FEATURES, Insider, Reasoner, preset, validation_loss
+
+
+def test_habits_are_recovered_from_the_games_that_they_gave(tmp_path):
+    found = fit_habits(list(play_games(Table(["cloned"] * 5), 80, progress=False)))
+    true = json.loads((MODELS / "cloned.json").read_text())
+    for situation in ("guilty, silent at turn 1", "innocent, silent at turn 1"):
+        assert found["claims"][situation] == pytest.approx(true["claims"][situation], abs=0.12)
+    for part in ("vote", "stances"):
+        assert np.corrcoef(np.ravel(found[part]), np.ravel(true[part]))[0, 1] > 0.5
+    (file := tmp_path / "habits.json").write_text(json.dumps(found))
+    assert len(Table([f"cloned:habits={file}"] * 5).play().cast_votes()) == 5
+
+
+@pytest.mark.slow
+def test_the_shipped_habits_come_from_the_corpus(corpora):
+    found = fit_habits([perceive(game) for _, game in study_games("gpt4")])
+    shipped = json.loads((MODELS / "cloned.json").read_text())
+    for part in ("vote", "stances"):
+        assert np.array(found.pop(part)) == pytest.approx(np.array(shipped.pop(part)), abs=0.02)
+    assert found == shipped
+
+
+@pytest.mark.parametrize("n", [4, 5])
+def test_the_insider_learns_the_votes(n):
+    games = list(play_games(Table([Explorer] + ["bayes"] * (n - 1)), 100, progress=False))
+    lessons = insider_lessons(games)
+    assert lessons.tables.shape[:3] == (400, n, n) and lessons.seats[4] == 1
+    assert tuple(lessons.votes[7].tolist()) == games[1].votes
+    losses = [e["loss"] for e in train_insider(Insider(16, 1), lessons.then(lessons), 8, 0.02)]
+    assert len(losses) == 9 and losses[-1] < 0.8 * np.log(n - 1) < losses[0]
+
+
+def test_the_forecasters_learn_that_bayes_votes_as_it_accuses(games):
+    folded = [(number % 3, game) for number, game in enumerate(games)]
+    weights = dict(zip(FEATURES, fit_tally(folded), strict=True))
+    assert weights["voter's last attack was on target"] > 0.3
+    untrained, held_out = Reasoner(preset("tiny", labels="vote")), games[::3]
+    tuned = fine_tune(Reasoner(preset("tiny")), folded, stop_on=0, epochs=5)
+    assert validation_loss(tuned, held_out) < validation_loss(untrained, held_out)
