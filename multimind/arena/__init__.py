@@ -1,8 +1,9 @@
 """Many games: tables, workers, standings and recorded results."""
 
-from multimind.arena.arms import compare, play_arm
+from multimind.arena.arms import compare, play_arm, play_teams
 from multimind.arena.contest import contest
 from multimind.arena.cost import Cost, estimate, rehearse
+from multimind.arena.promises import promise, true_suspicion
 from multimind.arena.results import announce, recorded, results
 from multimind.arena.rows import belief_rows, statement_rows
 from multimind.arena.run import play_games, self_play
@@ -21,7 +22,9 @@ __all__ = [
     "play_arm",
     "play_games",
     "play_out",
+    "play_teams",
     "play_until",
+    "promise",
     "rate_interval",
     "recorded",
     "rehearse",
@@ -31,4 +34,5 @@ __all__ = [
     "standings",
     "statement_rows",
     "table_size",
+    "true_suspicion",
 ]

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from multimind.arena.rows import seat_rows
 from multimind.arena.run import play_games
 from multimind.arena.table import Table, table_size
 from multimind.game import GameRecord, InputError
@@ -26,6 +28,7 @@ def play_arm(
     scheduler: str | None = None,
     n_players: int = 5,
     deck: Sequence[str] | None = None,
+    setting: str | None = None,
 ) -> pd.DataFrame:
     """A row for each game of `player` among others of one kind, or among a list of opponents.
 
@@ -33,11 +36,31 @@ def play_arm(
     suspicion of the player when the talk ends, and is missing if they keep no beliefs.
     """
     kinds = seated(player, opponents, table_size(n_players, deck))
-    table = Table(kinds, seed, rules, deck=deck or None, suspicion=True)
+    table = Table(kinds, seed, rules, deck=deck or None, suspicion=True, setting=setting or None)
     played = play_games(
         table, games, workers=workers, out=out, scheduler=scheduler, progress=games > 50
     )
     return pd.DataFrame(arm_row(game, n % len(table.players)) for n, game in enumerate(played))
+
+
+def play_teams(
+    village: Kind,
+    werewolves: Kind,
+    games: int = 1000,
+    *,
+    workers: int = 1,
+    out: str | Path | None = None,
+    **table: Any,
+) -> pd.DataFrame:
+    """A row for each team of each game: whether it won, and its seats' mean votes received.
+
+    `table` has the other settings of `Table.of_teams`, such as `seed` and `setting`. One team's
+    rows can be given to `compare`.
+    """
+    teams = Table.of_teams(village, werewolves, **table)
+    seats = seat_rows(play_games(teams, games, workers=workers, out=out, progress=games > 50))
+    by_team = seats.groupby(["game", "team"], sort=False, as_index=False)
+    return by_team.agg(won=("won", "max"), votes_received=("votes_received", "mean"))
 
 
 def seated(player: Kind, opponents: Kind | Sequence[Kind], n_players: int = 5) -> list[Kind]:

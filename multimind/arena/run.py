@@ -84,6 +84,7 @@ def self_play(
     progress: bool = True,
     tell: float = 0.0,
     deck: Sequence[str] | None = None,
+    setting: str | None = None,
 ) -> list[GameRecord]:
     """Training games between `bayes` players, labelled with what each of them believed.
 
@@ -96,5 +97,7 @@ def self_play(
     if tell:
         wild, usual = player(wild, tell=tell), player(usual, tell=tell)
     n = table_size(n_players, deck)
-    table = Table([wild, *[usual] * (n - 1)], seed, deck=deck or None, suspicion=True)
+    table = Table(
+        [wild, *[usual] * (n - 1)], seed, deck=deck or None, suspicion=True, setting=setting or None
+    )
     return list(play_games(table, games, workers=workers, progress=progress))

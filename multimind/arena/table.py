@@ -8,16 +8,18 @@ from typing import Any
 import numpy as np
 
 from multimind.errors import one_of
-from multimind.game import MOVES, Game, GameRecord, InputError, Matrix, Phase, Source
+from multimind.game import MOVES, Game, GameRecord, InputError, Matrix, Phase, Source, Team
 from multimind.game.roles import CENTRE_CARDS
+from multimind.game.settings import game_in_setting
 from multimind.llm import Client, LLMError
 from multimind.own import describe_error, forget_files
 from multimind.paths import MODELS, digest
-from multimind.players import Kind, Player, kind_name, make_player
+from multimind.players import BayesPlayer, Kind, Player, kind_name, make_player
 from multimind.players.kinds import code_digest, recipe
 from multimind.players.offers import Admits, AsksLLM, KeepsAccounts, Suspects, UsesModel, offers
+from multimind.players.settings import Settings
 
-SEATINGS = ("rotate", "random")
+SEATINGS = ("rotate", "random", "teams")
 QUESTIONS: dict[str, type] = {"suspicion": Suspects, "stated": Admits}
 
 
@@ -28,6 +30,9 @@ class Table:
     `players` has one kind for each seat: a name, or a class of your own. They move on a seat
     with every game, or with `seating="random"` each seat's kind is drawn from them, as in the
     paper. Tables with one seed get the same deals and seats, so they can be compared game by game.
+
+    `setting` is one of the paper's: `hard` or `easy`, each one deal with one night, or
+    `hard-shuffled`. `of_teams` seats one kind for the village and one for the Werewolves.
     """
 
     players: Sequence[Kind]
@@ -37,6 +42,13 @@ class Table:
     deck: Sequence[str] | None = None
     seating: str = "rotate"
     suspicion: bool = False  # whether to record what each player believes after each statement
+    setting: str | None = None
+
+    @classmethod
+    def of_teams(cls, village: Kind, werewolves: Kind, n_players: int = 5, **table: Any) -> "Table":
+        """Kinds go by the card held at dawn. Unless the night is fixed, `bayes` plays it first."""
+        n = table_size(n_players, table.get("deck"))
+        return cls([werewolves, *[village] * (n - 1)], seating="teams", **table)
 
     def __post_init__(self) -> None:
         if isinstance(self.players, str):
@@ -48,13 +60,19 @@ class Table:
         self.deal(0)
 
     def deal(self, number: int) -> tuple[Game, list[Player], tuple[str, ...]]:
-        """Game `number` before its night, with its players and their kinds."""
+        """Game `number` with its players and their kinds. Only a fixed or teams' night is over."""
         n = len(self.players)
         cards, seating, *seats = np.random.SeedSequence([self.seed, number]).spawn(2 + n)
-        game = Game(n, deck=self.deck, rules=self.rules, rounds=self.rounds, seed=cards)
+        if self.setting:
+            game = game_in_setting(self.setting, n, self.deck, cards, self.rules, self.rounds)
+        else:
+            game = Game(n, deck=self.deck, rules=self.rules, rounds=self.rounds, seed=cards)
         order = (np.arange(n) - number) % n
         if self.seating == "random":
             order = np.random.default_rng(seating).integers(n, size=n)
+        elif self.seating == "teams":
+            play_until(game, [BayesPlayer(np.random.default_rng(s)) for s in seating.spawn(n)], 0)
+            order = np.array([0 if card.team is Team.WEREWOLF else 1 for card in game.cards])
         kinds = tuple(self.players[i] for i in order.tolist())
         rngs = map(np.random.default_rng, seats)
         return game, list(map(make_player, kinds, rngs)), tuple(map(kind_name, kinds))
@@ -84,6 +102,9 @@ class Table:
         found |= {f"{kind_name(k)} code": code for k in self._kinds() if (code := code_digest(k))}
         players = self._one_of_each()
         connect(players.values(), llm)
+        for kind, each in players.items():  # the first release had only the literal actor
+            if isinstance(each, Settings) and each.actor != "literal":
+                found[f"{kind} actor"] = getattr(each.actor, "__name__", each.actor)
         return found | {
             f"{kind} asks": each.identity
             for kind, each in players.items()

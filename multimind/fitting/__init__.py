@@ -1,12 +1,14 @@
 """How the shipped models beyond the self-play reasoner are trained. The chapters run these."""
 
 from multimind.fitting.cloned import fit_habits
+from multimind.fitting.counterfactual import counterfactual_examples
 from multimind.fitting.forecasters import fine_tune, fit_tally
 from multimind.fitting.insider import Explorer, Lessons, insider_lessons, train_insider
 
 __all__ = [
     "Explorer",
     "Lessons",
+    "counterfactual_examples",
     "fine_tune",
     "fit_habits",
     "fit_tally",

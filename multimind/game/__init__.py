@@ -7,6 +7,7 @@ from multimind.game.night import PASS, NightMove
 from multimind.game.outcome import ABSTAIN, Outcome, decide
 from multimind.game.record import MOVES, GameRecord, Lapse, Matrix, Source, Thought, Usage
 from multimind.game.roles import MAX_PLAYERS, PAPER_DECK, Role, Rules, Team, default_deck
+from multimind.game.settings import SETTINGS
 from multimind.game.statement import (
     ACCUSATIONS,
     MAX_CHARACTERS,
@@ -47,6 +48,7 @@ __all__ = [
     "Report",
     "Role",
     "Rules",
+    "SETTINGS",
     "Source",
     "Statement",
     "Team",

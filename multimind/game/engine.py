@@ -120,6 +120,11 @@ class Game:
             raise IllegalMove("the game is over: it is nobody's turn")
         return self._night.turn
 
+    @property
+    def cards(self) -> tuple[Role, ...]:
+        """What each seat holds now. It is the table's secret, and in no view."""
+        return tuple(self._night.cards)
+
     def view(self, seat: int) -> View:
         check_seat(seat, len(self.players))
         return View(

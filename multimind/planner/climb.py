@@ -44,6 +44,8 @@ def _find_acts(tree: Tree, stem: Node, reserve: int, rng: np.random.Generator) -
     start, node = len(tree.trace), stem
     for _ in range(depth):
         tried = list(islice(sweep(node.acts), width if depth > 1 else None))
+        if not tried:  # nothing else fits
+            break
         _score_within_budget(tree, tried, reserve)
         node = max(tried, key=lambda n: tree.scores.get(n, -np.inf))
         # What an act is worth alone says which acts to try first everywhere else.

@@ -1,7 +1,7 @@
 """The decision that faces a speaker, and the plain way to score a statement."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -41,6 +41,9 @@ class Decision:
     tones: Sequence[int] = EVERY_EMOTION
     allowed: tuple[Act, ...] | None = None  # the acts to choose from; by default, all
     opening: Statement | None = None  # what the speaker says in any case
+    limits: Sequence[tuple[Collection[Act], int]] = ()  # groups of acts, and how many it may add
+
+    _barred: dict = field(default_factory=dict, init=False, repr=False)
 
     def __post_init__(self) -> None:
         if self.acts and not 1 <= self.depth <= len(self.acts):
@@ -59,7 +62,24 @@ class Decision:
 
     def barred(self, said: tuple[int, ...]) -> Collection[int]:
         """The acts that cannot join these in one statement."""
-        return said
+        if not self.limits or not said:
+            return said
+        if said not in self._barred:
+            barred = {said[-1], *self.barred(said[:-1])}
+            for group, most in self._limits_on[said[-1]]:
+                if most == 1 or len(group.intersection(said)) >= most:
+                    barred |= group
+            self._barred[said] = barred
+        return self._barred[said]
+
+    @cached_property
+    def _limits_on(self) -> list[list[tuple[set[int], int]]]:
+        """For each act, the groups that it is in, as indexes."""
+        index = {act: i for i, act in enumerate(self.acts)}
+        groups = [
+            ({index[act] for act in acts if act in index}, most) for acts, most in self.limits
+        ]
+        return [[(group, most) for group, most in groups if i in group] for i in index.values()]
 
     def statement(self, node: Node) -> Statement:
         opening = self.opening or Statement(self.speaker)

@@ -80,14 +80,18 @@ def exhaustive(problem: Decision) -> Optimum:
     count = len(problem.stems) * sum(math.perm(n_acts, k) for k in range(problem.depth + 1))
     if count > MOST_ENUMERATED:
         raise InputError(f"{count:,} statements are past the limit of {MOST_ENUMERATED:,}")
-    best, reward, total = problem.stems[0], -math.inf, 0.0
+
+    def problem_allows(acts: tuple[int, ...]) -> bool:
+        return not any(act in problem.barred(acts[:k]) for k, act in enumerate(acts))
+
+    best, reward, total, count = problem.stems[0], -math.inf, 0.0, 0
     for stem in problem.stems:
         scorer = problem.scorer()  # a new one for each, so that memory stays flat
         for length in range(problem.depth + 1):
-            orders = permutations(range(n_acts), length)
+            orders = filter(problem_allows, permutations(range(n_acts), length))
             while nodes := [Node(stem.face, stem.tone, acts) for acts in islice(orders, CHUNK)]:
                 rewards = problem.rewards(scorer.beliefs(nodes))
-                total += rewards.sum()
+                total, count = total + rewards.sum(), count + len(nodes)
                 if rewards.max() > reward:
                     best, reward = nodes[rewards.argmax()], float(rewards.max())
     return Optimum(best, reward, float(total / count), count)

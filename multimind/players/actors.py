@@ -1,9 +1,13 @@
 """Actors: each says how a statement begins, and which acts the planner may add to it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from multimind.game import Act, Statement, View, possible_acts
+from multimind.players.bayes import plain_speech
+from multimind.players.coherence import Limits, coherent_additions
+from multimind.players.stories import story_acts
 
 if TYPE_CHECKING:
     from multimind.players.agent import Agent
@@ -15,9 +19,22 @@ class Draft(NamedTuple):
     opening: Statement
     allowed: tuple[Act, ...]
     depth: int
+    limits: Limits = ()
 
 
 Actor = Callable[["Agent", View], Draft]
+
+
+def advised(agent: "Agent", view: View) -> Draft:
+    """It says all that the plain speaker would, and adds what fits of a plan."""
+    return _after(plain_speech(agent, view), agent, view)
+
+
+def obedient(agent: "Agent", view: View) -> Draft:
+    """It tells the plain speaker's story, and the plan takes the place of its opinions."""
+    said = plain_speech(agent, view)
+    story = story_acts(said.report, view.seat) if said.report else []
+    return _after(replace(said, acts=tuple(story)), agent, view)
 
 
 def literal(agent: "Agent", view: View) -> Draft:
@@ -25,4 +42,9 @@ def literal(agent: "Agent", view: View) -> Draft:
     return Draft(Statement(view.seat), possible_acts(view.seat, len(view.players)), agent.depth)
 
 
-ACTORS: dict[str, Actor] = {"literal": literal}
+def _after(opening: Statement, agent: "Agent", view: View) -> Draft:
+    allowed, limits = coherent_additions(view, opening, opening.report or agent.story)
+    return Draft(replace(opening, text=""), allowed, min(agent.depth, len(allowed)), limits)
+
+
+ACTORS: dict[str, Actor] = {"advised": advised, "obedient": obedient, "literal": literal}

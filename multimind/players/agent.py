@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -12,14 +13,16 @@ from multimind.errors import InputError, one_of
 from multimind.game import Statement, View
 from multimind.planner import OBJECTIVES, SEARCHES, Decision, Standpoint, Tree, decision_after, plan
 from multimind.planner.objectives import over_cases, team_win
-from multimind.players.actors import ACTORS, Actor, Draft
+from multimind.players.actors import ACTORS, Draft
 from multimind.players.emotions import mask_emotions
 from multimind.players.mind import Mind
 from multimind.players.seated import SeatedInsider, standpoint
-from multimind.players.settings import EMOTION_CHOICES, Settings, part
+from multimind.players.settings import EMOTION_CHOICES, Settings, emotions_of, part
 from multimind.players.voters import VOTERS, Voter
 from multimind.reasoner import BeliefModel, belief_model, checkpoint_path, load_model
-from multimind.reasoner.beliefs import is_insider, names_own_model
+from multimind.reasoner.beliefs import is_insider, names_own_model, untrained_like
+
+AT_FIVE = "counterfactual"  # the model that an actor plans with at the paper's table
 
 
 @dataclass(eq=False, repr=False)
@@ -28,9 +31,10 @@ class Agent(Mind, Settings):
 
     rng: np.random.Generator
     _: KW_ONLY
-    actor: str | Actor = "literal"
     voter: str | Voter = "bayes"
     tell: float = 0.0
+    reads: bool = True  # whether it notices the others' faces and tones
+    shows: bool = True  # whether it chooses its own, or lets them slip out as `bayes` does
 
     def __post_init__(self, reasoner: Any) -> None:
         Mind.__init__(self, self.rng, tell=self.tell)
@@ -45,12 +49,18 @@ class Agent(Mind, Settings):
             self.checkpoint = reasoner
         self.considered: list[tuple[Statement, float]] = []  # at its last turn, the best first
         self._noticed: list[Statement] = []
+        self._untrained: BeliefModel | None = None
+
+    @cached_property
+    def plan_rng(self) -> np.random.Generator:
+        """Planning has its own dice, so that the plain speaker in it draws just as `bayes` does."""
+        return self.rng if self.actor == "literal" else self.rng.spawn(1)[0]
 
     def speak(self, view: View) -> Statement:
         tree = self.think(view)
         said, self.considered = self.chosen(tree), tree.shortlist()
         self.story = said.report or self.story
-        return voice(said, view.players, self.rng)
+        return voice(said, view.players, self.plan_rng)
 
     def vote(self, view: View) -> int:
         return part(self.voter, VOTERS, "voter")(self, view)
@@ -64,17 +74,19 @@ class Agent(Mind, Settings):
         return self.pose(view, part(self.actor, ACTORS, "actor")(self, view))
 
     def pose(self, view: View, draft: Draft) -> Decision:
-        faces, tones = EMOTION_CHOICES[self.emotions]
+        faces, tones = EMOTION_CHOICES[self.emotions] if self.shows else emotions_of(draft.opening)
         model, talk, n = self.belief_model(view), self.noticed(view), len(view.players)
         return decision_after(
             model, talk, n, reward=self.reward(view), faces=faces, tones=tones, **draft._asdict()
         )
 
     def solve(self, problem: Decision) -> Tree:
-        return plan(problem, self.rng, search=self.search, budget=self.budget)
+        return plan(problem, self.plan_rng, search=self.search, budget=self.budget)
 
     def chosen(self, tree: Tree) -> Statement:
-        return mask_emotions(self.emotions, tree.statement, self.rng)
+        if not self.shows:
+            return tree.statement
+        return mask_emotions(self.emotions, tree.statement, self.plan_rng)
 
     def reward(self, view: View) -> Callable[[np.ndarray], np.ndarray]:
         """The objective, from this seat's standpoint."""
@@ -93,16 +105,21 @@ class Agent(Mind, Settings):
 
     def noticed(self, view: View) -> Sequence[Statement]:
         """A channel of emotion that is switched off is neither shown nor noticed."""
-        if self.emotions == "both":
+        channel = self.emotions if self.reads else "none"
+        if channel == "both":
             return view.statements
-        if self.emotions != "random":
-            return [mask_emotions(self.emotions, said, self.rng) for said in view.statements]
+        if channel != "random":
+            return [mask_emotions(channel, said, self.rng) for said in view.statements]
         for said in view.statements[len(self._noticed) :]:  # each is drawn once
-            self._noticed.append(mask_emotions(self.emotions, said, self.rng))
+            self._noticed.append(mask_emotions(channel, said, self.plan_rng))
         return self._noticed[: len(view.statements)]
 
     def belief_model(self, view: View) -> BeliefModel:
-        model = belief_model(self.model_file(len(view.players)) or self.checkpoint, self.device)
+        path = self.model_file(len(view.players))
+        if self.checkpoint == "untrained":  # new weights for each game, of the usual model's shape
+            self._untrained = self._untrained or untrained_like(path, self.plan_rng)
+            return self._untrained
+        model = belief_model(path or self.checkpoint, self.device)
         if is_insider(model):
             return SeatedInsider(model, self, view, self.standpoint(view).werewolves)
         return model
@@ -111,7 +128,11 @@ class Agent(Mind, Settings):
         """The checkpoint that it plays with. A model of your own has none."""
         if not isinstance(self.checkpoint, str | Path) or names_own_model(self.checkpoint):
             return None
-        return model_file(self.checkpoint, n_players)
+        if self.checkpoint in ("auto", "untrained"):
+            return model_file(
+                AT_FIVE if n_players == 5 and self.actor != "literal" else "auto", n_players
+            )
+        return checkpoint_path(self.checkpoint)
 
     def reasoner(self, view: View) -> Any:  # type: ignore[override,misc]
         """Its checkpoint as a torch `Reasoner`, or else the model that it was given."""
@@ -120,6 +141,6 @@ class Agent(Mind, Settings):
 
 
 def model_file(checkpoint: str | Path, n_players: int) -> Path:
-    """The file that a planner's `checkpoint` option means at a table of this size."""
+    """A checkpoint's file. `auto` is the model of the paper's recipe for a table of this size."""
     shipped = "selfplay" if n_players == 5 else "tables"
     return checkpoint_path(shipped if checkpoint == "auto" else checkpoint)

@@ -35,9 +35,7 @@ class BayesPlayer(Mind):
         self.noise, self.reports = noise, reports
 
     def speak(self, view: View) -> Statement:
-        if self.rng.random() < self.noise:
-            return voice(random_statement(view, self.rng), view.players, self.rng)
-        said = scripted_statement(self, view)
+        said = _unworded(self, view, self.noise)
         self.story = said.report or self.story
         return voice(said if self.reports else replace(said, report=None), view.players, self.rng)
 
@@ -58,8 +56,15 @@ class SilentPlayer(Mind):
         return bayes_vote(self, view)
 
 
-def scripted_statement(mind: Mind, view: View) -> Statement:
+def plain_speech(mind: Mind, view: View) -> Statement:
+    """What `bayes` would say in this player's place, with the same draws of its dice."""
+    return voice(_unworded(mind, view, noise=0), view.players, mind.rng)
+
+
+def _unworded(mind: Mind, view: View, noise: float) -> Statement:
     """A story if it is time for one, then opinions, with the face and tone that slip out."""
+    if mind.rng.random() < noise:
+        return random_statement(view, mind.rng)
     story = mind.scripted_story(view)
     acts = story_acts(story, view.seat) if story else []
     if view.statements:

@@ -50,6 +50,14 @@ class Listener:
         self._acts: set[tuple[int, Act]] = set()
         self._heard = 0
 
+    def __copy__(self) -> "Listener":
+        """One that can hear something else from here on."""
+        twin = Listener.__new__(Listener)
+        vars(twin).update(vars(self))
+        twin.weights, twin._turns, twin._acts = self.weights.copy(), [*self._turns], {*self._acts}
+        twin.stories = {seat: [*told] for seat, told in self.stories.items()}
+        return twin
+
     def catch_up(self, statements: Sequence[Statement]) -> "Listener":
         """Hear the statements, from the start of the day, that have not been heard yet."""
         for statement in statements[self._heard :]:

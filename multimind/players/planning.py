@@ -15,9 +15,12 @@ __all__ = ["MultiMindPlayer", "model_file", "one_thread", "pose"]
 
 
 class MultiMindPlayer(Agent):
-    """Plays the night and the vote as `bayes` does, and plans what it says by day.
+    """The plain speaker `bayes`, plus a plan: what its belief model expects to work.
 
-    The `auto` checkpoint is `selfplay` at a table of five, and `tables` at any other.
+    `actor` is how closely it obeys. `advised` adds the plan to all that it would have said,
+    `obedient` to its story alone, and `literal` says the plan and nothing else. The `auto`
+    checkpoint is `counterfactual` at a table of five (`selfplay` for `literal`), and `tables` at
+    any other. `untrained` draws random weights for each game.
     """
 
 

@@ -5,7 +5,7 @@ from dataclasses import InitVar, dataclass
 from typing import Any, TypeVar
 
 from multimind.errors import one_of
-from multimind.game import Emotion
+from multimind.game import Emotion, Statement
 from multimind.planner import Objective, Search
 from multimind.planner.decision import EVERY_EMOTION
 
@@ -29,12 +29,19 @@ class Settings:
 
     reasoner: InitVar[Any] = "transformer"
     checkpoint: Any = "auto"
+    actor: Any = "advised"
     search: str | Search = "mcts"
     budget: int = 500
     depth: int = 3
     objective: str | Objective = "suspicion"
     emotions: str = "both"
     device: str = "auto"
+
+
+def emotions_of(said: Statement) -> tuple[tuple[int], tuple[int]]:
+    """This statement's face and tone, as the only choices."""
+    face, tone = (list(Emotion).index(each) if each else -1 for each in (said.face, said.tone))
+    return (face,), (tone,)
 
 
 def part(choice: str | Part, named: Mapping[str, Part], what: str) -> Part:

@@ -10,7 +10,7 @@ from multimind.errors import one_of
 from multimind.game import ACCUSATIONS, Report, Statement, View, possible_acts, vote_forecast
 from multimind.planner import Decision, Objective, Search, Standpoint, Tree
 from multimind.planner.objectives import over_cases
-from multimind.players.actors import Actor, Draft, literal
+from multimind.players.actors import Draft, literal
 from multimind.players.agent import Agent
 from multimind.players.seated import SeatedInsider, seat_tables
 from multimind.players.stories import every_story, story_acts
@@ -42,7 +42,7 @@ class WinPlayer(Agent):
     reports: str = "bluffs"
     voting: str = "plan"
     adapt: bool = False
-    actor: str | Actor = field(default="literal", init=False)  # `reports` and `voting` set these
+    actor: Any = field(default="literal", init=False)  # `reports` and `voting` set these
     voter: str | Voter = field(default="plan", init=False)
 
     def __post_init__(self, reasoner: Any) -> None:

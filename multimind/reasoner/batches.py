@@ -24,14 +24,21 @@ class Batch(NamedTuple):
 
 
 def examples(
-    records: Iterable[GameRecord], model: Network, timing: str = "after", skip: float = 0.0
+    records: Iterable[GameRecord | Example],
+    model: Network,
+    timing: str = "after",
+    skip: float = 0.0,
 ) -> list[Example]:
     """One example for each window of each game. A statement's label sits on its last token.
 
-    The first `skip` of each game's statements are read, but carry no label.
+    The first `skip` of each game's statements are read, but carry no label. An example that
+    has been made in some other way is taken as it is.
     """
     config, found = model.config, []
     for record in records:
+        if isinstance(record, Example):
+            found.append(record)
+            continue
         n = len(model.prior(len(record.players)))
         tokens, ends = model.tokenize(record.statements)
         taught = np.diff(ends, prepend=0) > 0

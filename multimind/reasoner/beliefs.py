@@ -99,12 +99,28 @@ def _adopt(model: Any, name: str) -> BeliefModel:
     return Checked(ask, name)
 
 
+def untrained_like(path: Any, rng: np.random.Generator) -> BeliefModel:
+    """A reasoner of this checkpoint's shape, with weights drawn as they are before training."""
+    trained, header = read_arrays(path)
+    weights = {}
+    for name, array in trained.items():
+        layer, kind = name.rsplit(".", 1)
+        if "norm" in layer:
+            weights[name] = np.ones_like(array) if kind == "weight" else np.zeros_like(array)
+        elif f"{layer}.bias" in trained:
+            limit = trained[f"{layer}.weight"].shape[1] ** -0.5
+            weights[name] = (2 * rng.random(array.shape, np.float32) - 1) * limit
+        else:  # an embedding
+            weights[name] = 0.02 * rng.standard_normal(array.shape, np.float32)
+    return CachedReasoner(FastReasoner(Config(**header["config"]), weights))
+
+
 def is_insider(model: Any) -> bool:
     """An insider reads a seat's own night too, so it has to be seated before it has beliefs."""
     return hasattr(model, "forecast") and not hasattr(model, "beliefs")
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=8)
 def _load(path: Path, modified: int, device: str) -> Any:
     """On NumPy, unless a GPU is asked for, or is there and the model is large enough to gain."""
     weights, header = read_arrays(path)

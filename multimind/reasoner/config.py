@@ -1,6 +1,6 @@
 """The shapes of the belief model. This needs no torch."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -21,6 +21,9 @@ class Config:
     dropout: float = 0.0
     extended: bool = False  # whether it also reads night reports and mentions
     labels: str = "private"  # what its rows have been trained to mean
+    # Whether every statement begins with a token of its own, so that silence can be seen. It is
+    # left out of the repr, by which a stopped training run is known.
+    turns: bool = field(default=False, repr=False)
 
     def __post_init__(self) -> None:
         if min(self.width, self.layers, self.heads, self.seats, self.window) < 1:

@@ -10,6 +10,7 @@ from multimind.reasoner.config import Config
 SPEAKER, ACTION, TARGET, FACE, TONE = range(5)
 MISSING = -1  # a face or a tone that nobody saw or heard
 PAD = len(Action)  # the ninth row of the paper's action table
+TURN = PAD  # padding only ever follows the talk, so the row is free to begin a statement
 # Our extension, for what the paper's eight actions cannot say.
 LOOKED_AT, ROBBED, SWAPPED, CLAIMS_OTHER_ROLE, MENTIONS, URGES, N_EXTENDED = range(PAD + 1, PAD + 8)
 
@@ -19,7 +20,7 @@ _NIGHT = {Role.ROBBER: ROBBED, Role.TROUBLEMAKER: SWAPPED}
 
 
 def tokenize(
-    statements: Sequence[Statement], *, extended: bool = False
+    statements: Sequence[Statement], *, extended: bool = False, turns: bool = False
 ) -> tuple[np.ndarray, np.ndarray]:
     """Tokens [T, 5], and for each statement how many tokens there are once it is over."""
     rows: list[tuple[int, ...]] = []
@@ -27,7 +28,9 @@ def tokenize(
     for number, statement in enumerate(statements, 1):
         if statement.acts is None:
             raise InputError(f"statement {number} is only text: run the perceiver on it first")
-        pairs = list(_extras(statement)) if extended else []
+        pairs = [(TURN, statement.speaker)] if turns else []
+        if extended:
+            pairs += _extras(statement)
         pairs += [(_ACTIONS[action], target) for action, target in statement.acts]
         face, tone = _EMOTIONS[statement.face], _EMOTIONS[statement.tone]
         rows += [(statement.speaker, action, target, face, tone) for action, target in pairs]
@@ -37,7 +40,7 @@ def tokenize(
 
 def tokens_for(config: Config, statements: Sequence[Statement]) -> tuple[np.ndarray, np.ndarray]:
     """`tokenize`, in the vocabulary of a model of this shape."""
-    return tokenize(statements, extended=config.extended)
+    return tokenize(statements, extended=config.extended, turns=config.turns)
 
 
 def _extras(statement: Statement) -> Iterator[tuple[int, int]]:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from torch.nn.functional import smooth_l1_loss
 from tqdm.auto import tqdm
 
 from multimind.game import GameRecord, InputError
@@ -15,18 +16,20 @@ from multimind.reasoner.batches import Batch, Example, batches, examples
 from multimind.reasoner.checkpoint import read_tensors, write_tensors
 from multimind.reasoner.model import Reasoner
 from multimind.reasoner.network import Network, as_network, choose_device
+from multimind.reasoner.tokens import SPEAKER
 
 Weights = dict[str, torch.Tensor]
 
 
 def train(
     model: torch.nn.Module,
-    training: Sequence[GameRecord],
-    validation: Sequence[GameRecord],
+    training: Sequence[GameRecord | Example],
+    validation: Sequence[GameRecord | Example],
     *,
     labels: str = "private",
     timing: str = "after",
     skip: float = 0.0,
+    changes: float = 0.0,
     epochs: int = 20,
     patience: int = 4,
     batch_size: int = 32,
@@ -45,6 +48,9 @@ def train(
     and table sizes [batch] to scores [batch, T, seats, seats]. A softmax over each row makes B.
     A face or tone that is missing is -1, and the scores at a token must not depend on later ones.
 
+    `changes` is the weight of a second loss: the error in how suspicion of the speaker changes
+    from one label to the next, which is what a planner relies on.
+
     Training stops after `patience` epochs without a better validation loss. `resume` names a
     file in which the state is kept after every epoch, and from which the same call goes on.
     `bfloat16` multiplies in half precision, which speeds up large models on recent hardware.
@@ -58,7 +64,8 @@ def train(
         if not found:
             raise InputError(f"the {name} games have no statement with acts and {labels} labels")
     optimising = (epochs, batch_size, learning_rate, warmup, weight_decay, seed, bfloat16)
-    run = _fingerprint((model.config, *optimising), model, data + held_out) if resume else ""
+    settings = (model.config, *optimising, changes) if changes else (model.config, *optimising)
+    run = _fingerprint(settings, model, data + held_out) if resume else ""
 
     model.to(choose_device(device))
     optimiser = torch.optim.AdamW(model.parameters(), weight_decay=weight_decay, fused=True)
@@ -80,14 +87,14 @@ def train(
                 rate = min(1, (step + 1) / max(warmup, 1)) * (1 - step / (epochs * steps))
                 optimiser.param_groups[0]["lr"] = learning_rate * rate
                 with torch.autocast(model.device.type, torch.bfloat16, enabled=bfloat16):
-                    total, rows = _divergence(model, batch)
+                    total, rows = _divergence(model, batch, changes)
                 optimiser.zero_grad()
                 (total / rows).backward()
                 torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
                 optimiser.step()
                 losses.append((total / rows).item())
                 bar.update()
-            loss = _mean_loss(model, held_out)
+            loss = _mean_loss(model, held_out, changes)
             if not math.isfinite(loss):
                 raise InputError(f"the loss is {loss}: try a learning_rate below {learning_rate}")
             mean = sum(losses) / steps
@@ -103,22 +110,31 @@ def train(
     return history
 
 
-def validation_loss(model: torch.nn.Module, records: Sequence[GameRecord]) -> float:
+def validation_loss(model: torch.nn.Module, records: Sequence[GameRecord | Example]) -> float:
     """The mean KL divergence of a row of B from its label, in nats."""
     network = as_network(model)
     return _mean_loss(network, examples(records, network))
 
 
-def _divergence(model: Network, batch: Batch) -> tuple[torch.Tensor, torch.Tensor]:
+def _divergence(model: Network, batch: Batch, changes: float) -> tuple[torch.Tensor, torch.Tensor]:
     """The sum of KL(label, B) over the labelled rows, and how many those are."""
     labels, log_belief = batch.labels, model(batch.tokens, batch.n_players)
-    return (torch.xlogy(labels, labels) - labels * log_belief).sum(), labels.sum()
+    total = (torch.xlogy(labels, labels) - labels * log_belief).sum()
+    if changes:
+        games, places = labels.flatten(2).any(2).nonzero(as_tuple=True)
+        errors = (log_belief.exp() - labels)[games, places].diff(dim=0)
+        speakers = batch.tokens[games, places, SPEAKER][1:]
+        of_speaker = errors[torch.arange(len(errors)), :, speakers][games.diff() == 0]
+        total = total + changes * smooth_l1_loss(
+            of_speaker, 0 * of_speaker, beta=0.02, reduction="sum"
+        )
+    return total, labels.sum()
 
 
 @torch.no_grad()
-def _mean_loss(model: Network, data: Sequence[Example]) -> float:
+def _mean_loss(model: Network, data: Sequence[Example], changes: float = 0.0) -> float:
     model.eval()
-    parts = [_divergence(model, batch) for batch in batches(data, 64, model)]
+    parts = [_divergence(model, batch, changes) for batch in batches(data, 64, model)]
     return float(sum(total for total, _ in parts) / sum(rows for _, rows in parts))
 
 

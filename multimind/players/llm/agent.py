@@ -71,5 +71,7 @@ class MultiMindLLMPlayer(BeliefPlayer, Settings):
         def hear(statements: Sequence[Statement]) -> np.ndarray:
             return np.array([belief_after(said) if said.acts else silence for said in statements])
 
-        same: dict[str, Any] = {each.name: getattr(problem, each.name) for each in fields(Decision)}
+        same: dict[str, Any] = {
+            each.name: getattr(problem, each.name) for each in fields(Decision) if each.init
+        }
         return replace(Decision(**same), belief=silence, hear=hear)
