@@ -16,11 +16,13 @@ project:
         - file: notebooks/02_perceiver.ipynb
         - file: notebooks/03_training.ipynb
         - file: notebooks/04_planner.ipynb
+        - file: notebooks/04_actor.ipynb
         - file: notebooks/05_llm.ipynb
         - file: notebooks/06_emotions.ipynb
     - title: Put it to the test
       children:
         - file: notebooks/07_tournament.ipynb
+        - file: notebooks/07_teams.ipynb
         - file: notebooks/08_calibration.ipynb
         - file: notebooks/09_ablations.ipynb
         - file: notebooks/10_retraining.ipynb

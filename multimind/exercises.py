@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy import array
 
-from multimind.game import InputError, Report, Role
+from multimind.game import Act, Action, InputError, Report, Role
 from multimind.own import describe_error
 
 __all__ = ["check", "hint"]
@@ -23,6 +23,7 @@ class Case(NamedTuple):
 
 _B = array([[0.2, 0.6, 0.2], [0.1, 0.5, 0.4], [0.3, 0.3, 0.4]])
 _WOLF, _COST = Role.WEREWOLF, SimpleNamespace(prompt_tokens=3_000_000, completion_tokens=500_000)
+_SEER, _ROBBER = Action.POINT_AS_SEER, Action.POINT_AS_ROBBER
 CASES = {
     "fooled": [
         Case(([("basket", {"S", "A"}), ("box", {"A"})],), {"S"}, "Who missed the last move?"),
@@ -44,6 +45,16 @@ CASES = {
         Case(({1, 2}, {1, 2, 3}), 0.8, "F1 is the harmonic mean of precision and recall."),
         Case(({1}, {2}), 0, "With no hit it is zero: take care not to divide by that."),
         Case((set(), set()), 1, "Two empty sets need a case of their own."),
+    ],
+    "gives_two_roles": [
+        Case(([Act(_SEER, 1), Act(_ROBBER, 1)],), True, "Both of these acts point at seat 1."),
+        Case(([Act(_SEER, 1), Act(_ROBBER, 2)],), False, "Two players may have two roles."),
+        Case(([Act(_SEER, 1), Act(Action.SUPPORT, 1)],), False, "Support names no role."),
+        Case(([Act(_SEER, 1), Act(_SEER, 1)],), False, "Saying one role twice is no clash."),
+    ],
+    "overall_rate": [
+        Case((0.48, 0.16), 0.66, "As the Werewolf, it wins when the village does not."),
+        Case((0.3, 0.3), 0.5, "A variant that changes nothing wins half of its games."),
     ],
     "row_loss": [
         Case(

@@ -22,7 +22,8 @@ games_file = ""  # games to rank instead of those, such as an LLM's
 rules = "paper"  # paper or official
 n_players = 5  # any other number repeats or cuts the lists of players
 deck = []  # such as ["werewolf", "seer", …]: three more cards than players
-checkpoint = "selfplay"  # the model of `multimind`: a shipped name, a path, or FILE:NAME
+setting = ""  # hard, easy or hard-shuffled, for one of the paper's
+checkpoint = "auto"  # the model of `multimind`: a shipped name, a path, or FILE:NAME
 budget = 500
 depth = 3
 emotions = "both"  # both, face, tone, none, fixed or random
@@ -31,6 +32,7 @@ win_budget = 100
 workers = 2
 # The recorded experiments. Change one of these or a setting above, and its experiment runs now.
 arms = ["random", "silent", "bayes", "multimind", "multimind-win"]
+controls = ["random-plan", "untrained", "paper-recipe", "literal"]  # of `multimind`
 arm_games = 5000
 mixed_players = ["multimind", "multimind-win", "bayes", "cloned", "silent"]
 mixed_games = 800
@@ -45,12 +47,13 @@ from itertools import cycle, islice
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
+from scipy.stats import rankdata
 
 from multimind.arena import (
     Table,
+    arm_row,
     compare,
     fallback_warning,
-    play_arm,
     play_games,
     seat_rows,
     standings,
@@ -70,11 +73,12 @@ from multimind.display import (
 )
 from multimind.exercises import check
 from multimind.fitting import fit_habits
-from multimind.game import ACCUSATIONS, Role
+from multimind.game import ACCUSATIONS, Role, vote_forecast
 from multimind.paths import product
 from multimind.perceiver import perceive
 from multimind.players import player
 from multimind.players.signs import claim_in
+from multimind.reasoner import belief_model
 from multimind.results import made, results
 
 use_style()
@@ -87,7 +91,7 @@ use_style()
 # | `random` | at random | at random |
 # | `silent` | not at all | on its posterior |
 # | `bayes` | claims, bluffs and accuses by script | on its posterior |
-# | `multimind` | as the paper's search plans, to be suspected least | on its posterior |
+# | `multimind` | as `bayes` does, plus what the paper's search plans, to be suspected least | on its posterior |
 # | `multimind-win` | as [our planner](./12_beyond.ipynb) plans, for its team to win | as it plans |
 #
 # We start with one of each, moving on a seat with every game. A draw counts as no win.
@@ -95,7 +99,7 @@ use_style()
 
 # %%
 USUAL = {
-    "multimind": {"checkpoint": "selfplay", "budget": 500, "depth": 3, "emotions": "both"},
+    "multimind": {"checkpoint": "auto", "budget": 500, "depth": 3, "emotions": "both"},
     "multimind-win": {"checkpoint": "insider", "budget": 100},
 }
 CHOSEN = {
@@ -105,8 +109,22 @@ CHOSEN = {
 size = table_size(n_players, deck)
 
 
+CONTROLS = {
+    "random-plan": {
+        "checkpoint": "selfplay" if size == 5 else "tables",
+        "search": "random",
+        "budget": 1,
+    },
+    "untrained": {"checkpoint": "untrained"},
+    "paper-recipe": {"checkpoint": "selfplay" if size == 5 else "tables"},
+    "literal": {"actor": "literal"},
+}
+
+
 def seated(kind):
     """A kind of player, with any of its settings that you have changed."""
+    if kind in CONTROLS:
+        return player(seated("multimind"), **CONTROLS[kind])
     changes = {name: v for name, v in CHOSEN.get(kind, {}).items() if v != USUAL[kind][name]}
     return player(kind, **changes)
 
@@ -117,7 +135,8 @@ def filling(kinds):
 
 
 kinds = {seated(kind): kind for kind in players}
-table = Table(filling([seated(kind) for kind in players]), seed + 100, rules, deck=deck or None)
+TABLE = {"rules": rules, "deck": deck or None, "setting": setting or None}
+table = Table(filling([seated(kind) for kind in players]), seed + 100, **TABLE)
 games = list(read_games(games_file) if games_file else play_games(table, n_games, workers=workers))
 live = seat_rows(games).replace({"player": kinds})
 ranking = standings(live)
@@ -235,8 +254,8 @@ hits = means.loc["village votes that hit a Werewolf"]
 
 
 # %%
-def mixed_table(kinds, seed, rules, n_players, deck):
-    return Table(filling(kinds), seed, rules, deck=deck or None, seating="random")
+def mixed_table(kinds, seed, n_players, **table):
+    return Table(filling(kinds), seed, seating="random", **table)
 
 
 def play_mixed(games, work=None, **settings):
@@ -247,7 +266,7 @@ def play_mixed(games, work=None, **settings):
 
 # %%
 settings = {"kinds": {seated(kind): kind for kind in mixed_players}, "seed": seed + 6100}
-settings |= {"rules": rules, "n_players": size, "deck": deck}
+settings |= {"n_players": size} | TABLE
 models = mixed_table(**settings).model_names()
 mixed = results(
     "table-1", play_mixed, settings | {"games": mixed_games}, models=models, sample={"games": 3}
@@ -288,24 +307,63 @@ show(duels.rename_axis(index="wins against", columns=None).reset_index())
 # {eval}`f"{arm_games:,}"` deals in the same seats, and makes the same night moves, so we can compare
 # them game by game. The comparisons, their sizes and their seed were
 # [fixed before the run](./plan.md).
+#
+# A planned speaker has to be compared with the same speaker unplanned, so these arms are all `bayes` underneath:
+#
+# | Arm | Adds to what `bayes` would say |
+# |---|---|
+# | `bayes` | Nothing |
+# | `random-plan` | Up to three coherent acts, at random |
+# | `untrained` | The MCTS plan of a model with random weights, new in each game |
+# | `paper-recipe` | The MCTS plan of `selfplay`, which was trained as the paper's model was |
+# | `multimind` | The MCTS plan of [our model](./04_actor.ipynb) |
+#
+# `literal` recites its plan and tells no story. It is not the paper's agent, and is here to show what an actor is for.
 
 
 # %%
-def one_arm(kind, opponent, games, work=None, **table):
-    return play_arm(kind, opponent, games, workers=workers, out=work, **table)
+def scored(game, seat, scorers):
+    """How well each model's last B forecasts the other players' votes."""
+    voters = [voter for voter, _ in game.cast_votes() if voter != seat]
+    votes = np.eye(size)[[game.votes[voter] for voter in voters]]
+    possible, found = ~np.eye(size, dtype=bool)[voters], {}
+    for name, model in scorers.items():
+        chances = vote_forecast(belief_model(model).beliefs([game.statements], size)[0])[voters]
+        found[f"{name} loss"] = round(-np.log(chances[votes == 1]).mean(), 2)
+        ranks = rankdata(chances[possible].round(6))
+        link = np.corrcoef(ranks, votes[possible])[0, 1] if np.ptp(ranks) else 0
+        found[f"{name} rho"] = round(link, 2)
+    return found
+
+
+def one_arm(kind, opponent, games, n_players, scorers, work=None, **settings):
+    table = Table([kind, *[opponent] * (n_players - 1)], suspicion=True, **settings)
+    played = play_games(table, games, workers=workers, out=work, progress=games > 50)
+    return pd.DataFrame(
+        arm_row(game, number % n_players) | scored(game, number % n_players, scorers)
+        for number, game in enumerate(played)
+    )
+
+
+def models_of(*kinds):
+    return Table(list(islice(cycle(map(seated, kinds)), size))).model_names()
+
+
+SCORERS = {kind: name for kind in ("paper-recipe", "multimind") for name in models_of(kind)}
 
 
 def arm(kind, opponent):
     settings = {"kind": seated(kind), "opponent": seated(opponent), "games": arm_games}
-    settings |= {"seed": seed + 6000, "rules": rules, "n_players": size, "deck": deck}
+    settings |= {"seed": seed + 6000, "n_players": size} | TABLE
+    settings["scorers"] = SCORERS if kind in ("bayes", "multimind") else {}
     name = "arm-" + re.sub(r"\W+", "-", f"{kind.split(':')[0]}-{opponent}")
-    models = Table([seated(kind), *[seated(opponent)] * (size - 1)]).model_names()
+    models = sorted({*models_of(kind, opponent), *settings["scorers"].values()})
     rows = results(name, one_arm, settings, models=models, sample={"games": 4})
     return rows.assign(player=kind, opponent=opponent)
 
 
 # %%
-everyone = list(dict.fromkeys([*arms, "bayes"]))
+everyone = list(dict.fromkeys([*arms, *controls, "bayes"]))
 seats = pd.concat([arm(kind, rival) for rival in ("bayes", "cloned") for kind in everyone])
 
 # %%

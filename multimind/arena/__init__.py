@@ -1,6 +1,6 @@
 """Many games: tables, workers, standings and recorded results."""
 
-from multimind.arena.arms import compare, play_arm, play_teams
+from multimind.arena.arms import arm_row, compare, play_arm, play_teams
 from multimind.arena.contest import contest
 from multimind.arena.cost import Cost, estimate, rehearse
 from multimind.arena.promises import promise, true_suspicion
@@ -14,6 +14,7 @@ __all__ = [
     "Cost",
     "Table",
     "announce",
+    "arm_row",
     "belief_rows",
     "compare",
     "contest",

@@ -72,6 +72,10 @@ def seated(player: Kind, opponents: Kind | Sequence[Kind], n_players: int = 5) -
 
 
 def arm_row(game: GameRecord, seat: int) -> dict[str, object]:
+    """One seat's row of `play_arm`. `cards_claimed` counts the roles that it gave as its own."""
+    said = [each for each in game.statements if each.speaker == seat]
+    cards = {each.report.role for each in said if each.report}
+    cards |= {a.role for each in said for a, to in each.acts or () if to == seat and a.role}
     outcome, last = game.replay(), game.suspicion[-1] if game.suspicion else ()
     held = [row[seat] for other, row in enumerate(last) if row and other != seat]
     return {
@@ -82,6 +86,7 @@ def arm_row(game: GameRecord, seat: int) -> dict[str, object]:
         "won": int(outcome.won(seat)),
         "votes_received": (game.votes or ()).count(seat),
         "suspicion": round(float(np.mean(held)), 3) if held else np.nan,
+        "cards_claimed": len(cards),
     }
 
 
