@@ -60,7 +60,10 @@ def parser() -> argparse.ArgumentParser:
 
     add = command("arena", "play many games, and print win rates with intervals")
     kinds = "one for each seat, such as multimind:budget=100,bayes,bayes,cloned,my_agent:Mine"
-    add("--players", type=_names, required=True, metavar="KIND,…", help=kinds)
+    add("--players", type=_names, metavar="KIND,…", help=kinds)
+    add("--village", metavar="KIND", help="with --werewolves, whole teams in place of --players")
+    add("--werewolves", metavar="KIND", help="kinds go by the card held at dawn")
+    add("--setting", type=str.lower, help="the paper's: hard, easy or hard-shuffled")
     add("--games", type=count, default=100, metavar="N")
     add("--seed", type=whole, default=0)
     add("--out", metavar="DIR", help="keep the games in DIR/games.jsonl; the same command resumes")
@@ -130,7 +133,8 @@ def parser() -> argparse.ArgumentParser:
     add("--budget", type=count, default=500, help="statements to score")
     add("--depth", type=count, default=3, help="most acts in a statement")
     add("--objective", default="suspicion", help="suspicion, votes or win")
-    add("--card", metavar="ROLE", help="for win: the speaker's card, if the file lacks the night")
+    add("--actor", default="literal", help="literal gives the plan alone; or advised, or obedient")
+    add("--card", metavar="ROLE", help="for win or an actor: the card, if the file lacks the night")
     add("--emotions", default="both", help="both, face, tone, none, fixed or random")
     add("--checkpoint", default="auto", help="a shipped model's name, a path, or FILE:NAME")
     add("--device", default="auto", help="auto, cpu, cuda, …")

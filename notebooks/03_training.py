@@ -25,6 +25,7 @@ games_file = ""  # games to learn from instead of self-play, such as an LLM's
 noise = 0.1  # the share of random statements in self-play
 n_players = 5  # at the tables of this run
 deck = []  # such as ["werewolf", "seer", …]: three more cards than players
+setting = ""  # hard, easy or hard-shuffled, for one of the paper's
 device = "auto"
 workers = 2
 # The recorded experiments. Change one of these, and its experiment runs now.
@@ -92,7 +93,9 @@ start = time.perf_counter()
 if games_file:
     games = [perceive(game) for game in read_games(games_file)]
 else:
-    games = self_play(n_games, seed=seed, noise=noise, n_players=n_players, deck=deck)
+    games = self_play(
+        n_games, seed=seed, noise=noise, n_players=n_players, deck=deck, setting=setting
+    )
 pace = len(games) / (time.perf_counter() - start)
 origin = f"read from a file ({games[0].source})" if games_file else f"played at {pace:.0f} a second"
 

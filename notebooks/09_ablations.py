@@ -10,14 +10,14 @@
 # # Which parts of the planner matter?
 #
 # The paper {cite:p}`zhang2025multimind` credits its wins to a tree search over a belief model. To
-# test that, we change one part at a time: the search, its budget, the length of a statement, and
+# test that, we change one part at a time: the search, its budget, the length of a plan, the actor, and
 # the model itself. Every arm is one seat among four `bayes` players, on the same deals. Those
 # players' beliefs are known exactly, so we can see what the paper could not: whether they really
 # suspect the agent less. All the games are **simulated**.
 
 # %% tags=["parameters"]
 seed = 0
-checkpoint = "selfplay"
+checkpoint = "auto"  # the default model of `multimind`
 n_positions = 30  # planned against random statements, in this run
 workers = 2
 # The recorded experiments. Change one of these or a setting above, and its experiment runs now.
@@ -30,15 +30,12 @@ depths = [1, 2, 3, 4, 5]
 positions = 1000
 
 # %% tags=["hide-input"]
-from dataclasses import replace
-
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import seaborn as sns
 
-from multimind.actor import voice
-from multimind.arena import Table, compare, play_arm, play_until, results
+from multimind.arena import Table, compare, play_arm, promise, results
 from multimind.display import (
     change,
     effects_table,
@@ -48,47 +45,36 @@ from multimind.display import (
     plot_effects,
     show,
     use_style,
-    verdict,
 )
 from multimind.exercises import check
-from multimind.paths import out_folder
-from multimind.players import BayesPlayer, make_player, player, random_statement
-from multimind.reasoner import Reasoner, preset, save_model
+from multimind.players import player
 
 use_style()
 
 # %% [markdown]
 # ## Does a planned statement work?
 #
-# Before whole games, one statement. Five `bayes` players talk until some point of the day. Then
-# the next speaker says either what the paper's planner chooses, or something random. For each, we
-# set the change in suspicion that the model **predicted** beside the **true** change in the four
+# Before whole games, one statement. Five `bayes` players talk until some point of the day. Then the next
+# speaker adds to its own words either what the paper's search chooses, or a random plan. For each, we set
+# the change in suspicion that the model **predicted** of the plan beside the **true** change in the four
 # listeners' posteriors.
 
 
 # %%
-def true_suspicion(game, speaker, *said):
-    """The others' mean suspicion of the speaker, if they heard these statements next."""
-    views = [game.view(seat) for seat in game.view(speaker).others]
-    heard = [replace(view, statements=(*view.statements, *said)) for view in views]
-    return np.mean([BayesPlayer(np.random.default_rng(0)).suspicion(v)[speaker] for v in heard])
+def planner(**options):
+    return player("multimind", **{"checkpoint": checkpoint} | options)
 
 
 def one_position(number, seed, checkpoint, budget):
-    game, players, _ = Table(["bayes"] * 5, seed).deal(number)
-    play_until(game, players, number % 15)
-    view, rng = game.view(game.turn), np.random.default_rng([seed, number])
-    agent = make_player(player("multimind", checkpoint=checkpoint, budget=budget), rng)
-    choices = {"planned": agent.think(view).statement, "random": random_statement(view, rng)}
-    before = true_suspicion(game, view.seat)
-    for name, said in choices.items():
-        beliefs = agent.reasoner(view).beliefs([*view.statements, said], 5)[-2:]
+    plans = {"planned": {"budget": budget}, "random": {"search": "random", "budget": 1}}
+    for name, options in plans.items():
+        found = promise(planner(checkpoint=checkpoint, **options), number, seed)
         yield {
             "position": number,
             "statement": name,
-            "predicted": np.diff(beliefs[:, view.others, view.seat].mean(1))[0],
-            "true": true_suspicion(game, view.seat, said) - before,
-            "says": voice(said, view.players, rng).text,
+            "predicted": found["plan_predicted"],
+            "true": found["plan_true"],
+            "says": found["says"],
         }
 
 
@@ -98,6 +84,7 @@ def try_positions(positions, **settings):
     return rows.drop(columns="says")
 
 
+MODELS = Table([planner()] * 5).model_names()
 settings = {"seed": seed + 7100, "checkpoint": checkpoint, "budget": budget}
 show(pd.DataFrame(one_position(7, **settings)).drop(columns="position"))
 
@@ -110,7 +97,7 @@ many = results(
     "ablation-positions",
     try_positions,
     {"positions": positions} | settings,
-    models=[checkpoint],
+    models=MODELS,
     sample={"positions": 5},
 )
 
@@ -126,7 +113,7 @@ show(
 
 # %%
 # | label: fig-promises
-# | caption: The change in the listeners' suspicion of the speaker, as predicted and as it truly was. Points above the line are statements that worked less well than the model promised.
+# | caption: What a plan changes in the listeners' suspicion of the speaker, as predicted and as it truly was. Points above the line are plans that worked less well than the model promised.
 fig, ax = plt.subplots(figsize=(6.5, 3.8))
 points = many.assign(predicted=100 * many.predicted, true=100 * many.true)
 sns.scatterplot(
@@ -143,10 +130,9 @@ promised, delivered = (
 )
 
 # %% [markdown]
-# Against a random statement in the same position, the model promises {eval}`promised.text(1)`
+# Against a random plan in the same position, the model promises {eval}`promised.text(1)`
 # points of suspicion, and the listeners deliver {eval}`delivered.text(1)`. A search that picks the
-# best of hundreds of guesses also picks the most hopeful errors among them. And this model hears no
-# stories, so it cannot know that a claim clashes with one.
+# best of hundreds of guesses also picks the most hopeful errors among them.
 #
 # ## Search and budget
 #
@@ -156,26 +142,19 @@ promised, delivered = (
 
 # %%
 def play_arms(arms, games, seed, work=None):
-    """`arms` maps a name to a player, or to one player for each of the three seeds."""
     rows = []
-    for place, (name, kinds) in enumerate(arms.items()):
+    for place, (name, kind) in enumerate(arms.items()):
         for k in range(3):
-            kind = kinds if isinstance(kinds, str) else kinds[k]
             out = work / f"{place}-{k}" if work else None
             played = play_arm(kind, "bayes", games // 3, seed=seed + k, workers=workers, out=out)
             rows.append(played.assign(arm=name))
     return pd.concat(rows)
 
 
-def planner(**options):
-    return player("multimind", **{"checkpoint": checkpoint} | options)
-
-
 def family(name, arms):
     settings = {"arms": arms, "games": games, "seed": seed + 7000}
-    return results(
-        f"ablation-{name}", play_arms, settings, models=[checkpoint], sample={"games": 3}
-    )
+    models = sorted({m for kind in arms.values() for m in Table([kind] * 5).model_names()})
+    return results(f"ablation-{name}", play_arms, settings, models=models, sample={"games": 3})
 
 
 # %%
@@ -212,7 +191,7 @@ keep_figure("search")
 # %% [markdown]
 # ## Why three acts?
 #
-# The paper stops a statement at three acts, and does not say why. We let its search go from one
+# The paper stops a plan at three acts, and does not say why. We let its search go from one
 # to five, at {eval}`small_budget` evaluations.
 
 # %%
@@ -227,32 +206,35 @@ depth_effects = {name: compare(rows, three) for name, rows in by_depth.groupby("
 show(effects_table(depth_effects, "depth 3"))
 
 # %% [markdown]
+# ## How closely should the actor obey?
+#
+# The paper does not say. Our default, **advised**, adds the plan to its own opinions. An **obedient** actor keeps only its
+# story, and a **literal** one says the plan and nothing else. All three get the same model and budget here.
+
+# %%
+[model] = MODELS or [checkpoint]
+arms = {a: planner(checkpoint=model, budget=small_budget, actor=a) for a in ("obedient", "literal")}
+by_actor = pd.concat([three.assign(arm="advised"), family("actor", arms)])
+
+# %%
+actor_effects = {name: compare(rows, three) for name, rows in by_actor.groupby("arm", sort=False)}
+show(effects_table(actor_effects, "advised"))
+
+# %% [markdown]
 # ## Is it the belief model at all?
 #
-# A planner could gain from its actor's words, or just from saying a lot. So we give the same
-# actor, search and budget a reasoner that was never trained, with three different sets of random
-# weights. And the planner could lose to `bayes` only because `bayes` reports its night, which the
-# paper's eight actions cannot. So we also take the reports away from `bayes`.
-
+# A planner could gain just from saying more. So we give the same speaker a random plan, and the plan of a model that was
+# never trained. Silence is the floor: an ablation says nothing of an agent that does no better than that.
 
 # %%
-def play_controls(budget, games, seed, work=None):
-    files = [(work or out_folder()) / f"untrained-{k}.safetensors" for k in range(3)]
-    for k, file in enumerate(files):
-        save_model(Reasoner(preset("small"), seed=seed + k), file)
-    arms = {
-        "untrained reasoner": [planner(checkpoint=file, budget=budget) for file in files],
-        "random statements": "bayes:noise=1",
-        "silent": "silent",
-        "bayes, eight actions": "bayes:reports=false",
-        "bayes": "bayes",
-    }
-    return play_arms(arms, games, seed, work)
-
-
-# %%
-settings = {"budget": small_budget, "games": games, "seed": seed + 7000}
-controls = results("ablation-controls", play_controls, settings, sample={"games": 3})
+arms = {
+    "the paper's recipe": planner(checkpoint="selfplay", budget=small_budget),
+    "untrained reasoner": planner(checkpoint="untrained", budget=small_budget),
+    "a random plan": planner(search="random", budget=1),
+    "no plan": "bayes",
+    "silent": "silent",
+}
+controls = family("controls", arms)
 
 # %%
 both = pd.concat([three.assign(arm="trained reasoner"), controls])
@@ -261,49 +243,35 @@ show(effects_table(control_effects, "trained reasoner"))
 
 
 # %% tags=["remove-cell"]
-def said(effect, measure="won"):
-    found = change(effect, measure)
-    things = {"won": ("wins more", "wins less", "wins neither clearly more nor less")}
-    things["suspicion"] = (
-        "is suspected more",
-        "is suspected less",
-        "is suspected neither clearly more nor less",
-    )
-    return f"{verdict(found, *things[measure])}, at {found.text(1)} points"
-
-
 def of(effects, name, measure="won"):
-    return said(effects[name], measure) if name in effects else "was not run"
+    return change(effects[name], measure).text(1) if name in effects else "(not run)"
 
 
-arm_of = dict(list(both.groupby("arm")))
-reports = compare(arm_of["bayes"], arm_of["bayes, eight actions"])
-trained = compare(three, arm_of["untrained reasoner"])
-script = compare(three, arm_of["bayes, eight actions"])
-better_depths = [name for name, effect in depth_effects.items() if change(effect).low > 0]
+def widest(effects, reference):
+    changes = {name: change(effect) for name, effect in effects.items() if name != reference}
+    name = max(changes, key=lambda name: abs(changes[name].mean), default=None)
+    return f"{changes[name].text(1)} points, for {name}" if name else "(not run)"
+
 
 # %% [markdown]
 # ## The answer
 #
-# **One statement.** A planned statement leaves the speaker
-# {eval}`verdict(delivered, "more suspected than", "less suspected than", "neither clearly more nor less suspected than")` a
-# random one does, by {eval}`delivered.text(1)` points. The model had promised
-# {eval}`promised.text(1)`.
+# **One statement.** Beside a random plan, the search's plan changes the listeners' suspicion of the speaker by
+# {eval}`delivered.text(1)` points. The model had promised {eval}`promised.text(1)`.
 #
-# **The search.** With random search in place of MCTS, the agent
-# {eval}`of(search_effects, f"random, {budget}")`. Depth-first, it
-# {eval}`of(search_effects, f"depth-first, {budget}")`, and breadth-first it
-# {eval}`of(search_effects, f"breadth-first, {budget}")`. Depths that clearly win more than three
-# acts do: {eval}`", ".join(better_depths) or "none"`.
+# **The floor.** Silence changes the agent's wins by {eval}`of(control_effects, "silent")` points. With an obedient actor the change is
+# {eval}`of(actor_effects, "obedient")`, and with a literal one {eval}`of(actor_effects, "literal")`.
 #
-# **The model.** With a trained reasoner in place of an untrained one, the agent
-# {eval}`said(trained)`, and {eval}`said(trained, "suspicion")`.
+# **The search.** In place of MCTS, random search changes the wins by {eval}`of(search_effects, f"random, {budget}")` points, depth-first by
+# {eval}`of(search_effects, f"depth-first, {budget}")` and breadth-first by {eval}`of(search_effects, f"breadth-first, {budget}")`. The largest
+# change from three acts to another length is {eval}`widest(depth_effects, "depth 3")`.
 #
-# **The vocabulary.** With its night reports, `bayes` {eval}`said(reports)`. Held to the same eight
-# actions as that script, the paper's planner {eval}`said(script)`.
+# **The model.** An untrained one changes the wins by {eval}`of(control_effects, "untrained reasoner")` points, and the listeners' true
+# suspicion by {eval}`of(control_effects, "untrained reasoner", "suspicion")`. With no plan at all, the two are
+# {eval}`of(control_effects, "no plan")` and {eval}`of(control_effects, "no plan", "suspicion")`.
 #
-# This page makes dozens of comparisons, so a few will look clear by luck.
-# [The chapter on significance](./11_significance.ipynb) corrects for that.
+# These arms are too small to see a difference in wins under about three points. This page also makes dozens of comparisons, so a few will
+# look clear by luck, and [the chapter on significance](./11_significance.ipynb) corrects for that.
 
 # %% [markdown]
 # ## Exercises

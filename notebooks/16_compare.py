@@ -24,6 +24,7 @@ reference = "multimind:search=climb:budget=50"
 opponents = "bayes"
 n_players = 5
 deck = []  # such as ["werewolf", "seer", …]: three more cards than players
+setting = ""  # hard, easy or hard-shuffled, for one of the paper's
 n_games = 100
 workers = 1
 
@@ -45,7 +46,7 @@ use_style()
 
 # %%
 table = {"opponents": opponents, "games": n_games, "seed": seed, "workers": workers}
-table |= {"n_players": n_players, "deck": deck}
+table |= {"n_players": n_players, "deck": deck, "setting": setting}
 changed, usual = play_arm(variant, **table), play_arm(reference, **table)
 show(changed.head(3))
 

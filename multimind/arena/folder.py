@@ -2,6 +2,7 @@
 
 import json
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -9,12 +10,16 @@ from filelock import FileLock, Timeout
 
 from multimind.arena.table import Table
 from multimind.formats import read_json, write_json
-from multimind.game import InputError
+from multimind.game import GameRecord, InputError, load_records, save_records
 from multimind.players import kind_name
 from multimind.players.fingerprint import first_fingerprint
-from multimind.players.kinds import recipe
+from multimind.players.kinds import recipe, same_but_literal
 
 FORMAT = 2
+FIRST_AGENT = (
+    "holds another run, begun when a planner only recited its plan: to go on with that agent, "
+    "give it the option actor=literal, as in multimind:actor=literal. Or use another folder"
+)
 
 
 def claim(folder: Path, table: Table, models: dict[str, str], stack: ExitStack) -> Path:
@@ -31,24 +36,42 @@ def claim(folder: Path, table: Table, models: dict[str, str], stack: ExitStack) 
         if not manifest.exists():
             raise InputError(f"{folder} holds games but no run.json: use another folder")
         theirs = read_json(manifest, FORMAT, "the settings of a run")
+        renamed = _literal_names(theirs, ours) if theirs["format"] == 1 else {}
         if theirs["format"] == 1:
-            theirs = _from_format_1(theirs, table, models)
+            if any(key.endswith(" actor") for key in models):
+                raise InputError(f"{folder} {FIRST_AGENT}")
+            theirs = _from_format_1(theirs, table, models, renamed)
         if other := [f"{key} {theirs.get(key)}" for key in ours if theirs.get(key) != ours[key]]:
             raise InputError(f"{folder} holds another run ({'; '.join(other)}): use another folder")
+        with path.open("rb+") as file:
+            file.truncate(sum(len(line) for line in file if line.endswith(b"\n")))
+        if renamed:
+            save_records((_with_names(game, renamed) for game in load_records(path)), path)
     write_json(manifest, ours, indent=1)
     path.touch()
-    with path.open("rb+") as file:
-        file.truncate(sum(len(line) for line in file if line.endswith(b"\n")))
     return path
 
 
-def _from_format_1(theirs: dict[str, Any], table: Table, models: dict[str, str]) -> dict[str, Any]:
+def _literal_names(theirs: dict[str, Any], ours: dict[str, Any]) -> dict[str, str]:
+    """In format 1, a planner's actor was literal without saying so."""
+    pairs = zip(theirs.get("players") or (), ours["players"], strict=False)
+    return {old: new for old, new in pairs if same_but_literal(str(old), new)}
+
+
+def _with_names(game: GameRecord, renamed: dict[str, str]) -> GameRecord:
+    return replace(game, kinds=tuple(renamed.get(kind, kind) for kind in game.kinds or ()))
+
+
+def _from_format_1(
+    theirs: dict[str, Any], table: Table, models: dict[str, str], renamed: dict[str, str]
+) -> dict[str, Any]:
     """It knew a user's code by a weaker hash. Where that still fits, the new one takes over."""
-    hashes = dict(theirs.get("models") or {})
+    keys = {old + end: new + end for old, new in renamed.items() for end in ("", " code", " asks")}
+    hashes = {keys.get(key, key): value for key, value in (theirs.get("models") or {}).items()}
     for kind in table.players:
         key, build = f"{kind_name(kind)} code", recipe(kind).build
-        if key in models and hashes.get(key, "") == first_fingerprint(
-            getattr(build, "func", build)
-        ):
+        first_hash = first_fingerprint(getattr(build, "func", build))
+        if key in models and hashes.get(key, "") == first_hash:
             hashes[key] = models[key]
-    return theirs | {"format": FORMAT, "models": hashes}
+    players = [renamed.get(kind, kind) for kind in theirs.get("players") or ()]
+    return theirs | {"format": FORMAT, "players": players, "models": hashes}

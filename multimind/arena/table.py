@@ -56,6 +56,8 @@ class Table:
         one_of(SEATINGS, self.seating, "seating")
         if not isinstance(self.seed, int | np.integer) or self.seed < 0:
             raise InputError(f"the seed must be a whole number from 0 up, not {self.seed!r}")
+        if self.seating == "teams" and len(set(map(kind_name, self.players[1:]))) > 1:
+            raise InputError("teams are of one kind each: seat them with Table.of_teams")
         self._one_of_each()  # a wrong kind, option or deck is refused before any game is played
         self.deal(0)
 

@@ -101,7 +101,10 @@ def plan(args: Namespace) -> int:
 
     def handle(record: GameRecord) -> None:
         view, rng = _seat_in(perceive(record), args), np.random.default_rng(args.seed)
-        tree = (agent := MultiMindPlayer(rng, **options)).think(view)
+        agent = MultiMindPlayer(rng, **options)
+        told = [said.report for said in view.statements if said.speaker == view.seat]
+        agent.story = next(filter(None, reversed(told)), None)
+        tree = agent.think(view)
         said, others = voice(agent.chosen(tree), view.players, rng), view.others
         before, after = (
             {view.players[seat]: float(belief[seat, view.seat]) for seat in others}
@@ -172,7 +175,7 @@ def statement_row(statement: Statement, names: tuple[str, ...]) -> dict[str, Any
 
 
 def _seat_in(record: GameRecord, args: Namespace) -> View:
-    """The speaker's view. Its night is filled in only for the one objective that reads it."""
+    """The speaker's view. Its night is filled in only if the objective or the actor reads it."""
     names = [name.casefold() for name in record.players]
     if args.speaker.strip().casefold() not in names:
         raise InputError(
@@ -184,13 +187,15 @@ def _seat_in(record: GameRecord, args: Namespace) -> View:
     seat, deck = names.index(args.speaker.strip().casefold()), default_deck(len(names))
     talk, night = record.statements[: args.after], Report(Role.VILLAGER)
     view = View(seat, record.players, deck, Rules.PAPER, 3, Phase.DAY, night, (), talk)
-    if args.objective != "win":
+    if args.objective != "win" and args.actor == "literal":
         return view
     if not args.card:
         try:
             return recorded_view(record, seat, args.after)
         except InputError:
-            raise InputError("to plan for a win, give the speaker's card with --card") from None
+            raise InputError(
+                "the file lacks the speaker's night: give its card with --card"
+            ) from None
     if (card := member(Role, args.card)) not in deck:
         raise InputError(f"the deck for {len(names)} has no {card}: it is {', '.join(deck)}")
     return replace(view, night=Report(card))

@@ -59,8 +59,14 @@ def contest(args: Namespace) -> int:
 def arena(args: Namespace) -> int:
     from multimind.arena import Table, estimate, fallback_warning, play_games, standings
 
-    options = {name: getattr(args, name) for name in ("rounds", "deck", "seating", "suspicion")}
-    table, llm = Table(args.players, args.seed, args.rules, **options), None
+    names = ("seed", "rules", "rounds", "deck", "suspicion", "setting")
+    options, llm = {name: getattr(args, name) for name in names}, None
+    if args.players and not (args.village or args.werewolves):
+        table, by = Table(args.players, seating=args.seating, **options), ["player"]
+    elif args.village and args.werewolves and not args.players and args.seating == "rotate":
+        table, by = Table.of_teams(args.village, args.werewolves, **options), ["player", "team"]
+    else:
+        raise InputError("give --players, with any --seating; or both --village and --werewolves")
     if args.estimate:
         say_rows([{"games": args.games} | estimate(table, args.games)._asdict()], args.json)
         return 0
@@ -73,7 +79,7 @@ def arena(args: Namespace) -> int:
             cache = Path(args.out) / "replies.sqlite"
             llm = stack.enter_context(Client(args.llm_model, cache=cache, **caps))
         where = {name: getattr(args, name) for name in ("workers", "out", "scheduler")}
-        ranking = standings(play_games(table, args.games, llm=llm, **where))
+        ranking = standings(play_games(table, args.games, llm=llm, **where), by)
         rows: Any = ranking.to_dict("records")
         say_rows(rows, args.json)
         if llm:

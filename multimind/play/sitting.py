@@ -32,8 +32,9 @@ from multimind.perceiver import perceive
 from multimind.players import RandomPlayer, make_player
 from multimind.players.emotions import mask_emotions
 from multimind.players.offers import AsksLLM, Deliberates, offers
+from multimind.players.settings import Settings
 
-FORMAT = 1
+FORMAT = 2
 PERSON = "person"
 SUFFIX = ".game"
 LONGEST_NAME = 30
@@ -52,6 +53,7 @@ class Setup:
     emotions: bool = True  # off, nobody's face or tone reaches anybody
     participant: str | None = None  # set in a study, where the opponents stay anonymous
     simulated: bool = False  # whether a program stands in for the person
+    literal: bool = False  # whether planners only recite their plans, as in a game of format 1
 
 
 class Sitting:
@@ -73,7 +75,7 @@ class Sitting:
         self = cls.__new__(cls)
         saved = _read(Path(path))
         try:
-            self._deal(Setup(**saved["setup"]), llm)
+            self._deal(Setup(**{"literal": saved["format"] == 1} | saved["setup"]), llm)
             self.id, self.path = str(saved["id"]), Path(path)
             for move in saved["moves"]:
                 if "suspicion" in move:
@@ -144,6 +146,9 @@ class Sitting:
             RandomPlayer(rng) if seat == self.seat else make_player(self.kinds[seat], rng)
             for seat, rng in enumerate(map(np.random.default_rng, dice))
         ]
+        for each in self._players:
+            if setup.literal and isinstance(each, Settings):
+                each.actor = "literal"
         connect(self._players, llm)
         self.id = f"{datetime.now():%Y%m%d-%H%M%S}-{secrets.token_hex(3)}"
         # For each statement of a planner: what else it weighed, with the rewards.

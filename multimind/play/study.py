@@ -3,14 +3,14 @@
 import json
 import re
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from multimind.formats import read_json, write_json
 from multimind.game import InputError
 from multimind.play.sitting import Setup
 
-FORMAT = 1
+FORMAT = 2
 CONSENT = (
     "You are invited to play One Night Ultimate Werewolf against computer players, for a study of "
     "how such players are judged. A game takes about ten minutes. The players may lie, and so may "
@@ -31,17 +31,20 @@ class Study:
     rules: str = "paper"
     rounds: int = 3
     deck: Sequence[str] | None = None
+    literal: bool = field(default=False, compare=False)  # as in `Setup`. The folder decides it
 
     def claim(self, folder: str | Path) -> "Study":
         """Make the folder this study's, with a consent note to edit, unless it is another's."""
         manifest, consent = Path(folder, "study.json"), Path(folder, "consent.md")
-        ours = json.loads(json.dumps(asdict(self)))
         if manifest.exists():
-            theirs = json.loads(json.dumps(asdict(Study.load(folder))))
+            begun = Study.load(folder)
+            # Frozen, but a caller who goes on with this object has to get the folder's agent too.
+            object.__setattr__(self, "literal", begun.literal)
+            ours, theirs = (json.loads(json.dumps(asdict(each))) for each in (self, begun))
             if other := [f"{key} {theirs[key]}" for key in ours if theirs[key] != ours[key]]:
                 raise InputError(f"{folder} holds another study ({'; '.join(other)})")
         else:
-            write_json(manifest, {"format": FORMAT} | ours, indent=1)
+            write_json(manifest, {"format": FORMAT} | asdict(self), indent=1)
         if not consent.exists():
             consent.write_text(CONSENT + "\n", "utf-8")
         return self
@@ -50,7 +53,7 @@ class Study:
     def load(cls, folder: str | Path) -> "Study":
         manifest = Path(folder, "study.json")
         saved = read_json(manifest, FORMAT, "the settings of a study")
-        del saved["format"]
+        saved.setdefault("literal", saved.pop("format") == 1)
         try:
             return cls(**saved)
         except TypeError:

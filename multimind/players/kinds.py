@@ -114,6 +114,12 @@ def code_digest(spec: Kind) -> str:
     return fingerprint((build, options)) if parts or is_own(build) else ""
 
 
+def same_but_literal(old: str, new: str) -> bool:
+    """Whether the second name is the first with the option `actor=literal`, in any place."""
+    head, options = _split(old)
+    return old != new and _split(new) == (head, options | {"actor": "literal"})
+
+
 def _is_part(value: Any) -> bool:
     return callable(value) or hasattr(value, "beliefs")
 

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from multimind.actor import voice
+from multimind.errors import one_of
 from multimind.game import Statement, View
 from multimind.llm import Unreadable, quote
 from multimind.planner import Decision
@@ -20,8 +21,9 @@ from multimind.players.settings import Settings
 
 @dataclass(eq=False, kw_only=True)
 class MultiMindLLMPlayer(BeliefPlayer, Settings):
-    """Plays the night and the vote as `belief` does. With `reasoner=llm`, each statement that the
-    search scores costs a call. The other options are those of `multimind`.
+    """The `belief` player, with a plan. The `advised` actor takes it as advice, beside its own
+    notes, and the `literal` one is told to say it all. With `reasoner=llm`, each statement that
+    the search scores costs a call. The other options are those of `multimind`.
     """
 
     perceiver: str = "llm"
@@ -33,11 +35,16 @@ class MultiMindLLMPlayer(BeliefPlayer, Settings):
         settings = {each.name: getattr(self, each.name) for each in fields(Settings)}
         if self.reasoner != "llm":
             settings["reasoner"] = self.reasoner
+        one_of(("advised", "literal"), self.actor, "actor")
+        settings["actor"] = "literal"  # the LLM is the actor, so the search may ask for any act
         self.planner = Agent(self.rng, **settings)
         self._heard: list[Statement] = []
 
     def model_file(self, n_players: int) -> Path | None:
         return self.planner.model_file(n_players)
+
+    def uses_prompt(self, name: str) -> bool:
+        return self.actor == "advised" or super().uses_prompt(name)
 
     def speak(self, view: View) -> Statement:
         for statement in view.statements[len(self._heard) :]:
@@ -49,7 +56,13 @@ class MultiMindLLMPlayer(BeliefPlayer, Settings):
 
         manner = {"face": planned.face or "as you like", "tone": planned.tone or "as you like"}
         words, name = quote(in_words(planned, view.players)), view.players[view.seat]
-        task = [self.asker.fill("act", plan=words, name=name, **manner)]
+        if self.actor == "literal":
+            task = [self.asker.fill("act", plan=words, name=name, **manner)]
+        else:
+            task = [
+                *self.consider(view),
+                self.asker.fill("advise", plan=words, name=name, **manner),
+            ]
         if not (found := self.ask(view, "speech", task, speech=SPEECH)):
             return voice(planned, view.players, self.rng)
         # The table hears the words and not the plan, so the record has what they really carry.

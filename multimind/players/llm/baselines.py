@@ -80,8 +80,13 @@ class ReactPlayer:
     @property
     def identity(self) -> str:
         """What a run has to keep the same when it resumes."""
-        prompts = hashlib.sha256(json.dumps(self._prompts).encode()).hexdigest()[:16]
+        used = {name: each for name, each in self._prompts.items() if self.uses_prompt(name)}
+        prompts = hashlib.sha256(json.dumps(used).encode()).hexdigest()[:16]
         return f"{self.asker.model.name}, prompts {prompts}"
+
+    def uses_prompt(self, name: str) -> bool:
+        """Format 1's hashes are of all the prompts but this one, which no baseline is sent."""
+        return name != "advise"
 
     @property
     def usage(self) -> Usage:
