@@ -26,6 +26,7 @@ project:
         - file: notebooks/08_calibration.ipynb
         - file: notebooks/09_ablations.ipynb
         - file: notebooks/10_retraining.ipynb
+        - file: notebooks/11_reanalysis.ipynb
         - file: notebooks/11_significance.ipynb
         - file: notebooks/12_beyond.ipynb
         - file: notebooks/13_people.ipynb

@@ -38,7 +38,7 @@ for number in range(90):
 
 def think(search, budget):
     """A tree for each decision. A search is a name, or a function of a tree and a generator."""
-    options = {"search": search, "budget": budget, "emotions": "fixed"}
+    options = {"search": search, "budget": budget, "emotions": "fixed", "actor": "literal"}
     rngs = np.random.default_rng(seed).spawn(len(views))
     return [
         MultiMindPlayer(rng, **options).think(v[len(v[0].statements) % 5])

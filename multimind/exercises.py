@@ -56,6 +56,11 @@ CASES = {
         Case((0.48, 0.16), 0.66, "As the Werewolf, it wins when the village does not."),
         Case((0.3, 0.3), 0.5, "A variant that changes nothing wins half of its games."),
     ],
+    "possible_wins": [
+        Case((49.8, 424), {211}, "Round 100 times wins over trials to one decimal."),
+        Case((50.0, 3000), {1499, 1500, 1501}, "With many trials, several counts can fit."),
+        Case((100.0, 5), {5}, "Every trial may be a win."),
+    ],
     "row_loss": [
         Case(
             (array([0.5, 0.5]), array([0.8, 0.2])),

@@ -27,10 +27,8 @@ seed = 0
 game_number = 4
 
 # %% tags=["hide-input"]
-import numpy as np
-
-from multimind.arena import Table, compare, recorded
-from multimind.display import Replay, change, mean_interval, verdict
+from multimind.arena import Table, recorded
+from multimind.display import Interval, Replay
 from multimind.predict import follow
 
 game = Table(["multimind", "bayes", "bayes", "bayes", "bayes"], seed).play(game_number)
@@ -40,122 +38,77 @@ Replay(*follow(game))
 # ## What we found
 #
 # Each row is a claim of the paper, or a question that it leaves open. Our numbers are computed from the
-# results recorded with the book, with 95% intervals in brackets, and the verdicts follow from those
-# intervals. We ran no large LLM and had no participants. So a verdict on **simulated** games is about the
-# paper's *method*, against our opponents, and not about the paper's own games.
+# results recorded with the book, with 95% intervals in brackets. We ran no large LLM and had no participants. So a
+# verdict on **simulated** games is about the paper's *method*, for our speaker and against our opponents, and not about
+# the paper's own games. For those, see [its own numbers, with intervals](./11_reanalysis.ipynb).
 
 
 # %% tags=["remove-cell"]
-UNTESTED = "not testable without an LLM or people"
+tests = recorded("tests").set_index(["comparison", "measure"])
 
 
-def judged(*found):
-    """A claim that something is above zero holds if every interval is, and fails if any is below."""
-    words = {verdict(each, "holds", "does not hold", "undecided") for each in found}
-    return (
-        "does not hold"
-        if "does not hold" in words
-        else "undecided"
-        if "undecided" in words
-        else "holds"
+def ours(comparison, measure="won"):
+    row = tests.loc[comparison, measure]
+    return Interval(row["mean"], row.low, row.high).text(
+        2 if measure in ("votes_received", "nats") else 1
     )
 
 
-def arm(name, which=None):
-    rows = recorded(name)
-    return rows[rows.arm == which] if which else rows
+def judged(*comparisons, measure="won"):
+    """The claim is that each of these is a gain. Fewer votes and less suspicion are gains."""
+    rows = tests.loc[[(name, measure) for name in comparisons]]
+    gains = rows["mean"] * (1 if measure in ("won", "nats") else -1)
+    clear = gains[rows.Holm < 0.05]
+    if (clear > 0).any():
+        return "holds" if (clear > 0).sum() == len(rows) else "holds in part"
+    return "does not hold" if len(clear) else "undecided"
 
 
-def gain(first, second):
-    return change(compare(first, second))
+def among(kind, other):
+    return [f"{kind} less {other}, among {table}" for table in ("bayes", "cloned")]
 
 
-def saved(source, part, percent, method):
-    """The nats a vote by which a forecaster beats chance."""
-    rows = recorded(f"votes-{source}").query("voted == 1 and part == @part and percent == @percent")
-    p = np.log(rows.pivot(index=["group", "game", "voter"], columns="method", values="p"))
-    return mean_interval(p[method] - p["chance"], p.index.get_level_values("group"))
-
-
-def over(kind, other, table):
-    return gain(arm(f"arm-{kind}-{table}"), arm(f"arm-{other}-{table}"))
-
-
-mcts, three = arm("ablation-search", "mcts, 500"), arm("ablation-depth", "depth 3")
-moved = 100 * arm("ablation-positions").pivot(index="position", columns="statement", values="true")
-sizes = [arm(f"size-{size}") for size in ("paper", "small")]
-found = {
-    "paper": [over("multimind", "bayes", table) for table in ("bayes", "cloned")],
-    "at home": [over("multimind-win", other, "bayes") for other in ("bayes", "multimind")],
-    "away": [over("multimind-win", other, "cloned") for other in ("bayes", "multimind")],
-    "search": [
-        gain(mcts, arm("ablation-search", f"{s}, 500"))
-        for s in ("random", "depth-first", "breadth-first")
-    ],
-    "statement": [mean_interval(moved.random - moved.planned)],
-    "model": [gain(three, arm("ablation-controls", "untrained reasoner"))],
-    "depth": [gain(three, arm("ablation-depth", f"depth {d}")) for d in (1, 5)],
-    "size": [gain(*sizes)],
-    "labels": [
-        gain(arm("retrained-labels", "private, after"), arm("retrained-labels", other))
-        for other in ("stated, after", "vote")
-    ],
-    "tuning": [gain(arm("retrained-people", "and people"), arm("retrained-people", "self-play"))],
-    "no tell": [gain(arm("retrained-tell-0", "both"), arm("retrained-tell-0", "none"))],
-    "tell": [gain(arm("retrained-tell-20", "both"), arm("retrained-tell-20", "none"))],
-    "team": [
-        gain(arm("beyond-ladder", "the team's win"), arm("beyond-ladder", "the paper's reward"))
-    ],
-    "adapting": [gain(arm("beyond-strangers", "adapting"), arm("beyond-strangers", "fixed"))],
-    "votes": [
-        saved(*games, "fine-tuned") for games in (("llm", "GPT-4", 100), ("people", "YouTube", 80))
-    ],
-}
-
-
-def ours(claim, place=0, digits=1):
-    return found[claim][place].text(digits)
-
-
-def verdict_on(claim):
-    return judged(*found[claim])
-
-
-def games_in(name, which=None):
-    return f"{len(arm(name, which)):,}"
-
-
-main, small = games_in("arm-bayes-cloned"), games_in("ablation-search", "mcts, 500")
+plan, recipe = among("multimind", "bayes"), among("paper-recipe", "bayes")
+at_random, untrained = among("multimind", "random-plan"), among("multimind", "untrained")
+winner = among("multimind-win", "bayes")
+teams = [f"MCTS plan less no plan, as the {team}" for team in ("village", "werewolf")]
+searches = [f"MCTS, 500 less {name}, 500" for name in ("random", "depth-first", "breadth-first")]
+more = "MCTS, 500 less MCTS, 200"
+depths = [f"depth: depth 3 less depth {depth}" for depth in (1, 5)]
+one_plan = [f"{model} less a random plan" for model in ("the paper's recipe", "counterfactual")]
+chance, keywords = (
+    [f"over {rival}, on {part}" for part in ("GPT-4", "YouTube", "Ego4D")]
+    for rival in ("chance", "keywords")
+)
 
 # %% [markdown]
-# Differences are in points of win rate, unless they say otherwise.
+# The agent is a plain speaker, `bayes`, plus a plan, and is compared with the same speaker unplanned. It plays among `bayes`, whom its
+# model learned from, and among `cloned`, whom it did not. Differences are in points of win rate, unless they say otherwise.
 #
-# | Claim | The paper | Ours | Our data | Verdict |
-# |---|---|---|---|---|
-# | [Its planner wins more than a plain speaker](./07_tournament.ipynb) | 49.8% against 42.3%, with LLMs | {eval}`ours("paper")` among `bayes`; {eval}`ours("paper", 1)` among held-out clones | Simulated, {eval}`main` games an arm | **{eval}`verdict_on("paper")`** |
-# | [It beats four LLM baselines, on a second LLM too](./14_replication.ipynb) | The same; the gain holds | We ran only a 1.7B model, which ranks nobody | | **{eval}`UNTESTED`** |
-# | [The small reasoner is as good as an LLM](./14_replication.ipynb) | Table 2 | | | **{eval}`UNTESTED`** |
-# | [It draws the fewest votes from people](./13_people.ipynb) | 0.19 a game, from 8 people | We give a kit for the study | | **{eval}`UNTESTED`** |
-# | [MCTS wins more than simpler searches](./09_ablations.ipynb) | Such as 66% against 61%, in 50 games | {eval}`ours("search")` over random; {eval}`ours("search", 1)` over depth-first; {eval}`ours("search", 2)` over breadth-first | Simulated, {eval}`small` | **{eval}`verdict_on("search")`** |
-# | [Faces and tones help, even if they tell nothing](./10_retraining.ipynb) | Fewer wins without them | {eval}`ours("no tell")` | Simulated, {eval}`games_in("retrained-tell-0", "both")` | **{eval}`verdict_on("no tell")`** |
-# | [They help when they do tell](./10_retraining.ipynb) | Not tested | {eval}`ours("tell")`, with a tell that we built in | Simulated, {eval}`games_in("retrained-tell-20", "both")` | **{eval}`verdict_on("tell")`** |
-# | [Its beliefs forecast real votes](./08_calibration.ipynb) | Not tested | Nats a vote better than chance: {eval}`ours("votes", 0, 2)` for GPT-4; {eval}`ours("votes", 1, 2)` for people | GPT-4's and people's games | **{eval}`verdict_on("votes")`** |
-# | [A planned statement truly lowers suspicion](./09_ablations.ipynb) | Not tested | It is lower than after a random one by {eval}`ours("statement")` points | Simulated, {eval}`f"{len(moved):,}"` positions | **{eval}`verdict_on("statement")`** |
-# | [A trained model wins more than an untrained one](./09_ablations.ipynb) | Not tested | {eval}`ours("model")` | Simulated, {eval}`games_in("ablation-depth", "depth 3")` | **{eval}`verdict_on("model")`** |
-# | [Three acts is the right length](./09_ablations.ipynb) | Assumed | {eval}`ours("depth")` over one; {eval}`ours("depth", 1)` over five | The same | **{eval}`verdict_on("depth")`** |
-# | [It takes 25 million parameters](./03_training.ipynb) | Assumed | {eval}`ours("size")` over our small model | Simulated, {eval}`games_in("size-paper")` | **{eval}`verdict_on("size")`** |
-# | [Private beliefs are the best labels](./10_retraining.ipynb) | Not tested | {eval}`ours("labels")` over stated ones; {eval}`ours("labels", 1)` over votes | Simulated, {eval}`games_in("retrained-labels", "vote")` | **{eval}`verdict_on("labels")`** |
-# | [Fine-tuning on people wins games](./10_retraining.ipynb) | Assumed | {eval}`ours("tuning")`, against `bayes` | Simulated, {eval}`games_in("retrained-people", "self-play")` | **{eval}`verdict_on("tuning")`** |
-# | [Machine-made labels are as good as people's](./05_llm.ipynb) | Assumed, of GPT-4o | We measured only a 1.7B model | | **{eval}`UNTESTED`** |
-# | [Planning for the team beats dodging suspicion](./12_beyond.ipynb) | Not tested | {eval}`ours("team")` | Simulated, {eval}`games_in("beyond-ladder", "bayes")` | **{eval}`verdict_on("team")`** |
-# | [Adapting to the table helps](./12_beyond.ipynb) | Not tested | {eval}`ours("adapting")` | Simulated, {eval}`games_in("beyond-strangers", "fixed")` | **{eval}`verdict_on("adapting")`** |
-# | [**Our** agent beats both, against the opponents that it learned from](./12_beyond.ipynb) | | {eval}`ours("at home")` over `bayes`; {eval}`ours("at home", 1)` over the paper's agent | Simulated, {eval}`main` | **{eval}`verdict_on("at home")`** |
-# | [And against held-out ones](./07_tournament.ipynb) | | {eval}`ours("away")` over `bayes`; {eval}`ours("away", 1)` over the paper's agent | The same | **{eval}`verdict_on("away")`** |
+# | Claim | The paper | Ours | Verdict |
+# |---|---|---|---|
+# | [A plan wins more, with the paper's model](./07_tournament.ipynb) | 49.8% against 42.3%, with LLMs | {eval}`ours(recipe[0])` among `bayes`; {eval}`ours(recipe[1])` among `cloned` | **{eval}`judged(*recipe)`** |
+# | [A plan wins more, with our model](./07_tournament.ipynb) | | {eval}`ours(plan[0])` among `bayes`; {eval}`ours(plan[1])` among `cloned` | **{eval}`judged(*plan)`** |
+# | [It then draws fewer votes](./07_tournament.ipynb) | 1.05 against 1.20, as the Werewolf | Votes a game: {eval}`ours(plan[0], "votes_received")` among `bayes`; {eval}`ours(plan[1], "votes_received")` among `cloned` | **{eval}`judged(*plan, measure="votes_received")`** |
+# | [It beats a random plan](./07_tournament.ipynb) | Not tested | {eval}`ours(at_random[0])` among `bayes`; {eval}`ours(at_random[1])` among `cloned` | **{eval}`judged(*at_random)`** |
+# | [It beats an untrained model's plan](./07_tournament.ipynb) | Not tested | {eval}`ours(untrained[0])` among `bayes`; {eval}`ours(untrained[1])` among `cloned` | **{eval}`judged(*untrained)`** |
+# | [A planning team wins more, in the hard setting](./07_teams.ipynb) | Figure 4 | {eval}`ours(teams[0])` as the village; {eval}`ours(teams[1])` as the Werewolf | **{eval}`judged(*teams)`** |
+# | [MCTS beats simpler searches there](./07_teams.ipynb) | 66% against 57%, 44% and 61% | {eval}`ours(searches[0])` over random; {eval}`ours(searches[1])` over depth-first; {eval}`ours(searches[2])` over breadth-first | **{eval}`judged(*searches)`** |
+# | [500 iterations beat 200 there](./07_teams.ipynb) | 66% against 51% | {eval}`ours(more)` | **{eval}`judged(more)`** |
+# | [A plan truly lowers suspicion](./04_actor.ipynb) | Not tested | Points of suspicion, beside a random plan: {eval}`ours(one_plan[0], "suspicion")` with the paper's model; {eval}`ours(one_plan[1], "suspicion")` with ours | **{eval}`judged(*one_plan, measure="suspicion")`** |
+# | [Three acts is the right length](./09_ablations.ipynb) | Assumed | {eval}`ours(depths[0])` over one; {eval}`ours(depths[1])` over five | **{eval}`judged(*depths)`** |
+# | [Its beliefs forecast real votes better than chance](./08_calibration.ipynb) | Not tested | Nats a vote: {eval}`ours(chance[0], "nats")` for GPT-4; {eval}`ours(chance[1], "nats")` for people on YouTube; {eval}`ours(chance[2], "nats")` in Ego4D | **{eval}`judged(*chance, measure="nats")`** |
+# | [And better than counting keywords](./08_calibration.ipynb) | Not tested | {eval}`ours(keywords[0], "nats")`; {eval}`ours(keywords[1], "nats")`; {eval}`ours(keywords[2], "nats")` | **{eval}`judged(*keywords, measure="nats")`** |
+# | [**Our** agent beats `bayes`, among `bayes`](./12_beyond.ipynb) | | {eval}`ours(winner[0])` | **{eval}`judged(winner[0])`** |
+# | [And among `cloned`](./07_tournament.ipynb) | | {eval}`ours(winner[1])` | **{eval}`judged(winner[1])`** |
 #
-# A claim *holds* if all of its intervals are above zero, and *does not hold* if one is below. *Undecided* is
-# not "no effect": each chapter says how large an effect it could have found. With this many rows, one may look
-# clear by luck, and [the chapter on significance](./11_significance.ipynb) corrects for that. What we say of
-# the paper comes from a review of it and from its authors' public code, not from its text.
+# A claim *holds* if every number in its row is a gain that survives [the correction for many tests](./11_significance.ipynb), and *holds in
+# part* if only some are. It *does not hold* if the only clear numbers go the other way. *Undecided* is not "no effect": the intervals say how
+# large an effect is still possible. Single seats have 5,000 games an arm, and teams and ablations about 1,000.
+#
+# We could not test the paper's claims about [LLM baselines and an LLM reasoner](./14_replication.ipynb), or about
+# [games against people](./13_people.ipynb): the book has a kit for each. Its claim about faces and tones is about what LLM agents show, and a
+# simulated face tells only [what we build into it](./10_retraining.ipynb).
 #
 # ## Three ways in
 #

@@ -137,7 +137,8 @@ show(pd.DataFrame(tokens, columns=["speaker", "action", "target", "face", "tone"
 #
 # $$ L_i = \sum_j P_{ij} \log \frac{P_{ij}}{B_{ij}} . $$ (eq-loss)
 #
-# The architecture and the loss follow the authors' code {cite:p}`zhang2025multimind`. One thing
+# The paper {cite:p}`zhang2025multimind` has five embeddings and the cross-entropy, which differs from this by a constant;
+# the position is from its authors' code. One thing
 # is ours: each epoch renumbers the seats at random, since who sits where means nothing.
 
 # %%
@@ -312,9 +313,11 @@ show(tables.groupby("model", as_index=False).agg(best_validation_loss=("validati
 # ## Does size matter?
 #
 # We train each preset on the same games for the same number of epochs, give it to the paper's
-# planner, and seat that agent with four `bayes` players. Every size meets the same deals. To fit
-# two cores, the batches hold 32 games (the authors use 8), and the larger two multiply in
+# planner, and seat that agent with four `bayes` players. Every size meets the same deals. The larger two multiply in
 # bfloat16 while they train.
+#
+# These rows were recorded with the [literal actor](./04_actor.ipynb), which does no better than silence with any model. So
+# the losses can be compared, but the wins and votes say nothing of what size is worth to the paper's agent.
 
 
 # %%
@@ -330,7 +333,7 @@ def train_and_play(size, n_games, epochs, games, seed, work):
         resume=work / "state",
     )
     save_model(model, work / "model.safetensors")
-    agent = player("multimind", checkpoint=work / "model.safetensors")
+    agent = player("multimind", checkpoint=work / "model.safetensors", actor="literal")
     table = Table([agent] + ["bayes"] * 4, seed + 2)
     rows = seat_rows(play_games(table, games, workers=workers, out=work))
     loss = min(epoch["validation"] for epoch in history)
@@ -353,7 +356,7 @@ def wins_interval(won):
 
 # %%
 # | label: fig-size
-# | caption: Validation loss, and the planner's results among four bayes players, by the size of its model. Bars are 95% intervals.
+# | caption: Validation loss, and the results of the literal actor among four bayes players, by the size of its model. Bars are 95% intervals.
 seats = pd.concat([*by_size, paper_size], ignore_index=True)
 fig, axes = plt.subplots(1, 3, figsize=(9, 3))
 panels = {"loss": "validation loss", "won": "win rate", "votes_received": "votes received"}
@@ -371,25 +374,15 @@ show(ladder.rename(columns={"player": "preset", "size": "parameters"}))
 gain = fresh["count"] - fresh.reasoner
 verdict = "does better than" if mean_interval(gain).low > 0 else "is not clearly better than"
 rival = "small" if "small" in sizes else sizes[0]
-wins = seats.pivot(index="game", columns="player", values="won")
-edge = (wins["paper"] - wins[rival]).dropna()
-low, high = mean_interval(edge)[1:] if len(edge) > 1 else (-1, 1)
-size_verdict = (
-    "wins more"
-    if low > 0
-    else "wins fewer"
-    if high < 0
-    else "wins neither clearly more nor clearly fewer"
-)
+loss_of = seats.groupby("player").loss.first()
 
 # %% [markdown]
 # ## The answer
 #
 # From public talk alone, the shipped model {eval}`verdict` a count of accusations: the gain is
 # {eval}`interval(gain, digits=3)` nats a row on fresh games. With the paper's
-# {eval}`f"{paper_size['size'].iloc[0]:,}"` parameters, the agent {eval}`size_verdict` of its games
-# than with the {eval}`rival` preset. The paired difference is {eval}`interval(100 * edge, digits=1)` points, after
-# a short training; a longer one might favour the large model more.
+# {eval}`f"{paper_size['size'].iloc[0]:,}"` parameters, the validation loss is {eval}`f"{loss_of['paper']:.3f}"`, against
+# {eval}`f"{loss_of[rival]:.3f}"` with the {eval}`rival` preset. That is from one short training each; a longer one might favour the large model more.
 #
 # These are simulated minds, of the very kind that the model trained on. Whether it can read real
 # ones is the question of [the calibration chapter](./08_calibration.ipynb).

@@ -223,10 +223,11 @@ settings = {"agents": agents, "positions": development_positions, "seed": seed +
 show(summary(results("actor-development", try_positions, settings, **needs)), digits=1)
 
 # %% [markdown]
-# The report is on fresh positions, with the literal actor and a random plan beside the three models.
+# Its own games added nothing that we could see, so the default is `counterfactual`. The report is on fresh positions,
+# with the literal actor and a random plan beside the three models.
 
 # %%
-others = {"literal actor": literal, "a random plan": player(random_plan, checkpoint=second)}
+others = {"literal actor": literal, "a random plan": player(random_plan, checkpoint=first)}
 settings = {"agents": others | agents, "positions": positions, "seed": seed + 9300}
 promises = results("actor-promises", try_positions, settings, **needs)
 show(summary(promises), digits=1)
@@ -236,7 +237,7 @@ show(summary(promises), digits=1)
 # | caption: The change in the listeners' suspicion of the speaker, as predicted and as it truly was. Points above the line are statements that worked less well than the model promised.
 by_agent = dict(list(promises.groupby("agent")))
 shown = {"literal actor": "Literal actor", "the paper's recipe": "With an actor"}
-shown["and its own games"] = "And our model"
+shown["counterfactual"] = "And our model"
 fig, axes = plt.subplots(1, 3, figsize=(9, 3.1), sharex=True, sharey=True)
 for ax, (name, title) in zip(axes, shown.items(), strict=True):
     ax.scatter(100 * by_agent[name].predicted, 100 * by_agent[name].true, s=5, alpha=0.4, lw=0)

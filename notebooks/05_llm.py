@@ -66,6 +66,7 @@ from multimind.game import from_json, to_json
 from multimind.llm import Asker, Client, Rehearsal, Unreadable, load_prompts
 from multimind.paths import out_folder, product
 from multimind.perceiver import LABELS, perceive_lines
+from multimind.players import player
 from multimind.players.llm import tactics
 from multimind.players.llm.stages import read_line
 from multimind.predict import follow
@@ -83,7 +84,7 @@ use_style()
 # | `belief` | First writes down what it believes of everyone's card |
 # | `llm-instructed` | As `belief`, and the LLM picks one of six tactics |
 # | `rl-instructed` | As `belief`, and a trained policy picks the tactic |
-# | `multimind-llm` | The LLM reads the talk as triplets, the [planner](./04_planner.ipynb) chooses acts, and the LLM puts them into words. It plays the night and the vote as `belief` does |
+# | `multimind-llm` | The LLM reads the talk as triplets, the [planner](./04_planner.ipynb) chooses acts, and the LLM takes them as advice. In all else it is `belief` |
 #
 # ## What they are told
 #
@@ -111,6 +112,7 @@ steps = [
     "vote",
     "believe",
     "choose_tactic",
+    "advise",
     "act",
     "suspect",
     "perceive",
@@ -183,16 +185,20 @@ same = percent_interval(choices.logged == choices.chosen, choices.deal).text(0)
 #
 # ## Games on a real model
 #
-# These {eval}`llm_games` games seat all five kinds on {eval}`small_model`.
+# These {eval}`llm_games` games seat all five kinds on {eval}`small_model`. In them `multimind-llm` has
+# the `literal` actor, which is told to say its whole plan.
 
 
 # %%
+PLAYED = [*KINDS[:4], player("multimind-llm", actor="literal")]
+
+
 def client(model):
     return Client(model, cache=out_folder() / "llm/chapter.sqlite", max_calls=max_calls)
 
 
 def play_llm(model, games, seed):
-    table = Table(KINDS, seed)
+    table = Table(PLAYED, seed)
     announce(f"These games will take {estimate(table, games)}.")
     with client(model) as llm:
         return pd.DataFrame(
@@ -246,7 +252,7 @@ show(pd.DataFrame({"read by": carried.keys(), "share of planned acts found": car
 #
 # ## How good are a model's labels?
 #
-# The paper has GPT-4o fill in the labels that the games between people lack. Two of the things that
+# The paper makes suspicions from the annotations of people's games, and has GPT-4o fill the gaps. Two of the things that
 # our LLM perceiver says of a line were also marked by the annotators of {cite:t}`lai2023werewolf`, so we
 # can compare. Here are {eval}`llm_lines` lines of **people's** talk, drawn at random and **model-labelled**.
 
@@ -324,14 +330,20 @@ show(costs.astype(float).rename_axis("run").reset_index(), digits=0)
 # | label: fig-cost
 # | caption: Calls and tokens for one seat of one game, as rehearsed and as really used in the recorded games. A rehearsal counts no second tries, and guesses at the length of replies.
 with Rehearsal() as rehearsal:
-    trial = [Table(KINDS, llm_seed).play(number, rehearsal) for number in range(min(llm_games, 10))]
+    trial = [
+        Table(PLAYED, llm_seed).play(number, rehearsal) for number in range(min(llm_games, 10))
+    ]
 guessed = pd.DataFrame(usage for game in trial for usage in game.usage)
 both = {
     "rehearsed": guessed.assign(kind=seat_rows(trial).player),
     "used": used.assign(kind=seats.player),
 }
 means = pd.concat(
-    {k: v.groupby("kind").mean(numeric_only=True).loc[KINDS] for k, v in both.items()}, axis=1
+    {
+        k: v.groupby(v.kind.str.split(":").str[0]).mean(numeric_only=True).loc[KINDS]
+        for k, v in both.items()
+    },
+    axis=1,
 )
 fig, axes = plt.subplots(1, 3, figsize=(8.5, 2.8), sharey=True)
 for ax, column in zip(axes, ["calls", "prompt_tokens", "completion_tokens"], strict=True):

@@ -44,7 +44,7 @@ import pandas as pd
 import seaborn as sns
 from sklearn.model_selection import GroupKFold
 
-from multimind.arena import compare, play_arm, results
+from multimind.arena import Table, compare, play_arm, results
 from multimind.corpora import data_folder
 from multimind.display import (
     belief_map,
@@ -306,7 +306,8 @@ for name, title in [("emodb", "as on EmoDB"), ("ravdess", "as on RAVDESS")]:
     shares = confusions[name].reindex(list(Emotion)).fillna(confusions[name].mean())
     ears[title] = shares.round(3).to_dict("index")
 settings = {"ears": ears, "agent": agent, "tell": tell, "games": games, "seed": seed + 7400}
-played = results("emotions-arena", play_ears, settings, models=["selfplay"], sample={"games": 3})
+models = Table([agent] * 5).model_names()
+played = results("emotions-arena", play_ears, settings, models=models, sample={"games": 3})
 
 # %%
 arms = dict(list(played.groupby("arm", sort=False)))

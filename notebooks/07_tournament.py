@@ -11,8 +11,9 @@
 #
 # The paper {cite:p}`zhang2025multimind` reports that its agent wins 49.8% of its games, against
 # 42.3% for the best of four LLM baselines. Those are the paper's numbers, for players with an LLM.
-# Here we ask the question underneath: with everything else held fixed, does a player win more
-# when a belief model plans its words? All the games that we play are **simulated**.
+# Here we ask the question underneath: with everything else held fixed, does a speaker win more
+# when a belief model plans what it adds? All the games that we play are **simulated**. This chapter gives the planner
+# one seat and the whole deck, and [the next](./07_teams.ipynb) gives it whole teams in the paper's setting.
 
 # %% tags=["parameters"]
 seed = 0
@@ -69,7 +70,6 @@ from multimind.display import (
     percent_interval,
     show,
     use_style,
-    verdict,
 )
 from multimind.exercises import check
 from multimind.fitting import fit_habits
@@ -150,7 +150,7 @@ if caution := fallback_warning(live):
 # We need many more games, and a design that wastes none of them. We also need opponents that the
 # planner's model has never seen.
 #
-# ## An opponent cloned from GPT-4
+# ## A second kind of opponent
 #
 # The belief model learned from `bayes` players, so beating them proves little. `cloned` is fitted
 # instead to the **GPT-4** games of {cite:t}`jin2024learning`, as our perceiver reads them. It has no
@@ -244,7 +244,8 @@ hits = means.loc["village votes that hit a Werewolf"]
 # Intervals are clustered by deal. `cloned` is nearer to GPT-4 than `bayes` is on {eval}`closer` of
 # these {eval}`len(means)` counts. The last two rows were not fitted: they come out of five clones
 # talking to each other. Their village finds a Werewolf with {eval}`f"{hits.cloned:.0%}"` of its
-# votes, and GPT-4's with {eval}`f"{hits['GPT-4']:.0%}"`. We leave both opponents as they are.
+# votes, that of `bayes` with {eval}`f"{hits.bayes:.0%}"`, and GPT-4's with {eval}`f"{hits['GPT-4']:.0%}"`. On both of those rows
+# `bayes` is the nearer to GPT-4. So `cloned` is no stand-in for it: it is a second kind of listener, which no planner's model learned from.
 #
 # ## The paper's Table 1, for our players
 #
@@ -369,8 +370,8 @@ seats = pd.concat([arm(kind, rival) for rival in ("bayes", "cloned") for kind in
 # %%
 # | label: fig-tournament
 # | caption: Win rate and votes received in one seat among opponents of one kind, with 95% intervals. Every arm plays the same deals.
-fig, axes = plt.subplots(2, 2, figsize=(8, 4.4), sharey=True, sharex="col")
-settings = {"bayes": "among bayes (in distribution)", "cloned": "among cloned (held out)"}
+fig, axes = plt.subplots(2, 2, figsize=(8, 5.6), sharey=True, sharex="col")
+settings = {"bayes": "among bayes (in distribution)", "cloned": "among cloned (never trained on)"}
 for pair, (opponent, title) in zip(axes, settings.items(), strict=True):
     for ax, column in zip(pair, ["won", "votes_received"], strict=True):
         for place, kind in enumerate(everyone):
@@ -416,56 +417,74 @@ show(
 
 
 # %% [markdown]
-# Why might the paper's planner do worse than a script? Its reward looks one statement ahead, through a model
-# that hears no night reports, and the search seeks out that model's mistakes. One symptom is easy to
-# count in the games at the top of this page: how often a player claims more than one role. A `bayes`
-# listener holds that against the speaker, and a clone hardly notices.
+# The plan's own tests set `multimind` against each of its controls. [The chapter on significance](./11_significance.ipynb) corrects
+# them for their number.
 
 
-# %%
-def claims_made(game):
-    for seat, kind in enumerate(game.kinds or game.players):
-        acts = [act for s in game.statements if s.speaker == seat for act in s.acts or ()]
-        roles = {act.action.role for act in acts if act.target == seat}
-        yield {"game": game.id, "player": kinds.get(kind, kind), "several": int(len(roles) > 1)}
+# %% tags=["hide-input"]
+def lead(kind, other, opponent, measure="won"):
+    if (opponent, kind) not in by_arm or (opponent, other) not in by_arm:
+        return "(not run)"
+    effect = compare(by_arm[opponent, kind], by_arm[opponent, other])
+    if measure not in effect.index:
+        return ""
+    return change(effect, measure).text(2 if measure == "votes_received" else 1)
 
 
-claims = pd.DataFrame(row for game in games for row in claims_made(game)).groupby("player")
-several = claims.apply(lambda rows: percent_interval(rows.several, rows.game).text(0))
-show(several.rename("% of games in which it claims several roles").reset_index())
+MEASURES = {
+    "points of wins": "won",
+    "votes received": "votes_received",
+    "true suspicion": "suspicion",
+}
+show(
+    pd.DataFrame(
+        {"among": opponent, "multimind less": other}
+        | {
+            title: lead("multimind", other, opponent, measure)
+            for title, measure in MEASURES.items()
+        }
+        for opponent in ("bayes", "cloned")
+        for other in ("bayes", "random-plan", "untrained", "paper-recipe", "silent")
+    )
+)
 
+# %% [markdown]
+# ## Is it still the same speaker?
+#
+# If planning made the agent change its story, the arms would differ in more than the plan. Here is how often the seat claims more than
+# one card in a game.
 
-# %% tags=["remove-cell"]
-def wins(kind, opponent, measure="won", words=("wins more than", "wins less than"), unit="points"):
-    if (opponent, kind) not in by_arm:
-        return "was not compared with bayes"
-    found = change(over_bayes[opponent, kind], measure)
-    word = verdict(found, *words, "cannot be told from")
-    return f"{word} bayes, at {found.text(1 if measure == 'won' else 2)} {unit}"
+# %% tags=["hide-input"]
+counted = seats.dropna(subset="cards_claimed").groupby(["player", "opponent"], sort=False)
+several = counted.cards_claimed.apply(lambda cards: percent_interval(cards > 1).text(1)).unstack()
+show(several.add_prefix("% of games, among ").reset_index())
 
+# %% [markdown]
+# ## Does B still predict the votes?
+#
+# A search pushes its model to where it is most wrong, so a model may forecast worse in games where the planner plays. We turn each
+# model's last $B$ into a forecast of the other players' votes, in the games of two arms. The **log loss** is minus the logarithm of the
+# chance given to the real vote: lower is better, and at a table of five a guess gets 1.39. The rank correlation between the chances and the
+# votes is taken game by game, and cannot pass 0.75. [The calibration chapter](./08_calibration.ipynb) explains both.
 
-def votes(kind, opponent):
-    return wins(kind, opponent, "votes_received", ("draws more than", "draws fewer than"), "a game")
-
+# %% tags=["hide-input"]
+show(
+    pd.DataFrame(
+        {"among": opponent, "the seat is": kind, "model": SCORERS[model]}
+        | {
+            "log loss": interval(rows[f"{model} loss"]),
+            "rank correlation": interval(rows[f"{model} rho"]),
+        }
+        for (opponent, kind), rows in by_arm.items()
+        for model in SCORERS
+        if kind in ("bayes", "multimind")
+    )
+)
 
 # %% [markdown]
 # ## The answer
 #
-# The floors first. Among `bayes` players, `silent` {eval}`wins("silent", "bayes")`, and `random`
-# {eval}`wins("random", "bayes")`.
-#
-# The paper's agent, `multimind`, {eval}`wins("multimind", "bayes")` among the opponents that its
-# model learned from. Among the held-out clones it {eval}`wins("multimind", "cloned")`. What it
-# plans for is to escape suspicion, and in votes it {eval}`votes("multimind", "bayes")` in
-# distribution, and {eval}`votes("multimind", "cloned")` held out.
-#
-# `multimind-win` {eval}`wins("multimind-win", "bayes")` in distribution, and
-# {eval}`wins("multimind-win", "cloned")` held out. A model of other minds is a model of *some* minds, and the
-# gap between those two numbers is how much of its skill belongs to the opponents that it learned from.
-#
-# One handicap is built into the paper's design: its planner can only say the eight actions, while
-# `bayes` also reports its night. [The ablations](./09_ablations.ipynb) take that away. And none of this ranks the paper's LLM agent: that takes
-# [a model of your own](./14_replication.ipynb).
+# ANSWER
 
 # %% [markdown]
 # ## Exercises
@@ -507,13 +526,13 @@ check(paired_error)
 
 # %% [markdown]
 # :::{exercise} Investigate
-# With which cards does the paper's planner fall furthest behind `bayes`? What do those cards have
+# With which cards does the literal actor fall furthest behind `bayes`? What do those cards have
 # in common?
 # :::
 
 # %% tags=["solution", "hide-cell"]
 # Look at whether a card gives its holder a night to report, which the eight actions cannot do.
 script = by_arm["bayes", "bayes"]
-planner = by_arm.get(("bayes", "multimind"), script)
+planner = by_arm.get(("bayes", "literal"), script)
 gaps = (100 * (planner.won - script.won)).groupby(script.dealt)
 show(pd.DataFrame({"dealt": card, "points": interval(gap, digits=0)} for card, gap in gaps))

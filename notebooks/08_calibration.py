@@ -12,8 +12,8 @@
 # The whole agent rests on $B$ tracking what the others think, and the paper
 # {cite:p}`zhang2025multimind` never checks that it does. We cannot look inside a real player, but
 # we can see whom they vote for. So we turn $B$ into a forecast of the vote and score it, on
-# **simulated** players, on **GPT-4** and on **people**. A review of the paper asks for a Spearman
-# correlation, and would call one under 0.3 weak. We give that, and better scores beside it.
+# **simulated** players, on **GPT-4** and on **people**. One plain measure is the Spearman
+# correlation, for which we take under 0.3 to be weak. We give that, and better scores beside it.
 
 # %% tags=["parameters"]
 seed = 0
@@ -283,7 +283,7 @@ Replay(game, forecasts, "The forecast that each row's player votes for each colu
 # | keywords | A conditional logit on nine counts: who named, accused or cleared whom, by a list of words. This is the baseline to beat |
 # | self-play only | The paper's model after its first stage. Its diagonal is dropped, and it has seen no vote |
 # | votes only | The same model, trained from scratch on the votes of the games at hand |
-# | fine-tuned | Self-play and then those votes: the paper's two stages |
+# | fine-tuned | Self-play and then those votes. The paper's second stage uses suspicions made from annotations, and votes are our stand-in |
 # | + extended | **Our extension:** the same, with tokens for night reports, mentions and calls for a vote |
 # | + tally | **Our extension:** a geometric mean of the last one (30%) and a conditional logit on counts of the perceiver's findings (70%). `multimind predict` uses it |
 #
@@ -345,7 +345,7 @@ def scorecard(rows, by="method"):
 # ## Simulated players
 #
 # We begin where the model should do best. In this run, five `bayes` players and then five `cloned`
-# players play {eval}`n_games` **simulated** games, and the planner's own model forecasts their votes.
+# players play {eval}`n_games` **simulated** games, and the self-play model forecasts their votes.
 
 # %%
 yours = reasoner or checkpoint
@@ -662,15 +662,11 @@ follows = agreement.query("player == 'votes for one it suspects in private' and 
 
 
 def rho(name, method):
-    found = spearman(case(rows, name).query("method == @method"))
-    place = "above" if found.low > 0.3 else "below" if found.high < 0.3 else "not clearly off"
-    return f"{found.text()}, {place} the review's 0.3"
+    return spearman(case(rows, name).query("method == @method")).text()
 
 
 def against(name, method, baseline="keywords"):
-    found = difference(case(votes, name), method, baseline)
-    word = "better" if found.high < 0 else "worse" if found.low > 0 else "not clearly different"
-    return f"{word}, at {found.text()}"
+    return difference(case(votes, name), method, baseline).text()
 
 
 # %% [markdown]
@@ -680,13 +676,15 @@ def against(name, method, baseline="keywords"):
 #
 # Trained on self-play alone, the model's Spearman correlation with GPT-4's votes is
 # {eval}`rho("GPT-4", "self-play only")`. With people's votes, from the first 80% of their talk, it is
-# {eval}`rho("YouTube, first 80%", "self-play only")`. After the paper's second stage the two are
-# {eval}`rho("GPT-4", "fine-tuned")`, and {eval}`rho("YouTube, first 80%", "fine-tuned")`.
+# {eval}`rho("YouTube, first 80%", "self-play only")`. Fine-tuned on votes, the two are
+# {eval}`rho("GPT-4", "fine-tuned")` and {eval}`rho("YouTube, first 80%", "fine-tuned")`.
 #
-# Against counting keywords, in nats a vote, that fine-tuned model is
-# {eval}`against("GPT-4", "fine-tuned")` on GPT-4, and {eval}`against("YouTube, first 80%", "fine-tuned")`
-# on people. Our extended forecaster is {eval}`against("GPT-4", "+ tally")` on GPT-4, and
-# {eval}`against("YouTube, first 80%", "+ tally")` on people.
+# The fair rival is not chance but counting keywords. In nats a vote, where below zero is better, the fine-tuned model is at
+# {eval}`against("GPT-4", "fine-tuned")` beside it on GPT-4, {eval}`against("YouTube, first 80%", "fine-tuned")` on YouTube and
+# {eval}`against("Ego4D, first 80%", "fine-tuned")` on Ego4D. On Ego4D, the only strangers here, it is at
+# {eval}`against("Ego4D, first 80%", "fine-tuned", "chance")` beside chance. Our extended forecaster is at
+# {eval}`against("GPT-4", "+ tally")`, {eval}`against("YouTube, first 80%", "+ tally")` and {eval}`against("Ego4D, first 80%", "+ tally")`
+# beside the keywords.
 #
 # As for what a vote says of a mind: a GPT-4 player that was not dealt a Werewolf votes for
 # someone it privately suspects in {eval}`percent_interval(follows.agrees, follows.group).text(0)` per

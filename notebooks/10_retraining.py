@@ -13,6 +13,11 @@
 # planner stays, and we train the model again and again: on other labels, on more games, on people's
 # games, and with or without faces and voices. Which of those changes what happens at the table?
 # The agent always plays **simulated** games among four `bayes` players.
+#
+# :::{warning} These rows are of the literal actor
+# It [does no better than silence](./04_actor.ipynb), so they do not test the paper's agent, and the scorecard leaves them out. Setting
+# `planner` to `multimind:search=climb:budget=150` runs them on that agent.
+# :::
 
 # %% tags=["parameters"]
 seed = 0
@@ -22,7 +27,7 @@ workers = 2
 games = 1020  # an arm, a third with each training seed
 training_games = 1200
 epochs = 8
-planner = "multimind:search=climb:budget=150"
+planner = "multimind:search=climb:budget=150:actor=literal"
 amounts = [150, 4800]  # of training games, beside `training_games`
 tells = [0.0, 0.2]  # the strengths at which every channel is tried
 faint_tells = [0.05]  # and those at which only `both` and `none` are
@@ -176,7 +181,8 @@ show(effects_table(amount_effects, usual).join(losses, on="arm"))
 # %% [markdown]
 # ## And people's games?
 #
-# The paper fine-tunes on the **human** games of {cite:t}`lai2023werewolf`. We start from the shipped
+# The paper fine-tunes on suspicions made from the **human** games of {cite:t}`lai2023werewolf`, and uses that model only against
+# people. We start from the shipped
 # model `tables`, and fine-tune it three times on those people's votes. The agent still plays `bayes`,
 # so this shows what fine-tuning costs or gains against the opponents of self-play. What it does for
 # reading people is in [the calibration chapter](./08_calibration.ipynb).
@@ -202,7 +208,7 @@ by_people = results(
     "retrained-people",
     tune_and_play,
     {
-        "planner": "multimind:search=climb:budget=150",
+        "planner": "multimind:search=climb:budget=150:actor=literal",
         "epochs": people_epochs,
         "games": people_games,
         "seed": 7200,

@@ -9,11 +9,10 @@
 # %% [markdown]
 # # Which differences are real?
 #
-# A win rate is a coin that has been tossed a few hundred times. The paper
-# {cite:p}`zhang2025multimind` reports no interval and no test, so we supply them where its counts
-# are known, and ask how many games its claims would need. Then we turn the same scrutiny on
-# ourselves: do our own intervals cover, and what survives once we count how many things we tried?
-# The first two sections use **the paper's** numbers. The rest use our **simulated** games.
+# A win rate is a coin that has been tossed a few hundred times. [The last chapter](./11_reanalysis.ipynb) found that the
+# paper's games {cite:p}`zhang2025multimind` are too few for several of its claims. How many would they need? Then we turn
+# the same scrutiny on ourselves: do our own intervals cover, and what survives once we count how many things we tried?
+# The first section uses **the paper's** numbers. The rest use our own results.
 
 # %% tags=["parameters"]
 seed = 0
@@ -26,6 +25,9 @@ workers = 2
 twin_games = 10000
 
 # %% tags=["hide-input"]
+import hashlib
+from itertools import product
+
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
@@ -34,69 +36,41 @@ from statsmodels.stats.contingency_tables import mcnemar
 from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.power import NormalIndPower
 from statsmodels.stats.proportion import (
-    confint_proportions_2indep,
     proportion_confint,
     proportion_effectsize,
     proportions_ztest,
 )
 
 from multimind.arena import Table, compare, play_games, rate_interval, recorded, results
-from multimind.display import Interval, PowerCalculator, change, keep_figure, knobs, show, use_style
+from multimind.display import (
+    Interval,
+    PowerCalculator,
+    change,
+    keep_figure,
+    knobs,
+    mean_interval,
+    percent_interval,
+    show,
+    use_style,
+)
 from multimind.exercises import check
 from multimind.players import BayesPlayer
 
 use_style()
 
-# %% [markdown]
-# ## The paper's numbers, with intervals
-#
-# Table 1 states three win rates for MultiMind. The counts behind them are our reading of a garbled
-# row in a review of the paper. For a rate we use Wilson's interval {cite:p}`wilson1927probable`.
 
-
-# %%
+# %% tags=["remove-cell"]
 def wilson(wins, trials):
-    return Interval(
-        *(100 * x for x in (wins / trials, *proportion_confint(wins, trials, method="wilson")))
-    )
+    return percent_interval(np.arange(trials) < wins)
 
 
-counts = {"as werewolf": (61, 86), "on the village team": (150, 338), "overall": (211, 424)}
-show(
-    pd.DataFrame(
-        {"the paper's agent": name, "wins": wins, "seats": seats, "%": wilson(wins, seats).text(1)}
-        for name, (wins, seats) in counts.items()
-    )
-)
-
-# %% [markdown]
-# A claim is a *difference*, and for that we need the other count too. We do not know it. The 400
-# games of Table 1 have 2,000 seats, so each of the four baselines had about 394. Table 3 has 50
-# games a condition and an unknown number of seats, so we try one and two a game.
-
-# %%
 claims = [
-    ("Table 1: against the best baseline", 0.498, 424, 0.423, 394),
-    ("Table 3: two searches, one seat a game", 0.66, 50, 0.61, 50),
-    ("Table 3: two searches, two seats a game", 0.66, 100, 0.61, 100),
+    ("Table 1: against the best baseline", 0.498, 424, 0.423),
+    ("Table 3: MCTS against breadth-first search", 0.66, 100, 0.61),
+    ("Figure 5: with faces and tones, and without", 103 / 160, 160, 100 / 160),
 ]
 
-
-def judge(name, rate, seats, other_rate, other_seats):
-    wins = rate * seats, other_rate * other_seats
-    low, high = confint_proportions_2indep(wins[0], seats, wins[1], other_seats)
-    found = Interval(100 * (rate - other_rate), 100 * low, 100 * high)
-    p = proportions_ztest(wins, [seats, other_seats])[1]
-    return {"claim": name, "points": found.text(1), "p": p}
-
-
-theirs = pd.DataFrame(judge(*claim) for claim in claims)
-show(theirs)
-
 # %% [markdown]
-# That treats every seat as a separate coin, and it ignores that the rival was picked as the best of
-# four. Table 4 and Figure 4 get no interval, since we know neither their counts nor their spread.
-#
 # ## How many games would it take?
 #
 # **Power** is the chance that an experiment finds a difference that is really there. For two rates
@@ -124,7 +98,7 @@ show(
             "power": achieved(a, b, n),
             "seats needed": round(needed(a, b)),
         }
-        for name, a, n, b, _ in claims
+        for name, a, n, b in claims
     ),
     digits=2,
 )
@@ -134,7 +108,7 @@ show(
 # | caption: The chance of finding a true difference, by the size of the experiment. The dots are the sizes of the paper's two experiments.
 fig, ax = plt.subplots(figsize=(6.5, 3.4))
 sizes = np.geomspace(20, 10000, 60)
-for _, a, n, b, _ in claims[:2]:
+for _, a, n, b in claims[:2]:
     (line,) = ax.plot(sizes, achieved(a, b, sizes), label=f"{a:.1%} against {b:.1%}")
     ax.plot(n, achieved(a, b, n), "o", color=line.get_color())
 ax.plot(sizes, achieved(0.52, 0.5, sizes), "--", label="52% against 50%")
@@ -170,7 +144,7 @@ knobs(calculate, one=RATE, other=RATE, games=(10, 5000, 10), correlation=(0, 0.9
 # deal, a seat and a night.
 
 # %%
-KINDS = ["bayes", "multimind", "multimind-win"]
+KINDS = "bayes silent random-plan untrained paper-recipe multimind literal multimind-win".split()
 arms = {(k, table): recorded(f"arm-{k}-{table}") for table in ("bayes", "cloned") for k in KINDS}
 ours, script = arms["multimind-win", "cloned"], arms["bayes", "cloned"]
 agreement = pd.crosstab(ours.won, script.won)
@@ -215,54 +189,154 @@ likeness = ours.won.corr(script.won)
 # ## Counting what we tried
 #
 # Make twenty comparisons between equals, and one of them will look real. Holm's method
-# {cite:p}`holm1979simple` keeps the chance of *any* false finding in a family below $\alpha$. Our
-# first family is the six comparisons that were [planned in advance](./plan.md).
-
-# %%
-pairs = [("multimind", "bayes"), ("multimind-win", "bayes"), ("multimind-win", "multimind")]
-main = {
-    f"{kind} less {other}, among {table}": compare(arms[kind, table], arms[other, table])
-    for table in ("bayes", "cloned")
-    for kind, other in pairs
-}
-
-
-def corrected(effects):
-    rows = pd.DataFrame(
-        {"comparison": name, "points": change(effect).text(1), "p": effect.p["won"]}
-        for name, effect in effects.items()
-    )
-    return rows.assign(Holm=multipletests(rows.p, method="holm")[1])
-
-
-def show_tests(rows):
-    show(rows.assign(p=rows.p.map("{:.2g}".format), Holm=rows.Holm.map("{:.2g}".format)))
-
-
-planned = corrected(main)
-show_tests(planned)
-
-# %% [markdown]
-# The second family is every comparison of wins in the two chapters of ablations. Here are those that
-# looked clear when taken alone.
+# {cite:p}`holm1979simple` keeps the chance of *any* false finding in a family below $\alpha$. The
+# first three families here were [planned in advance](./plan.md). The opening page takes its verdicts from these tests.
 
 # %% tags=["hide-input"]
-families = {
-    "ablation-search": ("ablation-search", "mcts, 500"),
-    "ablation-budget": ("ablation-search", "mcts, 500"),
-    "ablation-depth": ("ablation-depth", "depth 3"),
-    "ablation-controls": ("ablation-depth", "depth 3"),
-    "retrained-labels": ("retrained-labels", "private, after"),
-    "retrained-amount": ("retrained-labels", "private, after"),
-    "retrained-people": ("retrained-people", "self-play"),
-} | {f"retrained-tell-{tell}": (f"retrained-tell-{tell}", "both") for tell in (0, 5, 20)}
-effects = {}
-for family, (home, reference) in families.items():
-    base = recorded(home).query("arm == @reference")
-    for name, rows in recorded(family).query("arm != @reference").groupby("arm", sort=False):
-        effects[f"{family.split('-', 1)[1]}: {name}, less {reference}"] = compare(rows, base)
-explored = corrected(effects)
-show_tests(explored[explored.p < alpha].sort_values("p"))
+BOTH, TABLES = ["won", "votes_received"], ["bayes", "cloned"]
+
+
+def paired(family, name, first, second, measures=BOTH):
+    effect = compare(first, second)
+    for measure in measures:
+        about = {"family": family, "comparison": name, "measure": measure}
+        yield about | change(effect, measure)._asdict() | {"p": effect.p[measure]}
+
+
+def single_seats():
+    pairs = [("multimind", other) for other in ("bayes", "random-plan", "untrained", "silent")]
+    ours = [("multimind-win", "bayes"), ("multimind-win", "literal"), ("literal", "bayes")]
+    families = {
+        "single seats": ([*pairs, ("paper-recipe", "bayes")], BOTH),
+        "our agent": (ours, ["won"]),
+    }
+    for family, (chosen, measures) in families.items():
+        for table, (kind, other) in product(TABLES, chosen):
+            name = f"{kind} less {other}, among {table}"
+            yield from paired(family, name, arms[kind, table], arms[other, table], measures)
+
+
+def whole_teams():
+    variants = ["MCTS, 200", "MCTS, 1000", "random, 500", "depth-first, 500", "breadth-first, 500"]
+    files = ["no", "random", "untrained", "mcts", *(v.lower().replace(", ", "-") for v in variants)]
+    cells = pd.concat(recorded(f"teams-{name}") for name in files)
+    sides = {"village": "werewolf", "werewolf": "village"}
+
+    def side(name, team):
+        return cells[
+            (cells[team] == name) & (cells[sides[team]] == "no plan") & (cells.team == team)
+        ]
+
+    def both_sides(name):
+        rows = pd.concat(side(name, team) for team in sides)
+        return rows.groupby("game", as_index=False)[BOTH].mean()
+
+    for team, other in product(sides, ["no plan", "random plan", "untrained plan"]):
+        name = f"MCTS plan less {other}, as the {team}"
+        yield from paired("whole teams", name, side("MCTS plan", team), side(other, team))
+    for other in variants:
+        yield from paired(
+            "whole teams", f"MCTS, 500 less {other}", *map(both_sides, ["MCTS plan", other])
+        )
+
+
+def ablations():
+    references = dict.fromkeys(
+        ["ablation-search", "ablation-budget"], ("ablation-search", "mcts, 500")
+    )
+    for name in ("depth", "actor", "controls"):
+        references[f"ablation-{name}"] = ("ablation-depth", "depth 3")
+    for file, (home, reference) in references.items():
+        base = recorded(home).query("arm == @reference")
+        for arm, rows in recorded(file).query("arm != @reference").groupby("arm", sort=False):
+            yield from paired(
+                "ablations", f"{file.split('-', 1)[1]}: {reference} less {arm}", base, rows, ["won"]
+            )
+
+
+def clustered(family, name, measure, values, clusters):
+    groups = {"groups": pd.factorize(clusters)[0]}
+    fit = smf.ols("y ~ 1", {"y": np.asarray(values)}).fit(
+        cov_type="cluster", cov_kwds=groups, use_t=True
+    )
+    about = {"family": family, "comparison": name, "measure": measure}
+    return about | mean_interval(values, clusters)._asdict() | {"p": fit.pvalues.iloc[0]}
+
+
+def forecasts():
+    """The nats a vote that the fine-tuned model saves, on each corpus."""
+    for source, part, percent in [
+        ("llm", "GPT-4", 100),
+        ("people", "YouTube", 80),
+        ("people", "Ego4D", 80),
+    ]:
+        rows = recorded(f"votes-{source}")
+        rows = rows[(rows.voted == 1) & (rows.part == part) & (rows.percent == percent)]
+        logs = np.log(rows.pivot(index=["group", "game", "voter"], columns="method", values="p"))
+        for rival in ("chance", "keywords"):
+            saved, groups = logs["fine-tuned"] - logs[rival], logs.index.get_level_values("group")
+            yield clustered("forecasts", f"over {rival}, on {part}", "nats", saved, groups)
+
+
+def statements():
+    """What a plan truly does to the listeners' suspicion, beside a random plan."""
+    true = 100 * recorded("actor-promises").pivot(
+        index="position", columns="agent", values="plan_true"
+    )
+    for agent in ("the paper's recipe", "counterfactual", "and its own games"):
+        gap = true[agent] - true["a random plan"]
+        yield clustered("statements", f"{agent} less a random plan", "suspicion", gap, true.index)
+
+
+families = [single_seats(), whole_teams(), ablations(), forecasts(), statements()]
+everything = pd.DataFrame(row for family in families for row in family)
+everything["Holm"] = everything.groupby("family").p.transform(
+    lambda p: multipletests(p, method="holm")[1]
+)
+contents = hashlib.sha256(everything.round(2).to_csv().encode()).hexdigest()[:16]
+results("tests", lambda contents: everything, {"contents": contents}, sample={})
+
+
+# %% tags=["hide-input"]
+def show_tests(rows):
+    def words(row):
+        return Interval(row["mean"], row.low, row.high).text(
+            2 if row.measure in ("votes_received", "nats") else 1
+        )
+
+    p_values = {name: rows[name].map("{:.2g}".format) for name in ("p", "Holm")}
+    measure = rows.measure.str.replace("_", " ").replace("won", "points of wins")
+    table = {
+        "comparison": rows.comparison,
+        "measure": measure,
+        "difference": rows.apply(words, axis=1),
+    }
+    show(pd.DataFrame(table | p_values) if len(rows) else rows)
+
+
+by_family = dict(list(everything.groupby("family", sort=False)))
+show_tests(by_family["single seats"])
+
+# %% [markdown]
+# Whole teams, in the hard setting:
+
+# %% tags=["hide-input"]
+show_tests(by_family["whole teams"])
+
+# %% [markdown]
+# Our own agent:
+
+# %% tags=["hide-input"]
+show_tests(by_family["our agent"])
+
+# %% [markdown]
+# The other families were not planned: every comparison of wins in the ablations, the forecasts of real votes, and what one statement
+# does. Here are those that looked clear when taken alone.
+
+# %% tags=["hide-input"]
+is_planned = everything.family.isin(["single seats", "whole teams", "our agent"])
+planned, explored = everything[is_planned], everything[~is_planned]
+show_tests(explored[explored.p < alpha])
 
 # %% [markdown]
 # ## Do our intervals cover?
@@ -357,13 +431,11 @@ sound = alarm.low <= 5 <= alarm.high and covered.low <= 95 <= covered.high
 # %% [markdown]
 # ## The answer
 #
-# On our reading of its counts, the paper's lead over its best baseline is {eval}`theirs.points[0]`
-# points. That experiment had a power of {eval}`f"{achieved(0.498, 0.423, 424):.0%}"`, and needed
-# {eval}`f"{needed(0.498, 0.423):,.0f}"` seats an arm. The gap between two searches is
-# {eval}`theirs.points[2]` at best, and needed {eval}`f"{needed(0.66, 0.61):,.0f}"`.
+# If the paper's lead over its best baseline is real, its experiment had a power of {eval}`f"{achieved(0.498, 0.423, 424):.0%}"`, and needed
+# {eval}`f"{needed(0.498, 0.423):,.0f}"` seats an arm. The gap between two searches needed {eval}`f"{needed(0.66, 0.61):,.0f}"` games.
 #
-# Of our six planned comparisons, {eval}`(planned.Holm < alpha).sum()` survive Holm's correction. Of
-# {eval}`len(explored)` ablations, {eval}`(explored.p < alpha).sum()` look clear alone and
+# Of our {eval}`len(planned)` planned tests, {eval}`(planned.Holm < alpha).sum()` survive Holm's correction. Of
+# {eval}`len(explored)` others, {eval}`(explored.p < alpha).sum()` look clear alone and
 # {eval}`(explored.Holm < alpha).sum()` survive. Our test tells an agent from its twin in
 # {eval}`alarm.text(1)` per cent of experiments, and our paired interval covers in {eval}`covered.text(1)`.
 # {eval}`"Both are as they should be." if sound else "At least one of those is off its mark."`

@@ -7,11 +7,11 @@
 # ---
 
 # %% [markdown]
-# # Can we do better than the paper's agent?
+# # Can we plan for the win?
 #
-# The paper's planner wants to be suspected less, hears no stories of the night, and never plans its
-# vote. We lift those limits one at a time, and keep score. The result is `multimind-win`. It keeps
-# to two rules: it sees only what its seat sees, and it never asks an opponent what it would do. It does share
+# The paper's planner wants to be suspected less, and plans neither its story of the night nor its vote. We start from the
+# `literal` actor, which says only what is planned, and hand the planner one more thing at a time. The result is
+# `multimind-win`. It keeps to two rules: it sees only what its seat sees, and it never asks an opponent what it would do. It does share
 # the posterior and the script of `bayes`, so it starts out well fitted to that opponent. All the games
 # here are **simulated**, and all are against `bayes`: the agent was frozen before it met `cloned`
 # in [the tournament](./07_tournament.ipynb).
@@ -158,7 +158,7 @@ shipped = "multimind-win" if second == "insider" else win(checkpoint=second)
 AS_THE_PAPER = {"emotions": "both", "voting": "bayes"}
 STEPS = {
     "bayes": "bayes",
-    "the paper's reward": player("multimind", search="climb"),
+    "the paper's reward": player("multimind", search="climb", actor="literal"),
     "the team's win": win(checkpoint="selfplay", **AS_THE_PAPER, reports="none"),
     "vote labels": win(checkpoint="VOTES", **AS_THE_PAPER, reports="none"),
     "scripted stories": win(checkpoint="VOTES", **AS_THE_PAPER, reports="script"),
@@ -217,7 +217,8 @@ plot_effects(over_bayes, "bayes")
 keep_figure("ladder")
 
 # %% [markdown]
-# The table sets each step against the one before it. Its first row is the paper's reward against `bayes`.
+# The table sets each step against the one before it. Its first row is the paper's reward, with the literal actor,
+# against `bayes`. That loss is the actor's, and says nothing of the paper's agent.
 
 # %%
 before = dict(zip(list(STEPS)[1:], STEPS, strict=False)) | dict.fromkeys(BRANCHES, SHIPPED)
@@ -266,8 +267,7 @@ def steps_that_win(word):
 # ## The answer
 #
 # On these deals the shipped agent wins {eval}`verdict(change(over_bayes[SHIPPED]), "more than", "less than", "neither clearly more nor less than")`
-# `bayes`, by {eval}`change(over_bayes[SHIPPED]).text(1)` points. Against the paper's reward, the difference is
-# {eval}`change(compare(arms[SHIPPED], arms["the paper's reward"])).text(1)`. The steps that clearly help are:
+# `bayes`, by {eval}`change(over_bayes[SHIPPED]).text(1)` points. The steps that clearly help are:
 # {eval}`steps_that_win("more")`. Those that clearly hurt: {eval}`steps_that_win("less")`. Among strangers, adapting changes the wins
 # by {eval}`change(adapted["adapting"]).text(1)` points.
 #

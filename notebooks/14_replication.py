@@ -14,7 +14,8 @@
 # key or a local server, one command runs it and fills in this page:
 #
 # ```bash
-# multimind book replication --profile paper -p llm_model NAME -p second_model OTHER -p max_calls 1000000
+# multimind book replication --profile paper -p llm_model NAME -p selfplay_models A,B,C \
+#   -p second_model OTHER -p max_calls 1000000
 # ```
 #
 # Add `-p estimate_only true` to see the cost first, `-p stages table1,table3` to choose, and
@@ -24,7 +25,10 @@
 seed = 0
 stages = []  # the paper profile has them all
 llm_model = ""
-second_model = ""  # for transfer. With NAME:server=OTHER it is asked at OTHER_BASE_URL
+selfplay_models = []  # drawn at random for each seat. By default, llm_model alone
+second_model = ""  # for transfer. With NAME:server=OTHER a model is asked at OTHER_BASE_URL
+setting = "hard"  # hard, easy or hard-shuffled; or "" for the whole deck
+selfplay_setting = ""  # the paper does not say
 seat_options = ""  # for every seat, such as ":temperature=0.7:max_tokens=4000"
 estimate_only = False
 max_calls = 0  # hard caps on all that the build's folder ever spends here. 0 is no cap
@@ -32,16 +36,23 @@ max_tokens = 0
 at_once = 8  # games
 scale = 1.0  # multiplies every number of games
 selfplay_games = 5300
-human_games = 149
+human_games = 199
 table1_games = 400
-arm_games = 50
+figure4_games = 30  # a cell
+arm_games = 50  # on each side
+emotion_games = 20  # on each side, against each baseline
 transfer_games = 100
 baselines = ["react", "belief", "llm-instructed", "rl-instructed"]
 budget = 500
-llm_reasoner_budget = 20
+llm_reasoner_budget = 200  # which the Transformer also gets, in one row of Table 2
+large_budget = 1000
 model_size = "paper"
-epochs = 10
-checkpoint = "auto"  # the best that the stages have made so far, or else the shipped `people`
+epochs = 80
+finetune_epochs = 35
+learning_rate = 5e-5
+checkpoint = (
+    "auto"  # the model of the training stage if there is one, or else the shipped `selfplay`
+)
 
 # %% tags=["hide-input"]
 import hashlib
@@ -49,6 +60,7 @@ import math
 import re
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from itertools import permutations, product
 
 import numpy as np
 import pandas as pd
@@ -66,9 +78,9 @@ from multimind.arena import (
     standings,
 )
 from multimind.corpora import part_folder, study_games
-from multimind.display import interval, show
+from multimind.display import interval, percent_interval, show
 from multimind.exercises import check
-from multimind.game import InputError, load_records, save_records, to_json
+from multimind.game import ACCUSATIONS, InputError, load_records, save_records, to_json
 from multimind.llm import Asker, Client
 from multimind.paths import out_folder
 from multimind.perceiver import LABELS
@@ -86,73 +98,93 @@ from multimind.reasoner import (
 # %% [markdown]
 # ## The stages
 #
-# | Stage | What it does | What the paper reports |
+# | Stage | What it does | In the paper |
 # |---|---|---|
-# | `selfplay` | Five `belief` players, each asked after every statement whom it suspects, in private and for the table | 5,300 games |
-# | `training` | Trains the reasoner on those games | |
-# | `finetune` | The LLM fills in acts and suspicions for the games between people, and the reasoner trains on them | GPT-4o's labels |
-# | `table1` | Mixed games, each seat's kind drawn at random | Wins 49.8% against 42.3%, in 400 games on Gemini-2.0-Flash |
-# | `table2` | The Transformer against an LLM as the reasoner, at equal iterations, and with the far larger budget that still takes less time | It matches at equal iterations, and wins at equal time |
-# | `table3` | Four searches at one budget | MCTS wins, in 50 games a condition |
-# | `emotions` | Retrains without face, tone or both, and plays without both | Each raises the loss; dropping both lowers the wins |
-# | `transfer` | `table1` on a second model, which made no training game | The gain holds |
-# | `random-plans` | The same actor, given a random plan | This control is ours |
+# | `selfplay` | Five `belief` players, each on a model drawn at random, and each asked after every statement whom it suspects | 5,000 + 300 games on GPT-4o, Qwen2.5-14B and Llama-3.1-8B |
+# | `training` | Trains the reasoner on those games | Batches of 32, a rate of 5e-5, 80 epochs, early stopping |
+# | `finetune` | Trains it further on people's games, labelled from their annotations and by the LLM. This model is for playing people | 184 + 15 games, 35 epochs |
+# | `table1` | Mixed games, each seat's kind drawn at random | Table 1, 400 games on Gemini-2.0-Flash |
+# | `figure4` | A whole team of each kind against each | Figure 4, 30 games a cell |
+# | `table2` | MCTS with 200, 500 and 1,000 iterations, and with the LLM as its reasoner, as a whole team against ReAct | Table 2, 50 games on each side |
+# | `table3` | Four searches at 500 iterations, likewise | Table 3 |
+# | `emotions` | Retrains without face, tone or both, and plays with both and with neither against each baseline | Figure 5, 20 games on each side |
+# | `transfer` | `table1` on a second model | **Ours.** The paper's case for transfer is that Gemini made none of its training games |
+# | `random-plans` | The same agent, given a random plan | **Ours** |
 #
-# We know those results from a review of the paper. It does not say who sat with the agent in the
-# smaller tables, how many games tested transfer, or the LLM reasoner's budget, so those are our
-# choices: the agent sits with one of each baseline, and all arms meet the same deals.
+# Games are in [the hard setting](./07_teams.ipynb), and the agent plays them with the self-play model, as in the paper. It is the
+# `belief` player, and takes its plan as advice. The paper's study with people has [a chapter of its own](./13_people.ipynb).
+#
+# Three things are our choices. The paper does not say in which setting its self-play ran, so we shuffle the whole deck, which a model
+# cannot learn by heart. It does not say how annotations became suspicions: we take a line that the annotators marked as an accusation to
+# mean that its speaker suspects whoever it accuses. And the prompts are ours. The book's copy of the corpus has fewer games than the paper's.
 
 # %%
 FOLDER = out_folder() / "llm"
-MODELS = {name: FOLDER / f"{name}.safetensors" for name in ("finetuned", "trained")}
-
-
-second_options = re.split(r":(?=\w+=)", f"model={second_model or 'second'}")
-second = dict(option.split("=", 1) for option in second_options)
+TRAINED = FOLDER / "trained.safetensors"
 
 
 def scaled(games, least=1):
     return max(math.ceil(scale * games), least)
 
 
-def table(kinds, suspicion=False, seating="rotate"):
-    """Self-play, which asks for suspicion, gets other deals than the games that test the agent."""
-    seats = [kind + seat_options for kind in kinds]
-    return Table(seats, 2 * seed + suspicion, seating=seating, suspicion=suspicion)
+def on_model(kind, name):
+    """`name` may bring options with it, as in NAME:server=OTHER."""
+    options = (option.split("=", 1) for option in re.split(r":(?=\w+=)", f"model={name}"))
+    return player(kind, **dict(options))
+
+
+def mixed(kinds, **table):
+    return Table.of_mix([kind + seat_options for kind in kinds], **table)
 
 
 def arms(model, no_emotions):
-    """For each stage that plays: its tables by name, and how many games each plays."""
+    """For each stage that plays: its tables by name, and how many games each plays.
+
+    A table of teams is named (village, werewolf). Self-play gets other deals than the rest.
+    """
     agent = player("multimind-llm", checkpoint=model, budget=budget)
+    testing = {"seed": 2 * seed, "setting": setting or None}
 
-    def versus(**changes):
-        return {
-            name: table([player(agent, **change), *baselines]) for name, change in changes.items()
-        }
+    def teams(kinds, pairs):
+        seats = {name: kind + seat_options for name, kind in kinds.items()}
+        return {(v, w): Table.of_teams(seats[v], seats[w], **testing) for v, w in pairs}
 
-    def mixed(**change):
-        kinds = [player(kind, **change) for kind in (agent, *baselines)]
-        return {"mixed": table(kinds, seating="random")}
+    def on_each_side(rivals, **variants):
+        kinds = {name: player(agent, **change) for name, change in variants.items()}
+        pairs = [pair for name in kinds for rival in rivals for pair in permutations([name, rival])]
+        return teams(kinds | dict(zip(rivals, rivals, strict=True)), pairs)
 
-    few, n = {"budget": llm_reasoner_budget}, scaled(arm_games)
+    everyone = {"agent": agent} | dict(zip(baselines, baselines, strict=True))
+    speakers = [on_model("belief:perceiver=llm", name) for name in selfplay_models]
+    self_play = {"seed": 2 * seed + 1, "setting": selfplay_setting or None, "suspicion": True}
+    few, react, n = {"budget": llm_reasoner_budget}, baselines[:1], scaled(arm_games)
+    sizes = {"transformer_few": few, "many": {"budget": large_budget}}
     searches = {name: {"search": name} for name in ("random", "depth-first", "breadth-first")}
-    labelled = table(["belief:perceiver=llm"] * 5, suspicion=True)
+    plain = {"emotions": "none", "checkpoint": no_emotions}
+    second = [on_model(kind, second_model or "second") for kind in everyone.values()]
     return {
-        "selfplay": ({"belief": labelled}, scaled(selfplay_games, least=3)),
-        "table1": (mixed(), scaled(table1_games)),
-        "table2": (versus(agent={}, transformer_few=few, llm_few=few | {"reasoner": "llm"}), n),
-        "table3": (versus(agent={}, **searches), n),
-        "emotions": (versus(agent={}, none={"emotions": "none", "checkpoint": no_emotions}), n),
-        "transfer": (mixed(**second), scaled(transfer_games)),
-        "random-plans": (versus(agent={}, random_plan={"search": "random", "budget": 1}), n),
+        "selfplay": (
+            {"mixed": mixed(speakers or ["belief:perceiver=llm"], **self_play)},
+            scaled(selfplay_games, least=3),
+        ),
+        "table1": ({"mixed": mixed(everyone.values(), **testing)}, scaled(table1_games)),
+        "figure4": (teams(everyone, product(everyone, repeat=2)), scaled(figure4_games)),
+        "table2": (on_each_side(react, agent={}, **sizes, llm_few=few | {"reasoner": "llm"}), n),
+        "table3": (on_each_side(react, agent={}, **searches), n),
+        "emotions": (on_each_side(baselines, agent={}, none=plain), scaled(emotion_games)),
+        "transfer": ({"mixed": mixed(second, **testing)}, scaled(transfer_games)),
+        "random-plans": (
+            on_each_side(react, agent={}, random_plan={"search": "random", "budget": 1}),
+            n,
+        ),
     }
 
 
 # %% [markdown]
 # ## The bill
 #
-# We rehearse each table with a stand-in that calls nobody. The arm named `agent` is the same in three
-# stages, and is paid for only once, so a whole run costs somewhat less than this sum. A model that
+# We rehearse each table with a stand-in that calls nobody. The arm named `agent` is the same in several
+# stages, and its games are paid for only once, so a whole run costs somewhat less than this sum. A model that
 # thinks at length, or often has to be asked again, costs more.
 
 
@@ -169,12 +201,14 @@ def cost_of(stage):
     if stage == "finetune":  # a simulated game as long as the people's average stands in
         game = Table(["bayes"] * 5, rounds=25).play()
         return rehearse(lambda llm: label_game(Asker(llm), game), scaled(human_games, least=4))
-    tables, games = arms("people", "people")[stage]
+    tables, games = arms("selfplay", "selfplay")[stage]
     tries = 10 if stage in ("table1", "transfer") else 1
     return Cost(*np.sum([estimate(each, games, tries) for each in tables.values()], 0).tolist())
 
 
-ORDER = "selfplay training finetune table1 table2 table3 emotions transfer random-plans".split()
+ORDER = (
+    "selfplay training finetune table1 figure4 table2 table3 emotions transfer random-plans".split()
+)
 if unknown := set(stages) - set(ORDER):
     raise InputError(f"unknown stage {min(unknown)!r}: choose from {', '.join(ORDER)}")
 if len(baselines) != 4 or scale <= 0:
@@ -184,6 +218,10 @@ bill = pd.DataFrame(
 ).T
 total = Cost(*bill.sum().tolist())
 show(bill.astype(float).rename_axis("stage").reset_index(), digits=0)
+if "selfplay" in stages and not selfplay_models:
+    announce(
+        "Self-play is on llm_model alone. The paper mixes three: name yours with selfplay_models."
+    )
 if stages:
     announce(
         "\n".join([*(f"{s}: {Cost(*row)}." for s, row in bill.iterrows()), f"In all, {total}."])
@@ -209,15 +247,15 @@ if lacking := [need for need, lacks in needs.items() if lacks]:
 if running:
     caps = {"max_calls": max_calls or None, "max_tokens": max_tokens or None}
     llm = Client(llm_model, cache=FOLDER / "replies.sqlite", **caps)
-    for stage, (tables, _) in arms("people", "people").items():
+    for stage, (tables, _) in arms("selfplay", "selfplay").items():
         for each in tables.values() if stage in running else ():
             each.models(llm)
 
 # %% [markdown]
 # ## Self-play, training and fine-tuning
 #
-# The optimiser's settings are those of the authors' code, except the learning rate, which is ours.
-# The model has ten seats, so that it can also read the people's tables.
+# The settings are the paper's, with the warm-up of its authors' code. Its cross-entropy and our divergence differ by a
+# constant. The model has ten seats, so that it can also read the people's tables.
 
 
 # %%
@@ -231,16 +269,14 @@ def play(table, games):
     return list(play_games(table, games, workers=at_once, out=folder, llm=llm))
 
 
-def fit(model, games, name):
-    """Train on nine tenths of the deals or videos. Returns the loss on the rest."""
-    groups = list(dict.fromkeys(game.group or game.id for game in games))[::10]
+def fit(model, games, name, epochs, held_out):
+    """Stop early on a share `held_out` of the games or videos. Returns the loss on those."""
+    groups = list(dict.fromkeys(game.group or game.id for game in games))[:: round(1 / held_out)]
     split = [[g for g in games if ((g.group or g.id) in groups) == held] for held in (False, True)]
     start = float(model.head.weight.detach().sum())
-    state = (
-        FOLDER / f"state-{named(name, model.config, start, epochs, seed, [*map(to_json, games)])}"
-    )
-    settings = {"batch_size": 8, "warmup": min(500, len(games)), "epochs": epochs, "seed": seed}
-    train(model, *split, learning_rate=0.05 / model.config.width, resume=state, **settings)
+    settings = {"epochs": epochs, "learning_rate": learning_rate, "seed": seed}
+    state = FOLDER / f"state-{named(name, model.config, start, settings, [*map(to_json, games)])}"
+    train(model, *split, batch_size=32, warmup=min(500, len(games)), resume=state, **settings)
     save_model(model, FOLDER / f"{name}.safetensors")
     return validation_loss(model, split[1])
 
@@ -252,13 +288,13 @@ def without(games, *channels):
 
 def from_scratch(name, *dropped):
     games = without(load_records(SELFPLAY), *dropped)
-    return fit(Reasoner(preset(model_size, seats=10), seed=seed), games, name)
+    return fit(Reasoner(preset(model_size, seats=10), seed=seed), games, name, epochs, 300 / 5300)
 
 
 # %%
 if "selfplay" in running:
-    tables, games = arms("people", "people")["selfplay"]
-    save_records(games := play(tables["belief"], games), SELFPLAY)
+    tables, games = arms("selfplay", "selfplay")["selfplay"]
+    save_records(games := play(tables["mixed"], games), SELFPLAY)
     print(f"{len(games):,} games of self-play.", fallback_warning(seat_rows(games)))
 if "training" in running:
     print(f"Validation loss after self-play: {from_scratch('trained'):.3f}")
@@ -268,17 +304,22 @@ if "training" in running:
 def label(game):
     labeller = make_player("react" + seat_options, np.random.default_rng(seed))
     labeller.connect(llm)
-    return label_game(labeller.asker, game)
+    labelled, heard = label_game(labeller.asker, game)
+    rows = [list(matrix) for matrix in labelled.suspicion]
+    for said, tags, matrix in zip(labelled.statements, game.annotations or (), rows, strict=False):
+        accused = {to for action, to in said.acts if action in ACCUSATIONS} - {said.speaker}
+        if "Accusation" in tags and accused:
+            matrix[said.speaker] = tuple((s in accused) / len(accused) for s in range(len(matrix)))
+    return replace(labelled, suspicion=tuple(map(tuple, rows))), heard
 
 
 if "finetune" in running:
     with ThreadPoolExecutor(at_once) as pool:
         games, heard = zip(*pool.map(label, people()), strict=True)
     save_records(games, LABELLED)
-    start = MODELS["trained"] if MODELS["trained"].exists() else "tables"
-    print(
-        f"Validation loss on people, model-labelled: {fit(load_model(start), games, 'finetuned'):.3f}"
-    )
+    start = load_model(TRAINED if TRAINED.exists() else "tables")
+    loss = fit(start, games, "finetuned", finetune_epochs, 15 / 199)
+    print(f"Validation loss on people, partly model-labelled: {loss:.3f}")
     agree = pd.DataFrame(
         {"label": name, "video": game.group, "model": line[k], "annotators": name in tags}
         for game, lines in zip(games, heard, strict=True)
@@ -301,8 +342,7 @@ if "finetune" in running:
 # For the emotion ablation, the agent with both channels and the agent with neither are trained alike.
 
 # %%
-made = [path for path in MODELS.values() if path.exists()]
-best = checkpoint if checkpoint != "auto" else made[0] if made else "people"
+best = checkpoint if checkpoint != "auto" else TRAINED if TRAINED.exists() else "selfplay"
 if "emotions" in running:
     drops = {"both": (), "face": ("tone",), "tone": ("face",), "none": ("face", "tone")}
     losses = {
@@ -324,32 +364,42 @@ def mixed_table(games):
     )
 
 
-def paired_table(played):
-    """The agent's seat in each arm, and its difference from the first arm on the same deals."""
-    mine = {
-        name: seat_rows(games).iloc[[5 * i + i % 5 for i in range(len(games))]]
-        for name, games in played.items()
-    }
-    found = standings(pd.concat(rows.assign(player=name) for name, rows in mine.items()))
-    found["points over agent"] = [
-        interval(100 * (rows.won - mine["agent"].won), digits=1) for rows in mine.values()
-    ]
-    found["LLM seconds a game"] = [
-        np.mean([game.usage[i % 5].seconds for i, game in enumerate(games)])
-        for games in played.values()
-    ]
-    return found.rename(columns={"player": "arm"})
+def village_rates(played):
+    """Figure 4: a row for each kind of Werewolf, and a column for each kind of village."""
+    wins = {pair: ["village" in game.winners for game in games] for pair, games in played.items()}
+    rates = pd.Series({pair: percent_interval(won).text(0) for pair, won in wins.items()})
+    return rates.unstack(0).rename_axis("village wins %, against").reset_index()
+
+
+def both_sides(played):
+    """Each variant's wins and votes on each side, and its difference from `agent` in the same games."""
+    rows = pd.concat(
+        seat_rows(games).query("team == @team").assign(arm=pair[k], rival=pair[1 - k])
+        for pair, games in played.items()
+        for k, team in enumerate(["village", "werewolf"])
+        if pair[k] not in baselines
+    )
+    games = rows.groupby(["arm", "team", "rival", "game"])[["won", "votes_received"]].mean()
+    for arm in rows.arm.unique():
+        line, gain = {"arm": arm}, games.won[arm] - games.won["agent"]
+        for team, each in games.loc[arm].groupby("team"):
+            line[f"{team}: wins, %"] = percent_interval(each.won).text(0)
+            line[f"{team}: votes"] = each.votes_received.mean()
+        yield line | {"points over agent": interval(100 * gain, digits=1)}
 
 
 for stage in (stage for stage in ORDER[3:] if stage in running):
-    model = MODELS["trained"] if stage == "emotions" else best
+    model = TRAINED if stage == "emotions" else best
     plain = FOLDER / "emotions-none.safetensors" if stage == "emotions" else model
     tables, games = arms(model, plain)[stage]
     played = {name: play(each, games) for name, each in tables.items()}
     everything = [game for each in played.values() for game in each]
     save_records(everything, FOLDER / f"{stage}.jsonl")
     print(f"{stage}: {games} games a table.", fallback_warning(seat_rows(everything)))
-    show(mixed_table(everything) if "mixed" in played else paired_table(played))
+    if "mixed" in played:
+        show(mixed_table(everything))
+    else:
+        show(village_rates(played) if stage == "figure4" else pd.DataFrame(both_sides(played)))
 
 # %% tags=["remove-cell"]
 spent = llm.ledger.spent if running else (0, 0)
@@ -373,12 +423,12 @@ what = f"This run did {', '.join(running)}" if running else "This build ran no s
 # ## Exercises
 #
 # :::{exercise} Predict
-# Which stage takes most of the calls: the 400 games of Table 1, self-play, or labelling the
-# people's games?
+# Which stage takes most of the calls: the 400 games of Table 1, self-play, or the LLM
+# as the reasoner in Table 2?
 # :::
 
 # %% tags=["solution", "hide-cell"]
-# In self-play, all five players are asked whom they suspect after every statement.
+# In self-play, all five players are asked whom they suspect after every statement. In Table 2, every iteration is a call.
 shares = 100 * bill.calls / max(bill.calls.sum(), 1)
 show(shares.rename("% of the calls").rename_axis("stage").reset_index(), digits=0)
 
@@ -414,5 +464,5 @@ check(price_of)
 
 # %% tags=["solution", "hide-cell"]
 # Pairing the deals saves games, and so does a finer measure than wins, such as votes received.
-one_arm = estimate(arms("people", "people")["table3"][0]["agent"], 1450, 1)
+one_arm = estimate(arms("selfplay", "selfplay")["table3"][0]["agent", baselines[0]], 1450, 1)
 print(f"{one_arm}, at a price of {price_of(one_arm, 0.10, 0.40):.0f}.")

@@ -19,8 +19,12 @@ smoke:
     size_epochs: 1
     strength_games: 5
   planner: {budget: 100, depth: 2, positions: 2, budgets: [30], bench_budget: 10}
+  actor:
+    {n_games: 3, training_games: 10, training_epochs: 1, own_games: 5, own_epochs: 1, development_positions: 4, positions: 16,
+     budget: 10, workers: 1}
   emotions: {games: 5, workers: 1}
   tournament: {n_games: 5, budget: 30, win_budget: 30, arm_games: 10, mixed_games: 10, habit_games: 10, workers: 1}
+  teams: {n_games: 2, games: 3, budget: 10, other_budgets: [5], searches: [random], learning_games: 10, learning_epochs: 1, workers: 1}
   calibration: {n_games: 10, simulated_games: 20, simulated_folds: [0], simulated_epochs: 1}
   ablations:
     {n_positions: 3, positions: 5, games: 6, budget: 30, small_budget: 10, budgets: [10], depths: [1], workers: 1}
@@ -46,11 +50,11 @@ smoke:
     budget: 10
     workers: 1
   people: {simulated_participants: 2, simulated_games: 2}
-  replication: {budget: 30, llm_reasoner_budget: 2}
+  replication: {budget: 30, llm_reasoner_budget: 2, large_budget: 40}
   agent: {n_games: 20, class_games: 5, gru_games: 20, gru_epochs: 1}
   compare: {n_games: 10}
 
 # The paper's experiment, on the model that `-p llm_model NAME` names. It says its cost first.
 paper:
   replication:
-    stages: [selfplay, training, finetune, table1, table2, table3, emotions, transfer, random-plans]
+    stages: [selfplay, training, finetune, table1, figure4, table2, table3, emotions, transfer, random-plans]

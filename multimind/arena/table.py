@@ -43,6 +43,17 @@ class Table:
     seating: str = "rotate"
     suspicion: bool = False  # whether to record what each player believes after each statement
     setting: str | None = None
+    n_players: int | None = None  # with random seating; by default, as many as there are kinds
+
+    @classmethod
+    def of_mix(cls, kinds: Sequence[Kind], n_players: int = 5, **table: Any) -> "Table":
+        """Each seat's kind is drawn at random, from any number of kinds."""
+        size = None if n_players == len(kinds) else n_players
+        return cls(kinds, seating="random", n_players=size, **table)
+
+    @property
+    def size(self) -> int:
+        return self.n_players or len(self.players)
 
     @classmethod
     def of_teams(cls, village: Kind, werewolves: Kind, n_players: int = 5, **table: Any) -> "Table":
@@ -56,6 +67,8 @@ class Table:
         one_of(SEATINGS, self.seating, "seating")
         if not isinstance(self.seed, int | np.integer) or self.seed < 0:
             raise InputError(f"the seed must be a whole number from 0 up, not {self.seed!r}")
+        if self.n_players and self.seating != "random":
+            raise InputError("n_players is for random seating: otherwise give a kind for each seat")
         if self.seating == "teams" and len(set(map(kind_name, self.players[1:]))) > 1:
             raise InputError("teams are of one kind each: seat them with Table.of_teams")
         self._one_of_each()  # a wrong kind, option or deck is refused before any game is played
@@ -63,7 +76,7 @@ class Table:
 
     def deal(self, number: int) -> tuple[Game, list[Player], tuple[str, ...]]:
         """Game `number` with its players and their kinds. Only a fixed or teams' night is over."""
-        n = len(self.players)
+        n = self.size
         cards, seating, *seats = np.random.SeedSequence([self.seed, number]).spawn(2 + n)
         if self.setting:
             game = game_in_setting(self.setting, n, self.deck, cards, self.rules, self.rounds)
@@ -71,7 +84,7 @@ class Table:
             game = Game(n, deck=self.deck, rules=self.rules, rounds=self.rounds, seed=cards)
         order = (np.arange(n) - number) % n
         if self.seating == "random":
-            order = np.random.default_rng(seating).integers(n, size=n)
+            order = np.random.default_rng(seating).integers(len(self.players), size=n)
         elif self.seating == "teams":
             play_until(game, [BayesPlayer(np.random.default_rng(s)) for s in seating.spawn(n)], 0)
             order = np.array([0 if card.team is Team.WEREWOLF else 1 for card in game.cards])
@@ -118,7 +131,7 @@ class Table:
         return {
             kind: path
             for kind, each in self._one_of_each().items()
-            if offers(each, UsesModel) and (path := each.model_file(len(self.players)))
+            if offers(each, UsesModel) and (path := each.model_file(self.size))
         }
 
     def model_names(self) -> list[str]:

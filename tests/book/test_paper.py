@@ -2,12 +2,22 @@
 
 import pytest
 
-from multimind.game import load_records
+from multimind.game import SETTINGS, load_records
 
 pytestmark = pytest.mark.slow
 TINY = {"llm_model": "first", "second_model": "second", "scale": 0.001, "model_size": "tiny"}
-TINY |= {"epochs": 1, "budget": 10, "llm_reasoner_budget": 2}
-PLAYED = ["selfplay", "table1", "table2", "table3", "emotions", "transfer", "random-plans"]
+TINY |= {"epochs": 1, "budget": 10, "llm_reasoner_budget": 2, "large_budget": 20}
+TINY |= {"finetune_epochs": 1, "selfplay_models": "one,two:3b:temperature=0.5"}
+PLAYED = [
+    "selfplay",
+    "table1",
+    "figure4",
+    "table2",
+    "table3",
+    "emotions",
+    "transfer",
+    "random-plans",
+]
 
 
 def paper(out, **changes):
@@ -30,9 +40,12 @@ def test_the_whole_chain_resumes_and_feeds_the_other_chapters(server, run, corpo
     status, _, err = run(*paper(tmp_path))
     assert status == 0, err
     games = {stage: list(load_records(tmp_path / f"llm/{stage}.jsonl")) for stage in PLAYED}
-    assert [len(games[stage]) for stage in PLAYED] == [6, 1, 3, 4, 2, 1, 2]
+    assert [len(games[stage]) for stage in PLAYED] == [6, 1, 25, 8, 8, 16, 1, 4]
     assert {usage.model for usage in games["transfer"][0].usage} == {"second"}
-    assert "finetuned" in games["table3"][0].kinds[0]
+    assert {u.model for game in games["selfplay"] for u in game.usage} == {"one", "two:3b"}
+    assert {game.dealt for stage in PLAYED[1:] for game in games[stage]} == {SETTINGS["hard"].dealt}
+    werewolf, *village = games["table3"][0].kinds
+    assert werewolf == "react" and all("trained.safetensors" in kind for kind in village)
     page = (tmp_path / "html/replication.html").read_text("utf-8")
     assert "F1 against Lai et al." in page and "random_plan" in page and "llm_few" in page
 
