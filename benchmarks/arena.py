@@ -1,4 +1,7 @@
-"""Times the arena as a command, and measures its memory. It needs Linux or macOS."""
+"""Times the arena as a command, and measures its memory. It needs Linux or macOS.
+
+Given the folder of another checkout, it also times that one, turn and turn about.
+"""
 
 import os
 import subprocess
@@ -7,13 +10,14 @@ import tempfile
 import time
 
 
-def arena(players: str, games: int, workers: int) -> tuple[float, float]:
+def arena(players: str, games: int, workers: int, folder: str = ".") -> tuple[float, float]:
     """The seconds, and the peak megabytes of the largest process."""
     with tempfile.TemporaryDirectory() as out:
         command = [sys.executable, "-m", "multimind", "arena", "--players", players, "--out", out]
         command += ["--games", str(games), "--workers", str(workers)]
         start = time.perf_counter()
-        run = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        quiet = subprocess.DEVNULL
+        run = subprocess.Popen(command, stdout=quiet, stderr=quiet, cwd=folder)
         _, status, usage = os.wait4(run.pid, 0)
     if status:
         sys.exit(f"this failed: {' '.join(command)}")
@@ -23,8 +27,13 @@ def arena(players: str, games: int, workers: int) -> tuple[float, float]:
 
 
 if __name__ == "__main__":
-    for kind, workers in [("multimind", 2), ("multimind", 1), ("multimind-win", 2)]:
-        seconds, _ = arena(kind + ",bayes" * 4, 400, workers)
-        print(f"400 games with {kind}, {workers} workers: {seconds:.0f} s", flush=True)
-    for games in (4000, 40000):
-        print(f"{games:,} games: {arena('random' + ',random' * 4, games, 2)[1]:.0f} MB", flush=True)
+    for folder in [".", *sys.argv[1:]] * 2:
+        seconds, megabytes = arena("multimind" + ",bayes" * 4, 400, 2, folder)
+        print(
+            f"400 games with multimind in {folder}: {seconds:.1f} s, {megabytes:.0f} MB", flush=True
+        )
+    seconds, _ = arena("multimind-win" + ",bayes" * 4, 400, 2)
+    print(f"400 games with multimind-win: {seconds:.1f} s", flush=True)
+    for games in (1000, 10000):
+        _, megabytes = arena("multimind:budget=5" + ",random" * 4, games, 2)
+        print(f"{games:,} games: {megabytes:.0f} MB", flush=True)

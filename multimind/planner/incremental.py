@@ -102,21 +102,19 @@ class IncrementalScorer(Scorer):
         states, opening = self._states, self._opening
         rows: dict[Path, int] = {}  # the paths to read, each after its beginnings
         starts, follows, asked = [], [], []
-
-        def add(path: Path) -> int:
-            parent = path[:-1]
-            if parent in states or len(parent) == 2:
-                start, earlier = states.get(parent, problem.root), -1
-            else:
-                start, earlier = problem.root, rows[parent] if parent in rows else add(parent)
-            starts.append(start)
-            follows.append(earlier)
-            rows[path] = len(rows)
-            return len(rows) - 1
-
         for face, tone, acts in nodes:
             path = (face, tone) + opening + acts
-            asked.append(rows[path] if path in rows else add(path) if len(path) > 2 else -1)
+            if len(path) > 2 and path not in rows:
+                known = path[:-1]  # its longest beginning that has been read, or is about to be
+                while len(known) > 2 and known not in states and known not in rows:
+                    known = known[:-1]
+                start = states.get(known, problem.root)
+                earlier = -1 if known in states else rows.get(known, -1)
+                for length in range(len(known) + 1, len(path) + 1):
+                    starts.append(start)
+                    follows.append(earlier)
+                    earlier = rows[path[:length]] = len(rows)
+            asked.append(rows.get(path, -1))
         # The row -1 is a statement with no token, which leaves the belief as it was.
         found, wanted = [problem.belief[None]], sorted(set(asked) - {-1})
         if rows:

@@ -34,15 +34,15 @@ def decision_after(
     model: Any, talk: Sequence[Statement], n_players: int, *, opening: Statement, **choices: Any
 ) -> Decision:
     """How to go on from `opening`, as a belief model hears it. `choices` are a `Decision`'s."""
-    choices.update(speaker=opening.speaker, opening=opening)
-    if hasattr(model, "attention_cache"):  # it offers a faster way to be asked
-        depth = choices.get("depth", Decision.depth)
-        return from_cache(model.attention_cache(talk, opening, n_players, depth), **choices)
 
     def hear(statements: Sequence[Statement]) -> np.ndarray:
         return model.beliefs([[*talk, said] for said in statements], n_players)
 
-    return Decision(belief=model.beliefs([list(talk)], n_players)[0], hear=hear, **choices)
+    choices.update(speaker=opening.speaker, opening=opening, hear=hear)
+    if hasattr(model, "attention_cache"):  # it offers a faster way to be asked
+        depth = choices.get("depth", Decision.depth)
+        return from_cache(model.attention_cache(talk, opening, n_players, depth), **choices)
+    return Decision(belief=model.beliefs([list(talk)], n_players)[0], **choices)
 
 
 def plan(

@@ -129,9 +129,8 @@ class Agent(Mind, Settings):
         if not isinstance(self.checkpoint, str | Path) or names_own_model(self.checkpoint):
             return None
         if self.checkpoint in ("auto", "untrained"):
-            return model_file(
-                AT_FIVE if n_players == 5 and self.actor != "literal" else "auto", n_players
-            )
+            ours = n_players == 5 and self.actor != "literal"
+            return model_file(AT_FIVE if ours else "auto", n_players)
         return checkpoint_path(self.checkpoint)
 
     def reasoner(self, view: View) -> Any:  # type: ignore[override,misc]

@@ -112,7 +112,8 @@ def test_the_scripted_players_play_the_games_of_the_first_release(samples):
 def test_the_planners_play_the_games_of_the_first_release(kind, samples):
     """Rounding may flip the odd choice, and the order of acts that a model scores alike."""
     games = [g for g in load_records(samples / "format-1" / "planned.jsonl") if g.kinds[0] == kind]
-    again = [Table(game.kinds, int(game.id.split("-")[0])).play() for game in games]
+    seats = ["multimind:actor=literal" if kind == "multimind" else kind, *["bayes"] * 4]
+    again = [Table(seats, int(game.id.split("-")[0])).play() for game in games]
     same = [
         [set(s.acts) for s in old.statements] == [set(s.acts) for s in new.statements]
         for old, new in zip(games, again, strict=True)
