@@ -34,7 +34,7 @@ def promise(kind: Kind, number: int, seed: int = 0) -> dict[str, Any]:
     unplanned = tree.best._replace(acts=())
     beliefs = tree.problem.belief, tree.belief(unplanned), tree.belief(tree.best)
     predicted = [float(belief[view.others, view.seat].mean()) for belief in beliefs]
-    talks = [], [tree.problem.statement(unplanned)], [tree.statement]
+    talks: list[list[Statement]] = [[], [tree.problem.statement(unplanned)], [tree.statement]]
     true = [true_suspicion(game, view.seat, *said) for said in talks]
     return {
         "position": number,
