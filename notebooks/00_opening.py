@@ -72,8 +72,8 @@ plan, recipe = among("multimind", "bayes"), among("paper-recipe", "bayes")
 at_random, untrained = among("multimind", "random-plan"), among("multimind", "untrained")
 winner = among("multimind-win", "bayes")
 teams = [f"MCTS plan less no plan, as the {team}" for team in ("village", "werewolf")]
-searches = [f"MCTS, 500 less {name}, 500" for name in ("random", "depth-first", "breadth-first")]
-more = "MCTS, 500 less MCTS, 200"
+searches = [f"search: mcts, 500 less {s}, 500" for s in ("random", "depth-first", "breadth-first")]
+more = "budget: mcts, 500 less mcts, 150"
 depths = [f"depth: depth 3 less depth {depth}" for depth in (1, 5)]
 one_plan = [f"{model} less a random plan" for model in ("the paper's recipe", "counterfactual")]
 chance, keywords = (
@@ -93,8 +93,8 @@ chance, keywords = (
 # | [It beats a random plan](./07_tournament.ipynb) | Not tested | {eval}`ours(at_random[0])` among `bayes`; {eval}`ours(at_random[1])` among `cloned` | **{eval}`judged(*at_random)`** |
 # | [It beats an untrained model's plan](./07_tournament.ipynb) | Not tested | {eval}`ours(untrained[0])` among `bayes`; {eval}`ours(untrained[1])` among `cloned` | **{eval}`judged(*untrained)`** |
 # | [A planning team wins more, in the hard setting](./07_teams.ipynb) | Figure 4 | {eval}`ours(teams[0])` as the village; {eval}`ours(teams[1])` as the Werewolf | **{eval}`judged(*teams)`** |
-# | [MCTS beats simpler searches there](./07_teams.ipynb) | 66% against 57%, 44% and 61% | {eval}`ours(searches[0])` over random; {eval}`ours(searches[1])` over depth-first; {eval}`ours(searches[2])` over breadth-first | **{eval}`judged(*searches)`** |
-# | [500 iterations beat 200 there](./07_teams.ipynb) | 66% against 51% | {eval}`ours(more)` | **{eval}`judged(more)`** |
+# | [MCTS beats simpler searches, in one seat among `bayes`](./09_ablations.ipynb) | 66% against 57%, 44% and 61%, for whole teams | {eval}`ours(searches[0])` over random; {eval}`ours(searches[1])` over depth-first; {eval}`ours(searches[2])` over breadth-first | **{eval}`judged(*searches)`** |
+# | [More iterations win more, likewise](./09_ablations.ipynb) | 66% with 500, and 51% with 200 | {eval}`ours(more)` for 500 over 150 | **{eval}`judged(more)`** |
 # | [A plan truly lowers suspicion](./04_actor.ipynb) | Not tested | Points of suspicion, beside a random plan: {eval}`ours(one_plan[0], "suspicion")` with the paper's model; {eval}`ours(one_plan[1], "suspicion")` with ours | **{eval}`judged(*one_plan, measure="suspicion")`** |
 # | [Three acts is the right length](./09_ablations.ipynb) | Assumed | {eval}`ours(depths[0])` over one; {eval}`ours(depths[1])` over five | **{eval}`judged(*depths)`** |
 # | [Its beliefs forecast real votes better than chance](./08_calibration.ipynb) | Not tested | Nats a vote: {eval}`ours(chance[0], "nats")` for GPT-4; {eval}`ours(chance[1], "nats")` for people on YouTube; {eval}`ours(chance[2], "nats")` in Ego4D | **{eval}`judged(*chance, measure="nats")`** |

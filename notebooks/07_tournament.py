@@ -484,7 +484,24 @@ show(
 # %% [markdown]
 # ## The answer
 #
-# ANSWER
+# The agent is well off the floor: it beats silence by {eval}`lead("multimind", "silent", "bayes")` points among `bayes`.
+#
+# What it plans for is to escape suspicion. Beside the same speaker with no plan, the votes that it receives change by
+# {eval}`lead("multimind", "bayes", "bayes", "votes_received")` a game among `bayes`, and by
+# {eval}`lead("multimind", "bayes", "cloned", "votes_received")` among `cloned`. Part of that comes from merely saying more: for a random plan the
+# two numbers are {eval}`lead("random-plan", "bayes", "bayes", "votes_received")` and {eval}`lead("random-plan", "bayes", "cloned", "votes_received")`.
+#
+# Fewer votes need not mean more wins. A villager who turns suspicion away may only turn it on to another villager. The plan changes the
+# wins by {eval}`lead("multimind", "bayes", "bayes")` points among `bayes`, and by {eval}`lead("multimind", "bayes", "cloned")` among `cloned`. With the
+# paper's recipe for the model, the two are {eval}`lead("paper-recipe", "bayes", "bayes")` and {eval}`lead("paper-recipe", "bayes", "cloned")`.
+#
+# `multimind-win`, which plans for its team, is at {eval}`lead("multimind-win", "bayes", "bayes")` points among `bayes` and
+# {eval}`lead("multimind-win", "bayes", "cloned")` among `cloned`. A model of other minds is a model of *some* minds, and the gap between
+# those two numbers is how much of its skill belongs to the opponents that it learned from.
+#
+# The paper's authors could fairly object that our listeners are not LLMs. A `bayes` listener is moved mostly by stories, which the plan leaves
+# alone, and an LLM may be far easier to sway with an accusation. So none of this ranks the paper's LLM agent: that takes
+# [a model of your own](./14_replication.ipynb).
 
 # %% [markdown]
 # ## Exercises

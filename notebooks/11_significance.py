@@ -217,9 +217,7 @@ def single_seats():
 
 
 def whole_teams():
-    variants = ["MCTS, 200", "MCTS, 1000", "random, 500", "depth-first, 500", "breadth-first, 500"]
-    files = ["no", "random", "untrained", "mcts", *(v.lower().replace(", ", "-") for v in variants)]
-    cells = pd.concat(recorded(f"teams-{name}") for name in files)
+    cells = pd.concat(recorded(f"teams-{name}") for name in ("no", "random", "untrained", "mcts"))
     sides = {"village": "werewolf", "werewolf": "village"}
 
     def side(name, team):
@@ -227,17 +225,9 @@ def whole_teams():
             (cells[team] == name) & (cells[sides[team]] == "no plan") & (cells.team == team)
         ]
 
-    def both_sides(name):
-        rows = pd.concat(side(name, team) for team in sides)
-        return rows.groupby("game", as_index=False)[BOTH].mean()
-
     for team, other in product(sides, ["no plan", "random plan", "untrained plan"]):
         name = f"MCTS plan less {other}, as the {team}"
         yield from paired("whole teams", name, side("MCTS plan", team), side(other, team))
-    for other in variants:
-        yield from paired(
-            "whole teams", f"MCTS, 500 less {other}", *map(both_sides, ["MCTS plan", other])
-        )
 
 
 def ablations():
@@ -290,9 +280,14 @@ def statements():
 
 families = [single_seats(), whole_teams(), ablations(), forecasts(), statements()]
 everything = pd.DataFrame(row for family in families for row in family)
-everything["Holm"] = everything.groupby("family").p.transform(
-    lambda p: multipletests(p, method="holm")[1]
-)
+NOT_RUN = {"whole teams": 10}  # the plan's tests for Tables 2 and 3, which count as failures
+
+
+def holm(p):
+    return multipletests([*p, *[1] * NOT_RUN.get(p.name, 0)], method="holm")[1][: len(p)]
+
+
+everything["Holm"] = everything.groupby("family").p.transform(holm)
 contents = hashlib.sha256(everything.round(2).to_csv().encode()).hexdigest()[:16]
 results("tests", lambda contents: everything, {"contents": contents}, sample={})
 
