@@ -121,7 +121,7 @@ show(
 # 3. **Counterfactual statements.** At every turn we also ask the listeners what they would have believed had the
 #    speaker said nothing, or stopped after any act. These statements start from one position, so whatever else the
 #    listeners know cancels out of the difference between them.
-# 4. **A loss on the change.** Beside [](#eq-loss), we penalise the error in how suspicion of the speaker changes from
+# 4. **A loss on the change.** Beside [the usual loss](./03_training.ipynb), we penalise the error in how suspicion of the speaker changes from
 #    each of those statements to the next.
 #
 # It has two layers and not three, which pays for the extra tokens.

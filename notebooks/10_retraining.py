@@ -71,7 +71,7 @@ use_style()
 # So a result does not hang on one lucky model. There are some sixty models here, so they are
 # smaller in training than the shipped one: {eval}`f"{training_games:,}"` games and {eval}`epochs`
 # epochs. For the same reason the planner is `climb` with 150 evaluations, which finds about as good
-# a statement as the paper's search does with 500 ([](#fig-regret)). The reward is the paper's.
+# a statement as the paper's search [does with 500](./04_planner.ipynb). The reward is the paper's.
 
 
 # %%

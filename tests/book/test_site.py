@@ -55,6 +55,23 @@ def test_no_recorded_result_is_stale_or_recomputed(site):
     assert len(notes) == len(list((HOME / "data/results").glob("*.json")))
 
 
+def test_the_readmes_scorecard_is_the_books(site):
+    def plain(cell):
+        return " ".join(unescape(re.sub(r"<[^>]*>|[`*]", "", cell)).split())
+
+    page, readme = (
+        (folder / name).read_text("utf-8")
+        for folder, name in [(site, "index.html"), (HOME, "README.md")]
+    )
+    books = [
+        list(map(plain, re.findall(r"<t[dh]\b[^>]*>(.*?)</t[dh]>", row, re.S)))
+        for row in page.split("<tr")
+    ]
+    lines = readme.split("## Scorecard")[1].split("\n## ")[0].splitlines()
+    rows = [list(map(plain, line.split("|")[1:-1])) for line in lines if line.startswith("| ")]
+    assert len(rows) > 5 and [row for row in rows if row not in books] == []
+
+
 def test_links_lead_somewhere_and_no_path_is_published(site):
     for file in site.glob("*.html"):
         for link in re.findall(r'(?:href|src)="(?!https:|data:)([^"]+)"', file.read_text("utf-8")):

@@ -22,6 +22,7 @@ def test_the_smoke_book_is_live_and_needs_no_corpus(run, tmp_path, monkeypatch):
     """Every chapter runs. The rows that it keeps need a corpus, Whisper, an LLM or an hour."""
     monkeypatch.setenv("MULTIMIND_DATA", str(tmp_path / "nothing"))
     kept = {"retrained-people", "emotions-tone", "emotions-face", "emotions-clip", "size-paper"}
+    kept |= {"tests"}  # the corrected tests of the recorded rows, whatever the profile
     kept |= {"llm-games", "llm-labels", "llm-tactics", "perceiver-people", "habits-gpt4"}
     kept |= {f"votes-{name}" for name in ("story", "llm", "people", "minds")}
     status, out, err = run("book", "--profile", "smoke", "--out", tmp_path)
