@@ -19,7 +19,7 @@
 #
 # ## Watch it play
 #
-# One of these five **simulated** players is the agent. Press *Next*, and watch its model's guess at
+# One of these five **simulated** players is the agent. Press *Next*, and watch the paper's model guess
 # who suspects whom. Can you find the Werewolves before you show the true roles?
 
 # %% tags=["parameters", "hide-input"]

@@ -12,6 +12,8 @@ from multimind.game import Emotion, InputError
 from multimind.paths import MODELS
 from multimind.senses.feelings import Feeling, Head, map_labels
 
+FEWEST_TOKENS = 256
+
 # Rates the parts of one recording: stretches of its sound, or the faces in its frames.
 Rater = Callable[[Sequence[Any]], Feeling]
 
@@ -27,9 +29,13 @@ def pretrained(kind: str, name: str) -> Any:
         options |= {"use_safetensors": True, "dtype": "float32"}
     for offline in (True, False):  # once a model is here, the network is left alone
         try:
-            return getattr(transformers, kind).from_pretrained(
+            made = getattr(transformers, kind).from_pretrained(
                 name, local_files_only=offline, **options
             )
+            # If only the weights are here, transformers makes an empty tokenizer and says nothing.
+            if kind == "AutoProcessor" and len(made.tokenizer) < FEWEST_TOKENS:
+                raise OSError("its tokenizer is missing")
+            return made
         except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
             cause = (str(error).strip().splitlines() or [type(error).__name__])[0]
     raise InputError(f"the model {name} cannot be loaded: {cause}")

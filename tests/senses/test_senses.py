@@ -1,6 +1,7 @@
 """Real models, on our synthetic clip in many forms and on a photo from the corpus."""
 
 import io
+import shutil
 import wave
 
 import numpy as np
@@ -11,6 +12,7 @@ from multimind.corpora import data_folder
 from multimind.game import InputError
 from multimind.paths import HOME
 from multimind.senses import Senses, load_sound
+from multimind.senses.hub import pretrained
 
 pytestmark = pytest.mark.slow
 CLIP, NAMES = HOME / "data/clip.flac", ["Ann", "Robert", "Clara"]
@@ -137,3 +139,12 @@ def test_anyones_classifiers_can_be_named(av, portraits, tmp_path):
     senses = Senses(tone_model=str(tmp_path / "tone"), face_model=str(tmp_path / "face"))
     for feeling in (senses.perceive(CLIP).tone, senses.perceive(jpeg(portraits[0])).face):
         assert set(feeling.chances) == {"anger", "happy", "other"}
+
+
+def test_a_speech_model_without_its_tokenizer_is_refused(av, tmp_path):
+    from huggingface_hub import hf_hub_download
+
+    for name in ("config.json", "preprocessor_config.json"):
+        shutil.copy(hf_hub_download("openai/whisper-base", name), tmp_path)
+    with pytest.raises(InputError, match="tokenizer is missing"):
+        pretrained("AutoProcessor", str(tmp_path))
