@@ -210,17 +210,33 @@ show(pd.DataFrame(map(line, [usual, *leads])), digits=2)
 #
 # If the Werewolf is always in seat 1, a model that trains in that setting need not listen. The paper does not say in which
 # setting its self-play ran, so this is a risk and not a finding about it. We train its Transformer on self-play in `hard`,
-# and in `hard-shuffled`. Then both hear games in which **all the talk is random**, and so says nothing of the cards. We ask
+# and in `hard-shuffled`, with the seats' own numbers. A third model learns `hard` as this book usually trains, with the seats renumbered
+# in every epoch. Then all three hear games in which **all the talk is random**, and so says nothing of the cards. We ask
 # whom each model takes to be the most suspected.
 
 
 # %%
+TAUGHT = {
+    "hard": ("hard", False),
+    "hard, with the seats renumbered": ("hard", True),
+    "hard-shuffled": ("hard-shuffled", False),
+}
+
+
 def learn_deal(games, epochs, seed):
     rows, cut = [], max(games // 10, 1)
-    for taught in ("hard", "hard-shuffled"):
+    for taught, (where, renumber) in TAUGHT.items():
         model = Reasoner(preset("small"), seed=seed)
-        lessons = self_play(games, seed=seed, setting=taught, progress=False)
-        train(model, lessons[cut:], lessons[:cut], epochs=epochs, warmup=10, progress=False)
+        lessons = self_play(games, seed=seed, setting=where, progress=False)
+        train(
+            model,
+            lessons[cut:],
+            lessons[:cut],
+            epochs=epochs,
+            warmup=10,
+            renumber=renumber,
+            progress=False,
+        )
         noise = Table(["random"] * 5, seed + 1, setting="hard")
         for game in play_games(noise, 5 * cut, progress=False):
             belief = model.beliefs(game.statements, 5)[-1]
@@ -255,7 +271,7 @@ show(shares.reset_index(), digits=0)
 
 # %% [markdown]
 # A model that has learned nothing of the deal puts 20% of the suspicion on each seat, and names one of those two seats 40% of the
-# time. Renumbering the seats in training is no protection, since the order of speaking gives them away. No model that plays on this
+# time. No model that plays on this
 # page has seen the setting: all learned from the shuffled deck.
 #
 # ## The answer

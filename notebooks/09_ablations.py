@@ -270,7 +270,7 @@ def widest(effects, reference):
 # suspicion by {eval}`of(control_effects, "untrained reasoner", "suspicion")`. With no plan at all, the two are
 # {eval}`of(control_effects, "no plan")` and {eval}`of(control_effects, "no plan", "suspicion")`.
 #
-# These arms are too small to see a difference in wins under about three points. This page also makes dozens of comparisons, so a few will
+# These arms are too small to see a difference in wins under about two points. This page also makes dozens of comparisons, so a few will
 # look clear by luck, and [the chapter on significance](./11_significance.ipynb) corrects for that.
 
 # %% [markdown]

@@ -21,17 +21,8 @@ def coherent_additions(
     for seat in view.others:
         roles = {Act(action, seat) for action in POINT_AS.values()}
         support, oppose = Act(Action.SUPPORT, seat), Act(Action.OPPOSE, seat)
-        groups += [
-            (roles, 1),
-            (
-                {
-                    support,
-                    oppose,
-                },
-                1,
-            ),
-        ]  # one role, and one side
-        groups.append(({support, Act(Action.POINT_AS_WEREWOLF, seat)}, 1))
+        accuse = Act(Action.POINT_AS_WEREWOLF, seat)
+        groups += [(roles, 1), ({support, oppose}, 1), ({support, accuse}, 1)]  # one role, one side
         if not (story and story.seen and seat in (story.seats or ())):  # else it has named the card
             candidates += [Act(action, seat) for action in POINT_AS.values()]
         if claimed[seat]:  # only a story that has been told can be believed or doubted

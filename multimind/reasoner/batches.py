@@ -58,11 +58,15 @@ def examples(
 
 
 def batches(
-    data: Sequence[Example], size: int, model: Network, rng: np.random.Generator | None = None
+    data: Sequence[Example],
+    size: int,
+    model: Network,
+    rng: np.random.Generator | None = None,
+    renumber: bool = True,
 ) -> Iterator[Batch]:
     """Batches of games of like length, so that little is padding.
 
-    With `rng` the order is shuffled, and so are the seat numbers within each game: who sits
+    With `rng` the order is shuffled. To `renumber` shuffles each game's seat numbers too: who sits
     where means nothing, and the model need not learn that from data.
     """
     lengths = np.array([len(example.tokens) for example in data])
@@ -77,7 +81,7 @@ def batches(
         sizes = []
         for row, index in enumerate(chosen):
             length, n, _ = data[index].labels.shape
-            moved = rng.permutation(n) if rng else np.arange(n)
+            moved = rng.permutation(n) if rng and renumber else np.arange(n)
             tokens[row, :length] = data[index].tokens
             for column in (SPEAKER, TARGET):
                 tokens[row, :, column] = moved[tokens[row, :, column]]

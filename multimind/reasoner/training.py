@@ -30,6 +30,7 @@ def train(
     timing: str = "after",
     skip: float = 0.0,
     changes: float = 0.0,
+    renumber: bool = True,
     epochs: int = 20,
     patience: int = 4,
     batch_size: int = 32,
@@ -49,7 +50,8 @@ def train(
     A face or tone that is missing is -1, and the scores at a token must not depend on later ones.
 
     `changes` is the weight of a second loss: the error in how suspicion of the speaker changes
-    from one label to the next, which is what a planner relies on.
+    from one label to the next, which is what a planner relies on. `renumber` gives each game's
+    seats new numbers in every epoch, which the paper does not do.
 
     Training stops after `patience` epochs without a better validation loss. `resume` names a
     file in which the state is kept after every epoch, and from which the same call goes on.
@@ -64,7 +66,8 @@ def train(
         if not found:
             raise InputError(f"the {name} games have no statement with acts and {labels} labels")
     optimising = (epochs, batch_size, learning_rate, warmup, weight_decay, seed, bfloat16)
-    settings = (model.config, *optimising, changes) if changes else (model.config, *optimising)
+    ours = (changes, renumber) if changes or not renumber else ()  # format 1 knew neither
+    settings = (model.config, *optimising, *ours)
     run = _fingerprint(settings, model, data + held_out) if resume else ""
 
     model.to(choose_device(device))
@@ -82,7 +85,7 @@ def train(
             torch.manual_seed(int(rng.integers(2**62)))
             model.train()
             losses: list[float] = []
-            for batch in batches(data, batch_size, model, rng):
+            for batch in batches(data, batch_size, model, rng, renumber):
                 step = len(history) * steps + len(losses)
                 rate = min(1, (step + 1) / max(warmup, 1)) * (1 - step / (epochs * steps))
                 optimiser.param_groups[0]["lr"] = learning_rate * rate
