@@ -282,7 +282,8 @@ show(shares.reset_index(), digits=0)
 # [The chapter on significance](./11_significance.ipynb) corrects these for their number.
 #
 # Hearing only noise, a model taught in the fixed deal names the dealt or the final Werewolf in {eval}`names_one["hard"].text(0)` per
-# cent of games, and one taught with the seats shuffled in {eval}`names_one["hard-shuffled"].text(0)`.
+# cent of games, and one taught with the deal shuffled in {eval}`names_one["hard-shuffled"].text(0)`. With our renumbering, the figure is
+# {eval}`names_one["hard, with the seats renumbered"].text(0)`.
 #
 # These intervals cover the luck of the talk in **one** deal. They say nothing of other deals, and nor can the paper's numbers.
 

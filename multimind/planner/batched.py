@@ -54,6 +54,7 @@ class Dice:
             yield from self._left
 
     def close(self) -> None:
+        del self.random  # it refers back to this object, and would wait for the garbage collector
         if unused := len(list(self._left)):
             self._rng.bit_generator.state = self._state
             self._rng.random(BULK - unused)
