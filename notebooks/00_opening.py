@@ -72,6 +72,7 @@ plan, recipe = among("multimind", "bayes"), among("paper-recipe", "bayes")
 at_random, untrained = among("multimind", "random-plan"), among("multimind", "untrained")
 winner = among("multimind-win", "bayes")
 teams = [f"MCTS plan less no plan, as the {team}" for team in ("village", "werewolf")]
+rivals = [name.replace("no plan", "random plan") for name in teams]
 searches = [f"search: mcts, 500 less {s}, 500" for s in ("random", "depth-first", "breadth-first")]
 more = "budget: mcts, 500 less mcts, 150"
 depths = [f"depth: depth 3 less depth {depth}" for depth in (1, 5)]
@@ -93,6 +94,7 @@ chance, keywords = (
 # | [It beats a random plan](./07_tournament.ipynb) | Not tested | {eval}`ours(at_random[0])` among `bayes`; {eval}`ours(at_random[1])` among `cloned` | **{eval}`judged(*at_random)`** |
 # | [It beats an untrained model's plan](./07_tournament.ipynb) | Not tested | {eval}`ours(untrained[0])` among `bayes`; {eval}`ours(untrained[1])` among `cloned` | **{eval}`judged(*untrained)`** |
 # | [A planning team wins more, in the hard setting](./07_teams.ipynb) | Figure 4 | {eval}`ours(teams[0])` as the village; {eval}`ours(teams[1])` as the Werewolf | **{eval}`judged(*teams)`** |
+# | [It beats a team with random plans](./07_teams.ipynb) | Not tested | {eval}`ours(rivals[0])` as the village; {eval}`ours(rivals[1])` as the Werewolf | **{eval}`judged(*rivals)`** |
 # | [MCTS beats simpler searches, in one seat among `bayes`](./09_ablations.ipynb) | 66% against 57%, 44% and 61%, for whole teams | {eval}`ours(searches[0])` over random; {eval}`ours(searches[1])` over depth-first; {eval}`ours(searches[2])` over breadth-first | **{eval}`judged(*searches)`** |
 # | [More iterations win more, likewise](./09_ablations.ipynb) | 66% with 500, and 51% with 200 | {eval}`ours(more)` for 500 over 150 | **{eval}`judged(more)`** |
 # | [A plan truly lowers suspicion](./04_actor.ipynb) | Not tested | Points of suspicion, beside a random plan: {eval}`ours(one_plan[0], "suspicion")` with the paper's model; {eval}`ours(one_plan[1], "suspicion")` with ours | **{eval}`judged(*one_plan, measure="suspicion")`** |
