@@ -42,6 +42,8 @@ redo_paper_size = False  # about an hour; --fresh alone keeps those rows
 
 # %% tags=["hide-input"]
 import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -313,11 +315,7 @@ show(tables.groupby("model", as_index=False).agg(best_validation_loss=("validati
 # ## Does size matter?
 #
 # We train each preset on the same games for the same number of epochs, give it to the paper's
-# planner, and seat that agent with four `bayes` players. Every size meets the same deals. The larger two multiply in
-# bfloat16 while they train.
-#
-# These rows were recorded with the [literal actor](./04_actor.ipynb), which does no better than silence with any model. So
-# the losses can be compared, but the wins and votes say nothing of what size is worth to the paper's agent.
+# planner, and seat that agent with four `bayes` players. Every size meets the same deals.
 
 
 # %%
@@ -328,25 +326,42 @@ def train_and_play(size, n_games, epochs, games, seed, work):
         *split(self_play(n_games, seed=seed, workers=workers)),
         epochs=epochs,
         learning_rate=rate_for(model),
-        bfloat16=model.config.width > 64,
         seed=seed,
         resume=work / "state",
     )
     save_model(model, work / "model.safetensors")
-    agent = player("multimind", checkpoint=work / "model.safetensors", actor="literal")
+    agent = player("multimind", checkpoint=work / "model.safetensors")
     table = Table([agent] + ["bayes"] * 4, seed + 2)
-    rows = seat_rows(play_games(table, games, workers=workers, out=work))
+    rows = seat_rows(play_games(table, games, workers=workers if games > 30 else 1, out=work))
     loss = min(epoch["validation"] for epoch in history)
     return rows[rows.player == agent].assign(player=size, size=model.n_parameters, loss=loss)
 
 
 # %%
-settings = {"n_games": size_games, "epochs": size_epochs, "games": strength_games, "seed": seed}
-by_size = [results(f"size-{size}", train_and_play, {"size": size} | settings) for size in sizes]
+def check_and_run(size, runs, seed, work=None):
+    """`runs` has the games to learn from, the epochs and the games to play, by name."""
+    rows = []
+    with TemporaryDirectory() as scratch:
+        for name, run in runs.items():
+            folder = (work or Path(scratch)) / name
+            folder.mkdir(exist_ok=True)
+            rows.append(train_and_play(size, *run, seed, folder).assign(run=name))
+    return pd.concat(rows)
+
+
+def rows_of(size, run, seed, **keeping):
+    """A later build replays the tiny run `check`, to see that the recorded rows still hold."""
+    tiny = {"check": [12, 1, 7]}
+    settings = {"size": size, "runs": tiny | {"full": run}, "seed": seed}
+    rows = results(f"size-{size}", check_and_run, settings, sample={"runs": tiny}, **keeping)
+    return rows[rows.run == "full"]
+
 
 # %%
-settings = {"size": "paper", "n_games": 5300, "epochs": 6, "games": 600, "seed": 0}
-paper_size = results("size-paper", train_and_play, settings, keep=True, redo=redo_paper_size)
+by_size = [rows_of(size, [size_games, size_epochs, strength_games], seed) for size in sizes]
+
+# %%
+paper_size = rows_of("paper", [5300, 6, 600], 0, keep=True, redo=redo_paper_size)
 
 
 # %% tags=["remove-cell"]
@@ -356,7 +371,7 @@ def wins_interval(won):
 
 # %%
 # | label: fig-size
-# | caption: Validation loss, and the results of the literal actor among four bayes players, by the size of its model. Bars are 95% intervals.
+# | caption: Validation loss, and the results of the agent among four bayes players, by the size of its model. Bars are 95% intervals.
 seats = pd.concat([*by_size, paper_size], ignore_index=True)
 fig, axes = plt.subplots(1, 3, figsize=(9, 3))
 panels = {"loss": "validation loss", "won": "win rate", "votes_received": "votes received"}

@@ -29,7 +29,7 @@ penalty = 100.0  # of the heads. This needs the corpus and the senses extra
 other_odds = 0.3  # likewise
 tell = 0.4
 games = 2000  # an arm
-agent = "multimind:search=climb:budget=50:actor=literal"
+agent = "multimind:search=climb:budget=50"
 
 # %% tags=["hide-input"]
 import json
@@ -255,8 +255,7 @@ show(
 # guilty speaker's tone is fear and an innocent one's is happy. The agent knows that. It shows no emotion
 # of its own and sees no faces, and each tone reaches it through one of the confusion matrices above.
 # An emotion that a corpus lacks gets that corpus's average row. Its opponents read each other perfectly in
-# every arm, and say what they conclude, so even a deaf agent gets some of the tell at second hand. The recorded agent has the
-# [literal actor](./04_actor.ipynb), which talks no better than silence, so these rows mostly show what hearing does for its vote.
+# every arm, and say what they conclude, so even a deaf agent gets some of the tell at second hand.
 
 
 # %%

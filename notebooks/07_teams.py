@@ -24,8 +24,8 @@ workers = 2
 # The recorded experiments. Change one of these or the setting, and its experiments run now.
 games = 1000  # a cell
 budget = 500
-other_budgets = []  # for Table 2's design: [200, 1000]
-searches = []  # for Table 3's: ["random", "depth-first", "breadth-first"]
+other_budgets = [200, 1000]  # for Table 2's design
+searches = ["random", "depth-first", "breadth-first"]  # for Table 3's
 learning_games = 600
 learning_epochs = 6
 
@@ -164,13 +164,6 @@ show(
 #
 # In the paper's Tables 2 and 3, a variant of the agent plays each side against its simplest baseline. We do the same
 # against the speaker with no plan. Its row with an LLM as the reasoner needs [a model of your own](./14_replication.ipynb).
-#
-# No rows are recorded for the variants, so as published the table has only the two teams from above. This fills it in, in about a
-# quarter of an hour on two cores:
-#
-# ```bash
-# multimind book teams -p other_budgets 200,1000 -p searches random,depth-first,breadth-first
-# ```
 
 # %%
 usual = f"MCTS, {budget}"

@@ -13,11 +13,6 @@
 # planner stays, and we train the model again and again: on other labels, on more games, on people's
 # games, and with or without faces and voices. Which of those changes what happens at the table?
 # The agent always plays **simulated** games among four `bayes` players.
-#
-# :::{warning} These rows are of the literal actor
-# It [does no better than silence](./04_actor.ipynb), so they do not test the paper's agent, and the scorecard leaves them out. Setting
-# `planner` to `multimind:search=climb:budget=150` runs them on that agent.
-# :::
 
 # %% tags=["parameters"]
 seed = 0
@@ -27,7 +22,7 @@ workers = 2
 games = 1020  # an arm, a third with each training seed
 training_games = 1200
 epochs = 8
-planner = "multimind:search=climb:budget=150:actor=literal"
+planner = "multimind:search=climb:budget=150"
 amounts = [150, 4800]  # of training games, beside `training_games`
 tells = [0.0, 0.2]  # the strengths at which every channel is tried
 faint_tells = [0.05]  # and those at which only `both` and `none` are
@@ -37,6 +32,9 @@ people_epochs = 20
 # %% tags=["hide-input"]
 from dataclasses import replace
 from functools import lru_cache
+from itertools import product
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -75,9 +73,9 @@ use_style()
 
 
 # %%
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=2)
 def lessons(n_games, seed, tell):
-    return self_play(n_games, seed=seed, tell=tell, workers=workers)
+    return self_play(n_games, seed=seed, tell=tell, workers=workers if n_games > 30 else 1)
 
 
 def learn(file, n_games, epochs, seed, tell=0.0, emotions="both", **labelling):
@@ -95,25 +93,34 @@ def learn(file, n_games, epochs, seed, tell=0.0, emotions="both", **labelling):
 
 
 # %%
-def train_and_play(arms, planner, games, seed, work, **recipe):
-    """`arms` maps a name to its changes to the recipe."""
+def train_and_play(arms, planner, seed, work=None, **usual):
+    """`arms` maps a name to its changes to the usual recipe. Arms that learn alike share a model."""
     rows = []
-    for k in range(3):
-        for place, (name, changes) in enumerate(arms.items()):
-            arm, file = recipe | changes, work / f"{place}-{k}.safetensors"
-            loss = learn(file, seed=seed + 100 + k, **arm)
-            tell, emotions = arm.get("tell", 0.0), arm.get("emotions", "both")
-            agent = player(planner, checkpoint=file, tell=tell, emotions=emotions)
-            table = {"seed": seed + k, "workers": workers, "out": work / file.stem}
+    with TemporaryDirectory() as scratch:
+        folder = work or Path(scratch)
+        for k, (place, name) in product(range(3), enumerate(arms)):
+            recipe = usual | arms[name]
+            games, options = recipe.pop("games"), recipe.pop("agent", {})
+            file = folder / f"{k}-{'-'.join(map(str, recipe.values()))}.safetensors"
+            loss = learn(file, seed=seed + 100 + k, **recipe)
+            tell, emotions = recipe.get("tell", 0.0), recipe.get("emotions", "both")
+            agent = player(planner, checkpoint=file, tell=tell, emotions=emotions, **options)
+            table = {"seed": seed + k, "workers": workers if games > 30 else 1}
+            table["out"] = folder / f"{place}-{k}"
             played = play_arm(agent, player("bayes", tell=tell), games // 3, **table)
             rows.append(played.assign(arm=name, model=k, loss=loss))
     return pd.concat(rows)
 
 
+# A tiny arm. It is what a later build replays, to check that the recorded rows still hold.
+CHECK = {"check": {"n_games": 12, "epochs": 1, "games": 9}}
+
+
 def family(name, arms, **recipe):
-    recipe = {"n_games": training_games, "epochs": epochs} | recipe
-    settings = {"arms": arms, "planner": planner, "games": games, "seed": seed + 7200} | recipe
-    return results(f"retrained-{name}", train_and_play, settings)
+    recipe = {"n_games": training_games, "epochs": epochs, "games": games} | recipe
+    settings = {"arms": CHECK | arms, "planner": planner, "seed": seed + 7200} | recipe
+    rows = results(f"retrained-{name}", train_and_play, settings, sample={"arms": CHECK})
+    return rows[rows.arm != "check"]
 
 
 def against(rows, reference):
@@ -208,7 +215,7 @@ by_people = results(
     "retrained-people",
     tune_and_play,
     {
-        "planner": "multimind:search=climb:budget=150:actor=literal",
+        "planner": "multimind:search=climb:budget=150",
         "epochs": people_epochs,
         "games": people_games,
         "seed": 7200,
@@ -250,13 +257,24 @@ show(afraid.set_axis(["fear, if innocent", "fear, if guilty"], axis=1).reset_ind
 # An arm's channel decides what its model trains on, what the agent notices, and what it shows.
 # `fixed` makes every label neutral and `random` draws each anew: both keep the channel and take
 # away its meaning.
+#
+# A channel is used in two ways. The agent **reads** the others' faces, and it **shows** one of its own choosing, which the others
+# believe. Three more arms keep the model of `both` and take those apart. An agent that does not choose its face lets it slip out,
+# as `bayes` does.
 
 # %%
 CHANNELS = ["both", "face", "tone", "none", "fixed", "random"]
+HALVES = {
+    "reads only": {"shows": False},
+    "shows only": {"reads": False},
+    "neither": {"reads": False, "shows": False},
+}
 by_tell = {}
 for tell in sorted({*tells, *faint_tells}):
-    tried = CHANNELS if tell in tells else ["both", "none"]
-    by_tell[tell] = family(f"tell-{100 * tell:.0f}", {c: {"emotions": c} for c in tried}, tell=tell)
+    arms = {c: {"emotions": c} for c in (CHANNELS if tell in tells else ["both", "none"])}
+    if tell in tells:
+        arms |= {name: {"emotions": "both", "agent": options} for name, options in HALVES.items()}
+    by_tell[tell] = family(f"tell-{100 * tell:.0f}", arms, tell=tell)
 
 # %% tags=["hide-input"]
 emotion_effects = {tell: against(rows, "both") for tell, rows in by_tell.items()}
