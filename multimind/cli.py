@@ -103,6 +103,11 @@ def parser() -> argparse.ArgumentParser:
 
     add = command("predict", "forecast the votes from public talk alone", paths=1)
     add("--checkpoint", help="a shipped model's name or a path; by default, one for the source")
+    add(
+        "--beliefs",
+        action="store_true",
+        help="also each player's top suspect, after each statement",
+    )
 
     add = command("perceive", "read transcripts, recordings and photos", paths="+")
     add("--players", type=_names, default=[], metavar="NAME,…", help="at the table of a recording")
@@ -146,7 +151,7 @@ def parser() -> argparse.ArgumentParser:
 
     add = command("data", "download a corpus from its publisher", table=False)
     add("action", choices=["fetch"])
-    add("name", nargs="?", help="onuw-gpt4 or werewolf-among-us; by default, both")
+    add("name", nargs="?", help="such as onuw-gpt4 or mafiascope; by default, all five")
     add("--mirror", metavar="URL", help="an address to use instead of the publisher's")
     return top
 

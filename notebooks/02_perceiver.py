@@ -24,20 +24,30 @@ talk = [
     "Dee: I'm not a wolf, and I don't think Cy is lying. Let's vote for Bob.",
 ]
 n_games = 40  # simulated games, whose words are read back
-# The recorded experiment. It needs the corpus of people's games.
+# The recorded experiments. They need the corpus of people's games, and the second its targets.
 corpus_folds = [0, 1, 2, 3, 4]
+target_folds = [0, 1, 2, 3, 4]
 
 # %% tags=["hide-input"]
 import json
+from dataclasses import replace
+from functools import cache
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 
 from multimind.arena import results, self_play
-from multimind.corpora import DEVELOPMENT_FOLD, part_folder, study_games
+from multimind.corpora import (
+    DEVELOPMENT_FOLD,
+    corpus_folder,
+    part_folder,
+    read_meanings,
+    study_games,
+)
 from multimind.display import Interval, describe, keep_figure, show, use_style
 from multimind.exercises import check
+from multimind.game import POINT_AS
 from multimind.paths import HOME, product
 from multimind.perceiver import LABELS, Reading, fit_classifier, perceive_lines
 
@@ -70,9 +80,11 @@ show(
 #    are from the lines before.
 # 2. It cuts a line into clauses, and sets aside those that are asked, supposed or reported. **Rules**
 #    then read roles, stances and night actions from the rest, minding negation.
-# 3. A **classifier**, a logistic regression on the words and on what the rules found, says whether
-#    the line is an accusation and whether it declares an identity. Where the rules found nothing,
-#    it may add an act.
+# 3. A **classifier**, a few logistic regressions on the words and on what the rules found, says whether
+#    the line is an accusation and whether it declares an identity. It also settles who is meant by an
+#    attack with no name in it, and may add an accusation or a claim that the rules missed.
+#
+# It takes Mafia's words for ours, so "mafia" is a Werewolf and a "bystander" is a Villager. It needs no download, and runs on NumPy alone.
 #
 # It also keeps three things that triplets cannot hold: the night report, who was named, and calls
 # for a vote. Here is the first line's report, with seats for names.
@@ -205,21 +217,33 @@ def count_errors(reading, classifier):
             yield {"label": label, "reader": reader} | {c: v.sum() for c, v in counts.items()}
 
 
-def score_people(folds):
+@cache
+def labelled_games():
     parts = {"YouTube": study_games("youtube"), "Ego4D": study_games("ego4d")}
     games = [(p, f, Reading(r)) for p, found in parts.items() for f, r in found if r.annotations]
-    rows = []
-    for fold in folds:
-        classifier = fit_classifier([reading for _, f, reading in games if f != fold])
-        for part, _, reading in (game for game in games if game[1] == fold):
-            about = {"part": part, "fold": fold, "video": reading.record.group}
-            about["game"] = reading.record.id
-            rows += [about | counts for counts in count_errors(reading, classifier)]
+    return games, read_meanings([reading.record for _, _, reading in games])
+
+
+@cache
+def fitted_without(fold):
+    games, meanings = labelled_games()
+    return fit_classifier([reading for _, f, reading in games if f != fold], meanings)
+
+
+def out_of_fold(count, folds):
+    """The rows of `count(reading, classifier)` for each game of these folds."""
+    return pd.DataFrame(
+        {"part": part, "fold": fold, "video": reading.record.group, "game": reading.record.id} | row
+        for part, fold, reading in labelled_games()[0]
+        if fold in folds
+        for row in count(reading, fitted_without(fold))
+    )
+
+
+def score_people(folds):
     if len(folds) > 1:  # a check of one fold leaves the shipped classifier alone
-        fit_classifier([game[2] for game in games]).save(
-            product("data/models/perceiver.safetensors")
-        )
-    return pd.DataFrame(rows)
+        fitted_without(None).save(product("data/models/perceiver.safetensors"))
+    return out_of_fold(count_errors, folds)
 
 
 # %%
@@ -277,6 +301,86 @@ show(as_text(clean))
 # the classifier is the closer match for their labels, and the acts are what the belief model has to
 # live with. `multimind perceive --json` gives both.
 #
+# ## Who is meant?
+#
+# "Was that an accusation?" is the easy half. A triplet also needs its target, and people seldom name one: they say "you", or "he", or
+# just point. A third party has had a language model read the lines that the annotators flagged, and say who is called a Werewolf, who is
+# accused of deceit, and which role is claimed ([the credits](./credits.md) have the source). These labels are **model-labelled**, and that model
+# could read on past a line, which our perceiver may not.
+#
+# From them the classifier learns to pick a target by who spoke, was named or was attacked lately. Now we can score whole triplets on real talk.
+# A call for a vote is not counted as an accusation, since the labels have no such kind.
+
+
+# %%
+def triplets_in(s):
+    """A statement's acts, in the three kinds that the labels have."""
+    others = {(action, seat) for action, seat in s.acts if seat != s.speaker}
+    return {
+        "calls a Werewolf": {seat for action, seat in others if action == "point_as_werewolf"},
+        "calls a liar": {seat for action, seat in others if action == "oppose"} - set(s.urges),
+        "claims a role": {action.role for action, seat in s.acts if seat == s.speaker},
+    }
+
+
+def count_triplets(reading, classifier):
+    meanings = labelled_games()[1].get(reading.record.id, ())
+    readers = {
+        "rules": None,
+        "no targets": replace(classifier, targets=None),
+        "shipped": classifier,
+    }
+    for reader, model in readers.items():
+        for s, meant in zip(reading.perceived(model).statements, meanings, strict=False):
+            wanted = set(meant.werewolves), set(meant.liars), set(meant.claims) & set(POINT_AS)
+            for (label, found), true in zip(triplets_in(s).items(), wanted, strict=True):
+                counts = {"hits": found & true, "false": found - true, "missed": true - found}
+                yield {"label": label, "reader": reader} | {c: len(v) for c, v in counts.items()}
+    for number, (line, meant) in enumerate(zip(reading.lines, meanings, strict=False)):
+        if accused := {*meant.werewolves, *meant.liars}:
+            label = "a line with a name" if line.named else "a line with none"
+            picks = {
+                "rules": line.about,
+                "shipped": reading.who(number, classifier.targets).argmax(),
+            }
+            for reader, seat in picks.items():
+                hit = int(seat in accused)
+                yield {"label": label, "reader": reader, "hits": hit, "false": 1 - hit, "missed": 0}
+
+
+def score_triplets(folds):
+    keys = ["part", "fold", "video", "game", "label", "reader"]
+    return out_of_fold(count_triplets, folds).groupby(keys, sort=False, as_index=False).sum()
+
+
+# %%
+aimed = results(
+    "perceiver-targets",
+    score_triplets,
+    {"folds": target_folds},
+    models=["perceiver"],
+    corpora=[part_folder("youtube"), part_folder("ego4d"), corpus_folder("among-us-targets")],
+    sample={"folds": target_folds[-1:]},
+)
+
+# %% tags=["hide-input"]
+is_pick = aimed.label.str.startswith("a line")
+picks = by_video(aimed[is_pick], ["label", "reader"]).set_index(["label", "reader"]).precision
+show(as_text(picks.unstack()).rename_axis("the right target, for an accusation in").reset_index())
+
+# %% [markdown]
+# Learning helps where no name is said. The next table has the whole triplets, out of fold, for both parts together. `no targets` has the
+# classifier of the last section alone, which can only add an `oppose` for the last player named or heard.
+
+# %% tags=["hide-input"]
+triplets = by_video(aimed[~is_pick], ["label", "reader"]).sort_values("label", kind="stable")
+show(as_text(triplets))
+triplet_f1 = triplets.set_index(["reader", "label"]).F1
+
+# %% [markdown]
+# Claims are read well, and accusations are not. Some of that lies in the labels: they count "unless Bo is lying" as an accusation, and not
+# "I don't believe you" or "he's the Tanner". We set the classifier's penalties and thresholds for these acts on folds 0 and 1.
+#
 # ## Reading our own actor back
 #
 # A last check runs the other way. The template actor turns planned acts into words, so the
@@ -307,7 +411,12 @@ f1 = clean.set_index(["reader", "label"]).F1
 # {eval}`f1["classifier", "Accusation"].text()` for accusations. The statements made from it reach
 # {eval}`f1["both", "Identity Declaration"].text()` and {eval}`f1["both", "Accusation"].text()`, and
 # the paper's eight actions keep {eval}`f1["eight actions", "Identity Declaration"].text()` and
-# {eval}`f1["eight actions", "Accusation"].text()`. So the belief model hears a noisy copy of the table.
+# {eval}`f1["eight actions", "Accusation"].text()`.
+#
+# Whole triplets are harder. F1 is {eval}`triplet_f1["shipped", "claims a role"].text()` for claims, and only
+# {eval}`triplet_f1["shipped", "calls a Werewolf"].text()` for calling someone a Werewolf. When an accusation has no name in it, the perceiver picks
+# the right player with the chance {eval}`picks["a line with none", "shipped"].text()`, and the rules alone with
+# {eval}`picks["a line with none", "rules"].text()`. So the belief model hears a noisy copy of the table.
 # [The calibration chapter](./08_calibration.ipynb) measures how much is left to forecast from.
 
 # %% [markdown]

@@ -39,6 +39,7 @@ mixed_players = ["multimind", "multimind-win", "bayes", "cloned", "silent"]
 mixed_games = 800
 habit_games = 1000
 all_gpt4_games = False  # True fits `cloned` to all the games in your copy of the corpus
+refit_cloned = False
 
 # %% tags=["hide-input"]
 import json
@@ -161,7 +162,7 @@ if caution := fallback_warning(live):
 # - a conditional logit for its vote.
 #
 # Both logits read simple signs, such as "claims another's card" or "accused me". `fit_habits` fits all
-# three.
+# three. The shipped habits are frozen, so that a better perceiver does not change the opponent. `refit_cloned` fits them anew.
 
 
 # %%
@@ -205,12 +206,13 @@ def simulate(games, seed):
 
 
 # %%
+refit = refit_cloned or all_gpt4_games
 real = results(
     "habits-gpt4",
     clone,
-    {"everything": all_gpt4_games, "fit": True},
-    models=["perceiver"],
-    makes=["cloned.json"],
+    {"everything": all_gpt4_games, "fit": refit},
+    models=["perceiver", *([] if refit else ["cloned"])],
+    makes=["cloned.json"] if refit else [],
     corpora=[part_folder("gpt4")],
     sample={"fit": False},
 )

@@ -30,24 +30,28 @@ story_game = "episode_021"
 corpus_folds = [0, 1, 2, 3, 4]
 corpus_epochs = 25
 corpus_seed = 0
+stage_folds = [0, 1, 2, 3, 4]  # for the paper's second stage
+stage_epochs = 35
 all_corpus_games = False  # True uses all the games in your copy, in new folds
 
 # %% tags=["hide-input"]
-import re
 from functools import partial
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
+from scipy.special import xlogy
 from scipy.stats import spearmanr
 
 from multimind.arena import Table, play_games, results
 from multimind.corpora import (
     DEVELOPMENT_FOLD,
     FOLDS,
+    corpus_folder,
     named_werewolves,
     part_folder,
     read_games,
+    read_meanings,
     study_games,
 )
 from multimind.display import (
@@ -62,7 +66,8 @@ from multimind.display import (
     use_style,
 )
 from multimind.exercises import check
-from multimind.fitting import fine_tune, fit_tally
+from multimind.fitting import annotated, fine_tune, fit_tally
+from multimind.forecast import fit_keywords
 from multimind.game import (
     ACCUSATIONS,
     NAMES,
@@ -73,6 +78,7 @@ from multimind.game import (
     Role,
     Source,
     Statement,
+    vote_forecast,
 )
 from multimind.paths import product
 from multimind.perceiver import Reading, fit_classifier, perceive
@@ -82,9 +88,7 @@ from multimind.reasoner import (
     Reasoner,
     belief_model,
     first_part,
-    fit_logit,
     load_model,
-    logit_forecast,
     preset,
     save_model,
     transformer_forecast,
@@ -92,29 +96,13 @@ from multimind.reasoner import (
 
 use_style()
 
+
 # %% tags=["hide-input"]
-ACCUSES = re.compile(r"wolf|wolves|lying|liar|suspici|suspect|\bsus\b|vot(e|ing)|kill")
-CLEARS = re.compile(r"trust|believe|agree|innocent|truth|honest|\bgood\b|clear")
-
-
-def keyword_counts(statements, players):
-    """[voter, target, 9]: named, accused, cleared; by the voter, by the target, by anyone."""
-    counts = np.zeros((len(players), len(players), 3))
-    names = [re.compile(rf"\b{re.escape(name.lower())}\b") for name in players]
-    for t, statement in enumerate(statements, 1):
-        for sentence in re.split(r"[.!?]", statement.text.lower()):
-            found = np.array([1, bool(ACCUSES.search(sentence)), bool(CLEARS.search(sentence))])
-            for target, name in enumerate(names):
-                if target != statement.speaker and name.search(sentence):
-                    counts[statement.speaker, target] += found * (t / len(statements)) ** 2
-    return np.log1p(np.dstack(np.broadcast_arrays(counts, counts.swapaxes(0, 1), counts.sum(0))))
-
-
-def fit_keywords(games, share):
+def keywords_for(games, share):
     """The baseline is fitted anew for each share of the talk."""
-    data = [(keyword_counts(first_part(g, share), g.players), g.cast_votes()) for g in games]
-    weights = fit_logit(data, penalty=1e-3)
-    return lambda talk, players: logit_forecast(keyword_counts(talk, players), weights)
+    return fit_keywords(
+        (first_part(game, share), game.players, game.cast_votes()) for game in games
+    )
 
 
 def chance(talk, players):
@@ -172,7 +160,7 @@ def cross_validate(games_for, folds, epochs, seed, quick):
             for share in SHARES:
                 simple = {
                     "chance": chance,
-                    "keywords": fit_keywords([g for _, g in training], share),
+                    "keywords": keywords_for([g for _, g in training], share),
                 }
                 for _, part, game in (each for each in games if each[0] == fold):
                     found = forecast_rows(game, share, simple | fitted)
@@ -194,9 +182,10 @@ def corpus_games(source, everything):
     parts = {"YouTube": "youtube", "Ego4D": "ego4d"}
     found = {name: study_games(part, everything=everything) for name, part in parts.items()}
     readings = [(f, name, Reading(game)) for name in parts for f, game in found[name]]
+    meanings = read_meanings([reading.record for _, _, reading in readings])
 
     def games_for(fold):
-        classifier = fit_classifier([reading for f, _, reading in readings if f != fold])
+        classifier = fit_classifier([reading for f, _, reading in readings if f != fold], meanings)
         return [(f, part, reading.perceived(classifier)) for f, part, reading in readings]
 
     return games_for
@@ -283,9 +272,9 @@ Replay(game, forecasts, "The forecast that each row's player votes for each colu
 # | keywords | A conditional logit on nine counts: who named, accused or cleared whom, by a list of words. This is the baseline to beat |
 # | self-play only | The paper's model after its first stage. Its diagonal is dropped, and it has seen no vote |
 # | votes only | The same model, trained from scratch on the votes of the games at hand |
-# | fine-tuned | Self-play and then those votes. The paper's second stage uses suspicions made from annotations, and votes are our stand-in |
+# | fine-tuned | Self-play and then those votes. The paper's second stage has other labels, which we try further down |
 # | + extended | **Our extension:** the same, with tokens for night reports, mentions and calls for a vote |
-# | + tally | **Our extension:** a geometric mean of the last one (30%) and a conditional logit on counts of the perceiver's findings (70%). `multimind predict` uses it |
+# | + tally | **Our extension:** a geometric mean of the last one (30%) and a conditional logit on counts of the perceiver's findings (70%) |
 #
 # The folds were fixed before anything was fitted, and keep the games of a deal or a video together.
 # All that is learned, from the perceiver's classifier to the epoch at which to stop, is learned
@@ -456,6 +445,74 @@ show(scorecard(case(rows, "YouTube, first 80%")))
 show(scorecard(case(rows, "Ego4D, first 80%")))
 
 # %% [markdown]
+# ## The paper's second stage
+#
+# The paper does not fine-tune on votes. It makes suspicions from this corpus's annotations, has GPT-4o fill the gaps, and trains on those for 35
+# epochs. Ours come from the annotators' accusations, with [model-labelled targets](./02_perceiver.ipynb): a player suspects those whom
+# it last accused, and everyone alike until then. Both arms start from the self-play model, and have the same games, steps and early stopping.
+# We score each on the votes, and on the suspicions too, by the divergence from them that the paper trains on.
+
+
+# %% tags=["hide-input"]
+def second_stage(folds, epochs, seed, quick):
+    games_for, rows = corpus_games("people", everything=False), []
+    meanings = read_meanings([game for _, _, game in games_for(folds[0])])
+    for fold in folds:
+        games = [
+            (f, part, annotated(g, meanings[g.id]))
+            for f, part, g in games_for(fold)
+            if g.id in meanings
+        ]
+        games = [
+            (f, part, game) for f, part, game in games if game.cast_votes() and game.statements
+        ]
+        training = [(f, game) for f, _, game in games if f != fold]
+        models = {"self-play only": load_model("tables")}
+        with one_thread():
+            for name, labels in () if quick else STAGES.items():
+                start = load_model("tables")
+                models[name] = fine_tune(start, training, (fold + 1) % FOLDS, epochs, seed, labels)
+            fitted = {name: partial(transformer_forecast, model) for name, model in models.items()}
+            for _, part, game in (each for each in games if each[0] == fold):
+                gaps = {name: divergence(model, game) for name, model in models.items()}
+                for row in forecast_rows(game, 0.8, fitted):
+                    rows.append(row | {"part": part, "fold": fold, "gap": gaps[row["method"]]})
+    return pd.DataFrame(rows)
+
+
+def divergence(model, game):
+    """The mean KL divergence from a game's suspicions, with the diagonal dropped from both."""
+    said = vote_forecast(model.beliefs(game.statements, len(game.players))[1:])
+    true = vote_forecast(np.array(game.suspicion))
+    return (xlogy(true, true) - xlogy(true, said)).sum(-1).mean()
+
+
+STAGES = {"on annotations": "private", "on votes": "vote"}
+
+# %%
+stage = results(
+    "votes-second-stage",
+    second_stage,
+    {"folds": stage_folds, "epochs": stage_epochs, "seed": 0, "quick": False},
+    models=["tables", "perceiver"],
+    corpora=[*corpora["people"], corpus_folder("among-us-targets")],
+    sample={"folds": stage_folds[:1], "quick": True},
+)
+
+# %% tags=["hide-input"]
+stage_votes, stage_games = by_vote(stage), stage.drop_duplicates(["game", "method"])
+show(
+    pd.DataFrame(
+        {"games": part, "model": method, "log loss on votes": interval(each.log_loss, each.group)}
+        | {"divergence from the suspicions": interval(games.gap, games.group)}
+        for (part, method), each in stage_votes.groupby(["part", "method"], sort=False)
+        for games in [stage_games[(stage_games.part == part) & (stage_games.method == method)]]
+    )
+)
+
+# %% [markdown]
+# STAGE
+#
 # ## Your own model on these votes
 #
 # Set `checkpoint` to a model that you trained, or `reasoner` to [any belief model](./15_agent.ipynb),
@@ -468,7 +525,7 @@ def score_yours(source, share):
     games_for = corpus_games(source, all_corpus_games)
     for fold in corpus_folds:
         games = [each for each in games_for(fold) if each[2].cast_votes() and each[2].statements]
-        keywords = fit_keywords([game for f, _, game in games if f != fold], share)
+        keywords = keywords_for([game for f, _, game in games if f != fold], share)
         for _, part, game in (each for each in games if each[0] == fold):
             try:
                 found = list(forecast_rows(game, share, model | {"keywords": keywords}))

@@ -41,7 +41,7 @@ import numpy as np
 import pandas as pd
 
 from multimind.arena import compare, play_arm, results, self_play
-from multimind.corpora import part_folder, study_games
+from multimind.corpora import part_folder, read_meanings, study_games
 from multimind.display import (
     COLOURS,
     change,
@@ -53,7 +53,7 @@ from multimind.display import (
     verdict,
 )
 from multimind.exercises import check
-from multimind.fitting import fine_tune
+from multimind.fitting import annotated, fine_tune
 from multimind.perceiver import perceive
 from multimind.players import player
 from multimind.players.emotions import TELLS, mask_emotions
@@ -188,22 +188,27 @@ show(effects_table(amount_effects, usual).join(losses, on="arm"))
 # %% [markdown]
 # ## And people's games?
 #
-# The paper fine-tunes on suspicions made from the **human** games of {cite:t}`lai2023werewolf`, and uses that model only against
-# people. We start from the shipped
-# model `tables`, and fine-tune it three times on those people's votes. The agent still plays `bayes`,
-# so this shows what fine-tuning costs or gains against the opponents of self-play. What it does for
+# The paper fine-tunes on suspicions made from the annotations of the **human** games of {cite:t}`lai2023werewolf`, and uses that model only against
+# people. We start from the shipped model `tables`, and fine-tune it three times in that way, and three times on those people's votes. The agent
+# still plays `bayes`, so this shows what fine-tuning costs or gains against the opponents of self-play. What it does for
 # reading people is in [the calibration chapter](./08_calibration.ipynb).
 
 
 # %%
 def tune_and_play(planner, epochs, games, seed, work):
     people = [(fold, perceive(game)) for fold, game in study_games("youtube")]
+    lessons = {"and people's votes": ("vote", people)}
+    if meanings := read_meanings([game for _, game in people]):
+        labelled = [(f, annotated(g, meanings[g.id])) for f, g in people if g.id in meanings]
+        lessons["and their annotations"] = ("private", labelled)
     rows = []
     for k in range(3):
-        model, file = load_model("tables"), work / f"people-{k}.safetensors"
-        fine_tune(model, people, k, epochs, seed + k)
-        save_model(model, file)
-        for place, (name, source) in enumerate({"self-play": "tables", "and people": file}.items()):
+        files = {"self-play": "tables"}
+        for name, (labels, records) in lessons.items():
+            files[name] = work / f"{labels}-{k}.safetensors"
+            model = fine_tune(load_model("tables"), records, k, epochs, seed + k, labels)
+            save_model(model, files[name])
+        for place, (name, source) in enumerate(files.items()):
             table = {"seed": seed + k, "workers": workers, "out": work / f"{place}-{k}"}
             played = play_arm(player(planner, checkpoint=source), "bayes", games // 3, **table)
             rows.append(played.assign(arm=name, model=k))

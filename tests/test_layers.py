@@ -13,7 +13,7 @@ LAYERS = [
     "formats own",
     "game llm results",
     "extras actor perceiver reasoner planner corpora display",
-    "players senses environment exercises serve",
+    "players forecast senses environment exercises serve",
     "arena predict",
     "fitting play bench book",
     "commands",

@@ -29,7 +29,7 @@ CORE = {
 PUBLIC = """game perceiver senses senses.face senses.voice reasoner reasoner.insider planner actor
 players players.planning players.winning players.cloned players.offers players.emotions
 players.player players.signs players.stories players.llm players.llm.stages players.llm.tactics
-arena results arena.results fitting corpora predict llm display play environment
+arena results arena.results fitting corpora forecast predict llm display play environment
 exercises book paths cli""".split()
 OPENING = """# API reference
 

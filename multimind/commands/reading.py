@@ -1,7 +1,7 @@
 """The commands that read files of games."""
 
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
@@ -69,25 +69,44 @@ def replay(args: Namespace) -> int:
 
 def predict(args: Namespace) -> int:
     def handle(record: GameRecord) -> None:
-        from multimind.predict import predict
+        from multimind.predict import predict, predict_with_beliefs
 
-        names, chances = record.players, predict(record, args.checkpoint).tolist()
-        votes = {
-            voter: {target: p for target, p in zip(names, row, strict=True) if target != voter}
-            for voter, row in zip(names, chances, strict=True)
-        }
+        if args.beliefs:
+            chances, beliefs = predict_with_beliefs(record, args.checkpoint)
+        else:
+            chances, beliefs = predict(record, args.checkpoint), np.empty(0)
+        names, votes = record.players, _by_name(chances, record.players)
         if args.json:
-            return say_json({"game": record.id, "votes": votes})
+            row = {"game": record.id, "votes": votes}
+            more = {"beliefs": [_by_name(belief, names) for belief in beliefs]}
+            return say_json(row | more if args.beliefs else row)
+        if args.beliefs:
+            say(f"{record.id}: each player's likeliest top suspect, after each statement")
+            say_table(["after", *names], _top_suspects(record, beliefs))
         say(f"{record.id}: the chance that each row's player votes for each column's")
         rows = ([v, *(f"{votes[v][t]:.0%}" if t != v else "-" for t in names)] for v in names)
         say_table(["", *names], rows)
         return say("")
 
     if args.checkpoint:
-        from multimind.reasoner import Forecaster
+        from multimind.predict import load_forecaster
 
-        args.checkpoint = Forecaster.load(args.checkpoint, trainable=False)
+        args.checkpoint = load_forecaster(args.checkpoint)
     return each_game(args, handle)
+
+
+def _by_name(chances: np.ndarray, names: tuple[str, ...]) -> dict[str, dict[str, float]]:
+    return {
+        player: {target: p for target, p in zip(names, row, strict=True) if target != player}
+        for player, row in zip(names, chances.tolist(), strict=True)
+    }
+
+
+def _top_suspects(record: GameRecord, beliefs: Iterable[np.ndarray]) -> Iterator[list[str]]:
+    names = record.players
+    for number, (said, belief) in enumerate(zip(record.statements, beliefs, strict=True), 1):
+        cells = (f"{names[row.argmax()]} {row.max():.0%}" for row in belief)
+        yield [f"{number}. {names[said.speaker]}", *cells]
 
 
 def plan(args: Namespace) -> int:

@@ -4,7 +4,9 @@ from multimind.corpora.beliefs import named_werewolves
 from multimind.corpora.fetch import CORPORA, corpus_folder, data_folder, fetch
 from multimind.corpora.files import Notes
 from multimind.corpora.folds import DEVELOPMENT_FOLD, FOLDS, assign_folds, part_folder, study_games
+from multimind.corpora.mafiascope import read_impressions
 from multimind.corpora.reader import read_games
+from multimind.corpora.targets import read_meanings
 
 __all__ = [
     "CORPORA",
@@ -18,5 +20,7 @@ __all__ = [
     "named_werewolves",
     "part_folder",
     "read_games",
+    "read_impressions",
+    "read_meanings",
     "study_games",
 ]

@@ -19,21 +19,24 @@ from multimind.errors import InputError, one_of
 
 TIMEOUT = 30  # seconds
 TRIES = 3
+GITHUB = "https://raw.githubusercontent.com"
+
+Files = Iterator[tuple[str, str]]  # each (path, URL)
 
 
 class Corpus(NamedTuple):
     terms: str
     host: str
-    files: Callable[[str], Iterator[tuple[str, str]]]  # from the host to each (path, URL)
+    files: Callable[[str], Files]  # from the host
 
 
-def _gpt4_files(host: str) -> Iterator[tuple[str, str]]:
+def _gpt4_files(host: str) -> Files:
     for number in range(1, 121):
         name = f"episode_{number:03}.json"
         yield name, f"{host}/KylJin/Werewolf/4daf873/dataset_process/gpt4_dataset/{name}"
 
 
-def _among_us_files(host: str) -> Iterator[tuple[str, str]]:
+def _among_us_files(host: str) -> Files:
     """Only the talk and the votes: the data set also holds many gigabytes of video."""
     dataset = "datasets/bolinlai/Werewolf-Among-Us"
 
@@ -52,11 +55,28 @@ def _among_us_files(host: str) -> Iterator[tuple[str, str]]:
                     yield path, f"{host}/{dataset}/resolve/main/{quote(path)}"
 
 
+def _github_files(repository: str, revision: str, wanted: str) -> Callable[[str], Files]:
+    """The files whose paths match. The pattern's group is the part of a path that we keep."""
+
+    def files(host: str) -> Files:
+        api = "https://api.github.com" if host == GITHUB else host
+        url = f"{api}/repos/{repository}/git/trees/{revision}?recursive=1"
+        with urlopen(url, timeout=TIMEOUT) as reply:
+            listing = json.load(reply)
+        if listing.get("truncated"):
+            raise ValueError("its list of files is cut short")
+        for entry in listing["tree"]:
+            if found := re.fullmatch(wanted, entry["path"]):
+                yield found[1], f"{host}/{repository}/{revision}/{quote(entry['path'])}"
+
+    return files
+
+
 CORPORA = {
     "onuw-gpt4": Corpus(
         "120 games between GPT-4 players, by Jin et al. (NeurIPS 2024, arXiv 2405.19946), from "
         "github.com/KylJin/Werewolf. No licence is stated: study them, and do not pass them on.",
-        "https://raw.githubusercontent.com",
+        GITHUB,
         _gpt4_files,
     ),
     "werewolf-among-us": Corpus(
@@ -65,6 +85,35 @@ CORPORA = {
         "check its page. It holds real people's words and first names.",
         "https://huggingface.co",
         _among_us_files,
+    ),
+    "among-us-targets": Corpus(
+        "Who is accused in Werewolf Among Us, and which role is claimed, as a language model "
+        "labelled it. From github.com/abriotto/masters_thesis_sdg. No licence is stated: study "
+        "the labels, and do not pass them on.",
+        GITHUB,
+        _github_files(
+            "abriotto/masters_thesis_sdg",
+            "d7938e3",
+            r"data/processed/lai2023/[^/]*_transcripts/((?:acc|ic)_targets/.+\.json)",
+        ),
+    ),
+    "mafiascope": Corpus(
+        "Games of Mafia between LLMs, with their private beliefs, by Karpov (arXiv 2607.10645), "
+        "from github.com/karpovilia/mafiascope. MIT licence.",
+        GITHUB,
+        _github_files(
+            "karpovilia/mafiascope", "2177db7", r"(logs/[^/]+/(?:game|introspection)\.jsonl)"
+        ),
+    ),
+    "llmafia": Corpus(
+        "Games of Mafia between people in typed chat, by Eckhaus, Berger and Stanovsky (arXiv "
+        "2506.05309), from github.com/niveck/LLMafia. MIT licence. It holds real people's words.",
+        GITHUB,
+        _github_files(
+            "niveck/LLMafia",
+            "4cdb767",
+            r"(games/[^/]+/(?:config\.json|public_(?:daytime|manager)_chat\.txt))",
+        ),
     ),
 }
 
@@ -126,8 +175,19 @@ def _download(url: str, path: Path) -> None:
             if not tries_left or (code < 500 and code != 416):
                 raise
     try:
-        json.loads(partial.read_bytes())
+        _check_contents(partial.read_bytes(), path.suffix)
     except ValueError:
         partial.unlink()
-        raise ValueError("what came is not JSON") from None
+        raise
     partial.replace(path)
+
+
+def _check_contents(data: bytes, suffix: str) -> None:
+    """A network that wants a login sends a web page in place of every file."""
+    if suffix == ".json":
+        try:
+            json.loads(data)
+        except ValueError:
+            raise ValueError("what came is not JSON") from None
+    elif data.lstrip().startswith(b"<"):
+        raise ValueError("what came is a web page")

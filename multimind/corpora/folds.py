@@ -1,4 +1,4 @@
-"""The five folds of the real games. Games of one deal or one video always share a fold."""
+"""The five folds of the real games. One deal, video or game of Mafia never spans two."""
 
 import csv
 import hashlib
@@ -20,6 +20,8 @@ PARTS = {
     "gpt4": ("onuw-gpt4", ""),
     "youtube": ("werewolf-among-us", "Youtube"),
     "ego4d": ("werewolf-among-us", "Ego4D"),
+    "mafiascope": ("mafiascope", ""),
+    "llmafia": ("llmafia", ""),
 }
 
 
@@ -32,13 +34,13 @@ def assign_folds(records: Sequence[GameRecord]) -> dict[str, int]:
 
 
 def part_folder(part: str) -> Path:
-    """Where the games of `gpt4`, `youtube` or `ego4d` are kept."""
+    """Where the games of `gpt4`, `youtube`, `ego4d`, `mafiascope` or `llmafia` are kept."""
     corpus, folder = PARTS[one_of(PARTS, part, "part")]
     return corpus_folder(corpus) / folder
 
 
 def study_games(part: str, *, everything: bool = False) -> list[tuple[int, GameRecord]]:
-    """(fold, game) for the games of `gpt4`, `youtube` or `ego4d` that the book's results use.
+    """(fold, game) for the games of a part that the book's results use.
 
     `data/study-games.csv` names them and fixes their folds. With `everything`, all the games
     in the corpus are used, and dealt into folds anew.

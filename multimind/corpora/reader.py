@@ -3,9 +3,12 @@
 import os
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from multimind.corpora import llmafia, mafiascope
 from multimind.corpora.among_us import Outcomes, read_among_us
 from multimind.corpora.chatlog import read_chatlog
 from multimind.corpora.files import MAX_BYTES, Notes, check_size, encoding_of, parse_json, read_text
@@ -69,6 +72,8 @@ def _files(path: Path, notes: Notes) -> list[Path]:
     for top, folders, names in os.walk(path):
         if "split" in folders and any(name.startswith("vote_outcome") for name in folders):
             folders[:], names = ["split"], []  # Werewolf Among Us: all else there is no game
+        if log := _mafia_log(Path(top), names):
+            names = [log]  # the other files of its folder are private, or are read with it
         folders[:] = sorted(f for f in folders if not f.startswith((".", "__", "vote_outcome")))
         for name in sorted(names):
             if name.lower().endswith(SUFFIXES) and not _NOT_A_GAME.match(name):
@@ -80,11 +85,34 @@ def _files(path: Path, notes: Notes) -> list[Path]:
     return found
 
 
-def _entries(path: Path, notes: Notes, silent: Sequence[str], fill: bool) -> Entries:
+def _mafia_log(folder: Path, names: list[str]) -> str | None:
+    if llmafia.CHAT in names:
+        return llmafia.CHAT
+    with suppress(OSError):
+        if mafiascope.LOG in names and _is_mafiascope(_opening(folder / mafiascope.LOG)[1]):
+            return mafiascope.LOG
+    return None
+
+
+def _is_mafiascope(opening: str) -> bool:
+    return bool(mafiascope.OPENING.match(opening.lstrip()))
+
+
+def _opening(path: Path) -> tuple[bytes, str]:
     with path.open("rb") as file:
         start = file.read(4096)
-    encoding = encoding_of(start)
-    opening, suffix = start.decode(encoding, "ignore"), path.suffix.lower()
+    return start, start.decode(encoding_of(start), "ignore")
+
+
+def _entries(path: Path, notes: Notes, silent: Sequence[str], fill: bool) -> Entries:
+    start, opening = _opening(path)
+    encoding, suffix = encoding_of(start), path.suffix.lower()
+    if path.name == llmafia.CHAT or _is_mafiascope(opening):
+        read = llmafia.read_llmafia if path.name == llmafia.CHAT else mafiascope.read_mafiascope
+        yield from (("", partial(replace, day)) for day in read(path, notes))
+        return
+    if path.name == mafiascope.PROBES:
+        raise InputError(f"these are private answers: give its folder, or the {mafiascope.LOG}")
     if start.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError("an old Excel or Word file: save it as xlsx, CSV or text")
     if start.startswith(b"PK\x03\x04") or suffix == ".xlsx":

@@ -8,6 +8,7 @@ from multimind.display.numbers import (
     bootstrap_interval,
     interval,
     mean_interval,
+    overturned,
     percent_interval,
     show,
 )
@@ -31,6 +32,7 @@ __all__ = [
     "keep_figure",
     "knobs",
     "mean_interval",
+    "overturned",
     "percent_interval",
     "plot_effects",
     "replay_page",

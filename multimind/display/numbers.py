@@ -1,7 +1,8 @@
 """Means with their intervals, and tables, as the book prints them."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from html import escape
 from typing import NamedTuple
 
 import numpy as np
@@ -78,3 +79,10 @@ def show(table: pd.DataFrame, digits: int = 3) -> None:
 
     html = table.to_html(index=False, border=0, na_rep="", float_format=number)
     display(HTML(re.sub(r"<td>(?=[−+-]?\d)", '<td class="number">', html)))
+
+
+def overturned(claims: Mapping[str, object]) -> None:
+    """A conclusion is written for the recorded rows. This warns of its claims that a rerun fails."""
+    if failed := [claim for claim, holds in claims.items() if not holds]:
+        text = f"Read the numbers, not the words: in this run it is not so that {'; nor that '.join(failed)}."
+        display(HTML(f'<p class="provenance stale"><strong>{escape(text)}</strong></p>'))

@@ -2,15 +2,18 @@
 
 from multimind.fitting.cloned import fit_habits
 from multimind.fitting.counterfactual import counterfactual_examples
-from multimind.fitting.forecasters import fine_tune, fit_tally
+from multimind.fitting.forecasters import annotated, fine_tune, fit_tally
 from multimind.fitting.insider import Explorer, Lessons, insider_lessons, train_insider
+from multimind.fitting.pooled import fit_pooled
 
 __all__ = [
     "Explorer",
     "Lessons",
+    "annotated",
     "counterfactual_examples",
     "fine_tune",
     "fit_habits",
+    "fit_pooled",
     "fit_tally",
     "insider_lessons",
     "train_insider",

@@ -57,8 +57,9 @@ class Usage(NamedTuple):
 class GameRecord:
     """A whole game. None marks what its source lacks; `docs/formats.md` has every field.
 
-    Only `players` and `statements` are public. `final` and `winners` are what the source
-    says happened, and `replay` works them out from the moves.
+    Only `players`, `statements` and `earlier` are public. `final` and `winners` are what the
+    source says happened, and `replay` works them out from the moves. A day of Mafia is a record
+    too, and its `earlier` has what its players said on the days before.
     """
 
     id: str
@@ -81,18 +82,20 @@ class GameRecord:
     stated: tuple[Matrix, ...] | None = None
     lapses: tuple[Lapse, ...] | None = None
     usage: tuple[Usage | None, ...] | None = None
+    earlier: tuple[Statement, ...] | None = None
 
     def __post_init__(self) -> None:
         check_names(self.players)
         n, length = len(self.players), len(self.statements)
-        if length > MAX_STATEMENTS:
-            raise InputError(f"{length:,} statements are past the limit of {MAX_STATEMENTS:,}")
+        talk = (*self.statements, *(self.earlier or ()))
+        if len(talk) > MAX_STATEMENTS:
+            raise InputError(f"{len(talk):,} statements are past the limit of {MAX_STATEMENTS:,}")
         sizes = dict.fromkeys(("dealt", "night", "votes", "final", "kinds", "fallbacks"), n)
         sizes |= {"usage": n} | dict.fromkeys(("suspicion", "stated", "annotations"), length)
         for name, size in sizes.items():
             if (value := getattr(self, name)) is not None and len(value) != size:
                 raise InputError(f"{name} has {len(value)} entries, and needs {size}")
-        for number, statement in enumerate(self.statements, 1):
+        for number, statement in enumerate(talk, 1):
             try:
                 check_statement(statement, n)
             except InputError as error:
@@ -114,7 +117,8 @@ class GameRecord:
     def public(self) -> "GameRecord":
         """The game as an onlooker heard it: no card, vote, label or private word."""
         talk = tuple(statement.public() for statement in self.statements)
-        return GameRecord(self.id, self.source, self.players, talk)
+        earlier = self.earlier and tuple(statement.public() for statement in self.earlier)
+        return GameRecord(self.id, self.source, self.players, talk, earlier=earlier)
 
     def cast_votes(self) -> list[tuple[int, int]]:
         """(voter, target) for each vote for another player: the votes that can be forecast."""
@@ -129,6 +133,8 @@ class GameRecord:
 
         Where the source has no night moves, its final cards are taken as they stand.
         """
+        if self.earlier is not None:
+            raise InputError("cannot be replayed: it is a day of Mafia, which has other rules")
         rules = member(Rules, rules or self.rules or Rules.PAPER)
         votes = [vote for vote in self.votes or () if vote is not None]
         if len(votes) < len(self.players):

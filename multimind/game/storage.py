@@ -20,6 +20,8 @@ FORMAT = 1
 def to_json(record: GameRecord) -> str:
     """A record as one line, with its format's version."""
     data = {"format": FORMAT} | _fields(record)
+    if record.earlier is None:
+        del data["earlier"]
     # NumPy integers are legal seats, and are all that `default` ever gets besides dataclasses.
     return json.dumps(data, separators=(",", ":"), default=plain)
 
@@ -139,4 +141,5 @@ _PARSERS: dict[str, Callable[[Any], Any]] = {
     "stated": _each(_each(_maybe(_each(_share)))),
     "lapses": _each(lambda lapse: Lapse(*lapse)),
     "usage": _each(_maybe(lambda usage: Usage(*usage))),
+    "earlier": _each(statement_from),
 }

@@ -1,34 +1,28 @@
 """A trained second opinion on each line: is it an accusation, and is it an identity claim?"""
 
 import re
-import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-from scipy import sparse
 
 from multimind.formats import read_arrays, write_arrays
 from multimind.game import InputError
 from multimind.paths import MODELS
 from multimind.perceiver.clauses import Line
-from multimind.perceiver.rules import Cue
+from multimind.perceiver.cue import Cue
+from multimind.perceiver.scorer import BUCKETS, Terms, hashed, sigmoid
+from multimind.perceiver.targets import Targets
 
 LABELS = ("Accusation", "Identity Declaration")  # as Lai et al.'s annotators named them
-BUCKETS = 2**15  # words are hashed, so the weights hold no text of the corpus
 
 
-def features(lines: Sequence[Line], found: Sequence[list[Cue]]) -> sparse.csr_array:
-    """[line, BUCKETS]: its words and pairs of words, what the rules found, and the line before."""
-    rows = [
-        sorted({zlib.crc32(term.encode(errors="replace")) % BUCKETS for term in _terms(*row)})
-        for row in zip(lines, found, [None, *lines], strict=False)
-    ]
-    columns = np.array([column for row in rows for column in row], int)
-    starts = np.cumsum([0, *map(len, rows)])
-    return sparse.csr_array((np.ones(len(columns)), columns, starts), (len(rows), BUCKETS))
+def line_terms(lines: Sequence[Line], found: Sequence[list[Cue]]) -> list[Terms]:
+    """For each line: its words and pairs of words, what the rules found, and the line before."""
+    return [hashed(_terms(*row)) for row in zip(lines, found, [None, *lines], strict=False)]
 
 
 def _terms(line: Line, found: list[Cue], before: Line | None) -> Iterator[str]:
@@ -55,24 +49,38 @@ class Classifier:
     weights: np.ndarray  # [BUCKETS, 2]
     bias: np.ndarray  # [2]
     thresholds: np.ndarray  # [2]
+    targets: Targets | None = None
 
-    def scale(self, counts: sparse.csr_array) -> sparse.csr_array:
+    def judge(self, lines: Sequence[Terms]) -> np.ndarray:
+        """[line, 2]: the probability of each of LABELS."""
+        log_odds = np.zeros((len(lines), len(LABELS)))
+        for number, terms in enumerate(lines):
+            idf = self.idf[terms].astype(float)
+            log_odds[number] = idf @ self.weights[terms] / np.sqrt(idf @ idf + 1e-9)
+        return sigmoid(log_odds + self.bias)
+
+    def scale(self, counts: Any) -> Any:
+        """TF-IDF, from a sparse [line, BUCKETS]."""
+        from scipy import sparse
+
         weighted = sparse.csr_array(counts * self.idf)
         return sparse.csr_array(weighted / np.sqrt((weighted**2).sum(1) + 1e-9)[:, None])
 
-    def chances(self, counts: sparse.csr_array) -> np.ndarray:
-        """[line, 2]: the probability of each of LABELS."""
-        return 1 / (1 + np.exp(-(self.scale(counts) @ self.weights + self.bias)))
+    def chances(self, counts: Any) -> np.ndarray:
+        """`judge`, for a sparse [line, BUCKETS]."""
+        return sigmoid(self.scale(counts) @ self.weights + self.bias)
 
     @classmethod
-    def fit(cls, counts: sparse.csr_array, labels: np.ndarray, groups: np.ndarray) -> "Classifier":
+    def fit(cls, counts: Any, labels: np.ndarray, groups: np.ndarray) -> "Classifier":
         """Fit to labels [line, 2]. The thresholds give the best F1 on held-out groups."""
+        from scipy import sparse
         from sklearn.linear_model import LogisticRegression
         from sklearn.metrics import precision_recall_curve
         from sklearn.model_selection import GroupKFold, cross_val_predict
 
         idf = np.log((1 + len(labels)) / (1 + counts.sum(0))) + 1
-        model = cls(idf.astype(np.float32), np.zeros((BUCKETS, 2), np.float32), *np.zeros((2, 2)))
+        weights = np.zeros((BUCKETS, 2), np.float32)
+        model = cls(idf.astype(np.float32), weights, np.zeros(2), np.zeros(2))
         x = sparse.csr_matrix(model.scale(counts))
         x.indices, x.indptr = x.indices.astype(np.int32), x.indptr.astype(np.int32)
         for k, y in enumerate(labels.T):
@@ -87,12 +95,17 @@ class Classifier:
         return model
 
     def save(self, path: str | Path) -> None:
-        write_arrays(path, vars(self), {})
+        arrays = {name: array for name, array in vars(self).items() if name != "targets"}
+        if self.targets:
+            arrays |= {f"targets.{name}": array for name, array in vars(self.targets).items()}
+        write_arrays(path, arrays, {})
 
     @classmethod
     def load(cls, path: str | Path = MODELS / "perceiver.safetensors") -> "Classifier":
         arrays, _ = read_arrays(path)
+        learned = [name for name in arrays if name.startswith("targets.")]
+        targets = {name.removeprefix("targets."): arrays.pop(name) for name in learned}
         try:
-            return cls(**arrays)
+            return cls(**arrays, targets=Targets(**targets) if targets else None)
         except TypeError:
             raise InputError(f"{path}: not the weights of a text perceiver") from None

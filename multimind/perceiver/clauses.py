@@ -34,6 +34,12 @@ def _rewrites(*pairs: tuple[str, str]) -> list[tuple[re.Pattern[str], str]]:
 
 _OWNED = r"(?:claim|stor|card|role|reveal|revelation|action|swap|statement|behavio|account)"
 SPELLING = _rewrites(
+    (r"\*+", " "),  # an LLM's bold type
+    # Mafia's words for ours. The Doctor has no card here, and is on the village's side.
+    (r"\b(?:mafia members?|mafias?|mafios[oi]|mobsters?|killers?|murderers?)\b", "werewolf"),
+    (r"\b(?:bystander|townie|townsperson|civilian|doctor)s?\b|(?<=[ms] )town\b", "villager"),
+    (r"\b(?:sheriff|detective)s?\b", "seer"),
+    (r"\b(?:both|two|2) (were |are |)(werewolves|wolves|villagers|masons)\b", r"\1\2 twice"),
     (r"\b(?:were ?-?wol(?:f|ves|fs)|wol(?:f|ves)|ww)\b", "#werewolf"),
     (r"\btrouble ?-?makers?\b", "#troublemaker"),
     (r"\b(villager|seer|robber|insomniac|minion|mason|drunk|tanner|hunter)s?\b", r"#\1"),
@@ -49,6 +55,10 @@ SPELLING = _rewrites(
     (r"'d\b", " would"),
     (r"\blet's\b", "lets"),
     (r"\b(he|she|it|that|there|who|what)'s\b", r"\1 is"),
+    (r"(?<=@\d) (?=s?hes\b)", " , "),
+    (r"\b(he|she|that|it(?=s (?:a |an |the |not )?[#@]))s\b", r"\1 is"),
+    (r"\btheyre\b", "they are"),
+    (r"(?<=@\d) and (?=they )", " , "),
     (
         rf"(@\d) ?'s(?= (?:(?:a|an|the|not|no|now|been|got|just|so|too|on|our|one|\w+ly|right|sus"
         r"|innocent|lying|telling|bluffing|hiding|acting|being|gotta|gonna|claiming|saying)\b"
@@ -61,7 +71,7 @@ SPELLING = _rewrites(
     (r"\bgonna\b", "going to"),
     (r"\bgotta\b", "got to"),
     (r"\b100 ?%|\bhundred percent\b", "surely"),
-    (r"\.{2,}| - |--", " , "),
+    (r"\.{2,}| - |--|(?<=\w)-(?= |$)", " , "),
     (r'([.,;:!?()"])', r" \1 "),
     (r"\s+", " "),
 )
@@ -122,8 +132,8 @@ _VERB = (
     r"|\w+[^s ]s)\b"
 )
 _JOIN = re.compile(
-    rf"(@\d+) (?:'s (?:card )?)?(?:, )?(?:and|or|nor|&) (?:\w+ly )?@(\d)(?! {_VERB}| (?:\w+"
-    rf" ){{1,2}}@)"
+    rf"(@\d+) (?:'s (?:card )?)?(?:, )?(?:and|or|nor|&) (?:\w+ly )?@(\d)(?! {_VERB}|"
+    r" (?!so |but |because |cause |since |then )(?:\w+ ){1,2}@)"
 )
 _JOIN_PLURAL = re.compile(
     r"(@\d+) (?:, )?(?:and|or|nor|&) @(\d)(?= (?:are|were|have|cards|roles)\b)"
@@ -162,15 +172,21 @@ _REPORTS = re.compile(
 )
 
 
+def tag_words(names: Names, text: str) -> str:
+    """The text in one spelling, with its players and roles tagged and a space around each sign."""
+    words = names.mark(plain(text))
+    for pattern, replacement in SPELLING:
+        words = pattern.sub(replacement, words)
+    return words
+
+
 def split_lines(players: Sequence[str], talk: Sequence[tuple[int, str]]) -> Iterator[Line]:
     """Each (speaker, text) as a Line. Pronouns are resolved from what came before, never after."""
     names = Names(players)
     speakers: list[int] = []  # the last two who spoke, the later one last
     topics: list[tuple[int, int]] = []  # (line, seat) for the last few who were named
     for number, (speaker, text) in enumerate(talk):
-        words = names.mark(plain(text))
-        for pattern, replacement in SPELLING:
-            words = pattern.sub(replacement, words)
+        words = tag_words(names, text)
         named = [seat for seat in map(int, re.findall(r"@(\d)", words)) if seat != speaker]
         last = next((seat for seat in reversed(speakers) if seat != speaker), None)
         recent = [s for n, s in topics if number - n <= REMEMBERED_LINES and s != speaker]

@@ -6,16 +6,10 @@ others. `clauses.py` explains the notation that they match.
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from multimind.perceiver.clauses import Line
-
-
-class Cue(NamedTuple):
-    kind: str
-    seats: tuple[int, ...] = ()
-    role: str = ""
-
+from multimind.perceiver.cue import Cue, people_in, seats_of
+from multimind.perceiver.night import deeds, details
 
 BAD = (
     r"lying|liars?|lied|lies?|bluff\w*|suspicious\w*|(?:raise\w*|under|draws?|arouses?)"
@@ -79,7 +73,7 @@ _NEGATES = re.compile(r"\b(?:not|no way|doubt|nobody|neither|nothing|no reason|h
 _DOUBTS = re.compile(
     r"\b(?:not (?:think|find|consider|believe|buy|feel|convinced|suspect)|doubt|no way|neither)\b"
 )
-_NOT_A_CARD = r"(?! (?:claim|team|side|\w+ (?:in|from) centre|in centre))"
+_NOT_A_CARD = r"(?!'s| (?:claim|team|side|target|victim|\w+ (?:in|from) centre|in centre))"
 ROLES = [
     re.compile(pattern)
     for pattern in (
@@ -97,13 +91,11 @@ ROLES = [
         r"|hints? at|signs? of|like|typical of) (?:is )?#(?P<role>werewolf)",
     )
 ]
+# A role that is handed on without being named again: "Bo isn't the Seer, I am".
+_ECHO = re.compile(r"^@(\d) is$|^(?:but )?that is @(\d)$|\bso is @(\d)$|#mason with @(\d)$")
 _REPLY = re.compile(
     r"((?:@\d )?agreed?|that (?:is|sounds) (?:right|true|correct))"
     r"|liar|lies|(?:that|this) is (?:\S+ )?(?:lie|nonsense|bullshit|false)|that is not true"
-)
-_CARDS = r"(?: (?:two |our |@\d 's )?(?:cards?|roles?|places))?"
-_LOOKED = (
-    r"(?:looked|look|peeked|peek|checked|check|viewed|view|inspected|inspect|saw|verified|examined)"
 )
 
 
@@ -111,33 +103,30 @@ def cues(line: Line) -> list[Cue]:
     """All that the speaker asserts in a line, in order. `unsaid` marks what they only raise."""
     found: list[Cue] = []
     topic: tuple[int, ...] = ()
+    raised_role = ""  # the last that the line has spoken of
     for text, mood in line.clauses:
+        raised_role = [raised_role, *re.findall(r"#(\w+)", text)][-1]
         if mood != "said":
             raised = "#" in text or _JUDGES.search(text) or mood != "supposed"
             if raised:
                 found.append(Cue("unsaid", (), mood))
             continue
-        found += _night(text, line.speaker, found)
+        if more := details(text, line.speaker, found):
+            found += more
+            continue
+        found += deeds(text, line.speaker, found)
         roles = list(_roles(text, line.speaker, topic, found))
         stances = list(_stances(text, line.speaker))
         stances = stances or list(_judgements(text, line.speaker))
         found += roles + stances
         if line.answers is not None and (reply := _REPLY.fullmatch(text)):
             found.append(Cue("support" if reply[1] else "oppose", (line.answers,)))
-        if (echo := re.fullmatch(r"@(\d) is", text)) and found and found[-1].kind == "denies":
-            kind = "claim" if int(echo[1]) == line.speaker else "role"
-            found.append(Cue(kind, _seats(echo[1]), found[-1].role))
-        if others := [s for s in _people(text) if s and s != (line.speaker,)]:
+        if (echo := _ECHO.search(text)) and raised_role and found:
+            seat = int(echo[echo.lastindex or 0])
+            found.append(Cue("claim" if seat == line.speaker else "role", (seat,), raised_role))
+        if others := [s for s in people_in(text) if s and s != (line.speaker,)]:
             topic = others[0]
     return found
-
-
-def _seats(digits: str) -> tuple[int, ...]:
-    return tuple(dict.fromkeys(map(int, digits)))
-
-
-def _people(text: str) -> list[tuple[int, ...]]:
-    return [_seats(digits) for digits in re.findall(r"@(\d*)", text)]
 
 
 def _roles(text: str, me: int, topic: tuple[int, ...], before: list[Cue]) -> Iterator[Cue]:
@@ -145,7 +134,7 @@ def _roles(text: str, me: int, topic: tuple[int, ...], before: list[Cue]) -> Ite
     for pattern in ROLES:
         for match in pattern.finditer(text):
             denied = bool(match["no"]) != bool(_DOUBTS.search(text, 0, match.start("verb")))
-            for seat in _seats(match["who"]):
+            for seat in seats_of(match["who"]):
                 if denied:
                     yield Cue("denies", (seat,), match["role"])
                 elif seat != me:
@@ -168,21 +157,23 @@ def _roles(text: str, me: int, topic: tuple[int, ...], before: list[Cue]) -> Ite
         night = next((c for c in reversed(before) if c.kind in ("looked", "robbed")), None)
         if night and night.kind == "robbed":
             yield Cue("card", (me,), match[1])
-        elif night and not night.seats:
-            yield Cue("centre", (), match[1])
-        elif (night or match[1] == "werewolf") and topic and not re.match(r"@\d+ is", text):
+        elif (
+            ((night and night.seats) or match[1] == "werewolf")
+            and topic
+            and not re.match(r"@\d+ is", text)
+        ):
             yield Cue("role", topic, match[1])
 
 
 def _stances(text: str, me: int) -> Iterator[Cue]:
     for kind, pattern in STANCES:
         for match in pattern.finditer(text):
-            holders = _people(text[: match.start()])
+            holders = people_in(text[: match.start()])
             if holders and holders[-1] != (me,) and not (kind == "urge" and "should" in text):
                 continue
             negated = _NEGATES.search(text, 0, match.start())
             flipped = "oppose" if kind == "support" else "support"
-            yield Cue(flipped if negated else kind, _seats(match[1]))
+            yield Cue(flipped if negated else kind, seats_of(match[1]))
 
 
 def _judgements(text: str, me: int) -> Iterator[Cue]:
@@ -194,12 +185,12 @@ def _judgements(text: str, me: int) -> Iterator[Cue]:
     head = text[: match.start()]
     people = [m for m in re.finditer(r"@(\d+)", head) if m[1] != str(me)]
     if people:
-        seats, start = _seats(people[0][1]), people[0].end()
+        seats, start = seats_of(people[0][1]), people[0].end()
     elif match[1] and not re.search(rf"@{me} (?:is|not|'s|lied|$)", head):
         later = re.match(
             r" (?:\S+ ){0,2}?(?:in|from|of|by|with|on|about) @(\d+)", text[match.end() :]
         )
-        seats, start = _seats(later[1] if later else ""), 0
+        seats, start = seats_of(later[1] if later else ""), 0
     else:
         return
     negated = bool(_NEGATES.search(text, start, match.end())) != bool(
@@ -207,42 +198,3 @@ def _judgements(text: str, me: int) -> Iterator[Cue]:
     )
     if seats:
         yield Cue("oppose" if bool(match[1]) != negated else "support", seats)
-
-
-def _night(text: str, me: int, before: list[Cue]) -> list[Cue]:
-    mine = re.search(
-        rf"@{me} (?:now |then |have |had |(?:chose|decided|choose|used (?:\S+ ){{1,4}}?)(?: ?to)"
-        r" )?(\w.*)",
-        text,
-    )
-    while mine and (inner := re.search(rf"@{me} ((?:swapped|robbed|{_LOOKED}) .*)", mine[1])):
-        mine = inner
-    if not mine:
-        return []
-    deed, found = mine[1], []
-    if match := re.match(rf"(?:robbed|rob|stole|steal){_CARDS}(?: #\w+)?(?: from)? @(\d)", deed):
-        found = [Cue("robbed", _seats(match[1]))]
-    elif match := re.match(r"took (?:@(\d) 's (?:card|#)|(?:\S+ ){0,2}from @(\d))", deed):
-        found = [Cue("robbed", _seats(match[1] or match[2]))]
-    elif deed.startswith("swapped"):
-        seats = tuple(dict.fromkeys(s for group in _people(deed) for s in group if s != me))
-        own = re.search(rf"^swapped{_CARDS} with\b|@\d?{me}", deed)
-        if own and len(seats) == 1:
-            found = [Cue("robbed", seats)]
-        elif len(seats) == 2 and not own:
-            found = [Cue("swapped", tuple(sorted(seats)))]
-    elif re.match(rf"{_LOOKED}(?: at)? @{me} 's (?:own )?card", deed) and not before:
-        found = [Cue("woke")]
-    elif re.match(rf"{_LOOKED}\b", deed) and "centre" in deed:
-        found = [Cue("looked")]
-    elif match := re.match(rf"{_LOOKED}(?: at| into| that| card of)* @(\d)(.*)", deed):
-        at_card = int(match[1]) != me and re.match(r"$| 's card| (?:is|as|has|had) #", match[2])
-        found = [Cue("looked", _seats(match[1]))] if at_card else []
-    last = next((c for c in reversed(before + found) if c.kind in ("looked", "robbed")), None)
-    sees = re.match(r"(?:saw|found|see|discovered|looked|checked)\b(?!.*@\d)", deed)
-    if last and last.kind == "looked" and sees:
-        kind = "role" if last.seats else "centre"
-        found += [Cue(kind, last.seats, role) for role in re.findall(r"#(\w+)", deed)]
-    elif found and found[0].kind == "robbed":
-        found += [Cue("card", (me,), role) for role in re.findall(r"#(\w+)", deed)]
-    return found

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, cached_property
+from typing import Any
 
 import numpy as np
-from scipy import sparse
 
 from multimind.game import (
     POINT_AS,
@@ -19,13 +19,18 @@ from multimind.game import (
     Source,
     Statement,
 )
-from multimind.perceiver.classifier import LABELS, Classifier, features
+from multimind.perceiver.classifier import LABELS, Classifier, line_terms
 from multimind.perceiver.clauses import Line, split_lines
-from multimind.perceiver.rules import Cue, cues
+from multimind.perceiver.cue import Cue, is_attack
+from multimind.perceiver.rules import cues
+from multimind.perceiver.scorer import Terms, as_matrix
+from multimind.perceiver.targets import Targets, player_candidates, role_candidates
+from multimind.perceiver.training import Meanings, fit_targets
 
 ROLES = {role.value: role for role in Role}
 DEEDS = {"robbed": Role.ROBBER, "swapped": Role.TROUBLEMAKER, "looked": Role.SEER}
 DEEDS |= {"woke": Role.INSOMNIAC}
+SURE_OF_CHARGE, SURE_OF_CLAIM = 0.25, 0.35  # the chances from which a learned act is added
 
 
 class Reading:
@@ -36,23 +41,54 @@ class Reading:
         talk = [(statement.speaker, statement.text) for statement in record.statements]
         self.lines = list(split_lines(record.players, talk))
         self.cues = [cues(line) for line in self.lines]
-        self.counts = features(self.lines, self.cues)
+        self.terms = line_terms(self.lines, self.cues)
+
+    @property
+    def counts(self) -> Any:
+        """`terms` as a sparse matrix."""
+        return as_matrix(self.terms)
+
+    @cached_property
+    def players_meant(self) -> list[dict[int, Terms]]:
+        return list(player_candidates(self.lines, self.cues, len(self.record.players)))
+
+    @cached_property
+    def roles_meant(self) -> list[dict[str, Terms]]:
+        return list(role_candidates(self.lines, self.cues))
 
     def flags(self, classifier: Classifier | None) -> np.ndarray:
         """[statement, 2]: whether the classifier takes it for an accusation; for a claim."""
         if classifier is None or not self.lines:
             return np.zeros((len(self.lines), 2), bool)
-        return classifier.chances(self.counts) >= classifier.thresholds
+        return classifier.judge(self.terms) >= classifier.thresholds
+
+    def findings(self, classifier: Classifier | None) -> Iterator[list[Cue]]:
+        """For each line: the rules' cues, as the classifier has aimed them and added to them."""
+        if classifier is None or classifier.targets is None:
+            for line, found, flags in zip(
+                self.lines, self.cues, self.flags(classifier), strict=True
+            ):
+                yield found + list(_second_opinion(line, found, *flags))
+            return
+        targets = classifier.targets
+        for number, charges in enumerate(targets.charges(self.terms)):
+            line, who = self.lines[number], self.who(number, targets)
+            found, seat = list(self.cues[number]), int(who.argmax())
+            if (who == who[seat]).sum() == 1:  # else nothing tells the players apart
+                found = _aimed(line, found, seat)
+                found += _charge(found, charges * who[seat], seat)
+            yield found + _claims(line, found, targets.roles(self.roles_meant[number]))
+
+    def who(self, line: int, targets: Targets) -> np.ndarray:
+        """For each seat, the chance that an accusation in this line would be of that player."""
+        return targets.who(self.players_meant[line], len(self.record.players))
 
     def perceived(self, classifier: Classifier | None) -> GameRecord:
         """The record with its statements filled in. With no classifier, the rules work alone."""
         claimed: set[tuple[int, str]] = set()
         statements = []
-        parts = zip(
-            self.record.statements, self.lines, self.cues, self.flags(classifier), strict=True
-        )
-        for statement, line, found, (accuses, declares) in parts:
-            found = found + list(_second_opinion(line, found, accuses, declares))
+        parts = zip(self.record.statements, self.lines, self.findings(classifier), strict=True)
+        for statement, line, found in parts:
             report = _report(found)
             acts = tuple(dict.fromkeys(_acts(found, line.speaker, report, claimed)))
             claimed |= {(line.speaker, cue.role) for cue in found if cue.kind == "claim"}
@@ -77,12 +113,12 @@ def perceive(record: GameRecord, classifier: Classifier | None = None) -> GameRe
     """Read a game's words, by default with the shipped classifier. Known acts are kept."""
     if record.source is Source.SIMULATED and all(s.acts is not None for s in record.statements):
         return record
-    return Reading(record).perceived(classifier or _shipped())
+    return Reading(record).perceived(classifier or shipped_classifier())
 
 
 def labels(record: GameRecord) -> np.ndarray:
     """[statement, 2]: whether the shipped classifier takes it for an accusation; for a claim."""
-    return Reading(record).flags(_shipped())
+    return Reading(record).flags(shipped_classifier())
 
 
 def perceive_lines(lines: Iterable[tuple[str, str]], players: Sequence[str]) -> list[Statement]:
@@ -96,24 +132,52 @@ def perceive_lines(lines: Iterable[tuple[str, str]], players: Sequence[str]) -> 
     return list(perceive(record).statements)
 
 
-def fit_classifier(readings: Sequence[Reading]) -> Classifier:
-    """Train on games that have Lai et al.'s labels, such as those of one training fold."""
+def fit_classifier(readings: Sequence[Reading], meanings: Meanings | None = None) -> Classifier:
+    """Train on games that have Lai et al.'s labels. From `meanings` it also learns who is meant."""
     labelled = [reading for reading in readings if reading.record.annotations]
     if len({reading.record.group for reading in labelled}) < 3:
         raise InputError("the classifier needs annotated games from at least three videos")
     lines = [(tags, r.record.group) for r in labelled for tags in r.record.annotations or ()]
     labels = np.array([[label in tags for label in LABELS] for tags, _ in lines])
-    counts = sparse.vstack([reading.counts for reading in labelled], format="csr")
-    return Classifier.fit(counts, labels, np.array([group for _, group in lines]))
+    counts = as_matrix([terms for reading in labelled for terms in reading.terms])
+    classifier = Classifier.fit(counts, labels, np.array([group for _, group in lines]))
+    return replace(classifier, targets=fit_targets(readings, meanings)) if meanings else classifier
 
 
 @cache
-def _shipped() -> Classifier:
+def shipped_classifier() -> Classifier:
     return Classifier.load()
 
 
+def _aimed(line: Line, found: list[Cue], meant: int) -> list[Cue]:
+    """An attack with no name in it falls on the player who is most likely meant."""
+    guessed = {seat for cue in found for seat in cue.seats} - {line.speaker}
+    if line.named or len(guessed) != 1:
+        return found
+    return [
+        cue._replace(seats=(meant,)) if is_attack(cue) and set(cue.seats) == guessed else cue
+        for cue in found
+    ]
+
+
+def _charge(found: list[Cue], charges: np.ndarray, seat: int) -> list[Cue]:
+    """An accusation that the rules missed, of a player about whom they found nothing."""
+    is_read = any(seat in cue.seats or cue.kind == "unsaid" for cue in found)
+    if is_read or charges.max() < SURE_OF_CHARGE:
+        return []
+    return [Cue("role", (seat,), "werewolf") if charges.argmax() == 0 else Cue("oppose", (seat,))]
+
+
+def _claims(line: Line, found: list[Cue], chances: dict[str, float]) -> list[Cue]:
+    """A claim that the rules missed."""
+    if not chances or {cue.kind for cue in found} & {"claim", "denies", *DEEDS}:
+        return []
+    role = max(chances, key=chances.__getitem__)
+    return [Cue("claim", (line.speaker,), role)] if chances[role] >= SURE_OF_CLAIM else []
+
+
 def _second_opinion(line: Line, found: list[Cue], accuses: bool, declares: bool) -> Iterator[Cue]:
-    """The classifier may add to a line where the rules found nothing, but never overrules them."""
+    """All that a classifier with no targets can add, and only where the rules found nothing."""
     kinds = {cue.kind for cue in found}
     roles = re.findall(r"#(\w+)", line.words)
     if declares and roles and not kinds & {"claim", "denies", "unsaid", *DEEDS}:
@@ -139,6 +203,9 @@ def _report(found: list[Cue]) -> Report | None:
         return Report(role, deed.seats, tuple(seen[: 1 if deed.seats else 2]))
     if not claims:
         return None
+    if claims[0] is Role.MASON:
+        partners = [s for c in found if (c.kind, c.role) == ("role", "mason") for s in c.seats]
+        return Report(Role.MASON, tuple(partners[:1]) or None)
     later = [*cards, *claims[1:]][:1] if claims[0] in (Role.INSOMNIAC, Role.ROBBER) else []
     return Report(claims[0], None, tuple(later))
 

@@ -19,7 +19,7 @@ def model_digests(names: Iterable[str]) -> dict[str, str | None]:
     return {name: digest(path) if path.is_file() else None for name, path in paths.items()}
 
 
-def folder_digest(folder: Path, pattern: str = "*.json") -> str:
+def folder_digest(folder: Path, pattern: str = "*.json*") -> str:
     """A corpus of recordings has no JSON, and is known by its list of labels."""
     digests = sorted(map(digest, list(folder.rglob(pattern)) or folder.glob("labels.csv")))
     return hashlib.sha256("".join(digests).encode()).hexdigest()[:16]

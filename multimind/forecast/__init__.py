@@ -1,0 +1,18 @@
+"""Our forecaster of real players' votes and suspicions, and the baseline that it has to beat."""
+
+from multimind.forecast.events import Talk, setting_of
+from multimind.forecast.keywords import fit_keywords, keyword_counts
+from multimind.forecast.labels import scored_votes, top_suspects
+from multimind.forecast.pooled import Pooled
+from multimind.forecast.tally import FEATURE_SETS
+
+__all__ = [
+    "FEATURE_SETS",
+    "Pooled",
+    "Talk",
+    "fit_keywords",
+    "keyword_counts",
+    "scored_votes",
+    "setting_of",
+    "top_suspects",
+]

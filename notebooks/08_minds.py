@@ -1,0 +1,440 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # Real minds: what LLMs privately believed
+#
+# The paper {cite:p}`zhang2025multimind` asks LLM players after every statement whom they suspect, and trains its model on the answers.
+# Do such answers mean anything, and can a model learn them? So far we could only ask that of our own simulator. The paper's games are not
+# public, but MafiaScope's are {cite:p}`karpov2026mafiascope`. In 57 of its games of Mafia, nearly all between copies of gpt-4o-mini, every
+# player was asked in private after every statement how much it suspected each of the others. That is the paper's label, from **real LLM
+# players**.
+
+# %% tags=["parameters"]
+seed = 0  # for the intervals
+draws = 200
+# The recorded experiments. They need the corpus.
+corpus_folds = [0, 1, 2, 3, 4]
+corpus_epochs = 60
+corpus_seed = 0
+fewer_games = [4, 12]  # to learn from, for the learning curve
+
+# %% tags=["hide-input"]
+from dataclasses import replace
+from functools import cache, partial
+from itertools import permutations
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+from sklearn.metrics import roc_auc_score
+
+from multimind.corpora import FOLDS, part_folder, read_impressions, study_games
+from multimind.display import (
+    bootstrap_interval,
+    interval,
+    keep_figure,
+    mean_interval,
+    overturned,
+    percent_interval,
+    show,
+    use_style,
+)
+from multimind.exercises import check
+from multimind.fitting import fine_tune, fit_pooled
+from multimind.forecast import Talk, fit_keywords, top_suspects
+from multimind.game import ACCUSATIONS, Role
+from multimind.perceiver import Classifier, perceive
+from multimind.players.planning import one_thread
+from multimind.reasoner import Reasoner, load_model, preset, transformer_forecast
+from multimind.results import results
+
+use_style()
+MAFIASCOPE = [part_folder("mafiascope")]
+
+# %% [markdown]
+# Each day of a game is one record, of the players who are still alive. Each speaks once, and then they vote aloud, in turn. A player's
+# **top suspect** is the one to whom it gave the highest score. Two of the seven players are the Mafia, and know each other. All the
+# intervals on this page are clustered by game.
+#
+# ## Thinking, saying and doing
+#
+# If a private answer is more than noise, it should agree with what the player then says and does. We take the top suspect just before a
+# player speaks, and again at the end of the talk. [The perceiver](./02_perceiver.ipynb) reads whom it accused.
+
+
+# %% tags=["hide-input"]
+@cache
+def days():
+    return study_games("mafiascope")
+
+
+def agreements(game):
+    suspects, votes = [{}, *map(dict, top_suspects(game))], dict(game.cast_votes())
+    mafia = {seat for seat, card in enumerate(game.final) if card is Role.WEREWOLF}
+    for heard, said in enumerate(perceive(game).statements):
+        me = said.speaker
+        accused = {target for action, target in said.acts if action in ACCUSATIONS} - {me}
+        tests = {
+            "votes for its top suspect": (suspects[-1].get(me), {votes.get(me)} - {None}),
+            "accuses its top suspect": (suspects[heard].get(me), accused),
+            "votes for one whom it accused": (votes.get(me), accused),
+            "has a member of the Mafia as its top suspect": (suspects[-1].get(me), mafia - {me}),
+        }
+        about = {"group": game.group, "game": game.id, "seat": me}
+        about["team"] = "Mafia" if me in mafia else "village"
+        for test, (seat, among) in tests.items():
+            if seat is not None and among:
+                by_chance = len(among) / (len(game.players) - 1)
+                yield about | {"test": test, "agrees": float(seat in among), "chance": by_chance}
+
+
+def all_agreements(step):
+    asked = [game for _, game in days() if game.suspicion]
+    return pd.DataFrame(row for game in asked[::step] for row in agreements(game))
+
+
+# %%
+agreed = results(
+    "minds-agreement",
+    all_agreements,
+    {"step": 1},
+    models=["perceiver"],
+    corpora=MAFIASCOPE,
+    sample={"step": 10},
+)
+
+# %% tags=["hide-input"]
+tests = dict(list(agreed.groupby(["test", "team"])))
+agrees = {name: percent_interval(each.agrees, each.group) for name, each in tests.items()}
+show(
+    pd.DataFrame(
+        {"a player": test, "team": team, "cases": len(each)}
+        | {"% of cases": agrees[test, team].text(0), "% by chance": 100 * each.chance.mean()}
+        for (test, team), each in tests.items()
+    ),
+    digits=0,
+)
+
+# %% [markdown]
+# AGREE
+#
+# ## Can the paper's model learn them?
+#
+# We ask seven forecasters for each player's top suspect after each statement, from public talk alone. Each is fitted to four folds of
+# games and scored on the fifth.
+#
+# | Name | What it is |
+# |---|---|
+# | chance | Every other player alike |
+# | keywords | [The baseline](./08_calibration.ipynb), fitted to these labels |
+# | self-play alone | The paper's Transformer, trained only on our simulated games |
+# | vote labels | That model, fine-tuned on the votes of all of MafiaScope's games |
+# | paper's recipe | The Transformer, trained from scratch on the private answers |
+# | self-play, then answers | The self-play model, fine-tuned on the private answers |
+# | pooled | **Ours:** [the last chapter's forecaster](./08_forecasts.ipynb), fitted to this corpus alone |
+#
+# As in the paper, a row of a label is shared equally among the player's top suspects, and training stops early on held-out games. Unlike
+# the paper's, our Transformer is the `small` one, its triplets come from our offline perceiver and not from an LLM, and it has a
+# hundredth as many games. It hears the earlier days too.
+
+
+# %% tags=["hide-input"]
+def as_label(row):
+    return row and tuple(np.equal(row, max(row)) / row.count(max(row)))
+
+
+@cache
+def whole_talk(number):
+    """A day for the Transformer: perceived, after the earlier days' talk, with the paper's labels."""
+    game = days()[number][1]
+    unasked = [(None,) * len(game.players)] * len(game.earlier)
+    labels = game.suspicion and (*unasked, *(tuple(map(as_label, m)) for m in game.suspicion))
+    talk = (*game.earlier, *game.statements)
+    return perceive(replace(game, statements=talk, earlier=None, suspicion=labels))
+
+
+@cache
+def talk_of(number):
+    return Talk(days()[number][1])
+
+
+def transformers(fold, epochs, seed, sizes):
+    """Each trained model, by name. After @ comes how many games it had, if not all."""
+    stop_on = (fold + 1) % FOLDS
+    games = [(f, whole_talk(number)) for number, (f, _) in enumerate(days()) if f != fold]
+    asked = [(f, game) for f, game in games if game.suspicion]
+    order = sorted({game.group for f, game in asked if f != stop_on})
+    order = list(np.random.default_rng([seed, fold]).permutation(order))
+    yield "vote labels", fine_tune(load_model("tables"), games, stop_on, epochs, seed)
+    for size in [*sizes, None]:
+        some = [(f, game) for f, game in asked if f == stop_on or game.group in order[:size]]
+        starts = {"paper's recipe": Reasoner(preset("small", seats=10), seed=seed)}
+        for name, model in (starts | {"self-play, then answers": load_model("tables")}).items():
+            fine_tune(model, some, stop_on, epochs * (3 if size else 1), seed, labels="private")
+            yield (f"{name} @{size}" if size else name), model
+
+
+def forecasters(fold, epochs, seed, sizes, quick):
+    """For each name, a function from a day's number to B [statement, observer, target]."""
+
+    def by_statement(forecast, talk_for):
+        def beliefs(number):
+            game, talk = days()[number][1], talk_for(number).statements
+            ends = range(len(talk) - len(game.statements) + 1, len(talk) + 1)
+            return [forecast(talk[:end], game.players) for end in ends]
+
+        return beliefs
+
+    training = [(f, game, number) for number, (f, game) in enumerate(days()) if f != fold]
+    keywords = fit_keywords(
+        (game.statements[:heard], game.players, choices)
+        for _, game, _ in training
+        for heard, choices in enumerate(top_suspects(game), 1)
+    )
+    found = {"keywords": by_statement(keywords, lambda number: days()[number][1])}
+    models = {"self-play alone": load_model("tables")}
+    if not quick:
+        models |= transformers(fold, epochs, seed, sizes)
+        pooled = fit_pooled([(f, game, talk_of(k)) for f, game, k in training], Classifier.load())
+        found["pooled"] = lambda number: pooled.beliefs(talk_of(number))[1:]
+    for name, model in models.items():
+        found[name] = by_statement(partial(transformer_forecast, model), whole_talk)
+    return found
+
+
+def answers(game):
+    """One row for each statement, observer and target, with what the observer answered."""
+    folder = MAFIASCOPE[0] / "logs" / game.group
+    own = {each[:4]: each.suspected for each in read_impressions(folder)}
+    names = [name.casefold() for name in game.players]
+    for heard, (said, matrix) in enumerate(zip(game.statements, game.suspicion, strict=True), 1):
+        for observer, target in permutations(range(len(names)), 2):
+            if row := matrix[observer]:
+                yield {"heard": heard, "speaker": said.speaker, "observer": observer} | {
+                    "target": target,
+                    "share": row[target],
+                    "top": as_label(row)[target],
+                    "chance": 1 / (len(names) - 1),
+                    "own guess": own.get((game.id, heard, names[target], names[observer])),
+                }
+
+
+def read_minds(folds, epochs, seed, sizes, quick):
+    tables = []
+    for fold in folds:
+        with one_thread():
+            fitted = forecasters(fold, epochs, seed, sizes, quick)
+            for number, (f, game) in enumerate(days()):
+                if f == fold and game.suspicion:
+                    rows = pd.DataFrame(answers(game)).assign(group=game.group, game=game.id)
+                    for name, beliefs in fitted.items():
+                        found = np.array(beliefs(number))[
+                            rows.heard - 1, rows.observer, rows.target
+                        ]
+                        tables.append(
+                            rows.assign(method=name, p=[float(f"{p:.3g}") for p in found])
+                        )
+    return pd.concat(tables)
+
+
+# %%
+settings = {"folds": corpus_folds, "epochs": corpus_epochs, "seed": corpus_seed}
+rows = results(
+    "minds-suspects",
+    read_minds,
+    settings | {"sizes": fewer_games, "quick": False},
+    models=["tables", "perceiver"],
+    corpora=MAFIASCOPE,
+    sample={"folds": corpus_folds[:1], "quick": True},
+)
+
+# %% tags=["hide-input"]
+KEYS = ["group", "game", "heard", "speaker", "observer", "target"]
+METHODS = ["keywords", "self-play alone", "vote labels", "paper's recipe"]
+METHODS += ["self-play, then answers", "pooled"]
+truth = rows.drop_duplicates(KEYS).set_index(KEYS).drop(columns=["method", "p"])
+cells = truth.join(rows.pivot(index=KEYS, columns="method", values="p")).reset_index()
+sole = cells[cells.top == 1]
+
+
+def loss(method):
+    return -np.log(sole[method].clip(lower=1e-6))
+
+
+def saves(method, over="keywords"):
+    return mean_interval(loss(over) - loss(method), sole.group)
+
+
+show(
+    pd.DataFrame(
+        {"forecaster": method, "log loss": interval(loss(method), sole.group)}
+        | {"saves on keywords": saves(method).text() if method != "keywords" else ""}
+        for method in ["chance", *METHODS]
+    )
+)
+
+# %%
+# | label: fig-minds-curve
+# | caption: Log loss on top suspects by the number of games learned from, with 95% intervals. Lower is better.
+fig, ax = plt.subplots(figsize=(6.5, 3.4))
+all_games = round(cells.group.nunique() * (FOLDS - 2) / len(corpus_folds))
+for name in ("paper's recipe", "self-play, then answers"):
+    steps = [*(f"{name} @{size}" for size in fewer_games), name]
+    mean, low, high = np.array([mean_interval(loss(step), sole.group) for step in steps]).T
+    ax.errorbar([*fewer_games, all_games], mean, [mean - low, high - mean], fmt="o-", label=name)
+for name, style in {"chance": ":", "keywords": "--", "pooled": "-"}.items():
+    ax.axhline(loss(name).mean(), color="grey", ls=style, label=name)
+ax.set(xscale="log", xlabel="games with private answers", ylabel="nats an answer", ylim=(0, None))
+ax.set_xticks([*fewer_games, all_games], [*fewer_games, all_games])
+ax.minorticks_off()
+ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+keep_figure("minds-curve")
+
+# %% [markdown]
+# LEARN
+#
+# ## Can it tell what one statement does?
+#
+# A planner does not need to know who is suspected. It needs to know what its next statement will *change*, above all in the others'
+# suspicion of itself. For each statement but a day's first, we take the change in how many of its listeners have each player as their
+# top suspect, and correlate that with the change that a model predicts. Top suspects change seldom, so the table's middle column uses a finer truth:
+# the speaker's share of all the scores that a listener gave.
+
+
+# %%
+def changes(column):
+    """For each statement and target, the mean change among the listeners."""
+    ordered = cells.sort_values("heard")
+    steps = ordered.groupby(["game", "observer", "target"])[["heard", column]].diff()
+    moved = ordered.assign(change=steps[column])
+    moved = moved[(steps.heard == 1) & (moved.observer != moved.speaker)]
+    return moved.groupby(["group", "game", "heard", "speaker", "target"]).change.mean()
+
+
+def correlation(method, truth="top", of_speaker=True):
+    both = pd.concat([changes(method), changes(truth)], axis=1, keys=["said", "true"]).reset_index()
+    both = both[(both.target == both.speaker) == of_speaker]
+
+    def pearson(pairs):
+        return np.corrcoef(pairs.T)[0, 1]
+
+    return bootstrap_interval(pearson, both[["said", "true"]], both.group, draws=draws, seed=seed)
+
+
+# %% tags=["hide-input"]
+of_speaker = {method: correlation(method) for method in METHODS}
+of_others = {method: correlation(method, of_speaker=False) for method in METHODS}
+show(
+    pd.DataFrame(
+        {"forecaster": method, "suspicion of the speaker": of_speaker[method].text()}
+        | {"the same, by scores": correlation(method, "share").text()}
+        | {"suspicion of the others": of_others[method].text()}
+        for method in METHODS
+    )
+)
+
+# %% [markdown]
+# CHANGE
+#
+# ## Who knows better: our model, or the LLM itself?
+#
+# In its Table 2, the paper swaps its Transformer for an LLM, and the agent does about as well. We can compare the two more directly.
+# MafiaScope also asked each player how each of the others sees *it*: as suspect, trusted or neither, and how sure it is. So for every
+# pair we have the player's own guess, our models' guesses, and the other player's true answer.
+#
+# The score is the **AUC**: the chance that, of one player who does suspect you and one who does not, the first gets the higher guess.
+# A coin gets 0.5. The LLM was asked who *suspects* it, which is milder than being the top suspect, so we try both meanings.
+
+
+# %%
+guessed = cells.dropna(subset="own guess")
+MEANINGS = {
+    "is the top suspect": guessed.top >= 0.5,
+    "is suspected more than the average": guessed.share > guessed.chance + 1e-3,
+}
+
+
+def auc(method, meaning, less=None):
+    """A method's AUC, or its lead over another's."""
+
+    def score(values):
+        first, *other = (roc_auc_score(values[:, 0], guess) for guess in values[:, 1:].T)
+        return first - sum(other)
+
+    values = pd.concat(
+        [MEANINGS[meaning] * 1.0, guessed[[method, *([less] if less else [])]]], axis=1
+    )
+    return bootstrap_interval(score, values, guessed.group, draws=draws, seed=seed)
+
+
+# %% tags=["hide-input"]
+RIVALS = ["own guess", "self-play alone", "self-play, then answers", "pooled"]
+aucs = {(method, meaning): auc(method, meaning) for method in RIVALS for meaning in MEANINGS}
+ahead = {meaning: auc("self-play, then answers", meaning, "own guess") for meaning in MEANINGS}
+show(
+    pd.DataFrame(
+        {"who guesses": method.replace("own guess", "the LLM itself")}
+        | {meaning: aucs[method, meaning].text() for meaning in MEANINGS}
+        for method in RIVALS
+    )
+)
+
+# %% [markdown]
+# ANSWER
+
+# %% [markdown]
+# ## Exercises
+#
+# :::{exercise} Predict
+# A forecaster always repeats a player's previous private answer. How would it do on the log loss, and on the changes? Why is it not in our table?
+# :::
+
+# %% tags=["solution", "hide-cell"]
+# It would be right most of the time and predict no change at all. It also reads minds, which a player cannot.
+before = cells.sort_values("heard").groupby(["game", "observer", "target"]).top.shift()
+kept = before[sole.index].dropna()
+print(
+    f"A sole top suspect was also the top one a statement earlier in {(kept > 0).mean():.0%} of cases."
+)
+
+# %% [markdown]
+# :::{exercise} Write it
+# Write the AUC from its definition. A tie counts as half.
+# :::
+
+
+# %% tags=["attempt", "remove-output"]
+def auc_of(positives, negatives):
+    """From two lists of guesses: for the cases that were true, and for those that were not."""
+    return ...
+
+
+check(auc_of)
+
+
+# %% tags=["solution", "hide-cell"]
+def auc_of(positives, negatives):
+    """From two lists of guesses: for the cases that were true, and for those that were not."""
+    return np.mean([(yes > no) + (yes == no) / 2 for yes in positives for no in negatives])
+
+
+check(auc_of)
+
+# %% [markdown]
+# :::{exercise} Investigate
+# How alike are these minds? After a day's last statement, what share of the players have the table's favourite as their top suspect?
+# :::
+
+# %% tags=["solution", "hide-cell"]
+# When nearly all agree, one number a statement says most of what B holds.
+last = sole[sole.heard == sole.groupby("game").heard.transform("max")]
+herd = last.groupby(["group", "game"]).target.agg(
+    lambda named: named.value_counts(normalize=True).max()
+)
+print(percent_interval(herd, herd.index.get_level_values("group")).text(0), "per cent")
