@@ -24,6 +24,8 @@ project:
         - file: notebooks/07_tournament.ipynb
         - file: notebooks/07_teams.ipynb
         - file: notebooks/08_calibration.ipynb
+        - file: notebooks/08_forecasts.ipynb
+        - file: notebooks/08_minds.ipynb
         - file: notebooks/09_ablations.ipynb
         - file: notebooks/10_retraining.ipynb
         - file: notebooks/11_reanalysis.ipynb

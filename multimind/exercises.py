@@ -110,6 +110,14 @@ CASES = {
             "Zero the diagonal, and divide each row by its own sum: see keepdims.",
         )
     ],
+    "faded_sum": [
+        Case(([1, 0, 0], 0.5), 0.25, "The oldest event comes first, and fades the most."),
+        Case(([2, 4], 0.5), 5, "The latest event has not faded at all."),
+    ],
+    "auc_of": [
+        Case(([0.9, 0.4], [0.5, 0.1]), 0.75, "Compare every true case with every false one."),
+        Case(([0.5], [0.5, 0.1]), 0.75, "A tie is half a win."),
+    ],
     "detectable": [
         Case(
             (0.5, 100), 0.14, "1.96 standard errors are found only half of the time. Add 0.84 more."

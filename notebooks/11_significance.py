@@ -194,6 +194,7 @@ likeness = ours.won.corr(script.won)
 
 # %% tags=["hide-input"]
 BOTH, TABLES = ["won", "votes_received"], ["bayes", "cloned"]
+VARIANTS = ["MCTS, 200", "MCTS, 1000", "random, 500", "depth-first, 500", "breadth-first, 500"]
 
 
 def paired(family, name, first, second, measures=BOTH):
@@ -217,7 +218,8 @@ def single_seats():
 
 
 def whole_teams():
-    cells = pd.concat(recorded(f"teams-{name}") for name in ("no", "random", "untrained", "mcts"))
+    files = ["no", "random", "untrained", "mcts", *(v.lower().replace(", ", "-") for v in VARIANTS)]
+    cells = pd.concat(recorded(f"teams-{name}") for name in files)
     sides = {"village": "werewolf", "werewolf": "village"}
 
     def side(name, team):
@@ -228,6 +230,14 @@ def whole_teams():
     for team, other in product(sides, ["no plan", "random plan", "untrained plan"]):
         name = f"MCTS plan less {other}, as the {team}"
         yield from paired("whole teams", name, side("MCTS plan", team), side(other, team))
+
+    def both_sides(name):
+        rows = pd.concat(side(name, team) for team in sides)
+        return rows.groupby("game", as_index=False)[BOTH].mean()
+
+    for other in VARIANTS:
+        name = f"MCTS, 500 less {other}"
+        yield from paired("whole teams", name, both_sides("MCTS plan"), both_sides(other))
 
 
 def ablations():
@@ -242,6 +252,22 @@ def ablations():
             yield from paired(
                 "ablations", f"{file.split('-', 1)[1]}: {reference} less {arm}", base, rows, ["won"]
             )
+
+
+def retraining():
+    """Votes are what these agents plan for, so both measures are tested."""
+    usual = recorded("retrained-labels").query("arm == 'private, after'")
+    references = {"labels": "private, after", "amount": None, "people": "self-play"}
+    references |= {f"tell-{strength}": "both" for strength in (0, 5, 20)}
+    for name, reference in references.items():
+        arms = dict(list(recorded(f"retrained-{name}").query("arm != 'check'").groupby("arm")))
+        base = arms.pop(reference) if reference else usual
+        for arm, rows in arms.items():
+            yield from paired("retraining", f"{name}: {reference or 'the usual'} less {arm}", base, rows)
+    small = recorded("size-small").query("run == 'full'")
+    for size in ("tiny", "medium", "paper"):
+        rows = recorded(f"size-{size}").query("run == 'full'")
+        yield from paired("retraining", f"size: {size} less small", rows, small)
 
 
 def clustered(family, name, measure, values, clusters):
@@ -266,6 +292,17 @@ def forecasts():
         for rival in ("chance", "keywords"):
             saved, groups = logs["fine-tuned"] - logs[rival], logs.index.get_level_values("group")
             yield clustered("forecasts", f"over {rival}, on {part}", "nats", saved, groups)
+    rows = recorded("forecasts-folds").query("model == 'fold'")
+    for (part, task), each in rows.groupby(["part", "task"]):
+        saved = np.log(each.pooled / each.keywords)
+        yield clustered("forecasts", f"pooled over keywords, on {part}'s {task}", "nats", saved, each.group)
+    rows = recorded("minds-suspects").query("top == 1")
+    logs = np.log(rows.pivot(index=["group", "game", "heard", "observer"], columns="method", values="p").clip(1e-6))
+    for method, rival in product(["paper's recipe", "self-play, then answers"], ["chance", "keywords"]):
+        floor = np.log(rows.groupby(logs.index.names).chance.first())
+        saved = logs[method] - (floor if rival == "chance" else logs[rival])
+        groups = saved.index.get_level_values("group")
+        yield clustered("forecasts", f"{method} over {rival}, on top suspects", "nats", saved, groups)
 
 
 def statements():
@@ -278,16 +315,11 @@ def statements():
         yield clustered("statements", f"{agent} less a random plan", "suspicion", gap, true.index)
 
 
-families = [single_seats(), whole_teams(), ablations(), forecasts(), statements()]
+families = [single_seats(), whole_teams(), ablations(), retraining(), forecasts(), statements()]
 everything = pd.DataFrame(row for family in families for row in family)
-NOT_RUN = {"whole teams": 10}  # the plan's tests for Tables 2 and 3, which count as failures
-
-
-def holm(p):
-    return multipletests([*p, *[1] * NOT_RUN.get(p.name, 0)], method="holm")[1][: len(p)]
-
-
-everything["Holm"] = everything.groupby("family").p.transform(holm)
+everything["Holm"] = everything.groupby("family").p.transform(
+    lambda p: multipletests(p, method="holm")[1]
+)
 contents = hashlib.sha256(everything.round(2).to_csv().encode()).hexdigest()[:16]
 results("tests", lambda contents: everything, {"contents": contents}, sample={})
 
@@ -325,7 +357,7 @@ show_tests(by_family["whole teams"])
 show_tests(by_family["our agent"])
 
 # %% [markdown]
-# The other families were not planned: every comparison of wins in the ablations, the forecasts of real votes, and what one statement
+# The other families were not planned: every comparison of wins in the ablations, every retrained model, the forecasts for real players, and what one statement
 # does. Here are those that looked clear when taken alone.
 
 # %% tags=["hide-input"]

@@ -26,6 +26,7 @@ smoke:
   tournament: {n_games: 5, budget: 30, win_budget: 30, arm_games: 10, mixed_games: 10, habit_games: 10, workers: 1}
   teams: {n_games: 2, games: 3, budget: 10, other_budgets: [5], searches: [random], learning_games: 10, learning_epochs: 1, workers: 1}
   calibration: {n_games: 10, simulated_games: 20, simulated_folds: [0], simulated_epochs: 1}
+  minds: {draws: 10}
   ablations:
     {n_positions: 3, positions: 5, games: 6, budget: 30, small_budget: 10, budgets: [10], depths: [1], workers: 1}
   retraining:

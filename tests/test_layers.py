@@ -39,13 +39,14 @@ def test_imports_go_one_way(part):
     assert {other for other in used if HEIGHT[other] >= HEIGHT[part]} == set()
 
 
-def test_the_shipped_agents_play_on_numpy_alone():
+def test_the_shipped_agents_perceiver_and_forecaster_run_on_numpy_alone():
     script = """
 import sys
 before = set(sys.modules)
 import numpy as np
-from multimind.game import Game, Phase
+from multimind.game import Game, GameRecord, Phase, Source, Statement
 from multimind.players import make_player
+from multimind.predict import predict
 from multimind.reasoner import Forecaster
 
 kinds = ["multimind:budget=20", "multimind-win:budget=20", "bayes", "cloned", "random"]
@@ -57,6 +58,8 @@ while game.phase is not Phase.OVER:
         case Phase.DAY: game.say(player.speak(view))
         case Phase.VOTE: game.vote(view.seat, player.vote(view))
 Forecaster.load("votes-llm", trainable=False)(view.statements, view.players)
+typed = Statement(0, None, text="You are a wolf, and I trust Cy.")
+predict(GameRecord("typed", Source.PEOPLE, view.players, (typed,)))
 files = {name: str(getattr(sys.modules[name], "__file__", "")) for name in {*sys.modules} - before}
 print(*{name.split(".")[0] for name, file in files.items() if "site-packages" in file})
 """

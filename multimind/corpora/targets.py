@@ -1,4 +1,4 @@
-"""Who is accused in Werewolf Among Us, and which role is claimed. A language model labelled these."""
+"""Who is accused in Werewolf Among Us, and which role is claimed: model-made labels."""
 
 from collections.abc import Iterator
 from pathlib import Path

@@ -82,7 +82,8 @@ def show(table: pd.DataFrame, digits: int = 3) -> None:
 
 
 def overturned(claims: Mapping[str, object]) -> None:
-    """A conclusion is written for the recorded rows. This warns of its claims that a rerun fails."""
+    """A conclusion is written for the recorded rows. This warns of claims that a rerun fails."""
     if failed := [claim for claim, holds in claims.items() if not holds]:
-        text = f"Read the numbers, not the words: in this run it is not so that {'; nor that '.join(failed)}."
+        listed = "; nor that ".join(failed)
+        text = f"Read the numbers, not the words: in this run it is not so that {listed}."
         display(HTML(f'<p class="provenance stale"><strong>{escape(text)}</strong></p>'))

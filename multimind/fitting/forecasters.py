@@ -31,7 +31,7 @@ def annotated(game: GameRecord, meanings: Sequence[Meaning]) -> GameRecord:
 def fine_tune(
     model: Reasoner, games: Folded, stop_on: int, epochs: int, seed: int = 0, labels: str = "vote"
 ) -> Reasoner:
-    """Teach a model the votes, on the last 40% of each game, or else `private` suspicion throughout.
+    """Teach a model the votes, on the last 40% of each game, or else `private` suspicion.
 
     The fold `stop_on` is held out.
     """

@@ -32,7 +32,7 @@ class Pooled:
         return logit_forecast(tally.features(), self.weights[talk.setting])
 
     def beliefs(self, talk: Talk) -> np.ndarray:
-        """[1 + statements, observer, target]: each top suspect, before the talk and after each line.
+        """[1 + statements, observer, target]: the top suspect, before the talk and as it goes on.
 
         In a setting where nobody was asked, the vote that the observer would cast stands in.
         """

@@ -25,6 +25,8 @@ MISTAKES = {
     "labels_heard": ("shown @ confusion", "confusion @ shown"),
     "paired_error": ("gaps.std(ddof=1)", "np.hypot(first.std(), second.std())"),
     "as_votes": (", keepdims=True", ""),
+    "faded_sum": ("fade * total + amount", "fade * (total + amount)"),
+    "auc_of": (" + (yes == no) / 2", ""),
     "detectable": (" + 0.84", ""),
     "labels_before": ("[:len(after)]", ""),
     "holm_count": ("(len(p_values) - passed)", "len(p_values)"),

@@ -24,7 +24,9 @@ def test_the_smoke_book_is_live_and_needs_no_corpus(run, tmp_path, monkeypatch):
     kept = {"retrained-people", "emotions-tone", "emotions-face", "emotions-clip", "size-paper"}
     kept |= {"tests"}  # the corrected tests of the recorded rows, whatever the profile
     kept |= {"llm-games", "llm-labels", "llm-tactics", "perceiver-people", "habits-gpt4"}
-    kept |= {f"votes-{name}" for name in ("story", "llm", "people", "minds")}
+    kept |= {f"votes-{name}" for name in ("story", "llm", "people", "minds", "second-stage")}
+    kept |= {"perceiver-targets", "forecasts-folds", "forecasts-left-out"}
+    kept |= {"minds-agreement", "minds-suspects"}
     status, out, err = run("book", "--profile", "smoke", "--out", tmp_path)
     assert status == 0, err
     assert (tmp_path / "html/index.html").as_uri() in out
