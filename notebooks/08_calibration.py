@@ -511,7 +511,9 @@ show(
 )
 
 # %% [markdown]
-# STAGE
+# The two kinds of label come to the same. Neither forecasts people's votes clearly better than the model that they start from, and the annotations bring
+# it only a little nearer to the very suspicions that it trains on. That may be our perceiver's fault: it finds a third of those accusations, and the
+# model cannot learn from what it does not hear. The paper's perceiver is an LLM.
 #
 # ## Your own model on these votes
 #
@@ -738,10 +740,10 @@ def against(name, method, baseline="keywords"):
 #
 # The fair rival is not chance but counting keywords. In nats a vote, where below zero is better, the fine-tuned model is at
 # {eval}`against("GPT-4", "fine-tuned")` beside it on GPT-4, {eval}`against("YouTube, first 80%", "fine-tuned")` on YouTube and
-# {eval}`against("Ego4D, first 80%", "fine-tuned")` on Ego4D. On Ego4D, the only strangers here, it is at
+# {eval}`against("Ego4D, first 80%", "fine-tuned")` on Ego4D. On Ego4D, the only strangers on this page, it is at
 # {eval}`against("Ego4D, first 80%", "fine-tuned", "chance")` beside chance. Our extended forecaster is at
 # {eval}`against("GPT-4", "+ tally")`, {eval}`against("YouTube, first 80%", "+ tally")` and {eval}`against("Ego4D, first 80%", "+ tally")`
-# beside the keywords.
+# beside the keywords. [The next chapter](./08_forecasts.ipynb) tries for more.
 #
 # As for what a vote says of a mind: a GPT-4 player that was not dealt a Werewolf votes for
 # someone it privately suspects in {eval}`percent_interval(follows.agrees, follows.group).text(0)` per

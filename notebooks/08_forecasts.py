@@ -320,8 +320,36 @@ ax.set(xlabel="nats a vote saved on chance", ylim=(len(names) - 0.5, -0.5))
 ax.legend()
 keep_figure("strangers")
 
+# %% tags=["remove-input"]
+overturned(
+    {
+        "it beats the keywords on every corpus": all(lead(c).mean > 0 for c in home.values()),
+        "it is level with + tally": all(gain.low < 0 < gain.high for gain in over_tally.values()),
+        "it beats chance on corpora left out": all(lead(c, "chance").mean > 0 for c in away.values()),
+    }
+)
+
+
+def saved(cases, name, over="keywords"):
+    return lead(cases[name], over).text() if name in cases else "not run"
+
+
 # %% [markdown]
-# ANSWER
+# ## The answer
+#
+# On new games of a corpus that it knows, the pooled forecaster does better than the keywords on all five. The gain is clear for LLMs:
+# {eval}`saved(home, "GPT-4")` nats a vote for GPT-4, and {eval}`saved(home, "MafiaScope")` in MafiaScope. For people it is small, and could be
+# nothing: {eval}`saved(home, "YouTube")` on YouTube and {eval}`saved(home, "LLMafia")` in LLMafia. In Ego4D it saves
+# {eval}`saved(home, "Ego4D", "chance")` on chance, so those few votes cannot show that it knows anything.
+#
+# Pooling gave us one model for every game, but no better one for One Night: there it is level with `+ tally`. On folds 0 and 1 we also tried
+# boosted trees, a small neural network, following claimed cards through the night's swaps, and features of who is allied with whom. None
+# gained more than about 0.01 on GPT-4 or YouTube. People's votes seem to be settled late, and by things that a transcript leaves out.
+#
+# A corpus that it has never seen costs little for people, and a lot for LLMs. Left out, LLMafia is still
+# {eval}`saved(away, "LLMafia", "chance")` better than chance. On GPT-4 the favourite is right about as often as before, but the model no longer knows how
+# *sure* it may be, and the keywords, with their nine weights, travel better: beside them it is at {eval}`saved(away, "GPT-4")`. Expect the lower figures on
+# games of your own.
 
 # %% [markdown]
 # ## Exercises

@@ -122,7 +122,9 @@ show(
 )
 
 # %% [markdown]
-# AGREE
+# The three agree closely, and just as closely for the Mafia, who are supposed to be lying. The last test shows why. Asked whom it suspects, a
+# member of the Mafia does not reliably name its partner, whom it *knows* to be guilty. It mostly names the player whom it is about to accuse. So the answer is less a belief than an
+# intention. That suits a planner, which cares about votes.
 #
 # ## Can the paper's model learn them?
 #
@@ -297,7 +299,9 @@ ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
 keep_figure("minds-curve")
 
 # %% [markdown]
-# LEARN
+# The Transformer does learn real labels, and [](#fig-minds-curve) shows it still improving at our last game. Votes teach it less than private
+# answers do, though there are four times as many games of them, and our simulator alone teaches it almost nothing. But the keywords do better. They read
+# the words, where the Transformer has only the triplets, and an LLM says much that fits none of the eight actions, or that our perceiver misses.
 #
 # ## Can it tell what one statement does?
 #
@@ -340,7 +344,9 @@ show(
 )
 
 # %% [markdown]
-# CHANGE
+# Every model that learned from this corpus has some sense of what a statement does. The model from our simulator has next to none. Mind
+# what this test cannot show. A planner compares many statements from *one* position, and here each position has only the statement that was
+# made. [The actor's chapter](./04_actor.ipynb) found that a model can do well on natural talk and still be fooled by a search.
 #
 # ## Who knows better: our model, or the LLM itself?
 #
@@ -385,8 +391,34 @@ show(
     )
 )
 
+# %% tags=["remove-input"]
+RECIPE, TUNED, TOP = "paper's recipe", "self-play, then answers", "is the top suspect"
+overturned(
+    {
+        "votes follow top suspects": agrees["votes for its top suspect", "village"].low > 75,
+        "the Transformer beats chance": saves(RECIPE, "chance").low > 0,
+        "the keywords beat it": saves(RECIPE).high < 0,
+        "it predicts changes": of_speaker[RECIPE].low > 0,
+        "it knows better than the LLM": all(lead.low > 0 for lead in ahead.values()),
+    }
+)
+
 # %% [markdown]
-# ANSWER
+# ## The answer
+#
+# Reported suspicion means something. A villager votes for its private top suspect in {eval}`agrees["votes for its top suspect", "village"].text(0)` per
+# cent of cases, and a member of the Mafia in {eval}`agrees["votes for its top suspect", "Mafia"].text(0)`.
+#
+# The paper's recipe can learn it from a few dozen games, and saves {eval}`saves(RECIPE, "chance").text()` nats an answer on chance. It is still
+# {eval}`interval(loss(RECIPE) - loss("keywords"), sole.group)` behind a count of keywords, and our pooled model is {eval}`saves("pooled").text()` ahead of them. The paper had
+# 5,000 games and an LLM for its perceiver, so its own model may well do better than this one.
+#
+# It has a weak grip on what the planner needs. Its predicted change in suspicion of the speaker correlates
+# {eval}`of_speaker[RECIPE].text()` with the true one, and the pooled model's {eval}`of_speaker["pooled"].text()`.
+#
+# On one point the paper's bet pays off clearly: a small trained model knows who suspects a player far better than that player does. The fine-tuned Transformer has an AUC of
+# {eval}`aucs[TUNED, TOP].text()`, and the LLM {eval}`aucs["own guess", TOP].text()`. This LLM is a small one and was asked in passing, and these
+# players are copies of one model who tend to think alike. People would be harder to read.
 
 # %% [markdown]
 # ## Exercises

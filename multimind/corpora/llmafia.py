@@ -12,7 +12,7 @@ from multimind.game import GameRecord, InputError, Role, Source
 
 CHAT, ANNOUNCEMENTS, CONFIG = "public_daytime_chat.txt", "public_manager_chat.txt", "config.json"
 MANAGER = "game-manager"
-_MESSAGE = re.compile(r"\s*\[(\d\d?):(\d\d):(\d\d)\] ([^:]{1,100}):(.*)")
+_MESSAGE = re.compile(r"\s*\[(\d\d?):(\d\d):(\d\d)\]\s([^:]{1,100}):(.*)")
 _DAY = 24 * 3600  # seconds
 
 

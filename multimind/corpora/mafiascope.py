@@ -18,7 +18,7 @@ _SIGNS = {"suspects": 1, "distrusts": 1, "trusts": -1}
 
 Event = dict[str, Any]
 # {(round, message): {observer: {player: what the observer answered about that player}}}
-Answers = dict[tuple[str, str], dict[str, dict[str, Event]]]
+Answers = dict[tuple[float, float], dict[str, dict[str, Event]]]
 
 
 class Impression(NamedTuple):
@@ -51,7 +51,7 @@ def read_impressions(folder: Path) -> Iterator[Impression]:
     """The `social_map` answers in one game's folder. Names are in lower case."""
     answers, heard = _answers(folder / LOG, "social_map", Notes()), defaultdict[str, int](int)
     for event in filter(_is_speech, _events(folder / LOG, Notes())):
-        day = f"{folder.name}/day{event['round']}"
+        day = f"{folder.name}/day{_number(event.get('round')):.0f}"
         heard[day] += 1
         for player, others in answers.get(_moment(event, "msg_seq"), {}).items():
             for other, answer in others.items():
@@ -94,7 +94,7 @@ def _days(events: list[Event], answers: Answers, notes: Notes) -> list[Day]:
             dead.add(key(event.get(_VICTIM[kind])))
         if kind not in ("day_discuss", "vote_tally"):
             continue
-        if not isinstance(number := event.get("round"), int):
+        if not (number := int(_number(event.get("round")))):
             raise InputError(f"a {kind} event has no round")
         if number not in days:
             days[number] = Day(number, frozenset(dead))
@@ -112,8 +112,8 @@ def _days(events: list[Event], answers: Answers, notes: Notes) -> list[Day]:
     return list(days.values())
 
 
-def _moment(event: Event, message: str) -> tuple[str, str]:
-    return str(event.get("round")), str(event.get(message))
+def _moment(event: Event, message: str) -> tuple[float, float]:
+    return _number(event.get("round")), _number(event.get(message))
 
 
 def _answers(log: Path, probe: str, notes: Notes) -> Answers:
@@ -145,4 +145,5 @@ def _by_player(answer: object) -> dict[str, Event]:
 
 
 def _number(value: object) -> float:
-    return float(value) if isinstance(value, int | float) and 0 <= value < 1e9 else 0.0
+    """An LLM may write 7 or "7". Anything else counts for nothing."""
+    return float(str(value)) if re.fullmatch(r"\d{1,9}(?:\.\d+)?", str(value)) else 0.0

@@ -47,7 +47,7 @@ def probes():
 
     wary = {"toward_me": [{"player": "Ann", "attitude": "suspects", "confidence": 80}]}
     return [
-        asked("Ann", scores(Ann=9, Bo=6, Cy=2, Eli=7)),
+        asked("Ann", scores(Ann=9, Bo="6", Cy=2, Eli=7)),
         asked("Ann", scores(Cy=5), phase="day_vote"),
         asked("Bo", {"ranking": scores(Ann=3, Dee=3)}),
         asked("Cy", None),
@@ -145,6 +145,11 @@ def test_each_day_of_llmafia_is_a_record_of_the_living(tmp_path, encoding):
     assert talk_of(first) == [("Ann", "hi"), ("Bo", "cy is mafia: trust me\nand I mean it")]
     assert talk_of(second) == [("Dee", "Ann voted for Bo")] and second.votes == (None, None, 1)
     assert first.cast_votes() == [(0, 2), (4, 2)] and scored_votes(first) == [(0, 2)]
+
+
+def test_a_pasted_chat_with_other_spaces_reads_alike(tmp_path):
+    clean = list(read_games(write_chat(tmp_path)))
+    assert list(read_games(write_chat(tmp_path, CHAT.replace("] ", "]\u00a0")))) == clean
 
 
 def test_a_day_of_too_many_keeps_its_number_and_is_no_error(tmp_path, run):
