@@ -31,6 +31,7 @@ project:
         - file: notebooks/11_reanalysis.ipynb
         - file: notebooks/11_significance.ipynb
         - file: notebooks/12_beyond.ipynb
+        - file: notebooks/12_population.ipynb
         - file: notebooks/13_people.ipynb
     - title: Take it further
       children:

@@ -118,6 +118,13 @@ CASES = {
         Case(([0.9, 0.4], [0.5, 0.1]), 0.75, "Compare every true case with every false one."),
         Case(([0.5], [0.5, 0.1]), 0.75, "A tie is half a win."),
     ],
+    "spread_liking": [
+        Case(
+            (array([1, 0, -1]), array([[0, 1, 0], [0, 0, 1], [0, -1, 0]])),
+            [1, 2, -1],
+            "Weigh each player's row of ties by how much I like that player.",
+        )
+    ],
     "detectable": [
         Case(
             (0.5, 100), 0.14, "1.96 standard errors are found only half of the time. Add 0.84 more."

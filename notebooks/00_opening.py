@@ -73,8 +73,13 @@ at_random, untrained = among("multimind", "random-plan"), among("multimind", "un
 winner = among("multimind-win", "bayes")
 teams = [f"MCTS plan less no plan, as the {team}" for team in ("village", "werewolf")]
 rivals = [name.replace("no plan", "random plan") for name in teams]
-searches = [f"search: mcts, 500 less {s}, 500" for s in ("random", "depth-first", "breadth-first")]
-more = "budget: mcts, 500 less mcts, 150"
+searches = [f"MCTS, 500 less {s}, 500" for s in ("random", "depth-first", "breadth-first")]
+more = "MCTS, 500 less MCTS, 200"
+faces = [f"tell-{strength}: both less none" for strength in (0, 20)]
+labels = "labels: private, after less vote"
+larger = "size: paper less small"
+minds = [f"paper's recipe over {rival}, on top suspects" for rival in ("chance", "keywords")]
+mafia = [f"pooled over keywords, on {part}'s votes" for part in ("MafiaScope", "LLMafia")]
 depths = [f"depth: depth 3 less depth {depth}" for depth in (1, 5)]
 one_plan = [f"{model} less a random plan" for model in ("the paper's recipe", "counterfactual")]
 chance, keywords = (
@@ -95,18 +100,24 @@ chance, keywords = (
 # | [It beats an untrained model's plan](./07_tournament.ipynb) | Not tested | {eval}`ours(untrained[0])` among `bayes`; {eval}`ours(untrained[1])` among `cloned` | **{eval}`judged(*untrained)`** |
 # | [A planning team wins more, in the hard setting](./07_teams.ipynb) | Figure 4 | {eval}`ours(teams[0])` as the village; {eval}`ours(teams[1])` as the Werewolf | **{eval}`judged(*teams)`** |
 # | [It beats a team with random plans](./07_teams.ipynb) | Not tested | {eval}`ours(rivals[0])` as the village; {eval}`ours(rivals[1])` as the Werewolf | **{eval}`judged(*rivals)`** |
-# | [MCTS beats simpler searches, in one seat among `bayes`](./09_ablations.ipynb) | 66% against 57%, 44% and 61%, for whole teams | {eval}`ours(searches[0])` over random; {eval}`ours(searches[1])` over depth-first; {eval}`ours(searches[2])` over breadth-first | **{eval}`judged(*searches)`** |
-# | [More iterations win more, likewise](./09_ablations.ipynb) | 66% with 500, and 51% with 200 | {eval}`ours(more)` for 500 over 150 | **{eval}`judged(more)`** |
+# | [MCTS beats simpler searches, for whole teams](./07_teams.ipynb) | 66% against 57%, 44% and 61% | {eval}`ours(searches[0])` over random; {eval}`ours(searches[1])` over depth-first; {eval}`ours(searches[2])` over breadth-first | **{eval}`judged(*searches)`** |
+# | [More iterations win more, likewise](./07_teams.ipynb) | 66% with 500, and 51% with 200 | {eval}`ours(more)` for 500 over 200 | **{eval}`judged(more)`** |
 # | [A plan truly lowers suspicion](./04_actor.ipynb) | Not tested | Points of suspicion, beside a random plan: {eval}`ours(one_plan[0], "suspicion")` with the paper's model; {eval}`ours(one_plan[1], "suspicion")` with ours | **{eval}`judged(*one_plan, measure="suspicion")`** |
 # | [Three acts is the right length](./09_ablations.ipynb) | Assumed | {eval}`ours(depths[0])` over one; {eval}`ours(depths[1])` over five | **{eval}`judged(*depths)`** |
+# | [Faces and tones win more](./10_retraining.ipynb) | 64% against 63% | {eval}`ours(faces[0])` where they betray nothing; {eval}`ours(faces[1])` with a tell that we built in | **{eval}`judged(*faces)`** |
+# | [Private labels win more than votes do](./10_retraining.ipynb) | Not tested | {eval}`ours(labels)` | **{eval}`judged(labels)`** |
+# | [25 million parameters win more than our small model](./03_training.ipynb) | Assumed | {eval}`ours(larger)` | **{eval}`judged(larger)`** |
+# | [Its recipe learns real LLMs' private suspicions](./08_minds.ipynb) | A validation loss, with no baseline | Nats an answer, over chance: {eval}`ours(minds[0], "nats")` | **{eval}`judged(minds[0], measure="nats")`** |
+# | [Better than counting keywords, from a few dozen games](./08_minds.ipynb) | Not tested | {eval}`ours(minds[1], "nats")` | **{eval}`judged(minds[1], measure="nats")`** |
 # | [Its beliefs forecast real votes better than chance](./08_calibration.ipynb) | Not tested | Nats a vote: {eval}`ours(chance[0], "nats")` for GPT-4; {eval}`ours(chance[1], "nats")` for people on YouTube; {eval}`ours(chance[2], "nats")` in Ego4D | **{eval}`judged(*chance, measure="nats")`** |
 # | [And better than counting keywords](./08_calibration.ipynb) | Not tested | {eval}`ours(keywords[0], "nats")`; {eval}`ours(keywords[1], "nats")`; {eval}`ours(keywords[2], "nats")` | **{eval}`judged(*keywords, measure="nats")`** |
+# | [**Our** forecaster beats the keywords on Mafia's votes](./08_forecasts.ipynb) | | Nats a vote: {eval}`ours(mafia[0], "nats")` for LLMs; {eval}`ours(mafia[1], "nats")` for people | **{eval}`judged(*mafia, measure="nats")`** |
 # | [**Our** agent beats `bayes`, among `bayes`](./12_beyond.ipynb) | | {eval}`ours(winner[0])` | **{eval}`judged(winner[0])`** |
 # | [And among `cloned`](./07_tournament.ipynb) | | {eval}`ours(winner[1])` | **{eval}`judged(winner[1])`** |
 #
 # A claim *holds* if every number in its row is a gain that survives [the correction for many tests](./11_significance.ipynb), and *holds in
 # part* if only some are. It *does not hold* if the only clear numbers go the other way. *Undecided* is not "no effect": the intervals say how
-# large an effect is still possible. Single seats have 5,000 games an arm, and teams and ablations about 1,000.
+# large an effect is still possible. Single seats have 5,000 games an arm, teams and ablations about 1,000, and model sizes 600.
 #
 # We could not test the paper's claims about [LLM baselines and an LLM reasoner](./14_replication.ipynb), or about
 # [games against people](./13_people.ipynb): the book has a kit for each. Its claim about faces and tones is about what LLM agents show, and a

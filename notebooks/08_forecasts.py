@@ -325,7 +325,9 @@ overturned(
     {
         "it beats the keywords on every corpus": all(lead(c).mean > 0 for c in home.values()),
         "it is level with + tally": all(gain.low < 0 < gain.high for gain in over_tally.values()),
-        "it beats chance on corpora left out": all(lead(c, "chance").mean > 0 for c in away.values()),
+        "it beats chance on corpora left out": all(
+            lead(c, "chance").mean > 0 for c in away.values()
+        ),
     }
 )
 
@@ -396,5 +398,5 @@ check(faded_sum)
 # Fewer players lower every loss, so compare the share of chance's loss that is saved.
 for name in ("MafiaScope", "LLMafia"):
     days = home[name].groupby(home[name].game.str.endswith("/day1"))[["chance", "pooled"]].mean()
-    saved = 1 - days.pooled / days.chance
-    print(f"{name}: {saved[True]:.0%} on the first day, and {saved[False]:.0%} later")
+    share = 1 - days.pooled / days.chance
+    print(f"{name}: {share[True]:.0%} on the first day, and {share[False]:.0%} later")

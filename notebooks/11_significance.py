@@ -263,7 +263,9 @@ def retraining():
         arms = dict(list(recorded(f"retrained-{name}").query("arm != 'check'").groupby("arm")))
         base = arms.pop(reference) if reference else usual
         for arm, rows in arms.items():
-            yield from paired("retraining", f"{name}: {reference or 'the usual'} less {arm}", base, rows)
+            yield from paired(
+                "retraining", f"{name}: {reference or 'the usual'} less {arm}", base, rows
+            )
     small = recorded("size-small").query("run == 'full'")
     for size in ("tiny", "medium", "paper"):
         rows = recorded(f"size-{size}").query("run == 'full'")
@@ -295,14 +297,24 @@ def forecasts():
     rows = recorded("forecasts-folds").query("model == 'fold'")
     for (part, task), each in rows.groupby(["part", "task"]):
         saved = np.log(each.pooled / each.keywords)
-        yield clustered("forecasts", f"pooled over keywords, on {part}'s {task}", "nats", saved, each.group)
+        yield clustered(
+            "forecasts", f"pooled over keywords, on {part}'s {task}", "nats", saved, each.group
+        )
     rows = recorded("minds-suspects").query("top == 1")
-    logs = np.log(rows.pivot(index=["group", "game", "heard", "observer"], columns="method", values="p").clip(1e-6))
-    for method, rival in product(["paper's recipe", "self-play, then answers"], ["chance", "keywords"]):
+    logs = np.log(
+        rows.pivot(index=["group", "game", "heard", "observer"], columns="method", values="p").clip(
+            1e-6
+        )
+    )
+    for method, rival in product(
+        ["paper's recipe", "self-play, then answers"], ["chance", "keywords"]
+    ):
         floor = np.log(rows.groupby(logs.index.names).chance.first())
         saved = logs[method] - (floor if rival == "chance" else logs[rival])
         groups = saved.index.get_level_values("group")
-        yield clustered("forecasts", f"{method} over {rival}, on top suspects", "nats", saved, groups)
+        yield clustered(
+            "forecasts", f"{method} over {rival}, on top suspects", "nats", saved, groups
+        )
 
 
 def statements():

@@ -50,6 +50,7 @@ smoke:
     games: 5
     budget: 10
     workers: 1
+  population: {games: 5, workers: 1}
   people: {simulated_participants: 2, simulated_games: 2}
   replication: {budget: 30, llm_reasoner_budget: 2, large_budget: 40}
   agent: {n_games: 20, class_games: 5, gru_games: 20, gru_epochs: 1}

@@ -11,8 +11,8 @@ from multimind.corpora import read_meanings, study_games
 from multimind.corpora.targets import Meaning
 from multimind.fitting import annotated, fit_pooled
 from multimind.forecast import Pooled, Talk
-from multimind.forecast.tally import FEATURES
 from multimind.forecast.pooled import tallies
+from multimind.forecast.tally import FEATURES
 from multimind.game import GameRecord, InputError, Source, Statement
 from multimind.perceiver import Classifier, Reading, fit_classifier
 from multimind.predict import load_forecaster, predict, predict_with_beliefs
@@ -27,12 +27,16 @@ def game(talk, **more):
 
 
 def random_talk(rng, length):
-    return [(rng.choice(NAMES), str(rng.choice(LINES)).format(rng.choice(NAMES))) for _ in range(length)]
+    return [
+        (rng.choice(NAMES), str(rng.choice(LINES)).format(rng.choice(NAMES))) for _ in range(length)
+    ]
 
 
 def test_each_feature_is_where_its_name_says():
     pooled = Pooled.load()
-    day = game([("Ann", "Vote for Cy."), ("Bo", "Hm.")], earlier=game([("Dee", "Hi Bo")]).statements)
+    day = game(
+        [("Ann", "Vote for Cy."), ("Bo", "Hm.")], earlier=game([("Dee", "Hi Bo")]).statements
+    )
     *_, tally = tallies(Talk(day), pooled.classifier, pooled.lexicon)
     named = dict(zip(FEATURES, np.moveaxis(tally.features(), -1, 0), strict=True))
 
@@ -47,7 +51,9 @@ def test_each_feature_is_where_its_name_says():
     assert named["voter named target, lately"][0, 2] ** 2 == pytest.approx(np.exp(-2 / 100))
 
 
-@given(st.integers(0, 10**6), st.sampled_from([Source.LLM, Source.PEOPLE]), st.sampled_from([None, ()]))
+@given(
+    st.integers(0, 10**6), st.sampled_from([Source.LLM, Source.PEOPLE]), st.sampled_from([None, ()])
+)
 def test_a_belief_never_depends_on_later_talk(seed, source, earlier):
     talk, cut = random_talk(np.random.default_rng(seed), 12), seed % 12
     whole, part = (
@@ -58,7 +64,9 @@ def test_a_belief_never_depends_on_later_talk(seed, source, earlier):
     assert whole.sum(-1) == pytest.approx(1) and not whole.diagonal(0, 1, 2).any()
 
 
-@pytest.mark.parametrize("checkpoint", [[], ["--checkpoint", "votes-people"], ["--checkpoint", "pooled"]])
+@pytest.mark.parametrize(
+    "checkpoint", [[], ["--checkpoint", "votes-people"], ["--checkpoint", "pooled"]]
+)
 def test_the_command_adds_beliefs_only_when_asked(run, transcript, talk, checkpoint):
     (plain,), (asked,) = (
         run("predict", transcript, "--json", *checkpoint, *flag)[1] for flag in ([], ["--beliefs"])
@@ -85,7 +93,9 @@ def test_fitting_learns_what_a_new_word_means_and_survives_a_file(tmp_path):
     forecast = predict(record, pooled)
     assert forecast.argmax(1).tolist() == votes and forecast.max(1).min() > 0.7
     pooled.save(tmp_path / "mine.safetensors")
-    assert predict(record, load_forecaster(tmp_path / "mine.safetensors")) == pytest.approx(forecast)
+    assert predict(record, load_forecaster(tmp_path / "mine.safetensors")) == pytest.approx(
+        forecast
+    )
     with pytest.raises(InputError, match="two folds"):
         fit_pooled(games[:1], pooled.classifier)
 
@@ -95,10 +105,16 @@ def test_the_perceiver_learns_who_is_meant(tmp_path):
     rng, readings, meanings = np.random.default_rng(0), [], {}
     for number in range(40):
         first, second, third = rng.permutation(4)[:3].tolist()
-        talk = [(NAMES[first], "Hm."), (NAMES[second], "I'm the Seer."), (NAMES[third], "You are a wolf.")]
+        talk = [
+            (NAMES[first], "Hm."),
+            (NAMES[second], "I'm the Seer."),
+            (NAMES[third], "You are a wolf."),
+        ]
         talk += [(NAMES[first], "Liar."), (NAMES[second], "Was it the Robber?")]
         tags = ((), ("Identity Declaration",), ("Accusation",), ("Accusation",), ())
-        readings.append(Reading(replace(game(talk, annotations=tags), id=str(number), group=str(number))))
+        readings.append(
+            Reading(replace(game(talk, annotations=tags), id=str(number), group=str(number)))
+        )
         meanings[str(number)] = [Meaning(), Meaning(claims=("seer",)), Meaning((first,))]
         meanings[str(number)] += [Meaning(liars=(third,)), Meaning()]
     fit_classifier(readings[:-1], meanings).save(tmp_path / "mine.safetensors")
@@ -112,7 +128,9 @@ def test_the_perceiver_learns_who_is_meant(tmp_path):
 
 def test_annotations_become_suspicions_that_last_until_the_next_accusation():
     record = game([("Ann", "a"), ("Bo", "b"), ("Ann", "c")])
-    rows = [m[0] for m in annotated(record, [Meaning((1,), (2,)), Meaning(), Meaning((3,))]).suspicion]
+    rows = [
+        m[0] for m in annotated(record, [Meaning((1,), (2,)), Meaning(), Meaning((3,))]).suspicion
+    ]
     assert rows == [(0, 0.5, 0.5, 0), (0, 0.5, 0.5, 0), (0, 0, 0, 1)]
 
 

@@ -15,7 +15,7 @@ from multimind.forecast.pooled import SUSPECTS, tallies
 from multimind.forecast.tally import FEATURES
 from multimind.game import GameRecord, InputError
 from multimind.perceiver import Classifier
-from multimind.perceiver.scorer import fit_scorer
+from multimind.perceiver.scorer import Terms, fit_scorer
 
 Games = Sequence[tuple[int, GameRecord, Talk]]
 
@@ -73,7 +73,8 @@ def fit_pooled(games: Games, classifier: Classifier) -> Pooled:
 
 def fit_lexicon(games: Games) -> np.ndarray:
     """Which words about a named player mean that the speaker will vote for them."""
-    cases, answers = [], []
+    cases: list[Terms] = []
+    answers: list[bool] = []
     for _, game, talk in games:
         votes = dict(scored_votes(game))
         for mentions in (each for each in talk.today if each.speaker in votes):

@@ -30,6 +30,10 @@ KINDS = {
     "llm-instructed": "multimind.players.llm.baselines:InstructedPlayer",
     "rl-instructed": "multimind.players.llm.baselines:RLPlayer",
     "multimind-llm": "multimind.players.llm.agent:MultiMindLLMPlayer",
+    "gut": "multimind.players.population:GutPlayer",
+    "sleuth": "multimind.players.population:SleuthPlayer",
+    "partisan": "multimind.players.population:PartisanPlayer",
+    "lifelike": "multimind.players.population:LifelikePlayer",
 }
 METHODS = ("night", "speak", "vote")  # what makes a class a player
 _TRUTHS = {"true": True, "1": True, "false": False, "0": False}

@@ -68,7 +68,7 @@ def signs(view: View) -> np.ndarray:
     cards = np.column_stack([_card_signs(view, stories), heat])
     spoke_last = np.arange(n) == (view.statements[-1].speaker if view.statements else -1)
     own = [favour, accused[:, me], accused[me], supported[me], spoke_last]
-    plain = np.column_stack([cards, cards[_holdings(stories, n)], *own])
+    plain = np.column_stack([cards, cards[holdings(stories, n)], *own])
     return np.hstack([plain, plain * guilty(view.night)])
 
 
@@ -96,7 +96,7 @@ def _card_signs(view: View, stories: dict[int, Report]) -> np.ndarray:
     return np.column_stack([*seen.reshape(4, n), *claim, false, clash])
 
 
-def _holdings(stories: dict[int, Report], n: int) -> list[int]:
+def holdings(stories: dict[int, Report], n: int) -> list[int]:
     """For each player, whose card it holds after the swaps in these stories."""
     holds = list(range(n))
     for role in (Role.ROBBER, Role.TROUBLEMAKER):

@@ -27,6 +27,7 @@ MISTAKES = {
     "as_votes": (", keepdims=True", ""),
     "faded_sum": ("fade * total + amount", "fade * (total + amount)"),
     "auc_of": (" + (yes == no) / 2", ""),
+    "spread_liking": ("mine @ ties", "ties @ mine"),
     "detectable": (" + 0.84", ""),
     "labels_before": ("[:len(after)]", ""),
     "holm_count": ("(len(p_values) - passed)", "len(p_values)"),

@@ -67,13 +67,13 @@ def write_scope(folder, log, answers=()):
 CHAT = """[23:58:10] Ann: hi
 [23:58:20] Bo: cy is mafia: trust me
 and I mean it
-[23:59:00] Game-Manager: Daytime has ended, now it's time to vote! Waiting for all players to vote...
+[23:59:00] Game-Manager: Daytime has ended, now it's time to vote!
 [23:59:05] Game-Manager: Ann voted for Cy
 [23:59:06] Dee: I am voting for Cy too
 [23:59:09] Game-Manager: Eli voted for Cy
 [23:58:10] Ann: hi
 [00:01:30] Dee: Ann voted for Bo
-[00:02:00] Game-Manager: Daytime has ended, now it's time to vote! Waiting for all players to vote...
+[00:02:00] Game-Manager: Daytime has ended, now it's time to vote!
 [00:02:04] Game-Manager: Dee voted for Bo
 """
 MANAGER = """[23:58:00] Game-Manager: Now it's Daytime for 1 minutes, everyone can communicate.
@@ -120,7 +120,9 @@ def test_private_answers_are_joined_to_their_statement(tmp_path):
     assert list(read_impressions(tmp_path / "logs/g1")) == [("g1/day1", 2, "bo", "ann", 0.8)]
 
 
-@pytest.mark.parametrize("odd", [{"forked_from": "g0"}, {"language": "ru"}, {"game_type": "bunker"}])
+@pytest.mark.parametrize(
+    "odd", [{"forked_from": "g0"}, {"language": "ru"}, {"game_type": "bunker"}]
+)
 def test_other_kinds_of_log_are_skipped_with_a_note(tmp_path, odd):
     write_scope(tmp_path, [events()[0] | odd, *events()[1:]])
     assert list(read_games(tmp_path, notes := Notes())) == [] and not notes.errors
