@@ -54,7 +54,7 @@ use_style()
 # | `gut` | One fading impression of each player | Hitting back, and claiming a card when pressed | A draw, tilted to its worst impression |
 # | `sleuth` | Logic: it accepts each story that fits those before, and follows the doubted cards through the swaps | Telling its whole story at once, and pointing out broken ones | Its strongest case, with an occasional slip |
 # | `partisan` | Sides: liking spreads from friend to friend | Backing a friend, and naming a card with no details | Following its friends |
-# | `lifelike` | A Bayesian posterior, weighed against what the crowd says | Naming whom it would vote for | A conditional logit, fitted to GPT-4's votes |
+# | `lifelike` | A Bayesian posterior, weighed against what the crowd says | Naming the player whom it most suspects | A conditional logit, fitted to GPT-4's votes |
 #
 # Each player also draws four **traits**, anew for every game: how readily it `lies`, its `credulity`, its `conformity` and the `noise` in its vote.
 # Each is from 0 to 1, and you can fix one, as in `gut:credulity=1`. Here is a game with one of each family.
@@ -108,7 +108,7 @@ real = results(
     corpora=[part_folder("gpt4")],
     sample={"fit": False},
 )
-settings = {"kinds": [*FAMILIES, "bayes", "cloned"], "games": games, "seed": seed + 9400}
+settings = {"kinds": [*FAMILIES, "bayes", "cloned"], "games": games, "seed": seed + 9500}
 ours = results(
     "population-habits",
     simulated_habits,

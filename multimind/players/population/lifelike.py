@@ -60,7 +60,7 @@ class LifelikePlayer(Stranger):
         elif self._mind and self.story not in (None, view.night) and guilty(view.night):
             is_safe = self._mind.chance_of_wolf_team(view) < COMES_CLEAN_BELOW
             story = view.night if is_safe else None
-        target, opinions = self.vote(view), []
+        target, opinions = self.favourite(view, scores), []
         lead = scores[target] - scores[view.others].mean()
         if view.statements and (lead > 1 or is_last_round(view)):
             opinions.append(Act(Action.POINT_AS_WEREWOLF if lead > 1.5 else Action.OPPOSE, target))
