@@ -12,9 +12,10 @@
 # [The last chapter](./08_calibration.ipynb) fitted a forecaster to one corpus at a time, and tested it on more of the same players. A
 # model of minds should also work on minds that it has not met. Here we add two corpora of another game, Mafia, and learn one
 # forecaster from all five. Is it better at home? And what is left of it on a corpus that it has never seen?
-# Every game on this page is **real**: played by people, or by LLMs.
+# Every game that we score is **real**: played by people, or by LLMs.
 
 # %% tags=["parameters"]
+seed = 0  # for the last exercise's intervals
 players = ["Ann", "Bo", "Cy", "Dee"]
 talk = [
     "Ann: Cy has been very quiet.",
@@ -36,6 +37,7 @@ import pandas as pd
 from multimind.corpora import corpus_folder, part_folder, read_meanings, study_games
 from multimind.display import (
     belief_map,
+    bootstrap_interval,
     interval,
     keep_figure,
     mean_interval,
@@ -283,7 +285,7 @@ show(
 # ## A corpus that it has never seen
 #
 # Folds of one corpus share their players and their habits. So now we leave out a whole corpus, fit the forecaster and the keywords to
-# the other four, and score them on all of the fifth.
+# the other four, and score them on all of the fifth. Only the weights are new to it: we had seen two folds of every corpus when we designed the model.
 
 
 # %%
@@ -350,7 +352,7 @@ def saved(cases, name, over="keywords"):
 #
 # A corpus that it has never seen costs little for people, and a lot for LLMs. Left out, LLMafia is still
 # {eval}`saved(away, "LLMafia", "chance")` better than chance. On GPT-4 the favourite is right about as often as before, but the model no longer knows how
-# *sure* it may be, and the keywords, with their nine weights, travel better: beside them it is at {eval}`saved(away, "GPT-4")`. Expect the lower figures on
+# *sure* it may be, and the keywords, with their nine weights, travel better: beside them it is at {eval}`saved(away, "GPT-4")`. Expect these weaker figures on
 # games of your own.
 
 # %% [markdown]
@@ -394,9 +396,16 @@ check(faded_sum)
 # Are the later days of Mafia easier to forecast than the first? Take care: they also have fewer players.
 # :::
 
+
 # %% tags=["solution", "hide-cell"]
 # Fewer players lower every loss, so compare the share of chance's loss that is saved.
+def share_saved(losses):
+    chance, pooled = losses.mean(0)
+    return 100 * (1 - pooled / chance)
+
+
 for name in ("MafiaScope", "LLMafia"):
-    days = home[name].groupby(home[name].game.str.endswith("/day1"))[["chance", "pooled"]].mean()
-    share = 1 - days.pooled / days.chance
-    print(f"{name}: {share[True]:.0%} on the first day, and {share[False]:.0%} later")
+    for is_first, each in home[name].groupby(home[name].game.str.endswith("/day1")):
+        losses = each[["chance", "pooled"]]
+        share = bootstrap_interval(share_saved, losses, each.group, draws=200, seed=seed)
+        print(f"{name}, {'the first day' if is_first else 'later days'}: {share.text(0)} per cent")

@@ -17,7 +17,7 @@
 
 # %% tags=["parameters"]
 seed = 0  # for the intervals
-draws = 200
+draws = 100
 # The recorded experiments. They need the corpus.
 corpus_folds = [0, 1, 2, 3, 4]
 corpus_epochs = 60
@@ -122,7 +122,7 @@ show(
 )
 
 # %% [markdown]
-# The three agree closely, and just as closely for the Mafia, who are supposed to be lying. The last test shows why. Asked whom it suspects, a
+# The three agree closely, and just as closely for the Mafia, who are supposed to be lying. The second test shows why. Asked whom it suspects, a
 # member of the Mafia does not reliably name its partner, whom it *knows* to be guilty. It mostly names the player whom it is about to accuse. So the answer is less a belief than an
 # intention. That suits a planner, which cares about votes.
 #

@@ -149,9 +149,9 @@ overturned(
 #
 # ## The answer
 #
-# The families range from hardly finding Werewolves at all to finding them as real players do. GPT-4's villagers vote for one in
+# The families range from hardly finding Werewolves at all to finding them nearly as often as real players do. GPT-4's villagers vote for one in
 # {eval}`hits["GPT-4"].text(0)` per cent of cases, and `lifelike`'s in {eval}`hits["lifelike"].text(0)`, where `cloned`'s manage {eval}`hits["cloned"].text(0)`.
-# One matching rate does not make `lifelike` a model of GPT-4: it speaks in acts, and not in arguments.
+# So `lifelike` closes most of the gap, and may still fall short. Nor would one matching rate make it a model of GPT-4: it speaks in acts, and not in arguments.
 #
 # These families are now fixed. None of the book's agents has learned from them.
 
