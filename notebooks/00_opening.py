@@ -117,7 +117,7 @@ chance, keywords = (
 #
 # A claim *holds* if every number in its row is a gain that survives [the correction for many tests](./11_significance.ipynb), and *holds in
 # part* if only some are. It *does not hold* if the only clear numbers go the other way. *Undecided* is not "no effect": the intervals say how
-# large an effect is still possible. Single seats have 5,000 games an arm, teams and ablations about 1,000, and model sizes 600.
+# large an effect is still possible. Single seats have 5,000 games an arm, teams and ablations about 1,000, and the largest model 300.
 #
 # We could not test the paper's claims about [LLM baselines and an LLM reasoner](./14_replication.ipynb), or about
 # [games against people](./13_people.ipynb): the book has a kit for each. Its claim about faces and tones is about what LLM agents show, and a

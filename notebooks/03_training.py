@@ -361,7 +361,7 @@ def rows_of(size, run, seed, **keeping):
 by_size = [rows_of(size, [size_games, size_epochs, strength_games], seed) for size in sizes]
 
 # %%
-paper_size = rows_of("paper", [5300, 6, 600], 0, keep=True, redo=redo_paper_size)
+paper_size = rows_of("paper", [5300, 6, 300], 0, keep=True, redo=redo_paper_size)
 
 
 # %% tags=["remove-cell"]
