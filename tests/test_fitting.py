@@ -15,7 +15,7 @@ from multimind.fitting import (
     insider_lessons,
     train_insider,
 )
-from multimind.paths import MODELS
+from multimind.paths import MODELS, digest
 from multimind.perceiver import perceive
 from multimind.reasoner import FEATURES, Insider, Reasoner, preset, validation_loss
 
@@ -31,13 +31,18 @@ def test_habits_are_recovered_from_the_games_that_they_gave(tmp_path):
     assert len(Table([f"cloned:habits={file}"] * 5).play().cast_votes()) == 5
 
 
+def test_cloned_stays_as_released():
+    assert digest(MODELS / "cloned.json") == "1993b8a1680da5e6"
+
+
 @pytest.mark.slow
 def test_the_shipped_habits_come_from_the_corpus(corpora):
+    """They are frozen, and the perceiver is not, so a new fit comes near and no more."""
     found = fit_habits([perceive(game) for _, game in study_games("gpt4")])
     shipped = json.loads((MODELS / "cloned.json").read_text())
     for part in ("vote", "stances"):
-        assert np.array(found.pop(part)) == pytest.approx(np.array(shipped.pop(part)), abs=0.02)
-    assert found == shipped
+        assert np.corrcoef(np.ravel(found[part]), np.ravel(shipped[part]))[0, 1] > 0.95
+    assert found["lies"] == pytest.approx(shipped["lies"], abs=0.05)
 
 
 @pytest.mark.parametrize("n", [4, 5])

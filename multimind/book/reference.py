@@ -48,7 +48,10 @@ def reference() -> str:
     parts.append("## Also supported\n")
     for name in PUBLIC:
         module = importlib.import_module(f"multimind.{name}")
-        if rest := sorted(set(module.__all__) - set(CORE.get(name, "").split()), key=str.lower):
+        if rest := sorted(
+            set(module.__all__) - set(CORE.get(name, "").split()),
+            key=lambda name: (name.lower(), name),
+        ):
             title = f"More of `{module.__name__}`" if name in CORE else f"`{module.__name__}`"
             parts += [f"### {title}\n", "" if name in CORE else _prose(module)]
             parts += _entries(module, rest, shown)
