@@ -104,7 +104,8 @@ chance, keywords = (
 # | [More iterations win more, likewise](./07_teams.ipynb) | 66% with 500, and 51% with 200 | {eval}`ours(more)` for 500 over 200 | **{eval}`judged(more)`** |
 # | [A plan truly lowers suspicion](./04_actor.ipynb) | Not tested | Points of suspicion, beside a random plan: {eval}`ours(one_plan[0], "suspicion")` with the paper's model; {eval}`ours(one_plan[1], "suspicion")` with ours | **{eval}`judged(*one_plan, measure="suspicion")`** |
 # | [Three acts is the right length](./09_ablations.ipynb) | Assumed | {eval}`ours(depths[0])` over one; {eval}`ours(depths[1])` over five | **{eval}`judged(*depths)`** |
-# | [Faces and tones win more](./10_retraining.ipynb) | 64% against 63% | {eval}`ours(faces[0])` where they betray nothing; {eval}`ours(faces[1])` with a tell that we built in | **{eval}`judged(*faces)`** |
+# | [Faces and tones win more, even if they betray nothing](./10_retraining.ipynb) | 64% against 63%, with labels that LLMs chose | {eval}`ours(faces[0])` | **{eval}`judged(faces[0])`** |
+# | [They do with a tell that we built in](./10_retraining.ipynb) | | {eval}`ours(faces[1])` | **{eval}`judged(faces[1])`** |
 # | [Private labels win more than votes do](./10_retraining.ipynb) | Not tested | {eval}`ours(labels)` | **{eval}`judged(labels)`** |
 # | [25 million parameters win more than our small model](./03_training.ipynb) | Assumed | {eval}`ours(larger)` | **{eval}`judged(larger)`** |
 # | [Its recipe learns real LLMs' private suspicions](./08_minds.ipynb) | A validation loss, with no baseline | Nats an answer, over chance: {eval}`ours(minds[0], "nats")` | **{eval}`judged(minds[0], measure="nats")`** |

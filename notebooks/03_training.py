@@ -38,7 +38,7 @@ sizes = ["tiny", "small", "medium"]
 size_games = 5300
 size_epochs = 6
 strength_games = 600
-redo_paper_size = False  # about an hour; --fresh alone keeps those rows
+redo_paper_size = False  # over an hour; --fresh alone keeps those rows
 
 # %% tags=["hide-input"]
 import time
@@ -52,10 +52,11 @@ import seaborn as sns
 from scipy.optimize import minimize
 from scipy.special import log_softmax, xlogy
 
-from multimind.arena import Table, play_games, seat_rows, self_play, standings
+from multimind.arena import Table, compare, play_games, seat_rows, self_play, standings
 from multimind.corpora import read_games
 from multimind.display import (
     belief_map,
+    change,
     interval,
     keep_figure,
     mean_interval,
@@ -315,7 +316,7 @@ show(tables.groupby("model", as_index=False).agg(best_validation_loss=("validati
 # ## Does size matter?
 #
 # We train each preset on the same games for the same number of epochs, give it to the paper's
-# planner, and seat that agent with four `bayes` players. Every size meets the same deals.
+# planner, and seat that agent with four `bayes` players. Every size meets the same deals. The paper's size takes seconds a game, and plays only the first 300.
 
 
 # %%
@@ -391,13 +392,22 @@ verdict = "does better than" if mean_interval(gain).low > 0 else "is not clearly
 rival = "small" if "small" in sizes else sizes[0]
 loss_of = seats.groupby("player").loss.first()
 
+
+def gain_of_size(measure, digits):
+    smaller = seats[seats.player == rival]
+    if smaller.game.isin(paper_size.game).sum() < 2:
+        return "an unknown amount (with this seed, they played other deals)"
+    return change(compare(paper_size, smaller), measure).text(digits)
+
+
 # %% [markdown]
 # ## The answer
 #
 # From public talk alone, the shipped model {eval}`verdict` a count of accusations: the gain is
 # {eval}`interval(gain, digits=3)` nats a row on fresh games. With the paper's
 # {eval}`f"{paper_size['size'].iloc[0]:,}"` parameters, the validation loss is {eval}`f"{loss_of['paper']:.3f}"`, against
-# {eval}`f"{loss_of[rival]:.3f}"` with the {eval}`rival` preset. That is from one short training each; a longer one might favour the large model more.
+# {eval}`f"{loss_of[rival]:.3f}"` with the {eval}`rival` preset. That is from one short training each; a longer one might favour the large model more. At the table, on the {eval}`len(paper_size)` deals that it played, the large
+# model changes the wins by {eval}`gain_of_size("won", 1)` points, and the votes received by {eval}`gain_of_size("votes_received", 2)`.
 #
 # These are simulated minds, of the very kind that the model trained on. Whether it can read real
 # ones is the question of [the calibration chapter](./08_calibration.ipynb).

@@ -47,10 +47,10 @@ from multimind.display import (
     change,
     effects_table,
     keep_figure,
+    overturned,
     plot_effects,
     show,
     use_style,
-    verdict,
 )
 from multimind.exercises import check
 from multimind.fitting import annotated, fine_tune
@@ -66,7 +66,7 @@ use_style()
 # ## One recipe
 #
 # Each arm trains three models, from three seeds, and each model plays a third of the arm's games.
-# So a result does not hang on one lucky model. There are some sixty models here, so they are
+# So a result does not hang on one lucky model. There are some seventy models here, so they are
 # smaller in training than the shipped one: {eval}`f"{training_games:,}"` games and {eval}`epochs`
 # epochs. For the same reason the planner is `climb` with 150 evaluations, which finds about as good
 # a statement as the paper's search [does with 500](./04_planner.ipynb). The reward is the paper's.
@@ -305,34 +305,47 @@ keep_figure("tell")
 
 # %% [markdown]
 # This can show that the machinery uses a tell when there is one, and how much an empty channel
-# gives by itself. It cannot show that real faces have a tell: we put this one there. And the gain
-# mixes two things. The agent reads the others, and it also *acts*, since it chooses its own face
-# and the others believe faces. [The chapter on emotions](./06_emotions.ipynb) takes the reading alone.
+# gives by itself. It cannot show that real faces have a tell: we put this one there.
+# [The chapter on emotions](./06_emotions.ipynb) asks what is left of the reading when a real perceiver errs.
 
 
-# %% tags=["remove-cell"]
-def said(effect):
-    found = change(effect)
-    return f"{verdict(found, 'wins more', 'wins less', 'wins neither clearly more nor less')}, at {found.text(1)} points"
+# %% tags=["remove-input"]
+def points(effect, measure="won"):
+    return change(effect, measure).text(1 if measure == "won" else 2)
+
+
+def is_clear(effect):
+    return change(effect).low > 0 or change(effect).high < 0
 
 
 weakest, strongest = min(gains), max(gains)
-before = label_effects["private, before"]
-clear = [name for name, effect in amount_effects.items() if verdict(change(effect), neither="")]
+halves = against(by_tell[max(tells)], "neither")
+fewest = f"{min([*amounts, training_games]):,} games"
+retrained = [*label_effects.values(), *amount_effects.values(), *people_effects.values()]
+overturned(
+    {
+        "no way of training changes the wins": not any(map(is_clear, retrained)),
+        "the weakest tell gains nothing clear": not is_clear(gains[weakest]),
+        "the strongest gains": change(gains[strongest]).low > 0,
+        "showing gains more than reading": change(halves["shows only"]).mean
+        > change(halves["reads only"]).mean,
+    }
+)
 
 # %% [markdown]
 # ## The answer
 #
-# Against private labels taken after the statement, an agent with stated labels
-# {eval}`said(label_effects["stated, after"])`, and one with vote labels {eval}`said(label_effects["vote"])`.
-# With the authors' timing it {eval}`said(before)`, and its true suspicion changes by
-# {eval}`change(before, "suspicion").text(1)`.
+# What the model learns from makes no clear difference to the wins. Votes in place of private beliefs change them by
+# {eval}`points(label_effects["vote"])` points, and the authors' timing by {eval}`points(label_effects["private, before"])`. Fine-tuning on people changes them by
+# {eval}`points(list(people_effects.values())[-1])`. That says little for the labels and much about the planner: with the paper's recipe,
+# [a plan hardly changes the wins at all](./07_tournament.ipynb), so there is little for a worse model to lose. Votes received are a finer measure. Trained on only
+# {eval}`fewest`, the agent's change by {eval}`points(amount_effects[fewest], "votes_received")` a game, and with vote labels by
+# {eval}`points(label_effects["vote"], "votes_received")`.
 #
-# Amounts of training that clearly change the win rate: {eval}`", ".join(clear) or "none of those tried"`.
-# Fine-tuned on people, the agent {eval}`said(people_effects["and people"])`.
-#
-# With faces and tones and a tell of {eval}`weakest`, the agent {eval}`said(gains[weakest])`. With a
-# tell of {eval}`strongest`, it {eval}`said(gains[strongest])`.
+# An empty channel is worth nothing that we can measure. With a tell of {eval}`weakest`, faces and tones gain {eval}`points(gains[weakest])` points.
+# With a tell of {eval}`strongest` they gain {eval}`points(gains[strongest])`, and most of that is acting. Beside an agent that does neither, one that only
+# chooses its own face gains {eval}`points(halves["shows only"])`, and one that only reads the others' {eval}`points(halves["reads only"])`. Where
+# listeners trust faces, an innocent face is the cheapest lie there is.
 
 # %% [markdown]
 # ## Exercises
