@@ -34,6 +34,6 @@ if __name__ == "__main__":
         )
     seconds, _ = arena("multimind-win" + ",bayes" * 4, 400, 2)
     print(f"400 games with multimind-win: {seconds:.1f} s", flush=True)
-    for games in (1000, 10000):
+    for games in (1000, 5000):
         _, megabytes = arena("multimind:budget=5" + ",random" * 4, games, 2)
         print(f"{games:,} games: {megabytes:.0f} MB", flush=True)
