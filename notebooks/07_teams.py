@@ -197,7 +197,8 @@ leads = {name: compare(both_sides(usual), both_sides(name)) for name in [*VARIAN
 show(pd.DataFrame(map(line, [usual, *leads])), digits=2)
 
 # %% [markdown]
-# The last column is the paired difference in wins, over the mean of the two sides.
+# The last column is the paired difference in wins, over the mean of the two sides. In the recorded rows every search beats having no plan,
+# and it matters little which: random search does as well as MCTS, and 200 iterations as well as 1,000.
 #
 # ## Can a model simply learn a fixed deal?
 #
