@@ -108,7 +108,7 @@ chance, keywords = (
 # | [They do with a tell that we built in](./10_retraining.ipynb) | | {eval}`ours(faces[1])` | **{eval}`judged(faces[1])`** |
 # | [Private labels win more than votes do](./10_retraining.ipynb) | Not tested | {eval}`ours(labels)` | **{eval}`judged(labels)`** |
 # | [25 million parameters win more than our small model](./03_training.ipynb) | Assumed | {eval}`ours(larger)` | **{eval}`judged(larger)`** |
-# | [Its recipe learns real LLMs' private suspicions](./08_minds.ipynb) | A validation loss, with no baseline | Nats an answer, over chance: {eval}`ours(minds[0], "nats")` | **{eval}`judged(minds[0], measure="nats")`** |
+# | [Its recipe learns real LLMs' private suspicions](./08_minds.ipynb) | A validation loss | Nats an answer, over chance: {eval}`ours(minds[0], "nats")` | **{eval}`judged(minds[0], measure="nats")`** |
 # | [Better than counting keywords, from a few dozen games](./08_minds.ipynb) | Not tested | {eval}`ours(minds[1], "nats")` | **{eval}`judged(minds[1], measure="nats")`** |
 # | [Its beliefs forecast real votes better than chance](./08_calibration.ipynb) | Not tested | Nats a vote: {eval}`ours(chance[0], "nats")` for GPT-4; {eval}`ours(chance[1], "nats")` for people on YouTube; {eval}`ours(chance[2], "nats")` in Ego4D | **{eval}`judged(*chance, measure="nats")`** |
 # | [And better than counting keywords](./08_calibration.ipynb) | Not tested | {eval}`ours(keywords[0], "nats")`; {eval}`ours(keywords[1], "nats")`; {eval}`ours(keywords[2], "nats")` | **{eval}`judged(*keywords, measure="nats")`** |
