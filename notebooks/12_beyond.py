@@ -244,7 +244,7 @@ def among_strangers(games, budget, seed):
 
 settings = {"games": games, "budget": budget, "seed": seed + 8300}
 strangers = results(
-    "beyond-strangers", among_strangers, settings, models=[second], sample={"games": 3}
+    "beyond-strangers", among_strangers, settings, models=[second], sample={"games": 10}
 )
 
 # %% tags=["hide-input"]
