@@ -51,6 +51,7 @@ from multimind.display import (
     plot_effects,
     show,
     use_style,
+    verdict,
 )
 from multimind.exercises import check
 from multimind.fitting import annotated, fine_tune
@@ -314,18 +315,15 @@ def points(effect, measure="won"):
     return change(effect, measure).text(1 if measure == "won" else 2)
 
 
-def is_clear(effect):
-    return change(effect).low > 0 or change(effect).high < 0
-
-
 weakest, strongest = min(gains), max(gains)
 halves = against(by_tell[max(tells)], "neither")
 fewest = f"{min([*amounts, training_games]):,} games"
 retrained = [*label_effects.values(), *amount_effects.values(), *people_effects.values()]
+clear = [effect for effect in retrained if verdict(change(effect), neither="")]
 overturned(
     {
-        "no way of training changes the wins": not any(map(is_clear, retrained)),
-        "the weakest tell gains nothing clear": not is_clear(gains[weakest]),
+        "no way of training changes the wins": not clear,
+        "the weakest tell gains nothing clear": not verdict(change(gains[weakest]), neither=""),
         "the strongest gains": change(gains[strongest]).low > 0,
         "showing gains more than reading": change(halves["shows only"]).mean
         > change(halves["reads only"]).mean,
