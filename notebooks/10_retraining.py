@@ -315,8 +315,12 @@ def points(effect, measure="won"):
     return change(effect, measure).text(1 if measure == "won" else 2)
 
 
+def half(name):
+    return points(halves[name]) if halves else "an amount that this run did not measure"
+
+
 weakest, strongest = min(gains), max(gains)
-halves = against(by_tell[max(tells)], "neither")
+halves = against(by_tell[max(tells)], "neither") if tells else {}
 fewest = f"{min([*amounts, training_games]):,} games"
 retrained = [*label_effects.values(), *amount_effects.values(), *people_effects.values()]
 clear = [effect for effect in retrained if verdict(change(effect), neither="")]
@@ -325,8 +329,8 @@ overturned(
         "no way of training changes the wins": not clear,
         "the weakest tell gains nothing clear": not verdict(change(gains[weakest]), neither=""),
         "the strongest gains": change(gains[strongest]).low > 0,
-        "showing gains more than reading": change(halves["shows only"]).mean
-        > change(halves["reads only"]).mean,
+        "showing gains more than reading": halves
+        and change(halves["shows only"]).mean > change(halves["reads only"]).mean,
     }
 )
 
@@ -342,7 +346,7 @@ overturned(
 #
 # An empty channel is worth nothing that we can measure. With a tell of {eval}`weakest`, faces and tones gain {eval}`points(gains[weakest])` points.
 # With a tell of {eval}`strongest` they gain {eval}`points(gains[strongest])`, and most of that is acting. Beside an agent that does neither, one that only
-# chooses its own face gains {eval}`points(halves["shows only"])`, and one that only reads the others' {eval}`points(halves["reads only"])`. Where
+# chooses its own face gains {eval}`half("shows only")`, and one that only reads the others' {eval}`half("reads only")`. Where
 # listeners trust faces, an innocent face is the cheapest lie there is.
 
 # %% [markdown]
