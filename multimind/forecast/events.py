@@ -71,7 +71,7 @@ class Talk:
         events, seats = np.zeros((self.n_players, len(EVENTS))), list(mentions.named)
         if seats:
             hostile = sigmoid(score(lexicon, list(mentions.named.values())))
-            found = (1, hostile, hostile**3, (1 - hostile) ** 3)
+            found = (np.ones(len(seats)), hostile, hostile**3, (1 - hostile) ** 3)
             for event, amount in zip(MENTIONS, found, strict=True):
                 events[seats, EVENTS.index(event)] = amount
             events[seats[0], EVENTS.index("named first")] = 1
