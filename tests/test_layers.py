@@ -10,7 +10,7 @@ from multimind.paths import HOME
 
 LAYERS = [
     "errors paths rates terminal",
-    "formats own",
+    "formats own processes",
     "game llm results",
     "extras actor perceiver reasoner planner corpora display",
     "players forecast senses environment exercises serve",

@@ -1,12 +1,9 @@
 """Where games are played: here, in local processes or threads, or on a Dask cluster."""
 
-import gc
-import multiprocessing
 import sys
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
@@ -21,6 +18,7 @@ from multimind.extras import need
 from multimind.game import GameRecord, InputError
 from multimind.llm import Client
 from multimind.own import loaded_files
+from multimind.processes import process_pool
 from multimind.terminal import warn
 
 GAMES_A_TASK = 10
@@ -74,17 +72,9 @@ def _threads(table: Table, workers: int, llm: Client) -> Iterator[Pool]:
 
 @contextmanager
 def _processes(table: Table, workers: int) -> Iterator[Pool]:
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker)
-    try:
+    with process_pool(workers) as pool:
         parcel = _parcel(table)
         yield Pool(lambda task: pool.submit(_play_parcel, parcel, task), lambda: workers)
-    except BrokenProcessPool:
-        raise InputError(
-            "a worker process died, perhaps for lack of memory. If a script started it, put the "
-            'script\'s work under `if __name__ == "__main__":`'
-        ) from None
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
 @contextmanager
@@ -103,10 +93,6 @@ def _cluster(table: Table, address: str) -> Iterator[Pool]:
             yield Pool(submit, lambda: max(sum(client.nthreads().values()), 1))
         except (distributed.KilledWorker, distributed.CancelledError, OSError) as error:
             raise InputError(f"the cluster at {address} gave up: {error}") from None
-
-
-def _start_worker() -> None:
-    gc.set_threshold(50_000)  # a search makes thousands of small objects, and no cycles
 
 
 def _play(table: Table, llm: Client | None, numbers: range) -> list[GameRecord]:

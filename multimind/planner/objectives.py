@@ -8,8 +8,10 @@ from itertools import product
 import numpy as np
 
 from multimind.game import InputError, Rules, vote_forecast
+from multimind.planner.tallies import deaths, expected_stakes, verdicts_by_tally
 
 MOST_ENUMERATED_SEATS = 6
+MOST_TALLIED_SEATS = 8
 SAMPLED_VOTES = 64
 
 
@@ -22,6 +24,7 @@ class Standpoint:
     on_wolf_team: np.ndarray | None = None  # [K]: whether the speaker does
     chances: np.ndarray | None = None  # [K]
     rules: Rules = Rules.PAPER
+    tallied: bool = False  # whether to count exactly at seven and eight seats, and not to sample
 
     def likeliest(self, cases: int) -> "Standpoint":
         """The same belief, cut down to so many cases."""
@@ -56,6 +59,12 @@ class Standpoint:
             village, wolves = caught | ~(in_play | anyone), ~caught & (in_play | anyone)
         return (np.where(self.on_wolf_team, wolves, village) * self.chances).T
 
+    @cached_property
+    def stakes_by_tally(self) -> np.ndarray:
+        """[K, own vote, one half's tally, the other half's]: `stakes`, by the votes cast."""
+        n = self.stakes.shape[1].bit_length() - 1
+        return self.stakes.astype(np.float32).take(verdicts_by_tally(n, self.seat), 1)
+
 
 Objective = Callable[[np.ndarray, Standpoint], np.ndarray]
 
@@ -84,7 +93,8 @@ def win_chances(beliefs: np.ndarray, me: Standpoint) -> np.ndarray:
     """[batch, n - 1]: that chance, for each of the others whom the speaker might vote for.
 
     Beliefs [batch, n, n, K] give the votes in each of the speaker's K cases. The chance is exact
-    up to six seats and sampled past that. It leaves out the Tanner and the Hunter.
+    up to six seats, or eight if `me.tallied`, and sampled past that.
+    It leaves out the Tanner and the Hunter.
     """
     n, by_case = beliefs.shape[1], beliefs.ndim == 4
     others = [seat for seat in range(n) if seat != me.seat]
@@ -96,6 +106,9 @@ def win_chances(beliefs: np.ndarray, me: Standpoint) -> np.ndarray:
             row = np.ascontiguousarray(np.delete(forecast[:, :, voter], voter, 1))
             chances = (chances[:, :, None] * row[:, None]).reshape(len(payoffs), -1, len(beliefs))
         return (payoffs[:, _every_verdict(n, me.seat)].mT @ chances).sum(0).T
+    if me.tallied and n <= MOST_TALLIED_SEATS:
+        stakes = me.stakes_by_tally if by_case else me.stakes_by_tally.sum(0, keepdims=True)
+        return expected_stakes(forecast, stakes, me.seat)
     # Every statement meets the same draws, so that chance does not favour one of them.
     draws = np.random.default_rng(0).random((SAMPLED_VOTES, n - 1, 1))
     total = np.zeros((len(beliefs), n - 1))
@@ -116,6 +129,4 @@ def _every_verdict(n: int, seat: int) -> np.ndarray:
 
 def _verdicts(ballots: np.ndarray, n: int, seat: int) -> np.ndarray:
     """From the others' votes [..., n - 1] to who dies, as bits, for each vote of this seat's."""
-    one_vote = np.eye(n, dtype=np.int8)
-    tally = one_vote[ballots].sum(-2, dtype=np.int8)[..., None, :] + np.delete(one_vote, seat, 0)
-    return ((tally == tally.max(-1, keepdims=True)) & (tally > 1)) @ (1 << np.arange(n))
+    return deaths(np.eye(n, dtype=np.int8)[ballots].sum(-2, dtype=np.int8), seat)

@@ -4,13 +4,15 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
-from multimind.game import Act, Statement, View, possible_acts
+from multimind.game import ACCUSATIONS, Act, Action, Report, Statement, View, possible_acts
 from multimind.players.bayes import plain_speech
 from multimind.players.coherence import Limits, coherent_additions
 from multimind.players.stories import story_acts
 
 if TYPE_CHECKING:
     from multimind.players.agent import Agent
+
+STANCES = {*ACCUSATIONS, Action.SUPPORT}
 
 
 class Draft(NamedTuple):
@@ -45,6 +47,14 @@ def literal(agent: "Agent", view: View) -> Draft:
 def _after(opening: Statement, agent: "Agent", view: View) -> Draft:
     allowed, limits = coherent_additions(view, opening, opening.report or agent.story)
     return Draft(replace(opening, text=""), allowed, min(agent.depth, len(allowed)), limits)
+
+
+def stances_after(opening: Statement, view: View, story: Report | None, most: int = 3) -> Draft:
+    """This opening, with room for coherent accusations and support, up to `most` acts in all."""
+    allowed, limits = coherent_additions(view, opening, opening.report or story)
+    room = most - len(opening.acts or ())
+    stances = tuple(act for act in allowed if act.action in STANCES and room > 0)
+    return Draft(opening, stances, min(max(room, 0), len(stances)), limits)
 
 
 ACTORS: dict[str, Actor] = {"advised": advised, "obedient": obedient, "literal": literal}

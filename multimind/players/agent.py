@@ -15,12 +15,14 @@ from multimind.planner import OBJECTIVES, SEARCHES, Decision, Standpoint, Tree, 
 from multimind.planner.objectives import over_cases, team_win
 from multimind.players.actors import ACTORS, Draft
 from multimind.players.emotions import mask_emotions
+from multimind.players.encounter import Encounter
 from multimind.players.mind import Mind
 from multimind.players.seated import SeatedInsider, standpoint
 from multimind.players.settings import EMOTION_CHOICES, Settings, emotions_of, part
 from multimind.players.voters import VOTERS, Voter
 from multimind.reasoner import BeliefModel, belief_model, checkpoint_path, load_model
 from multimind.reasoner.beliefs import is_insider, names_own_model, untrained_like
+from multimind.reasoner.fast_tomnet import FastToMnet
 
 AT_FIVE = "counterfactual"  # the model that an actor plans with at the paper's table
 
@@ -120,6 +122,8 @@ class Agent(Mind, Settings):
             self._untrained = self._untrained or untrained_like(path, self.plan_rng)
             return self._untrained
         model = belief_model(path or self.checkpoint, self.device)
+        if isinstance(model, FastToMnet):
+            return Encounter(model, self, view, self.standpoint(view).werewolves)
         if is_insider(model):
             return SeatedInsider(model, self, view, self.standpoint(view).werewolves)
         return model

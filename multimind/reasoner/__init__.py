@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from multimind.reasoner.insider import Insider
     from multimind.reasoner.model import Reasoner
     from multimind.reasoner.network import Network, choose_device
+    from multimind.reasoner.tomnet import ToMnet
     from multimind.reasoner.training import train, validation_loss
 
 # These are imported when they are first asked for, so that playing never waits for torch.
@@ -24,6 +25,7 @@ _WITH_TORCH = {
     "Insider": "insider",
     "Network": "network",
     "Reasoner": "model",
+    "ToMnet": "tomnet",
     "choose_device": "network",
     "train": "training",
     "validation_loss": "training",
@@ -46,6 +48,7 @@ __all__ = [
     "Network",
     "PRESETS",
     "Reasoner",
+    "ToMnet",
     "accusation_counts",
     "belief_model",
     "checkpoint_path",

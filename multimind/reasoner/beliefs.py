@@ -16,6 +16,7 @@ from multimind.reasoner.checkpoint import checkpoint_path
 from multimind.reasoner.config import PRESETS, Config
 from multimind.reasoner.fast import FastReasoner, fast_copy
 from multimind.reasoner.fast_insider import FastInsider
+from multimind.reasoner.fast_tomnet import FastToMnet
 
 Talks = Sequence[Sequence[Statement]]
 MOST_TALKS = 256  # in one call to a model of your own
@@ -125,6 +126,8 @@ def _load(path: Path, modified: int, device: str) -> Any:
     """On NumPy, unless a GPU is asked for, or is there and the model is large enough to gain."""
     weights, header = read_arrays(path)
     try:
+        if "tomnet" in header:  # too small to gain from a GPU
+            return FastToMnet(weights, header["tomnet"])
         config = None if "insider" in header else Config(**header["config"])
         is_large = config is not None and config.width > PRESETS["small"].width
         if device != "cpu" and (device != "auto" or is_large):

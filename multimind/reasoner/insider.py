@@ -27,7 +27,8 @@ class Exchange(nn.Module):
         self.players, self.thirds = nn.Linear(3 * width, 2 * width), nn.Linear(8, width)
         self.out = nn.Linear(width, width)
 
-    def forward(self, x: Tensor) -> Tensor:
+    def forward(self, x: Tensor, nudge: Tensor | float = 0.0) -> Tensor:
+        """`nudge` is what a ToMnet has to add about each speaker."""
         h, width = self.norm(x), x.shape[-1]
         own, mirror, left, right = self.own(h).split([width, width, 8, 8], -1)
         summary = torch.cat([h.diagonal(0, 1, 2).mT, h.mean(1), h.mean(2)], -1)
@@ -35,7 +36,7 @@ class Exchange(nn.Module):
         # What one speaker says of both players, such as that it swapped them.
         thirds = self.thirds((left[:, :, :, None] * right[:, :, None]).mean(1))
         heard = own + mirror.transpose(1, 2) + row[:, :, None] + column[:, None] + thirds
-        return x + self.out(F.relu(heard))
+        return x + self.out(F.relu(heard + nudge))
 
 
 class Insider(nn.Module):

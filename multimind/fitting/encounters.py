@@ -1,0 +1,137 @@
+"""The ToMnet's lessons: games at many tables of strangers, as one seat saw them."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+from tqdm.auto import tqdm
+
+from multimind.arena.table import Table, play_until
+from multimind.formats import replacing
+from multimind.game import Act, Action, InputError, Report, Role, Statement, View
+from multimind.players import Kind, Mind
+from multimind.players.actors import stances_after
+from multimind.players.bayes import bayes_vote, plain_speech
+from multimind.players.encounter import tomnet_tables
+from multimind.players.player import pick
+from multimind.players.population import FAMILIES
+from multimind.players.stories import every_story, story_acts
+from multimind.processes import process_pool
+from multimind.reasoner.manners import manners
+
+# `bayes` comes up more often, since it is the hardest to foresee.
+POPULATION = ("bayes", "bayes", "bayes:noise=0.3", "cloned", *FAMILIES)
+SIZES = {3: 0.04, 4: 0.06, 5: 0.52, 6: 0.1, 7: 0.22, 8: 0.03, 9: 0.015, 10: 0.015}
+GAMES = 50  # with each line-up
+
+
+class Lineup(NamedTuple):
+    """The opponents at one table, and its seed."""
+
+    opponents: tuple[str, ...]
+    seed: int
+
+    @property
+    def families(self) -> list[str]:
+        return [kind.split(":")[0] for kind in self.opponents]
+
+
+def lineups(population: Sequence[str], games: int, seed: int) -> list[Lineup]:
+    """Enough for so many games. Half of the tables are of one kind, and the rest of two or three."""
+    rng, found = np.random.default_rng(seed), []
+    for number in range(-(-games // GAMES)):
+        seats = rng.choice(list(SIZES), p=list(SIZES.values()))
+        kinds = rng.choice(population, pick([1, 1, 2, 3], rng))
+        found.append(Lineup(tuple(rng.choice(kinds, seats - 1).tolist()), seed * 10**6 + number))
+    return found
+
+
+class Prober(Mind):
+    """Tries all that the agent may: any first story, and any coherent stances towards the others."""
+
+    victim: int | None = None
+
+    def speak(self, view: View) -> Statement:
+        rng = self.rng
+        if rng.random() < 0.15:
+            said = plain_speech(self, view)
+            self.story = said.report or self.story
+            return said
+        story = self.scripted_story(view) if self.story else self._first_story(view)
+        self.story = story or self.story
+        if self.victim is None or rng.random() < 0.5:
+            self.victim = pick([bayes_vote(self, view), pick(view.others, rng)], rng)
+        acts = story_acts(story, view.seat) if story else []
+        attack = [Act(Action.POINT_AS_WEREWOLF, self.victim), Act(Action.OPPOSE, self.victim)]
+        for _ in range(pick([0, 1, 2, 2, 3, 3, 3], rng)):
+            draft = stances_after(Statement(view.seat, tuple(acts), report=story), view, self.story)
+            aimed = [act for act in attack if act in draft.allowed]
+            if draft.depth:
+                acts.append(pick(aimed if aimed and rng.random() < 0.6 else draft.allowed, rng))
+        return Statement(view.seat, tuple(acts), report=story)
+
+    def vote(self, view: View) -> int:
+        return bayes_vote(self, view)
+
+    def _first_story(self, view: View) -> Report | None:
+        if self.rng.random() < 0.25:
+            return None
+        lies = self.rng.random() < (0.85 if self.chance_of_wolf_team(view) > 0.5 else 0.25)
+        return pick(every_story(view) or [view.night], self.rng) if lies else view.night
+
+
+class Encounters(NamedTuple):
+    """What one seat saw at some point of a day, how that day ended, and whom it was facing."""
+
+    tables: np.ndarray  # [lesson, n, n, FEATURES + HISTORY]
+    manners: np.ndarray  # [lesson, n, TURNS, MANNERS]
+    werewolves: np.ndarray  # [lesson, n]
+    votes: np.ndarray  # [lesson, n]
+    families: np.ndarray  # [lesson, n]: names, and "" for the seat itself
+    games: np.ndarray  # [lesson]: a number for each game
+
+
+def gather(learner: Kind, tables: Sequence[Lineup], folder: Path, workers: int = 1) -> list[Path]:
+    """A file of lessons for each line-up. Those that the folder has already are not played again."""
+    files = [folder / f"{lineup.seed}.npz" for lineup in tables]
+    todo = [lineup for lineup, file in zip(tables, files, strict=True) if not file.exists()]
+    with process_pool(workers) as pool:
+        written = pool.map(partial(_write, learner, folder), todo)
+        for _ in tqdm(written, "playing", len(todo), unit="table"):
+            pass
+    return files
+
+
+def read_encounters(file: Path) -> Encounters:
+    with np.load(file) as arrays:
+        return Encounters(**arrays)
+
+
+def encounters(learner: Kind, lineup: Lineup, games: int = GAMES) -> Encounters:
+    """A lesson after each of the learner's turns, and one when the talk ends."""
+    table, rows = Table([learner, *lineup.opponents], lineup.seed), []
+    n = table.size
+    for number in range(games):
+        (game, players, _), seat, seen = table.deal(number), number % n, []
+        if not isinstance(mind := players[seat], Mind):
+            raise InputError("the learner has to keep a posterior: build it on Mind")
+        for heard in (*range(seat + 1, table.rounds * n + 1, n), table.rounds * n):
+            play_until(game, players, heard)
+            view = game.view(seat)
+            [shown] = tomnet_tables(mind, view, [view.statements])
+            seen.append((shown.astype(np.float16), manners(view.statements, n).astype(np.int8)))
+        wolves = [card is Role.WEREWOLF for card in game.cards]
+        votes = [seat if s == seat else each.vote(game.view(s)) for s, each in enumerate(players)]
+        families = np.roll(["", *lineup.families], seat)
+        rows += [(*each, wolves, votes, families, lineup.seed * games + number) for each in seen]
+    return Encounters(*map(np.array, zip(*rows, strict=True)))
+
+
+def _write(learner: Kind, folder: Path, lineup: Lineup) -> None:
+    with threadpool_limits(1):
+        lessons = encounters(learner, lineup)
+    with replacing(folder / f"{lineup.seed}.npz") as path, path.open("wb") as file:
+        np.savez_compressed(file, **lessons._asdict())
