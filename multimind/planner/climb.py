@@ -51,6 +51,8 @@ def _find_acts(tree: Tree, stem: Node, reserve: int, rng: np.random.Generator) -
         # What an act is worth alone says which acts to try first everywhere else.
         if len(node.acts) == 1:
             acts.sort(key=lambda act: -tree.scores.get(stem.then(act), -np.inf))
+    if not tree.problem.ordered:  # most of what follows would be the same acts over again
+        return
     # An opening can be poor alone and the best once it is followed up, as greed never learns.
     _score_within_budget(tree, sweep((), node.acts[:-1]), reserve)
 

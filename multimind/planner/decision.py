@@ -42,6 +42,7 @@ class Decision:
     allowed: tuple[Act, ...] | None = None  # the acts to choose from; by default, all
     opening: Statement | None = None  # what the speaker says in any case
     limits: Sequence[tuple[Collection[Act], int]] = ()  # groups of acts, and how many it may add
+    ordered: bool = True  # whether the model minds the order of the acts
 
     _barred: dict = field(default_factory=dict, init=False, repr=False)
 
