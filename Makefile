@@ -5,9 +5,9 @@ BIN = .venv/bin
 # Linux gets PyTorch with CUDA by default, which is some gigabytes. README.md shows how to avoid it.
 TORCH_INDEX ?=
 
-.PHONY: book test test-all lint lab setup
+.PHONY: book test test-all lint lab node setup
 
-book: setup
+book: node setup
 	$(BIN)/multimind book $(ARGS)
 
 test: setup
@@ -27,12 +27,17 @@ lab: setup
 	$(BIN)/jupytext --quiet --sync notebooks/*.py assignments/*.py
 	$(BIN)/jupyter lab --ip 127.0.0.1 notebooks
 
-setup: .venv/installed
+node:
+	@$(PYTHON) -m multimind.needs node
+
+# The .ipynb files are not in git. Stock `jupyter book` and JupyterLab read them.
+setup: .venv/installed notebooks/00_opening.ipynb
+
+notebooks/00_opening.ipynb: | .venv/installed
+	$(BIN)/jupytext --quiet --sync notebooks/*.py assignments/*.py
 
 .venv/installed: pyproject.toml constraints.txt
-	@$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11))" || { \
-	  echo "multimind needs Python 3.11 or later, and '$(PYTHON)' is older or missing."; \
-	  echo "Install one from python.org, and name it: make PYTHON=python3.12"; exit 1; }
+	@$(PYTHON) -m multimind.needs pins
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet $(if $(TORCH_INDEX),--index-url $(TORCH_INDEX)) $$(grep '^torch==' constraints.txt)
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'

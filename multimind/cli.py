@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Sequence
 
 from multimind import __version__
+from multimind.stopping import Stopped, stoppable
 
 __all__ = ["main", "parser"]
 
@@ -20,7 +21,8 @@ def _at_least(least: int) -> Callable[[str], int]:
 
 
 def _names(text: str) -> list[str]:
-    return [name.strip() for name in text.split(",") if name.strip()]
+    """Semicolons, if there are any, let a name hold a comma."""
+    return [name.strip() for name in text.split(";" if ";" in text else ",") if name.strip()]
 
 
 def parser() -> argparse.ArgumentParser:
@@ -41,6 +43,11 @@ def parser() -> argparse.ArgumentParser:
             sub.add_argument("--game", metavar="ID", help="only the game with this id")
             silent = "players of a typed transcript who never speak"
             sub.add_argument("--silent", type=_names, default=[], metavar="NAME,…", help=silent)
+            players = "who plays, in a transcript or a recording; other speakers are skipped"
+            sub.add_argument("--players", type=_names, default=[], metavar="NAME,…", help=players)
+            for column in ("speaker", "text"):
+                about = f"of a sheet: the {column}'s header, or its number from 1"
+                sub.add_argument(f"--{column}-column", default="", metavar="COLUMN", help=about)
         return sub.add_argument
 
     rules = {"choices": ["paper", "official"], "default": "paper", "type": str.lower}
@@ -110,7 +117,6 @@ def parser() -> argparse.ArgumentParser:
     )
 
     add = command("perceive", "read transcripts, recordings and photos", paths="+")
-    add("--players", type=_names, default=[], metavar="NAME,…", help="at the table of a recording")
     add("--speaker", metavar="NAME", help="who speaks in the recordings")
     add("--speech-model", default="openai/whisper-base", metavar="NAME", help="a Whisper model")
     add("--tone-model", default="shipped", metavar="NAME", help="or an audio classifier")
@@ -161,7 +167,14 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):  # a name that the terminal cannot show is no error
             stream.reconfigure(errors="backslashreplace")
-    arguments = parser().parse_args(argv)
+    try:
+        with stoppable(whole_process=argv is None):
+            return _run(parser().parse_args(argv))
+    except Stopped as stop:
+        return stop.status
+
+
+def _run(arguments: argparse.Namespace) -> int:
     from multimind import commands
     from multimind.game import InputError
     from multimind.llm import LLMError
@@ -177,7 +190,4 @@ def main(argv: Sequence[str] | None = None) -> int:
         warn(*f"error: {error}".splitlines())
     except OSError as error:
         warn(f"error: {error.filename}: {error.strerror}" if error.filename else f"error: {error}")
-    except KeyboardInterrupt:
-        warn("stopped")
-        return 130
     return 1

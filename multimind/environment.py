@@ -13,6 +13,7 @@ from multimind.game import (
     Action,
     Game,
     IllegalMove,
+    InputError,
     NightMove,
     Phase,
     Role,
@@ -46,8 +47,11 @@ class WerewolfEnv(pettingzoo.AECEnv):  # type: ignore[name-defined]
         rules: str = "paper",
         rounds: int = 3,
         depth: int = 3,
+        render_mode: None = None,
     ) -> None:
         super().__init__()
+        if render_mode is not None:
+            raise InputError(f"there is no render mode {render_mode!r}: use Replay on a record")
         self._settings: dict[str, Any] = {"deck": deck, "rules": rules, "rounds": rounds}
         self.depth, self._rng, seats = depth, np.random.default_rng(), range(players)
         self.possible_agents = [f"player_{seat}" for seat in seats]

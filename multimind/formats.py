@@ -35,6 +35,10 @@ def replacing(path: str | Path) -> Iterator[Path]:
     try:
         yield partial
         os.replace(partial, path)
+    except OSError as error:
+        if error.errno and error.filename in (None, str(partial)):
+            error.filename = str(path)
+        raise
     finally:
         partial.unlink(missing_ok=True)
 
@@ -82,4 +86,6 @@ def read_arrays(path: str | Path) -> tuple[dict[str, np.ndarray], dict[str, Any]
     except (ValueError, KeyError, TypeError, AttributeError, IndexError, OverflowError):
         raise InputError(f"{path}: not a multimind checkpoint, or cut short") from None
     check_format(path, version, CHECKPOINT_FORMAT)
+    if broken := [name for name, array in arrays.items() if not np.isfinite(array).all()]:
+        raise InputError(f"{path}: its weights are broken: {broken[0]} has NaN or an infinity")
     return arrays, header

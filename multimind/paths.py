@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -26,7 +27,9 @@ MODELS, RESULTS = HOME / "data" / "models", HOME / "data" / "results"
 
 
 def digest(path: Path) -> str:
-    """A short hash of a file's contents."""
+    """A short hash of a file's contents. Git may change the line endings of JSON, so not those."""
+    if path.suffix == ".json":
+        return hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()[:16]
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()[:16]
 
@@ -37,8 +40,12 @@ def switched_on(name: str) -> bool:
 
 
 def out_folder() -> Path:
-    """Where a run writes: the folder given as --out, or else `_build`."""
-    default = (Path.cwd() if HOME.parent == _PACKAGE else HOME) / "_build"
+    """Where a run writes: the folder given as --out, or else `_build`.
+
+    That is the book's own, unless the book is in a wheel, or this is a notebook kept elsewhere.
+    """
+    is_handout = "ipykernel" in sys.modules and not Path.cwd().is_relative_to(HOME)
+    default = (Path.cwd() if HOME.parent == _PACKAGE or is_handout else HOME) / "_build"
     return Path(os.environ.get("MULTIMIND_OUT") or default)
 
 

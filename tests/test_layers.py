@@ -9,7 +9,7 @@ import pytest
 from multimind.paths import HOME
 
 LAYERS = [
-    "errors paths rates terminal",
+    "errors needs paths rates stopping terminal",
     "formats own processes",
     "game llm results",
     "extras actor perceiver reasoner planner corpora display",

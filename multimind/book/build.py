@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -21,9 +22,9 @@ from multimind.book.execute import Client, provenance, run_chapter
 from multimind.book.site import write_site
 from multimind.book.students import write_student_notebooks
 from multimind.errors import InputError, one_of
+from multimind.needs import node_fault
 from multimind.paths import HOME, digest, out_folder
 
-OLDEST_NODE = 18
 AT_ONCE = min(os.cpu_count() or 1, 2)  # chapters. Each takes up to a gigabyte
 MARK = ".multimind"  # in each folder that a build has made, and may therefore replace
 
@@ -51,7 +52,7 @@ def build(
     first, *rest = book.values()  # the opening page quotes the others' results, so it runs last
     chosen = [chapter for chapter in (*rest, first) if chapter.name in asked]
     settings = settings_for(chosen, parameters or {}, profile, home)
-    check_node()
+    check_needs()
     for folder in (out / "html", out / "stage", out / "executed"):
         if folder.exists() and any(folder.iterdir()) and not (folder / MARK).exists():
             raise InputError(f"{folder} was not made by a build of the book: choose another --out")
@@ -75,15 +76,13 @@ def build(
     return out / "html" / "index.html"
 
 
-def check_node() -> None:
-    """Without Node, Jupyter Book would wait at a prompt."""
-    advice = f"install Node.js {OLDEST_NODE} or later from nodejs.org, or with conda, and try again"
-    if not (node := shutil.which("node")):
-        raise InputError(f"Jupyter Book needs Node.js, and there is none here: {advice}")
-    asked = subprocess.run([node, "--version"], capture_output=True, stdin=subprocess.DEVNULL)
-    version = asked.stdout.decode(errors="replace").strip()
-    if not (major := re.match(r"v(\d+)", version)) or int(major[1]) < OLDEST_NODE:
-        raise InputError(f"Node.js {version} is too old for Jupyter Book: {advice}")
+def check_needs() -> None:
+    """What the last steps of a build need, before any chapter runs."""
+    if fault := node_fault():
+        raise InputError(fault)
+    for package in ("ipykernel", "jupyter_book"):
+        if not find_spec(package):
+            raise InputError(f"the build needs {package}: install multimind again, with pip")
 
 
 def _claim(folder: Path) -> Path:

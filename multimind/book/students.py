@@ -12,7 +12,7 @@ from multimind.book.chapters import Chapter, chapters
 from multimind.game import InputError
 from multimind.paths import COPY_MARK, HOME
 
-PARTS = ("myst.yml", "notebooks", "assignments", "examples", "data")
+PARTS = ("myst.yml", "notebooks", "assignments", "examples", "data", "docs", "figures", "CITATION.cff")
 
 
 def without_solutions(chapter: Chapter) -> NotebookNode:
@@ -58,7 +58,7 @@ def init(folder: str | Path, *, students: bool = False, home: Path = HOME) -> Pa
     for part in (home / name for name in PARTS):
         if part.is_dir():
             shutil.copytree(part, folder / part.name, ignore=skipped, copy_function=shutil.copyfile)
-        else:
+        elif part.exists():  # a copy made by an earlier release lacks some
             shutil.copyfile(part, folder / part.name)
     for chapter in (*chapters(folder).values(), *assignments(folder)):
         nbformat.write(chapter.read(), chapter.source.with_suffix(".ipynb"))

@@ -27,6 +27,7 @@ from multimind.game import (
 from multimind.terminal import say, say_json, say_table, warn
 
 MOST_REPLAYS = 500  # on one page
+HINTS = ("players", "silent", "speaker_column", "text_column")
 
 
 def replay(args: Namespace) -> int:
@@ -147,10 +148,10 @@ def plan(args: Namespace) -> int:
 def each_game(args: Namespace, handle: Callable[[GameRecord], None], fill: bool = False) -> int:
     """Handle every game that can be read, and then account for the rest."""
     args.notes = notes = Notes()
-    found = 0
+    found, hints = 0, {name: getattr(args, name) for name in HINTS}
     for path in args.paths:
         try:
-            for record in read_games(path, notes, silent=args.silent, fill=fill):
+            for record in read_games(path, notes, fill=fill, **hints):
                 if args.game in (None, record.id):
                     found += 1
                     try:

@@ -145,7 +145,7 @@ def _suspicion(guesses: object, seats: dict[str, int]) -> Matrix:
     rows: list[tuple[float, ...] | None] = [None] * len(seats)
     for observer, roles in _table(guesses).items():
         if key(observer) in seats and _table(roles):
-            named = {key(name) for name, role in roles.items() if key(role) == Role.WEREWOLF}
+            named = {key(name) for name, role in roles.items() if Role.WEREWOLF in key(role)}
             named = named & seats.keys() or set(seats)
             rows[seats[key(observer)]] = tuple((name in named) / len(named) for name in seats)
     return tuple(rows)

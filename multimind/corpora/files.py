@@ -1,7 +1,7 @@
 """Users' files as text or JSON, and the account of what was wrong with them."""
 
-import codecs
 import json
+import math
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,12 +11,7 @@ from multimind.game import InputError
 
 T = TypeVar("T")
 MAX_BYTES = 200_000_000
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
 
 @dataclass
@@ -26,56 +21,32 @@ class Notes:
     counts: Counter[str] = field(default_factory=Counter)
     errors: list[str] = field(default_factory=list)
     file: str = ""  # the one being read
+    found: list[str] = field(default_factory=list)  # each transcript's format and players
 
     def add(self, what: str, times: int = 1) -> None:
         if times:
             self.counts[what] += times
 
     def lines(self) -> list[str]:
-        return [f"{what}: {count:,}" for what, count in self.counts.items()]
+        return self.found + [f"{what}: {count:,}" for what, count in self.counts.items()]
 
 
-def check_size(size: int) -> None:
-    if size > MAX_BYTES:
-        raise InputError(f"{size / 1e6:,.0f} MB is past the limit of {MAX_BYTES // 10**6} MB")
-
-
-def encoding_of(start: bytes) -> str:
-    """The Unicode encoding that a file's first bytes suggest."""
-    for mark, encoding in _MARKS.items():
-        if start.startswith(mark):
-            return encoding
-    even, odd = start[0:400:2].count(0), start[1:400:2].count(0)
-    if max(even, odd) > len(start[:400]) / 4:  # UTF-16 with no mark: half of each letter is zero
-        return "utf-16-le" if odd > even else "utf-16-be"
-    return "utf-8-sig"
+def check_size(size: int, limit: int = MAX_BYTES) -> None:
+    if size > limit:
+        raise InputError(f"{size / 1e6:,.0f} MB is past the limit of {limit // 10**6} MB")
 
 
 def read_text(path: Path, notes: Notes) -> str:
-    """UTF-8, UTF-16 and UTF-32 are recognised. Anything else is taken for Windows-1252."""
+    """In any of ENCODINGS, with any line ending."""
+    from charset_normalizer import from_path
+
     check_size(path.stat().st_size)
-    data = path.read_bytes()
-    encoding = encoding_of(data)
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError as error:
-        if encoding != "utf-8-sig":
-            raise InputError(f"not valid {encoding} at byte {error.start}, or cut short") from None
-        # Only the odd bytes are read as Windows-1252, since pasted text can mix the two.
-        text = data.decode(encoding, "multimind-1252")
-        notes.add("files not in UTF-8, read as Windows-1252")
-    text = text.rstrip("\0\x1a")
-    if "\0" in text:
-        raise InputError("unknown format: this is not text, JSON, CSV or xlsx")
+    # No threshold: emoji and odd names make talk look messy, and it is text all the same.
+    found = from_path(path, cp_isolation=ENCODINGS, threshold=math.inf).best()
+    if found is None or "\0" in (text := str(found).rstrip("\0\x1a")):
+        raise InputError("unknown format: if this is text, save it as UTF-8")
+    notes.add("files not in Unicode, read as Windows-1252", found.encoding == "cp1252")
     return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
-
-
-codecs.register_error("multimind-1252", _as_windows_1252)
 
 
 def parse_json(text: str) -> Any:

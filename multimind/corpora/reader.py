@@ -1,5 +1,6 @@
 """Any file or folder of games, in any format that we read. Contents decide, not file names."""
 
+import io
 import os
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -11,11 +12,27 @@ from pathlib import Path
 from multimind.corpora import llmafia, mafiascope
 from multimind.corpora.among_us import Outcomes, read_among_us
 from multimind.corpora.chatlog import read_chatlog
-from multimind.corpora.files import MAX_BYTES, Notes, check_size, encoding_of, parse_json, read_text
-from multimind.corpora.transcript import text_games, transcript_record, xlsx_games
+from multimind.corpora.files import MAX_BYTES, Notes, check_size, parse_json, read_text
+from multimind.corpora.transcripts import (
+    Transcript,
+    office_transcript,
+    text_transcript,
+    transcript,
+)
+from multimind.corpora.transcripts.chats import json_chat
+from multimind.corpora.transcripts.roster import transcript_record
+from multimind.corpora.transcripts.turns import Hints
 from multimind.game import GameRecord, InputError, from_dict, from_json
 
-SUFFIXES = (".json", ".jsonl", ".txt", ".csv", ".tsv", ".xlsx")
+SUFFIXES = tuple(".json .jsonl .txt .md .csv .tsv .xlsx .docx .vtt .srt .rtf".split())
+STREAMED = 10_000_000  # bytes. A larger file of records is read a line at a time, as UTF-8
+REFUSED = {
+    "\xd0\xcf\x11\xe0": "an old Excel or Word file: save it as xlsx, docx, CSV or text",
+    "{\\rtf": "this is RTF: save it as docx or plain text (in TextEdit: Format, Make Plain Text)",
+    "%PDF": "this is a PDF: copy its text into a text file",
+    "<!doctype html": "this is a web page: copy its text into a text file",
+    "<html": "this is a web page: copy its text into a text file",
+}
 _NOT_A_GAME = re.compile(
     r"[.~]|(?:readme|licen[sc]e|consent)\b|(?:run|study|avalon)\.json$|replies\.sqlite|.*\.game$",
     re.I,
@@ -29,14 +46,26 @@ Entries = Iterator[tuple[str, Callable[[], GameRecord]]]
 
 
 def read_games(
-    path: str | Path, notes: Notes | None = None, *, silent: Sequence[str] = (), fill: bool = False
+    path: str | Path,
+    notes: Notes | None = None,
+    *,
+    silent: Sequence[str] = (),
+    fill: bool = False,
+    players: Sequence[str] = (),
+    speaker_column: str = "",
+    text_column: str = "",
 ) -> Iterator[GameRecord]:
     """The games in a file or a folder. `docs/real-games.md` lists the formats.
 
     With `notes`, a broken file or game is noted there and the rest is still read. Without,
-    the first one raises InputError. `silent` names players of a transcript who never speak,
-    and `fill` lets it have fewer than three speakers.
+    the first one raises InputError.
+
+    The other arguments are for transcripts. `players` says who plays, `silent` adds some who never
+    speak, and `fill` allows fewer than three. A column is a header, or a number from 1.
     """
+    if isinstance(players, str) or isinstance(silent, str):
+        raise InputError("players must be a list of names, and not one text")
+    hints = Hints(players, silent, str(speaker_column), str(text_column), fill)
     account = notes or Notes()
 
     def fail(place: str, error: Exception) -> None:
@@ -46,7 +75,7 @@ def read_games(
         notes.errors.append(message)
 
     for file in _files(Path(path).expanduser(), account):
-        account.file, entries = str(file), _entries(file, account, silent, fill)
+        account.file, entries = str(file), _entries(file, account, hints)
         while True:
             try:
                 place, read = next(entries)
@@ -89,7 +118,7 @@ def _mafia_log(folder: Path, names: list[str]) -> str | None:
     if llmafia.CHAT in names:
         return llmafia.CHAT
     with suppress(OSError):
-        if mafiascope.LOG in names and _is_mafiascope(_opening(folder / mafiascope.LOG)[1]):
+        if mafiascope.LOG in names and _is_mafiascope(_opening(folder / mafiascope.LOG)):
             return mafiascope.LOG
     return None
 
@@ -98,51 +127,56 @@ def _is_mafiascope(opening: str) -> bool:
     return bool(mafiascope.OPENING.match(opening.lstrip()))
 
 
-def _opening(path: Path) -> tuple[bytes, str]:
+def _opening(path: Path) -> str:
+    """Enough of a file's first ASCII characters to tell its kind, whatever its encoding."""
     with path.open("rb") as file:
-        start = file.read(4096)
-    return start, start.decode(encoding_of(start), "ignore")
+        return file.read(4096).lstrip(b"\xef\xbb\xbf\xfe\xff\0").replace(b"\0", b"").decode("latin-1")
 
 
-def _entries(path: Path, notes: Notes, silent: Sequence[str], fill: bool) -> Entries:
-    start, opening = _opening(path)
-    encoding, suffix = encoding_of(start), path.suffix.lower()
+def _entries(path: Path, notes: Notes, hints: Hints) -> Entries:
+    opening, suffix = _opening(path), path.suffix.lower()
+    for start, advice in REFUSED.items():
+        if opening[: len(start)].lower() == start.lower():
+            raise InputError(advice)
+    if path.name == mafiascope.PROBES:
+        raise InputError(f"these are private answers: give its folder, or the {mafiascope.LOG}")
     if path.name == llmafia.CHAT or _is_mafiascope(opening):
         read = llmafia.read_llmafia if path.name == llmafia.CHAT else mafiascope.read_mafiascope
         yield from (("", partial(replace, day)) for day in read(path, notes))
-        return
-    if path.name == mafiascope.PROBES:
-        raise InputError(f"these are private answers: give its folder, or the {mafiascope.LOG}")
-    if start.startswith(b"\xd0\xcf\x11\xe0"):
-        raise InputError("an old Excel or Word file: save it as xlsx, CSV or text")
-    if start.startswith(b"PK\x03\x04") or suffix == ".xlsx":
-        games = xlsx_games(path, notes)
+    elif opening.startswith("PK\x03\x04") or suffix in (".xlsx", ".docx"):
+        yield from _games(office_transcript(path, hints, notes), notes, hints)
     elif _RECORD.match(opening) or (suffix == ".jsonl" and not _JSON_LIST.match(opening)):
-        yield from _json_lines(path, encoding)
-        return
+        yield from _json_lines(path, notes)
     elif _JSON.match(opening) or suffix in (".json", ".jsonl"):
-        yield from _json_document(path, notes)
-        return
+        yield from _json_document(path, notes, hints)
     else:
-        games = text_games(read_text(path, notes), path.stem, notes)
-    for id, turns in games.items():
-        place = f", game {id}" if len(games) > 1 else ""
-        yield place, partial(transcript_record, id, turns, notes, silent, fill=fill)
+        text = read_text(path, notes)
+        yield from _games(text_transcript(text, path.stem, hints, notes), notes, hints)
 
 
-def _json_lines(path: Path, encoding: str) -> Entries:
-    with path.open(encoding=encoding, errors="multimind-1252") as file:
-        for number, line in enumerate(iter(partial(file.readline, MAX_BYTES + 1), ""), 1):
+def _games(found: Transcript, notes: Notes, hints: Hints) -> Entries:
+    for id, turns in found.games.items():
+        place = f", game {id}" if len(found.games) > 1 else ""
+        yield place, partial(transcript_record, id, turns, found.form, hints, notes)
+
+
+def _json_lines(path: Path, notes: Notes) -> Entries:
+    is_large = path.stat().st_size > STREAMED
+    with path.open("rb") if is_large else io.BytesIO(read_text(path, notes).encode()) as file:
+        for number, line in enumerate(iter(partial(file.readline, MAX_BYTES + 1), b""), 1):
             check_size(len(line))
             if line.strip():
                 yield f", line {number}", partial(from_json, line)
 
 
-def _json_document(path: Path, notes: Notes) -> Entries:
+def _json_document(path: Path, notes: Notes, hints: Hints) -> Entries:
     text = read_text(path, notes)
     if not text.strip():
         raise InputError("the file is empty")
     document = parse_json(text)
+    if chat := json_chat(document, notes):
+        yield from _games(transcript(chat[0], {path.stem: chat[1]}), notes, hints)
+        return
     games = document if isinstance(document, list) else [document]
     known = ("messages", "Dialogue", "format")
     if not any(isinstance(game, dict) and game.keys() & known for game in games):

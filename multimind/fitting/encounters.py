@@ -1,5 +1,6 @@
 """The ToMnet's lessons: games at many tables of strangers, as one seat saw them."""
 
+import re
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -12,12 +13,13 @@ from tqdm.auto import tqdm
 from multimind.arena.table import Table, play_until
 from multimind.formats import replacing
 from multimind.game import Act, Action, InputError, Report, Role, Statement, View
-from multimind.players import Kind, Mind
+from multimind.players import Kind, Mind, player
 from multimind.players.actors import stances_after
 from multimind.players.bayes import bayes_vote, plain_speech
 from multimind.players.encounter import tomnet_tables
 from multimind.players.player import pick
 from multimind.players.population import FAMILIES
+from multimind.players.population.hybrid import QUIRKS
 from multimind.players.stories import every_story, story_acts
 from multimind.processes import process_pool
 from multimind.reasoner.manners import manners
@@ -38,6 +40,10 @@ class Lineup(NamedTuple):
     def families(self) -> list[str]:
         return [kind.split(":")[0] for kind in self.opponents]
 
+    def draws_on(self, family: str) -> bool:
+        """Whether any opponent is of this family, or is a hybrid with a part of it."""
+        return any(family in re.split("[:=]", kind) for kind in self.opponents)
+
 
 def lineups(population: Sequence[str], games: int, seed: int) -> list[Lineup]:
     """Enough for so many games. Half of the tables are of one kind, and the rest of two or three."""
@@ -46,6 +52,19 @@ def lineups(population: Sequence[str], games: int, seed: int) -> list[Lineup]:
         seats = rng.choice(list(SIZES), p=list(SIZES.values()))
         kinds = rng.choice(population, pick([1, 1, 2, 3], rng))
         found.append(Lineup(tuple(rng.choice(kinds, seats - 1).tolist()), seed * 10**6 + number))
+    return found
+
+
+def hybrid_lineups(population: Sequence[str], games: int, seed: int) -> list[Lineup]:
+    """Each table is of a new kind: a hybrid of the population's, with about half of the quirks."""
+    rng, found = np.random.default_rng(seed), []
+    families = [kind.split(":")[0] for kind in population]
+    for number in range(-(-games // GAMES)):
+        seats = rng.choice(list(SIZES), p=list(SIZES.values()))
+        parts = {part: pick(families, rng) for part in ("stories", "opinions", "votes")}
+        quirks = {name: round(rng.uniform(0, 0.8), 2) for name in QUIRKS if rng.random() < 0.5}
+        kind = str(player("hybrid", **parts, **quirks))
+        found.append(Lineup((kind,) * (seats - 1), seed * 10**6 + number))
     return found
 
 

@@ -43,10 +43,13 @@ class Night:
         """The seat with a choice to make among `options`, or None at dawn."""
         return self._asleep[0] if self._asleep else None
 
-    def play(self, move: NightMove) -> None:
+    def play(self, move: NightMove, *, recorded: bool = False) -> None:
+        """The authors' engine lets a Troublemaker swap its own card, so a `recorded` one may."""
         seat = self._asleep[0]
         role = self.dealt[seat]
-        if move not in self.options:
+        swaps = [NightMove((seat, other)) for other in range(len(self.cards)) if other != seat]
+        is_own_swap = recorded and role is Role.TROUBLEMAKER and move in swaps
+        if move not in self.options and not is_own_swap:
             raise IllegalMove(f"the {role.title()} in seat {seat} cannot play {move!r}")
         seen: tuple[Role, ...] = ()
         if role in (Role.SEER, Role.WEREWOLF):

@@ -12,6 +12,7 @@ from multimind.game.roles import Role, Rules, Team, check_table_size
 from multimind.game.statement import MAX_STATEMENTS, Statement, check_seat, check_statement
 
 Matrix = tuple[tuple[float, ...] | None, ...]
+MAX_NAME = 100  # characters
 
 
 class Source(StrEnum):
@@ -153,7 +154,7 @@ class GameRecord:
             move = self.night[seat]
             if move is None and dealt[seat] not in (Role.WEREWOLF, Role.SEER):
                 raise InputError(f"cannot be replayed: the {dealt[seat].title()}'s move is missing")
-            night.play(move or PASS)
+            night.play(move or PASS, recorded=self.source is not Source.SIMULATED)
         for seat, move in enumerate(self.night):
             if move not in (None, PASS) and seat not in night.moves:
                 raise InputError(f"the {dealt[seat].title()} in seat {seat} has no night move")
@@ -170,5 +171,7 @@ def check_names(players: Sequence[str]) -> None:
     if isinstance(players, str) or not all(isinstance(p, str) and p.strip() for p in players):
         raise InputError(f"players must be a list of names, not {players!r}")
     check_table_size(len(players))
+    if max(map(len, players)) > MAX_NAME:
+        raise InputError(f"a name is past the limit of {MAX_NAME} characters")
     if len({name.casefold() for name in players}) < len(players):
         raise InputError(f"two players share a name: {', '.join(players)}")

@@ -46,7 +46,7 @@ def from_dict(data: Any) -> GameRecord:
             raise InputError(f"the record has no {name}")
         try:
             values[name] = _maybe(parse)(data.get(name))
-        except (TypeError, KeyError, ValueError, AttributeError) as error:
+        except (TypeError, LookupError, ValueError, AttributeError, OverflowError) as error:
             raise InputError(f"the record's {name} cannot be read: {error}") from None
     return GameRecord(**values)
 

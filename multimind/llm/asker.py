@@ -43,7 +43,7 @@ class Asker:
         """
         model = self.model._replace(temperature=0.0) if steady else self.model
         question = f"{question}\n\n{self.fill('format', shape=sketch(schema))}"
-        problem = ""
+        problem, cut_off = "", list[Model]()
         for attempt in range(self.tries):
             again = f"\n\n{self.fill('again', problem=problem)}" if attempt else ""
             messages = [{"role": "system", "content": system}]
@@ -54,9 +54,14 @@ class Asker:
                 problem = "it was a refusal"
                 continue
             try:
-                return read(reply.text, schema, optional)
+                answer = read(reply.text, schema, optional)
             except Unreadable as error:
                 problem = str(error)
+            else:
+                for each in cut_off:
+                    self.client.remember(each, model)
+                return answer
             if reply.ending == "length":  # a model that thinks may need far more room
+                cut_off.append(model)
                 problem, model = "it was cut off", model._replace(max_tokens=3 * model.max_tokens)
         raise Unreadable(problem)

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 import os
 import random
 import re
@@ -10,20 +11,21 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
-from multimind.llm.dialects import (
-    WAYS,
-    Messages,
-    Model,
-    diagnose,
-    error_message,
-    read_completion,
-    request_options,
-    retry_after,
-)
+from multimind.llm.dialects import WAYS, Messages, Model, read_completion, request_options
 from multimind.llm.ledger import Ledger, LLMError, Reply
 from multimind.llm.replies import Schema
+from multimind.llm.troubles import (
+    SHORTEST_LIMIT,
+    TOO_LONG,
+    Remedy,
+    diagnose,
+    error_message,
+    hidden_status,
+    lower_limit,
+    retry_after,
+)
 
 WAITS = (0.5, 1, 2, 4, 8, 16, 32, 60)  # seconds before each retry of a 429 or a 5xx
 SILENCES = 2  # the retries of a server that cannot be reached, or does not answer in time
@@ -33,6 +35,17 @@ SILENCES = 2  # the retries of a server that cannot be reached, or does not answ
 class _Server:
     api: Any
     ways: dict[str, int] = field(default_factory=lambda: dict.fromkeys(WAYS, 0))
+    lowest_limit: float = math.inf  # on a reply's tokens, that a seat has asked for
+    overrun: int = 0  # the most by which it has passed a limit. That much more is booked
+
+
+class _Failure(NamedTuple):
+    account: str  # for the user
+    remedy: Remedy = Remedy.RETRY
+    detail: str = ""
+    said: str = ""
+    wait: float = 0.0
+    is_silence: bool = False
 
 
 class Client:
@@ -58,6 +71,7 @@ class Client:
         self._servers: dict[tuple[str, str], _Server] = {}
         self._lock, self._stopped, self._why = threading.Lock(), threading.Event(), ""
         self._asking: dict[str, threading.Lock] = {}
+        self._limits: dict[Model, int] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -96,56 +110,96 @@ class Client:
         finally:
             self._asking.pop(key, None)
 
-    def _send(self, key: str, model: Model, messages: Messages, schema: Schema) -> Reply:
-        import openai
+    def remember(self, asked: Model, worked: Model) -> None:
+        """From now on, a request with the first model's limit on tokens is sent with the second's."""
+        key = self._limit_key(self.check(asked))
+        self._limits[key] = max(self._limits.get(key, 0), worked.max_tokens)
 
-        server, failures, silences = self._server(model), 0, 0
-        # No token is shorter than a byte, and a server may put the schema in the prompt.
-        most = len(json.dumps([messages, schema])) + 64 + model.max_tokens
+    def _limit_key(self, model: Model) -> Model:
+        return model._replace(temperature=0.0)
+
+    def _send(self, key: str, asked: Model, messages: Messages, schema: Schema) -> Reply:
+        """Until there is a reply, by the remedies in `troubles.py`."""
+        server, failures, silences = self._server(asked), 0, 0
+        limit = self._limits.get(self._limit_key(asked), asked.max_tokens)
+        server.lowest_limit = min(server.lowest_limit, asked.max_tokens)
         while not self._stopped.is_set():
-            ways, start = dict(server.ways), time.perf_counter()
-            reply, cost, wait = None, most, 0.0
-            self.ledger.charge(most)
-            try:
-                options = request_options(model, schema, ways)
-                create = server.api.chat.completions.with_raw_response.create
-                body = create(model=model.name, messages=messages, **options).http_response.text
-                reply = read_completion(_without_secrets(body, model.server), messages, start)
-                cost = reply.prompt_tokens + reply.completion_tokens if reply else 0
-                trouble = f"the server sent no chat completion: check {model.server}_BASE_URL"
-                silences += 1
-            except openai.APITimeoutError:
-                trouble, silences = f"no answer came in {self.timeout:g} s", silences + 1
-            except openai.APIConnectionError as error:
-                if "Connect" in type(error.__cause__).__name__:
-                    cost = 0
-                trouble = f"the server cannot be reached: check {model.server}_BASE_URL"
-                silences += 1
-            except openai.APIStatusError as error:
-                cost, response = 0, error.response
-                said = " ".join(_without_secrets(response.text, model.server).split())
-                trouble = f"the server said {response.status_code}: {error_message(said)}"
-                wait = retry_after(response.headers.get("retry-after", ""))
-                match diagnose(response.status_code, said.lower(), wait, ways):
-                    case "retry":
-                        pass
-                    case "refusal":
-                        reply = Reply("", "refusal")
-                    case setting if setting in WAYS:
-                        server.ways[setting] = max(server.ways[setting], ways[setting] + 1)
-                        continue
-                    case cause:
-                        cause = cause.format(server=model.server)
-                        raise LLMError(f"{model.name}: {cause} ({trouble})") from None
-            finally:
-                self.ledger.settle(most - cost, key, reply)
-            if reply:
-                return reply
+            ways, model = dict(server.ways), asked._replace(max_tokens=limit)
+            answer = self._request(key, model, messages, schema, ways)
+            if isinstance(answer, Reply):
+                return answer
+            if answer.remedy is Remedy.OTHER_WAY:
+                self._send_otherwise(server, answer, ways[answer.detail] + 1, model)
+                continue
+            # A context may be full only because the limit was raised.
+            is_ours = answer.detail == TOO_LONG and limit > server.lowest_limit
+            if answer.remedy is Remedy.SHRINK or is_ours:
+                if (limit := lower_limit(answer.said, limit)) >= SHORTEST_LIMIT:
+                    continue
+                raise LLMError(f"{model.name}: {TOO_LONG} ({answer.account})")
+            if answer.remedy is Remedy.STOP:
+                cause = answer.detail.format(server=model.server)
+                raise LLMError(f"{model.name}: {cause} ({answer.account})")
+            silences += answer.is_silence
             if silences > SILENCES or failures == len(self.waits):
-                raise LLMError(f"{model.name}: after {failures + 1} tries, {trouble}")
-            self._stopped.wait(max(wait, self.waits[failures] * random.uniform(0.8, 1.2)))
+                raise LLMError(f"{model.name}: after {failures + 1} tries, {answer.account}")
+            self._stopped.wait(max(answer.wait, self.waits[failures] * random.uniform(0.8, 1.2)))
             failures += 1
         raise LLMError(self._why)
+
+    def _send_otherwise(self, server: _Server, failure: _Failure, way: int, model: Model) -> None:
+        setting = failure.detail
+        if setting == "limit" and not WAYS[setting][way] and self.ledger.max_tokens is not None:
+            raise LLMError(
+                f"{model.name}: the server takes no limit on a reply's length, so a cap on tokens "
+                f"cannot be kept. Cap the calls instead ({failure.account})"
+            )
+        server.ways[setting] = max(server.ways[setting], way)
+
+    def _request(
+        self, key: str, model: Model, messages: Messages, schema: Schema, ways: dict[str, int]
+    ) -> Reply | _Failure:
+        """One request. It is booked at the most that it could cost, and only a reply is kept."""
+        import openai
+
+        server, start = self._server(model), time.perf_counter()
+        # No token is shorter than a byte, and a server may put the schema in the prompt.
+        usual = len(json.dumps([messages, schema])) + 64 + model.max_tokens
+        self.ledger.charge(most := usual + server.overrun)
+        reply, cost = None, most
+        try:
+            create = server.api.chat.completions.with_raw_response.create
+            try:
+                options = request_options(model, schema, ways)
+                response = create(model=model.name, messages=messages, **options).http_response
+            except openai.APIStatusError as error:
+                response = error.response
+            except openai.APITimeoutError:
+                return _Failure(f"no answer came in {self.timeout:g} s", is_silence=True)
+            except openai.APIConnectionError as error:
+                cost = 0 if "Connect" in type(error.__cause__).__name__ else most
+                trouble = f"the server cannot be reached: check {model.server}_BASE_URL"
+                return _Failure(trouble, is_silence=True)
+            body = _without_secrets(response.text, model.server)
+            status = hidden_status(body) if response.is_success else response.status_code
+            found = read_completion(body, messages, model.max_tokens, start)
+            cost = found.prompt_tokens + found.completion_tokens if found else 0
+            server.overrun = max(server.overrun, cost - usual)
+            if not status:
+                trouble = f"the server sent no chat completion: check {model.server}_BASE_URL"
+                return (reply := found) or _Failure(trouble, is_silence=True)
+            said = " ".join(body.split())
+            row = diagnose(status, said, [each for each in WAYS if WAYS[each][ways[each]]])
+            if row.remedy is Remedy.REFUSAL:
+                return (reply := Reply("", "refusal"))
+            if row.remedy is Remedy.CUT_OFF:
+                cost = usual
+                return (reply := Reply("", "length", completion_tokens=model.max_tokens))
+            account = f"the server said {status}: {error_message(said)}"
+            wait = retry_after(response.headers.get("retry-after", ""), said)
+            return _Failure(account, row.remedy, row.detail, said, wait)
+        finally:
+            self.ledger.settle(most - cost, key, reply)
 
     def _server(self, model: Model) -> _Server:
         import openai

@@ -51,7 +51,7 @@ class Ledger:
         if path:
             Path(path).parent.mkdir(parents=True, exist_ok=True)
         with self._guarded():
-            self._db = sqlite3.connect(path or ":memory:", 60, check_same_thread=False)
+            self._db = sqlite3.connect(path or ":memory:", timeout=60, check_same_thread=False)
             (version,) = self._db.execute("PRAGMA user_version").fetchone()
             if not self._db.execute("SELECT * FROM sqlite_master").fetchone():
                 self._db.executescript(f"PRAGMA journal_mode = WAL; BEGIN; {TABLES} COMMIT;")

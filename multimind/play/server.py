@@ -3,7 +3,6 @@
 import json
 import os
 import secrets
-import signal
 import socket
 import subprocess
 import sys
@@ -69,7 +68,6 @@ def serve_room(settings: dict[str, Any], port: int = 0, browser: bool = True) ->
                 command, cwd=folder, env=env, stdin=subprocess.DEVNULL, stderr=file
             )
         with server:
-            stop = signal.signal(signal.SIGTERM, lambda *_: server.terminate())
             try:
                 _wait_for(server, port, log)
                 address = f"http://127.0.0.1:{port}/?token={token}"
@@ -80,7 +78,6 @@ def serve_room(settings: dict[str, Any], port: int = 0, browser: bool = True) ->
                 return server.wait()
             finally:
                 server.terminate()
-                signal.signal(signal.SIGTERM, stop)
 
 
 def _write_app(folder: Path, port: int, token: str) -> None:

@@ -34,6 +34,7 @@ KINDS = {
     "sleuth": "multimind.players.population:SleuthPlayer",
     "partisan": "multimind.players.population:PartisanPlayer",
     "lifelike": "multimind.players.population:LifelikePlayer",
+    "hybrid": "multimind.players.population.hybrid:HybridPlayer",
 }
 METHODS = ("night", "speak", "vote")  # what makes a class a player
 _TRUTHS = {"true": True, "1": True, "false": False, "0": False}
