@@ -3,7 +3,7 @@ name: multimind
 channels: [conda-forge, nodefaults]
 dependencies:
   - python=3.11
-  - nodejs>=18
+  - nodejs=22
   - pytorch-cpu>=2.5
   - cloudpickle
   - ipywidgets

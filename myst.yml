@@ -30,8 +30,8 @@ project:
         - file: notebooks/10_retraining.ipynb
         - file: notebooks/11_reanalysis.ipynb
         - file: notebooks/11_significance.ipynb
-        - file: notebooks/12_beyond.ipynb
         - file: notebooks/12_population.ipynb
+        - file: notebooks/12_beyond.ipynb
         - file: notebooks/13_people.ipynb
     - title: Take it further
       children:

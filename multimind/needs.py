@@ -22,8 +22,8 @@ def python_fault(version: tuple[int, ...]) -> str | None:
         return None
     oldest, newest, ours = (".".join(map(str, each[:2])) for each in (*PYTHONS, version))
     return (
-        f"the pinned packages serve Python {oldest} to {newest}, and this is {ours}. Install one of "
-        f"those from python.org, and name it: make PYTHON=python{newest}"
+        f"the pinned packages serve Python {oldest} to {newest}, and this is {ours}. Install one "
+        f"of those from python.org, and name it: make PYTHON=python{newest}"
     )
 
 
@@ -49,7 +49,9 @@ def node_fault() -> str | None:
         return f"Jupyter Book needs Node.js, and there is none here: {GET_NODE}"
     if node < (18,) or node[0] in (19, 21):
         major = node[0] if node else "of an unknown version"
-        return f"Node.js {major} is too old for Jupyter Book, which takes 18, 20, or 22 up: {GET_NODE}"
+        return (
+            f"Node.js {major} is too old for Jupyter Book, which takes 18, 20, or 22 up: {GET_NODE}"
+        )
     if npm is None or npm < OLDEST_NPM:
         return f"Jupyter Book needs npm 8.6 or later. On Debian, `apt install npm`; or {GET_NODE}"
     return None

@@ -28,12 +28,12 @@ checkpoint = "auto"  # the model of `multimind`: a shipped name, a path, or FILE
 budget = 500
 depth = 3
 emotions = "both"  # both, face, tone, none, fixed or random
-win_checkpoint = "insider"  # the same for `multimind-win`
+win_checkpoint = "auto"  # the same for `multimind-win`
 win_budget = 100
 workers = 2
 # The recorded experiments. Change one of these or a setting above, and its experiment runs now.
 arms = ["random", "silent", "bayes", "multimind", "multimind-win"]
-controls = ["random-plan", "untrained", "paper-recipe", "literal"]  # of `multimind`
+controls = ["random-plan", "untrained", "paper-recipe", "literal", "insider"]
 arm_games = 5000
 mixed_players = ["multimind", "multimind-win", "bayes", "cloned", "silent"]
 mixed_games = 800
@@ -101,7 +101,7 @@ use_style()
 # %%
 USUAL = {
     "multimind": {"checkpoint": "auto", "budget": 500, "depth": 3, "emotions": "both"},
-    "multimind-win": {"checkpoint": "insider", "budget": 100},
+    "multimind-win": {"checkpoint": "auto", "budget": 100},
 }
 CHOSEN = {
     "multimind": {"checkpoint": checkpoint, "budget": budget, "depth": depth, "emotions": emotions},
@@ -124,6 +124,8 @@ CONTROLS = {
 
 def seated(kind):
     """A kind of player, with any of its settings that you have changed."""
+    if kind == "insider":
+        return player(seated("multimind-win"), checkpoint="insider")
     if kind in CONTROLS:
         return player(seated("multimind"), **CONTROLS[kind])
     changes = {name: v for name, v in CHOSEN.get(kind, {}).items() if v != USUAL[kind][name]}
@@ -321,7 +323,8 @@ show(duels.rename_axis(index="wins against", columns=None).reset_index())
 # | `paper-recipe` | The MCTS plan of `selfplay`, which was trained as the paper's model was |
 # | `multimind` | The MCTS plan of [our model](./04_actor.ipynb) |
 #
-# `literal` recites its plan and tells no story. It is not the paper's agent, and is here to show what an actor is for.
+# `literal` recites its plan and tells no story. It is not the paper's agent, and is here to show what an actor is for. `insider` is
+# `multimind-win` with [a model that learned from `bayes` alone](./12_beyond.ipynb).
 
 
 # %%
@@ -372,8 +375,8 @@ seats = pd.concat([arm(kind, rival) for rival in ("bayes", "cloned") for kind in
 # %%
 # | label: fig-tournament
 # | caption: Win rate and votes received in one seat among opponents of one kind, with 95% intervals. Every arm plays the same deals.
-fig, axes = plt.subplots(2, 2, figsize=(8, 5.6), sharey=True, sharex="col")
-settings = {"bayes": "among bayes (in distribution)", "cloned": "among cloned (never trained on)"}
+fig, axes = plt.subplots(2, 2, figsize=(8, 6), sharey=True, sharex="col")
+settings = {"bayes": "among bayes", "cloned": "among cloned"}
 for pair, (opponent, title) in zip(axes, settings.items(), strict=True):
     for ax, column in zip(pair, ["won", "votes_received"], strict=True):
         for place, kind in enumerate(everyone):
@@ -497,9 +500,11 @@ show(
 # wins by {eval}`lead("multimind", "bayes", "bayes")` points among `bayes`, and by {eval}`lead("multimind", "bayes", "cloned")` among `cloned`. With the
 # paper's recipe for the model, the two are {eval}`lead("paper-recipe", "bayes", "bayes")` and {eval}`lead("paper-recipe", "bayes", "cloned")`.
 #
-# `multimind-win`, which plans for its team, is at {eval}`lead("multimind-win", "bayes", "bayes")` points among `bayes` and
-# {eval}`lead("multimind-win", "bayes", "cloned")` among `cloned`. A model of other minds is a model of *some* minds, and the gap between
-# those two numbers is how much of its skill belongs to the opponents that it learned from.
+# `insider`, which plans for its team, is at {eval}`lead("insider", "bayes", "bayes")` points among `bayes` and
+# {eval}`lead("insider", "bayes", "cloned")` among `cloned`. A model of other minds is a model of *some* minds, and the gap between
+# those two numbers is how much of its skill belongs to the opponents that it learned from. `multimind-win` learned from many kinds, these two
+# among them, and is at {eval}`lead("multimind-win", "bayes", "bayes")` and {eval}`lead("multimind-win", "bayes", "cloned")`. Its test among
+# kinds that it has not met is in [its own chapter](./12_beyond.ipynb).
 #
 # The paper's authors could fairly object that our listeners are not LLMs. A `bayes` listener is moved mostly by stories, which the plan leaves
 # alone, and an LLM may be far easier to sway with an accusation. So none of this ranks the paper's LLM agent: that takes

@@ -55,6 +55,7 @@ from multimind.display import (
 )
 from multimind.exercises import check
 from multimind.players import BayesPlayer
+from multimind.players.population import FAMILIES
 
 use_style()
 
@@ -144,13 +145,13 @@ knobs(calculate, one=RATE, other=RATE, games=(10, 5000, 10), correlation=(0, 0.9
 # deal, a seat and a night.
 
 # %%
-KINDS = "bayes silent random-plan untrained paper-recipe multimind literal multimind-win".split()
+KINDS = "bayes silent random-plan untrained paper-recipe multimind literal insider multimind-win".split()
 arms = {(k, table): recorded(f"arm-{k}-{table}") for table in ("bayes", "cloned") for k in KINDS}
-ours, script = arms["multimind-win", "cloned"], arms["bayes", "cloned"]
+ours, script = arms["insider", "cloned"], arms["bayes", "cloned"]
 agreement = pd.crosstab(ours.won, script.won)
 show(
     pd.DataFrame(agreement.to_numpy(), ["lost", "won"], ["bayes lost", "bayes won"])
-    .rename_axis("multimind-win, among cloned")
+    .rename_axis("insider, among cloned")
     .reset_index()
 )
 
@@ -190,7 +191,7 @@ likeness = ours.won.corr(script.won)
 #
 # Make twenty comparisons between equals, and one of them will look real. Holm's method
 # {cite:p}`holm1979simple` keeps the chance of *any* false finding in a family below $\alpha$. The
-# first three families here were [planned in advance](./plan.md). The opening page takes its verdicts from these tests.
+# first four families here were [planned in advance](./plan.md). The opening page takes its verdicts from these tests.
 
 # %% tags=["hide-input"]
 BOTH, TABLES = ["won", "votes_received"], ["bayes", "cloned"]
@@ -206,10 +207,11 @@ def paired(family, name, first, second, measures=BOTH):
 
 def single_seats():
     pairs = [("multimind", other) for other in ("bayes", "random-plan", "untrained", "silent")]
-    ours = [("multimind-win", "bayes"), ("multimind-win", "literal"), ("literal", "bayes")]
+    ours = [("insider", "bayes"), ("insider", "literal"), ("literal", "bayes")]
     families = {
         "single seats": ([*pairs, ("paper-recipe", "bayes")], BOTH),
-        "our agent": (ours, ["won"]),
+        "the insider": (ours, ["won"]),
+        "our agent": ([("multimind-win", "bayes")], ["won"]),
     }
     for family, (chosen, measures) in families.items():
         for table, (kind, other) in product(TABLES, chosen):
@@ -281,6 +283,18 @@ def clustered(family, name, measure, values, clusters):
     return about | mean_interval(values, clusters)._asdict() | {"p": fit.pvalues.iloc[0]}
 
 
+def strangers():
+    """The agent with a family left out, less `bayes`: in each family, and over all four."""
+    rows = pd.concat(recorded(f"beyond-without-{family}") for family in FAMILIES)
+    for seats, at_size in rows.groupby("seats"):
+        for name, part in [*at_size.groupby("family"), ("strangers", at_size)]:
+            ours, script = (
+                part[part.arm == arm].groupby("game", as_index=False).won.mean()
+                for arm in ("ours", "bayes")
+            )
+            yield from paired("our agent", f"among {name}, {seats} seats", ours, script, ["won"])
+
+
 def forecasts():
     """The nats a vote that the fine-tuned model saves, on each corpus."""
     for source, part, percent in [
@@ -327,7 +341,8 @@ def statements():
         yield clustered("statements", f"{agent} less a random plan", "suspicion", gap, true.index)
 
 
-families = [single_seats(), whole_teams(), ablations(), retraining(), forecasts(), statements()]
+families = [single_seats(), strangers(), whole_teams(), ablations(), retraining()]
+families += [forecasts(), statements()]
 everything = pd.DataFrame(row for family in families for row in family)
 everything["Holm"] = everything.groupby("family").p.transform(
     lambda p: multipletests(p, method="holm")[1]
@@ -363,7 +378,13 @@ show_tests(by_family["single seats"])
 show_tests(by_family["whole teams"])
 
 # %% [markdown]
-# Our own agent:
+# The insider, which learned from `bayes` alone:
+
+# %% tags=["hide-input"]
+show_tests(by_family["the insider"])
+
+# %% [markdown]
+# Our agent, at the same tables and among strangers:
 
 # %% tags=["hide-input"]
 show_tests(by_family["our agent"])
@@ -373,7 +394,7 @@ show_tests(by_family["our agent"])
 # does. Here are those that looked clear when taken alone.
 
 # %% tags=["hide-input"]
-is_planned = everything.family.isin(["single seats", "whole teams", "our agent"])
+is_planned = everything.family.isin(["single seats", "whole teams", "the insider", "our agent"])
 planned, explored = everything[is_planned], everything[~is_planned]
 show_tests(explored[explored.p < alpha])
 

@@ -7,14 +7,12 @@
 # ---
 
 # %% [markdown]
-# # Can we plan for the win?
+# # An agent that wins among strangers
 #
-# The paper's planner wants to be suspected less, and plans neither its story of the night nor its vote. We start from the
-# `literal` actor, which says only what is planned, and hand the planner one more thing at a time. The result is
-# `multimind-win`. It keeps to two rules: it sees only what its seat sees, and it never asks an opponent what it would do. It does share
-# the posterior and the script of `bayes`, so it starts out well fitted to that opponent. All the games
-# here are **simulated**, and all are against `bayes`: the agent was frozen before it met `cloned`
-# in [the tournament](./07_tournament.ipynb).
+# The paper's planner wants to be suspected less. Can an agent plan for its team's *win* instead, and still win among players whom it has
+# never met? We first build one that learns from `bayes` alone, and watch it fail elsewhere. Then we train one that works out whom it is facing.
+# That is `multimind-win`. Both see only what their seat sees, and never ask an opponent what it would do. All the games are **simulated**, but
+# for GPT-4's at the end.
 
 # %% tags=["parameters"]
 seed = 0
@@ -29,38 +27,63 @@ vote_games = 3000
 vote_epochs = 10
 games = 1020  # a step of the ladder
 budget = 100
+population_games = 32000  # for the ToMnet, as are the next three
+hybrid_games = 24000
+tomnet_epochs = 3
+practice_games = 1000
+left_out = ["gut", "sleuth", "partisan", "lifelike"]
+left_out_games = 3000  # with each family, at each size of table
+table_sizes = [5, 7]
+step_games = 400  # with each family, for each step
+redo_left_out = False  # --fresh keeps those rows, which take an hour
+watched_games = 20  # played in this run, with each kind
 
 # %% tags=["hide-input"]
 from functools import partial
-from itertools import count
+from itertools import count, pairwise
 
+import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
+import seaborn as sns
 
 from multimind.actor import voice
 from multimind.arena import Table, compare, play_arm, play_games, play_until, self_play
+from multimind.corpora import part_folder, study_games
 from multimind.display import (
     change,
-    effects_table,
     keep_figure,
+    mean_interval,
+    overturned,
+    percent_interval,
     plot_effects,
     show,
     use_style,
-    verdict,
 )
 from multimind.exercises import check
-from multimind.fitting import Explorer, insider_lessons, train_insider
-from multimind.game import Role
+from multimind.fitting import (
+    POPULATION,
+    Explorer,
+    Prober,
+    gather,
+    hybrid_lineups,
+    insider_lessons,
+    lineups,
+    train_insider,
+    train_tomnet,
+)
+from multimind.game import Role, decide, recorded_view
 from multimind.paths import product
-from multimind.players import player
+from multimind.perceiver import perceive
+from multimind.players import make_player, player
 from multimind.players.winning import WinPlayer
-from multimind.reasoner import Insider, Reasoner, preset, save_model, train
+from multimind.reasoner import Insider, Reasoner, ToMnet, preset, save_model, train
 from multimind.results import made, results
 
 use_style()
 
 # %% [markdown]
-# ## A model of the votes, from inside one seat
+# ## Learning from one opponent
 #
 # To plan for a win, an agent needs to know how the others will *vote*, in each way that the cards might
 # lie. The paper's reasoner cannot say: it hears no story, and it does not know what the speaker knows.
@@ -121,40 +144,12 @@ second = made(retrained, "insider")
 # {eval}`f"{explored.loss.iloc[-1]:.2f}"`. On the agent's own games it loses {eval}`f"{retrained.loss.iloc[0]:.2f}"`
 # before retraining, and {eval}`f"{retrained.loss.iloc[-1]:.2f}"` after.
 #
-# ## One decision
-#
-# The agent takes over a Werewolf's seat, at its first turn to speak.
-
-# %%
-for number in count(game_number):
-    game, players, _ = Table(["bayes"] * 5, seed).deal(number)
-    play_until(game, players, 3)
-    if (view := game.view(game.turn)).card is Role.WEREWOLF:
-        break
-agent = WinPlayer(np.random.default_rng(seed), checkpoint=second, budget=budget)
-for statement in (*view.statements, agent.speak(view)):
-    print(f"{view.players[statement.speaker]}: {statement.text}")
-
-# %% [markdown]
-# It chose a story, and then the acts to go with it. These were its best few, with the chance of winning
-# that it expected from each. Do not be surprised if it confesses. A Werewolf's card is often swapped away in
-# the night, and then the truth is what wins for its new team.
+# A ladder of agents leads from the paper's planner to this one. Each step keeps what came before it, and changes one thing. All use the search
+# `climb` with {eval}`budget` evaluations, and play the same {eval}`f"{games:,}"` deals among `bayes`. The last two are side branches.
 
 # %% tags=["hide-input"]
-worded = [(voice(said, view.players, agent.rng).text, chance) for said, chance in agent.considered]
-show(pd.DataFrame(worded, columns=["it considered saying", "chance of winning"]), digits=2)
-
-# %% [markdown]
-# ## What each idea adds
-#
-# Each step of this ladder keeps what came before it, and changes one thing. All use the search `climb`, with
-# {eval}`budget` evaluations, and play the same {eval}`f"{games:,}"` deals. Those are not the deals on which we
-# developed the agent. The model with vote labels also has tokens for stories, which the next step needs.
-# The last two steps are side branches, each from the shipped agent.
-
-# %%
 win = partial(player, "multimind-win")
-shipped = "multimind-win" if second == "insider" else win(checkpoint=second)
+insider = win(checkpoint=second)
 AS_THE_PAPER = {"emotions": "both", "voting": "bayes"}
 STEPS = {
     "bayes": "bayes",
@@ -165,12 +160,11 @@ STEPS = {
     "the insider model": win(checkpoint=first, voting="bayes", reports="script"),
     "planned bluffs": win(checkpoint=first, voting="bayes"),
     "a planned vote": win(checkpoint=first),
-    "its own games": shipped,
-    "all stories planned": player(shipped, reports="plan"),
-    "adapting": player(shipped, adapt=True),
+    "its own games": insider,
+    "all stories planned": player(insider, reports="plan"),
+    "adapting": player(insider, adapt=True),
 }
-SHIPPED = "its own games"
-BRANCHES = ["all stories planned", "adapting"]
+TOP = "its own games"
 
 
 def vote_model(games, epochs, seed, work):
@@ -199,7 +193,7 @@ def climb_ladder(steps, games, budget, vote_games, vote_epochs, seed, work=None)
 # %%
 settings = {"steps": STEPS, "games": games, "budget": budget, "seed": seed + 8200}
 settings |= {"vote_games": vote_games, "vote_epochs": vote_epochs}
-few = {"steps": {SHIPPED: STEPS[SHIPPED]}, "games": 5}
+few = {"steps": {TOP: STEPS[TOP]}, "games": 5}
 ladder = results(
     "beyond-ladder",
     climb_ladder,
@@ -217,27 +211,19 @@ plot_effects(over_bayes, "bayes")
 keep_figure("ladder")
 
 # %% [markdown]
-# The table sets each step against the one before it. Its first row is the paper's reward, with the literal actor,
-# against `bayes`. That loss is the actor's, and says nothing of the paper's agent.
-
-# %%
-before = dict(zip(list(STEPS)[1:], STEPS, strict=False)) | dict.fromkeys(BRANCHES, SHIPPED)
-steps = {name: compare(arms[name], arms[other]) for name, other in before.items()}
-show(effects_table(steps).rename(columns={"arm": "step"}))
-
-# %% [markdown]
-# *Adapting* scores the model on each opponent as the game goes on, by how well it foresaw their accusations,
-# and trusts its forecast of that opponent only so far. These opponents are the very kind that it learned, so
-# there is little to adapt to. Here it can show what adapting costs. For what it gains, we need opponents
-# that the model does not know, without using up `cloned`: `bayes` players who talk at random half of the time.
+# The first two steps of [](#fig-ladder) lose heavily. That is the fault of the [literal actor](./04_actor.ipynb), which tells no story, and says nothing of the
+# paper's agent. Stories bring the agent level with `bayes`, and the insider model takes it {eval}`change(over_bayes[TOP]).text(1)` points ahead.
+#
+# The branch *adapting* was a first try at coping with strangers. It trusts the model's forecast of each opponent only as far as the model has
+# foreseen that opponent's accusations. We try it among `bayes` players who talk at random half of the time.
 
 
-# %%
+# %% tags=["hide-input"]
 def among_strangers(games, budget, seed):
     kinds = {"fixed": False, "adapting": True}
     table = {"opponents": "bayes:noise=0.5", "games": games, "seed": seed, "workers": workers}
     return pd.concat(
-        play_arm(player(shipped, budget=budget, adapt=on), **table).assign(arm=name)
+        play_arm(player(insider, budget=budget, adapt=on), **table).assign(arm=name)
         for name, on in kinds.items()
     )
 
@@ -247,32 +233,275 @@ strangers = results(
     "beyond-strangers", among_strangers, settings, models=[second], sample={"games": 10}
 )
 
-# %% tags=["hide-input"]
-adapted = {
-    name: compare(rows, strangers[strangers.arm == "fixed"])
-    for name, rows in strangers.groupby("arm")
-}
-show(effects_table(adapted, "fixed"))
-
-
-# %% tags=["remove-cell"]
-def steps_that_win(word):
-    return (
-        ", ".join(name for name in list(steps)[1:] if verdict(change(steps[name])) == word)
-        or "none"
-    )
-
+adapted = compare(*(strangers[strangers.arm == name] for name in ("adapting", "fixed")))
 
 # %% [markdown]
-# ## The answer
+# It changes the wins by {eval}`change(adapted).text(1)` points. Doubting a model is not the same as having a better one, and this model knows
+# one listener. Among `cloned` it [does worse than no plan at all](./07_tournament.ipynb). That is **overfitting** to an opponent.
 #
-# On these deals the shipped agent wins {eval}`verdict(change(over_bayes[SHIPPED]), "more than", "less than", "neither clearly more nor less than")`
-# `bayes`, by {eval}`change(over_bayes[SHIPPED]).text(1)` points. The steps that clearly help are:
-# {eval}`steps_that_win("more")`. Those that clearly hurt: {eval}`steps_that_win("less")`. Among strangers, adapting changes the wins
-# by {eval}`change(adapted["adapting"]).text(1)` points.
+# ## A model that infers whom it faces
 #
-# All of it was learned from `bayes` at a table of five, and may be no more than a way to exploit `bayes`.
-# [The tournament](./07_tournament.ipynb) has the test of that, with five times the games.
+# {cite:t}`rabinowitz2018machine` built a **ToMnet**: one network watches an agent and sums it up as a vector, its *character*, and a second
+# uses that vector to predict what the agent will do. Ours has three parts.
+#
+# - The **character net** reads each opponent's manners, turn by turn: whether it told a story at once, gave details, hit back, or joined an attack.
+# - The insider forecasts the votes as before, with each voter's character added to every layer. It ends in an **ensemble** of four small heads, each
+#   trained on its own half of the games.
+# - A last head corrects the agent's posterior over the cards, which takes everybody to lie as `bayes` does.
+#
+# It learns from a `Prober`, who tries all that the agent may say, at tables of 3 to 10 seats. The opponents are [the population](./12_population.ipynb),
+# with `bayes` and `cloned`. Six kinds are few enough to learn by heart, so we add **hybrids**. Each tells the stories of one kind, gives the opinions of
+# a second and votes as a third, with a few quirks. Then the agent practises: it plays with that model, and learns from its own games.
+#
+# Hybrids also teach it what a stranger looks like. So it can be **wary**: the more a player seems to be of no pure family, the less it trusts its
+# correction of the cards, and the more of that player's vote it leaves to a common-sense rule, that people vote for those who are accused.
+
+
+# %%
+def tables(make, games, seed, without):
+    return [each for each in make(POPULATION, games, seed) if not each.draws_on(without)]
+
+
+def fit_tomnet(path, without, games, hybrids, epochs, practice, seed, work):
+    """It meets no player of the family `without`, nor any hybrid with a part of one."""
+    met = tables(lineups, games, seed + 8400, without)
+    met += tables(hybrid_lineups, hybrids, seed + 8401, without)
+    probed = gather(Prober, met, work.parent / "probed", workers)
+    families = sorted({family for each in met for family in each.families})
+    model = ToMnet(Insider.load(second), families, seed=seed)
+    history = train_tomnet(model, probed, epochs, 6e-3, seed, work / "probed.state")
+    model.save(unpractised := work / "unpractised.safetensors")
+
+    others = [kind for kind in POPULATION if kind != without]
+    own = lineups(others, practice, seed + 8402)
+    played = gather(win(checkpoint=unpractised), own, work / "practice", workers)
+    reminders = probed[:: max(len(probed) // (2 * len(played)), 1)]
+    history += train_tomnet(model, played + reminders, 1, 5e-4, seed, work / "practice.state")
+    model.save(path)
+    return pd.DataFrame(history)
+
+
+# %%
+RECIPE = {"games": population_games, "hybrids": hybrid_games, "epochs": tomnet_epochs}
+RECIPE |= {"practice": practice_games, "seed": seed}
+TEACHERS = [second, "lifelike", "cloned"]
+
+
+def shipped_tomnet(work, **recipe):
+    return fit_tomnet(product("data/models/tomnet.safetensors"), "", work=work, **recipe)
+
+
+learned = results(
+    "beyond-tomnet", shipped_tomnet, RECIPE, models=TEACHERS, makes=["tomnet.safetensors"]
+)
+tomnet = made(learned, "tomnet")
+
+# %% [markdown]
+# On games that it did not train on, the insider starts at {eval}`f"{learned.votes[0]:.2f}"` nats a vote among these opponents, and the ToMnet
+# reaches {eval}`f"{learned.votes[tomnet_epochs]:.2f}"`.
+#
+# ## One decision
+#
+# The agent takes over a Werewolf's seat among four strangers, at its first turn to speak. It keeps to the [actor's rules](./04_actor.ipynb): one story,
+# no two cards for one player, and no doubting of a story that has not been told.
+
+# %%
+for number in count(game_number):
+    game, players, _ = Table(["gut", "sleuth", "partisan", "bayes", "lifelike"], seed).deal(number)
+    play_until(game, players, 3)
+    if (view := game.view(game.turn)).card is Role.WEREWOLF:
+        break
+agent = WinPlayer(np.random.default_rng(seed), checkpoint=tomnet, budget=budget)
+for statement in (*view.statements, agent.speak(view)):
+    print(f"{view.players[statement.speaker]}: {statement.text}")
+
+# %% [markdown]
+# It chose a story, and then the acts to go with it. These were its best few, with the chance of winning that it expected from each. Do not be
+# surprised if it confesses. A Werewolf's card is often swapped away in the night, and then the truth is what wins for its new team.
+
+# %% tags=["hide-input"]
+worded = [(voice(said, view.players, agent.rng).text, chance) for said, chance in agent.considered]
+show(pd.DataFrame(worded, columns=["it considered saying", "chance of winning"]), digits=2)
+
+# %% [markdown]
+# ## What it infers about a stranger
+#
+# From a character, the ToMnet also guesses the player's family. We let it watch tables of one kind, and ask after the first round and after the last.
+# It has never met `random`.
+
+
+# %%
+def impressions(kind, number):
+    game, players, _ = Table(["bayes", *[kind] * 4], seed).deal(5 * number)  # `bayes` is in seat 0
+    watcher = WinPlayer(np.random.default_rng(seed), checkpoint=tomnet)
+    for rounds in (1, 3):
+        play_until(game, players, 5 * rounds)
+        for family, chances in watcher.likeness(game.view(0)).items():
+            yield {"kind": kind, "rounds": rounds, "taken for": family, "p": chances[1:].mean()}
+
+
+watched = ["bayes", "cloned", "gut", "lifelike", "partisan", "sleuth", "random"]
+guesses = pd.DataFrame(
+    row for kind in watched for number in range(watched_games) for row in impressions(kind, number)
+)
+
+# %% tags=["hide-input"]
+# | label: fig-likeness
+# | caption: The chance, in per cent, that the ToMnet gives to each family, for players of each kind. It grows surer as the talk goes on.
+fig, axes = plt.subplots(2, 1, figsize=(5, 6.4), sharex=True)
+for ax, (rounds, rows) in zip(axes, guesses.groupby("rounds"), strict=True):
+    shares = 100 * rows.pivot_table("p", "kind", "taken for").reindex(watched)
+    sns.heatmap(shares, annot=True, fmt=".0f", cmap="Blues", vmin=0, vmax=100, cbar=False, ax=ax)
+    ax.set(title=f"after round {rounds}", ylabel="the player is")
+axes[0].set(xlabel="")
+keep_figure("likeness")
+
+# %% [markdown]
+# ## A fair test
+#
+# The shipped agent has met every family, so its wins among them prove little. We train it again with one family **left out**, and seat it among that
+# family alone. The control is `bayes` in the same seat, on the same deals. The sizes, the seeds and the tests were [fixed before the run](./plan.md).
+# We chose the design on other deals, by how it did among `cloned` left out, which we therefore report apart. We also looked at `gut` and `sleuth`, left out, before
+# settling on wariness. So `partisan` and `lifelike` are the purest test.
+
+
+# %%
+def arms_among(family, path, sizes, games, steps, work):
+    """The agent against `bayes`, and at five seats the steps that lead to it."""
+    agent = win(checkpoint=path, budget=budget)
+    early = player(agent, checkpoint=work / "unpractised.safetensors")
+    lesser = {
+        "the insider": player(insider, budget=budget),
+        "the population": player(early, infers=False, reweighs=False, wary=False),
+        "inferring": player(early, wary=False),
+        "wariness": early,
+        "only if all agree": player(agent, cautious=True),
+    }
+    for size in sizes:
+        yield from (
+            (size, name, kind, games) for name, kind in [("bayes", "bayes"), ("ours", agent)]
+        )
+    if family != "cloned":
+        yield from ((5, name, kind, steps) for name, kind in lesser.items())
+
+
+def leave_out(family, recipe, sizes, games, steps, budget, seed, work):
+    shipped = product("data/models/tomnet-uncloned.safetensors")
+    path = shipped if family == "cloned" else work / "tomnet.safetensors"
+    fit_tomnet(path, family, work=work, **recipe)
+    rows = []
+    for size, name, kind, number in arms_among(family, path, sizes, games, steps, work):
+        table = {"n_players": size, "seed": seed, "out": work / f"{size}-{name}"}
+        played = play_arm(kind, family, number, workers=workers, **table)
+        rows.append(played.assign(family=family, seats=size, arm=name))
+    return pd.concat(rows).drop(columns=["suspicion", "dealt"])
+
+
+# %% tags=["hide-input"]
+def without(family, sizes, makes=()):
+    settings = {"family": family, "recipe": RECIPE, "sizes": sizes, "games": left_out_games}
+    settings |= {"steps": step_games, "budget": budget, "seed": seed + 8500}
+    options = {"models": TEACHERS, "makes": makes, "keep": True, "redo": redo_left_out}
+    return results(f"beyond-without-{family}", leave_out, settings, **options)
+
+
+tested = pd.concat([without(family, table_sizes) for family in left_out], ignore_index=True)
+developed = without("cloned", [5], ["tomnet-uncloned.safetensors"])
+uncloned = made(developed, "tomnet-uncloned")
+
+
+# %% tags=["hide-input"]
+def gain(rows, arm="ours", over="bayes"):
+    """Points of win rate. Families share their deals, so the interval is clustered by deal."""
+    first, second = (rows[rows.arm == name] for name in (arm, over))
+    pairs = first.merge(second, on=["family", "seats", "game"], suffixes=("", " then"))
+    return mean_interval(100 * (pairs.won - pairs["won then"]), pairs.game)
+
+
+def line(name, rows):
+    cells = {"left out": name, "seats": rows.seats.iloc[0]}
+    cells |= {"bayes wins, %": 100 * rows.won[rows.arm == "bayes"].mean()}
+    by_team = {f"as {team}": gain(part).text(1) for team, part in rows.groupby("team")}
+    return cells | {"ours gains": gain(rows).text(1)} | by_team
+
+
+lines = []
+for _, rows in tested.groupby("seats"):
+    lines += [line(family, part) for family, part in rows.groupby("family", sort=False)]
+    lines.append(line("the mean", rows))
+show(pd.DataFrame([*lines, line("cloned", developed)]), digits=1)
+
+# %% [markdown]
+# @@FAIR
+#
+# ## What each step adds
+#
+# These arms play {eval}`f"{step_games:,}"` deals with each family left out, at five seats. *The population* is the ToMnet before it practises, and
+# shown nobody's manners. *Inferring* adds the characters and the correction of the cards. The last row is a side branch: the agent leaves `bayes`'s script only where all four heads agree that this pays.
+
+# %% tags=["hide-input"]
+at_five = tested[tested.seats == 5]
+shared = at_five[at_five.game.isin(at_five.game[at_five.arm == "the insider"])]
+BEFORE = {"the insider": "bayes", "the population": "the insider", "inferring": "the population"}
+BEFORE |= {"wariness": "inferring", "ours": "wariness", "only if all agree": "ours"}
+added = {arm: gain(shared, arm, before) for arm, before in BEFORE.items()}
+show(
+    pd.DataFrame(
+        {"step": "practice" if arm == "ours" else arm, "adds": added[arm].text(1)}
+        | {"over bayes": gain(shared, arm).text(1)}
+        for arm in BEFORE
+    )
+)
+
+# %% [markdown]
+# @@STEPS
+#
+# ## Real votes
+#
+# We cannot put words into a recorded game, but we can change one vote. The agent takes each seat of the **GPT-4** games of {cite:t}`jin2024learning`
+# in turn. It gets that seat's night and the talk as our perceiver reads it, and votes. The other four votes stay as they were. We use the two folds of deals
+# that `lifelike` was not fitted to. `cloned` was fitted to all of them, so the fair row is that of the agent that never met `cloned`.
+
+
+# %%
+def real_votes(voters, folds, seed):
+    rows = []
+    for game in (perceive(game) for fold, game in study_games("gpt4") if fold in folds):
+        for seat in range(len(game.players)):
+            view, votes = recorded_view(game, seat), list(game.votes)
+            for name, kind in voters.items():
+                if kind:
+                    votes[seat] = make_player(kind, np.random.default_rng(seed)).vote(view)
+                won = decide(game.final, votes, game.rules).won(seat)
+                about = {"deal": game.group, "game": game.id, "seat": seat, "voter": name}
+                rows.append(about | {"won": int(won)})
+    return pd.DataFrame(rows)
+
+
+# %% tags=["hide-input"]
+voters = {"GPT-4 itself": "", "bayes": "bayes", "the insider": insider}
+voters |= {"ours": win(checkpoint=tomnet), "ours, without cloned": win(checkpoint=uncloned)}
+ballots = results(
+    "beyond-real-votes",
+    real_votes,
+    {"voters": voters, "folds": [3, 4], "seed": seed},
+    models=["perceiver", second, tomnet, uncloned],
+    corpora=[part_folder("gpt4")],
+    sample={"folds": [3]},
+)
+wins = ballots.pivot(index=["deal", "game", "seat"], columns="voter", values="won")
+deals = wins.index.get_level_values("deal")
+over_gpt4 = {name: mean_interval(100 * (wins[name] - wins["GPT-4 itself"]), deals) for name in wins}
+show(
+    pd.DataFrame(
+        {"the seat's vote is by": name, "wins, %": percent_interval(wins[name], deals).text(0)}
+        | {"points over GPT-4": over_gpt4[name].text(1) if kind else ""}
+        for name, kind in voters.items()
+    )
+)
+
+# %% [markdown]
+# @@ANSWER
 
 # %% [markdown]
 # ## Exercises
@@ -323,5 +552,10 @@ check(winning_votes)
 
 # %% tags=["solution", "hide-cell"]
 # Where both rise, the paper's reward would have called a gain a loss.
-moves = pd.DataFrame({name: effect.difference for name, effect in steps.items()}).T
+moves = pd.DataFrame(
+    {
+        name: compare(arms[name], arms[before]).difference
+        for before, name in pairwise(list(STEPS)[:-2])
+    }
+).T
 show(moves[moves.won * moves.votes_received > 0].rename_axis("step").reset_index())

@@ -49,6 +49,15 @@ smoke:
     vote_epochs: 1
     games: 5
     budget: 10
+    population_games: 100
+    hybrid_games: 50
+    tomnet_epochs: 1
+    practice_games: 50
+    left_out: [gut]
+    left_out_games: 5
+    table_sizes: [5]
+    step_games: 5
+    watched_games: 1
     workers: 1
   population: {games: 5, workers: 1}
   people: {simulated_participants: 2, simulated_games: 2}

@@ -13,12 +13,12 @@ from multimind.formats import read_json, write_json
 from multimind.game import GameRecord, InputError, load_records, save_records
 from multimind.players import kind_name
 from multimind.players.fingerprint import first_fingerprint
-from multimind.players.kinds import recipe, same_but_literal
+from multimind.players.kinds import is_renamed, recipe
 
 FORMAT = 2
 FIRST_AGENT = (
-    "holds another run, begun when a planner only recited its plan: to go on with that agent, "
-    "give it the option actor=literal, as in multimind:actor=literal. Or use another folder"
+    "holds another run, begun with the first release's agents: to go on with those, name them "
+    "multimind:actor=literal and multimind-win:checkpoint=insider. Or use another folder"
 )
 
 
@@ -36,7 +36,7 @@ def claim(folder: Path, table: Table, models: dict[str, str], stack: ExitStack) 
         if not manifest.exists():
             raise InputError(f"{folder} holds games but no run.json: use another folder")
         theirs = read_json(manifest, FORMAT, "the settings of a run")
-        renamed = _literal_names(theirs, ours) if theirs["format"] == 1 else {}
+        renamed = _new_names(theirs, ours) if theirs["format"] == 1 else {}
         if theirs["format"] == 1:
             if any(key.endswith(" actor") for key in models):
                 raise InputError(f"{folder} {FIRST_AGENT}")
@@ -52,10 +52,10 @@ def claim(folder: Path, table: Table, models: dict[str, str], stack: ExitStack) 
     return path
 
 
-def _literal_names(theirs: dict[str, Any], ours: dict[str, Any]) -> dict[str, str]:
-    """In format 1, a planner's actor was literal without saying so."""
+def _new_names(theirs: dict[str, Any], ours: dict[str, Any]) -> dict[str, str]:
+    """In format 1, a planner's actor was literal and our own agent's model was the insider."""
     pairs = zip(theirs.get("players") or (), ours["players"], strict=False)
-    return {old: new for old, new in pairs if same_but_literal(str(old), new)}
+    return {old: new for old, new in pairs if is_renamed(str(old), new)}
 
 
 def _with_names(game: GameRecord, renamed: dict[str, str]) -> GameRecord:

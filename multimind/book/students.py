@@ -12,7 +12,16 @@ from multimind.book.chapters import Chapter, chapters
 from multimind.game import InputError
 from multimind.paths import COPY_MARK, HOME
 
-PARTS = ("myst.yml", "notebooks", "assignments", "examples", "data", "docs", "figures", "CITATION.cff")
+PARTS = (
+    "myst.yml",
+    "notebooks",
+    "assignments",
+    "examples",
+    "data",
+    "docs",
+    "figures",
+    "CITATION.cff",
+)
 
 
 def without_solutions(chapter: Chapter) -> NotebookNode:

@@ -36,7 +36,9 @@ CORPORA = {
         "check its page. It holds real people's words and first names.",
         "https://huggingface.co",
         # Only the talk and the votes: the data set also holds many gigabytes of video.
-        hub_files("bolinlai/Werewolf-Among-Us", ["Youtube", "Ego4D"], r"/(?:split|vote_outcome[^/]*)$"),
+        hub_files(
+            "bolinlai/Werewolf-Among-Us", ["Youtube", "Ego4D"], r"/(?:split|vote_outcome[^/]*)$"
+        ),
     ),
     "among-us-targets": Corpus(
         "Who is accused in Werewolf Among Us, and which role is claimed, as a language model "

@@ -130,7 +130,9 @@ def _is_mafiascope(opening: str) -> bool:
 def _opening(path: Path) -> str:
     """Enough of a file's first ASCII characters to tell its kind, whatever its encoding."""
     with path.open("rb") as file:
-        return file.read(4096).lstrip(b"\xef\xbb\xbf\xfe\xff\0").replace(b"\0", b"").decode("latin-1")
+        return (
+            file.read(4096).lstrip(b"\xef\xbb\xbf\xfe\xff\0").replace(b"\0", b"").decode("latin-1")
+        )
 
 
 def _entries(path: Path, notes: Notes, hints: Hints) -> Entries:

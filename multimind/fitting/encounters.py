@@ -46,7 +46,7 @@ class Lineup(NamedTuple):
 
 
 def lineups(population: Sequence[str], games: int, seed: int) -> list[Lineup]:
-    """Enough for so many games. Half of the tables are of one kind, and the rest of two or three."""
+    """Enough for so many games. Half the tables are of one kind, and the rest of two or three."""
     rng, found = np.random.default_rng(seed), []
     for number in range(-(-games // GAMES)):
         seats = rng.choice(list(SIZES), p=list(SIZES.values()))
@@ -69,7 +69,7 @@ def hybrid_lineups(population: Sequence[str], games: int, seed: int) -> list[Lin
 
 
 class Prober(Mind):
-    """Tries all that the agent may: any first story, and any coherent stances towards the others."""
+    """Tries all that the agent may: any first story, and any coherent stances to the others."""
 
     victim: int | None = None
 
@@ -114,7 +114,7 @@ class Encounters(NamedTuple):
 
 
 def gather(learner: Kind, tables: Sequence[Lineup], folder: Path, workers: int = 1) -> list[Path]:
-    """A file of lessons for each line-up. Those that the folder has already are not played again."""
+    """A file of lessons for each line-up. Those already in the folder are not played again."""
     files = [folder / f"{lineup.seed}.npz" for lineup in tables]
     todo = [lineup for lineup, file in zip(tables, files, strict=True) if not file.exists()]
     with process_pool(workers) as pool:

@@ -80,7 +80,7 @@ def _batches(
 def _losses(
     model: ToMnet, lessons: Encounters, rows: np.ndarray, rng: np.random.Generator | None
 ) -> dict[str, Tensor]:
-    """In nats. In training, which `rng` marks, each member learns from its own half of the games."""
+    """In nats. In training, which `rng` marks, each member has its own half of the games."""
     tables, manners, wolves, votes = (torch.as_tensor(column[rows]) for column in lessons[:4])
     known = lessons.families[rows][..., None] == np.array(model.shape["families"])
     others, members = torch.as_tensor(lessons.families[rows] != ""), len(model.members)
@@ -104,7 +104,10 @@ def _losses(
 @torch.no_grad()
 def _held_out_losses(model: ToMnet, by_size: list[Encounters], epoch: int) -> dict[str, float]:
     batches = _batches(by_size, np.random.default_rng(0), held_out=True)
-    losses, sizes = [_losses(model, *batch, None) for batch in batches], [len(b[1]) for b in batches]
+    losses, sizes = (
+        [_losses(model, *batch, None) for batch in batches],
+        [len(b[1]) for b in batches],
+    )
     means = {name: np.average([each[name] for each in losses], weights=sizes) for name in WEIGHTS}
     return {"epoch": epoch} | {name: float(mean) for name, mean in means.items()}
 

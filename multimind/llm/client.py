@@ -111,7 +111,7 @@ class Client:
             self._asking.pop(key, None)
 
     def remember(self, asked: Model, worked: Model) -> None:
-        """From now on, a request with the first model's limit on tokens is sent with the second's."""
+        """Later requests with the first model's limit on tokens are sent with the second's."""
         key = self._limit_key(self.check(asked))
         self._limits[key] = max(self._limits.get(key, 0), worked.max_tokens)
 

@@ -48,7 +48,9 @@ def read_completion(body: str, messages: Messages, limit: int, start: float) -> 
         ending = "length" if first.get("finish_reason") == "length" else "stop"
         sent = int(usage.get("prompt_tokens") or len(json.dumps(messages)) // 4)
         # Some leave thinking out of the completion, and have it only in the total.
-        got = int(usage.get("completion_tokens") or (limit if ending == "length" else len(text) // 4))
+        got = int(
+            usage.get("completion_tokens") or (limit if ending == "length" else len(text) // 4)
+        )
         got = max(got, int(usage.get("total_tokens") or 0) - sent)
     except (ValueError, LookupError, TypeError, AttributeError, OverflowError):
         return None

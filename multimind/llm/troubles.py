@@ -1,4 +1,4 @@
-"""What a server may say instead of answering, and what we do about it. The first row to fit wins."""
+"""What a server may say instead of answering, and what we do. The first row to fit wins."""
 
 import json
 import re
@@ -45,7 +45,9 @@ TROUBLES = (
         r"content.(?:filter|policy|management)|invalid_prompt|moderation|flagged|prohibited.content",
         Remedy.REFUSAL,
     ),
-    Trouble("no access", {401, 403}, "", Remedy.STOP, "the key was refused: check {server}_API_KEY"),
+    Trouble(
+        "no access", {401, 403}, "", Remedy.STOP, "the key was refused: check {server}_API_KEY"
+    ),
     Trouble(
         "bad key",
         {400},
@@ -72,7 +74,9 @@ TROUBLES = (
     Trouble("full context", ANY, r"context.(?:length|size|window)", Remedy.STOP, TOO_LONG),
     Trouble("no temperature", ANY, "temperature", Remedy.OTHER_WAY, "temperature"),
     Trouble("no such limit", ANY, r"max_(?:completion_)?tokens", Remedy.OTHER_WAY, "limit"),
-    Trouble("no schema", ANY, "response_format|schema|json_object|grammar", Remedy.OTHER_WAY, "format"),
+    Trouble(
+        "no schema", ANY, "response_format|schema|json_object|grammar", Remedy.OTHER_WAY, "format"
+    ),
     # Any other complaint about the request itself may be about the format, whatever its words.
     Trouble("odd request", {400, 422}, "", Remedy.OTHER_WAY, "format"),
     Trouble("server fault", {408, 409, *range(500, 600)}, "", Remedy.RETRY),

@@ -31,6 +31,7 @@ from multimind.llm import Client
 from multimind.perceiver import perceive
 from multimind.players import RandomPlayer, make_player
 from multimind.players.emotions import mask_emotions
+from multimind.players.kinds import as_first_released
 from multimind.players.offers import AsksLLM, Deliberates, offers
 from multimind.players.settings import Settings
 
@@ -53,7 +54,7 @@ class Setup:
     emotions: bool = True  # off, nobody's face or tone reaches anybody
     participant: str | None = None  # set in a study, where the opponents stay anonymous
     simulated: bool = False  # whether a program stands in for the person
-    literal: bool = False  # whether planners only recite their plans, as in a game of format 1
+    literal: bool = False  # whether the agents are those of format 1: literal, and the insider
 
 
 class Sitting:
@@ -142,8 +143,9 @@ class Sitting:
             ]
             names[self.seat] = name
         self.game = Game(names, deck=setup.deck, rules=setup.rules, rounds=setup.rounds, seed=cards)
+        agents = [as_first_released(kind) if setup.literal else kind for kind in self.kinds]
         self._players = [
-            RandomPlayer(rng) if seat == self.seat else make_player(self.kinds[seat], rng)
+            RandomPlayer(rng) if seat == self.seat else make_player(agents[seat], rng)
             for seat, rng in enumerate(map(np.random.default_rng, dice))
         ]
         for each in self._players:

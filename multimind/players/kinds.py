@@ -119,10 +119,20 @@ def code_digest(spec: Kind) -> str:
     return fingerprint((build, options)) if parts or is_own(build) else ""
 
 
-def same_but_literal(old: str, new: str) -> bool:
-    """Whether the second name is the first with the option `actor=literal`, in any place."""
-    head, options = _split(old)
-    return old != new and _split(new) == (head, options | {"actor": "literal"})
+def as_first_released(spec: str) -> str:
+    """Today's name for the player that the first release meant by this one."""
+    head, options = _split(spec)
+    if head.lower() in ("multimind", "multimind-llm"):
+        return _name(head, {"actor": "literal"} | options)
+    if head.lower() == "multimind-win" and options.get("checkpoint", "auto") == "auto":
+        return _name(head, options | {"checkpoint": "insider"})
+    return spec
+
+
+def is_renamed(old: str, new: str) -> bool:
+    """Whether the second name, with its options in any order, is today's for the first."""
+    literal = _name(old, {"actor": "literal"})  # a planner of your own takes that option too
+    return old != new and _split(new) in map(_split, (as_first_released(old), literal))
 
 
 def _is_part(value: Any) -> bool:

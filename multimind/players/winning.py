@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from multimind.actor import voice
-from multimind.errors import one_of
+from multimind.errors import InputError, one_of
 from multimind.game import ACCUSATIONS, Report, Statement, View, possible_acts, vote_forecast
 from multimind.planner import Decision, Objective, Search, Standpoint, Tree
 from multimind.planner.objectives import MOST_TALLIED_SEATS, over_cases
@@ -39,10 +39,10 @@ class WinPlayer(Agent):
     as the model has foreseen that opponent's accusations.
 
     The `auto` checkpoint is `tomnet`, which reads no face or tone. With a ToMnet it keeps to the
-    actor's rules of coherence. `infers` lets it judge each opponent by their manners, `reweighs`
-    lets it correct its posterior over the cards, and with `cautious` it leaves `bayes`'s script only
-    if every member of the ensemble agrees. With `insider`, or any other belief model, it says
-    whatever it plans.
+    actor's rules of coherence. `infers` lets it judge each opponent by their manners. `reweighs`
+    lets it correct its posterior over the cards. If it is `wary`, it falls back on common sense for
+    players whom it cannot place. If it is `cautious`, it leaves `bayes`'s script only where every
+    member of the ensemble agrees. With `insider`, or any other belief model, it says what it plans.
     """
 
     search: str | Search = "climb"
@@ -54,6 +54,7 @@ class WinPlayer(Agent):
     adapt: bool = False
     infers: bool = True
     reweighs: bool = True
+    wary: bool = True
     cautious: bool = False
     actor: Any = field(default="literal", init=False)  # the model, `reports` and `voting` set these
     voter: str | Voter = field(default="plan", init=False)
@@ -119,6 +120,13 @@ class WinPlayer(Agent):
             return self._meet(view)[1]
         return super().standpoint(view).likeliest(MOST_CASES if len(view.players) <= 6 else 3)
 
+    def likeness(self, view: View) -> dict[str, np.ndarray]:
+        """For each family that its ToMnet knows, the chance [n] that each other player is of it."""
+        if not self.tomnet:
+            raise InputError(f"only a ToMnet tells families apart, and not {self.checkpoint}")
+        characters = self._meet(view)[0].characters
+        return dict(zip(self.tomnet.families, self.tomnet.likeness(characters).T, strict=True))
+
     def trusted(self, view: View, beliefs: np.ndarray) -> np.ndarray:
         return _adapted(beliefs, self._foreseen, view) if self._foreseen else beliefs
 
@@ -137,7 +145,7 @@ class WinPlayer(Agent):
         """What the ToMnet makes of this view, worked out once."""
         assert self.tomnet
         if self._met is None or self._met[0] is not view:
-            encounter = Encounter(self.tomnet, self, view, infers=self.infers)
+            encounter = Encounter(self.tomnet, self, view, infers=self.infers, wary=self.wary)
             me = super().standpoint(view)
             me = encounter.reweighed(me) if self.reweighs else me
             cases = MOST_CASES if len(view.players) <= MOST_TALLIED_SEATS else 3

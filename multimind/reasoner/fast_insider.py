@@ -12,9 +12,7 @@ class FastInsider:
     """An insider's weights, laid out for playing. It cannot be trained."""
 
     def __init__(self, weights: Weights, shape: Mapping[str, int]) -> None:
-        self._read, self._match, self.head = (
-            linear(weights, k) for k in ("read", "match", "head")
-        )
+        self._read, self._match, self.head = (linear(weights, k) for k in ("read", "match", "head"))
         self._layers: list[tuple] = [
             (weights[f"{layer}.norm.weight"], weights[f"{layer}.norm.bias"])
             + tuple(linear(weights, f"{layer}.{k}") for k in ("own", "players", "thirds", "out"))

@@ -13,6 +13,12 @@ from multimind.reasoner.seat_table import FEATURES, WOLF
 SURE = 1e-3  # a chance is taken to be at least this far from 0 and 1
 
 
+def listeners_odds(table: np.ndarray) -> np.ndarray:
+    """[n]: the log odds that each seat ends as a Werewolf, by the Bayesian listener."""
+    chances = table[..., WOLF].diagonal().clip(SURE, 1 - SURE)
+    return np.log(chances / (1 - chances))
+
+
 class FastToMnet:
     """A ToMnet's weights, laid out for playing. All the tables of a batch share their players."""
 
@@ -49,8 +55,7 @@ class FastToMnet:
         """[n]: the log odds that each seat ends as a Werewolf."""
         diagonal = self._trunk(table[None], characters)[:: len(table) + 1]
         scale, shift = self._layer["cards"](diagonal).T
-        chances = table[..., WOLF].diagonal().clip(SURE, 1 - SURE)
-        return np.log(chances / (1 - chances)) * (1 + np.tanh(scale)) + shift
+        return listeners_odds(table) * (1 + np.tanh(scale)) + shift
 
     def _trunk(self, tables: np.ndarray, characters: np.ndarray) -> np.ndarray:
         x = self.insider.read(tables[..., :FEATURES])

@@ -20,6 +20,7 @@ from multimind.arena import (
 )
 from multimind.display import percent_interval
 from multimind.game import InputError, load_records
+from multimind.players.kinds import as_first_released
 
 KINDS = ["bayes", "random", "silent", "cloned", "bayes"]
 
@@ -112,7 +113,7 @@ def test_the_scripted_players_play_the_games_of_the_first_release(samples):
 def test_the_planners_play_the_games_of_the_first_release(kind, samples):
     """Rounding may flip the odd choice, and the order of acts that a model scores alike."""
     games = [g for g in load_records(samples / "format-1" / "planned.jsonl") if g.kinds[0] == kind]
-    seats = ["multimind:actor=literal" if kind == "multimind" else kind, *["bayes"] * 4]
+    seats = [as_first_released(kind), *["bayes"] * 4]
     again = [Table(seats, int(game.id.split("-")[0])).play() for game in games]
     same = [
         [set(s.acts) for s in old.statements] == [set(s.acts) for s in new.statements]

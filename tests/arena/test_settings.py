@@ -106,6 +106,26 @@ def test_a_released_run_goes_on_only_with_the_literal_actor(samples, tmp_path):
     assert all(literal in game.kinds for game in games)
 
 
+def test_a_released_run_of_our_agent_goes_on_only_with_the_insider(tmp_path):
+    def play(kind, games):
+        return list(play_games(Table([kind, "bayes", "bayes"], rounds=1), games, out=tmp_path))
+
+    old = play(insider := "multimind-win:checkpoint=insider", 2)
+    for file in tmp_path.glob("*.json*"):  # as the first release wrote them
+        text = file.read_text("utf-8").replace(insider, "multimind-win")
+        file.write_text(text.replace('"format": 2', '"format": 1'), "utf-8")
+    with pytest.raises(InputError, match=insider):
+        play("multimind-win", 3)
+    assert play(insider, 3)[:2] == old
+
+
+def test_a_released_study_seats_the_insider(samples, tmp_path):
+    shutil.copy(samples / "format-1" / "planner-run" / "study.json", tmp_path)
+    for folder, checkpoint in {tmp_path: "insider", tmp_path / "new": "tomnet"}.items():
+        sitting = Sitting(Study().claim(folder).setup("a1"))
+        assert sitting._players[sitting.kinds.index("multimind-win")].checkpoint == checkpoint
+
+
 def test_a_released_game_and_study_go_on_with_their_agent(samples, tmp_path):
     first = samples / "format-1"
     for _ in range(2):  # the second time, from the file as today's code has saved it

@@ -1,3 +1,4 @@
+import hashlib
 import json
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -5,7 +6,7 @@ from urllib.parse import unquote
 
 import pytest
 
-from multimind.corpora import corpus_folder
+from multimind.corpora import corpus_folder, downloads
 
 BODY = json.dumps({"padding": "x" * 2000}).encode()
 TREE = {
@@ -26,22 +27,24 @@ REPOSITORY = [
     "games/0001/public_manager_chat.txt",
     "games/0001/public_nighttime_chat.txt",
 ]
+CHECKSUM = hashlib.sha1(b"blob %d\0" % len(BODY) + BODY).hexdigest()
+EPISODES = [f"dataset_process/gpt4_dataset/episode_{n:03}.json" for n in range(1, 121)]
 
 
 class Publisher(BaseHTTPRequestHandler):
     def do_GET(self):
         publisher, path = self.server, unquote(self.path)
-        start = int(self.headers.get("Range", "bytes=0-")[6:-1])
-        publisher.asked.append((path, start))
-        body = publisher.body[start:]
-        if "/tree/main/" in path:
-            body = json.dumps(
-                [{"path": p} for p in publisher.tree[path.split("/main/")[1]]]
-            ).encode()
-        if "/git/trees/" in path:
-            listing = {"tree": [{"path": p} for p in REPOSITORY], "truncated": publisher.truncates}
-            body = json.dumps(listing).encode()
-        self.send_response(206 if start else 200)
+        publisher.asked.append(path)
+        status, body = publisher.statuses.pop() if publisher.statuses else 200, publisher.body
+        if path.endswith("/revision/main"):
+            body = json.dumps({"sha": publisher.commit}).encode()
+        elif "/tree/c0ffee/" in path:
+            paths = publisher.tree[path.split("/c0ffee/")[1]]
+            body = json.dumps([{"path": p, "oid": CHECKSUM} for p in paths]).encode()
+        elif "/git/trees/" in path:
+            tree = [{"path": p, "sha": CHECKSUM} for p in REPOSITORY + EPISODES]
+            body = json.dumps({"tree": tree, "truncated": publisher.truncates}).encode()
+        self.send_response(status)
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()
         self.wfile.write(body[:100] if publisher.cuts and publisher.cuts in path else body)
@@ -53,10 +56,11 @@ class Publisher(BaseHTTPRequestHandler):
 @pytest.fixture
 def publisher(tmp_path, monkeypatch):
     monkeypatch.setenv("MULTIMIND_DATA", str(tmp_path / "data"))
+    monkeypatch.setattr(downloads, "BACKOFF", 0)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with ThreadingHTTPServer(("127.0.0.1", 0), Publisher) as publisher:
         publisher.asked, publisher.cuts, publisher.body, publisher.tree = [], None, BODY, dict(TREE)
-        publisher.truncates = False
+        publisher.truncates, publisher.statuses, publisher.commit = False, [], "c0ffee"
         publisher.url = f"http://127.0.0.1:{publisher.server_port}"
         threading.Thread(target=publisher.serve_forever, args=[0.01], daemon=True).start()
         yield publisher
@@ -87,7 +91,7 @@ def test_a_broken_download_goes_on_where_it_was(publisher, run):
     assert status == 1 and "episode_003" in err and not corpus_folder("onuw-gpt4").exists()
     publisher.cuts, publisher.asked = None, []
     assert run("data", "fetch", "onuw-gpt4", "--mirror", publisher.url)[0] == 0
-    assert len(publisher.asked) == 118 and publisher.asked[0][1] == 300
+    assert len(publisher.asked) == 1 + 118
     assert (corpus_folder("onuw-gpt4") / "episode_003.json").read_bytes() == BODY
 
 
@@ -103,3 +107,30 @@ def test_a_listing_cannot_write_outside_the_corpus(publisher, run, tmp_path):
     publisher.tree["Youtube/split"] = ["../../outside.json"]
     status, _, err = run("data", "fetch", "werewolf-among-us", "--mirror", publisher.url)
     assert status == 1 and "outside the corpus" in err and not list(tmp_path.rglob("outside*"))
+
+
+def test_a_busy_host_is_asked_again(publisher, run):
+    publisher.statuses = [429, 200, 503, 429]
+    assert run("data", "fetch", "llmafia", "--mirror", publisher.url)[0] == 0
+    assert len(publisher.asked) == 1 + 3 + 3
+
+
+@pytest.mark.parametrize("name", ["onuw-gpt4", "werewolf-among-us"])
+def test_a_changed_file_is_not_kept(publisher, run, tmp_path, name):
+    publisher.body = BODY.replace(b"x", b"y", 1)
+    status, _, err = run("data", "fetch", name, "--mirror", publisher.url)
+    assert status == 1 and "checksum" in err and not list(tmp_path.rglob("*.json"))
+
+
+def test_a_download_keeps_to_the_commit_that_it_began_with(publisher, run):
+    publisher.cuts = "A #1"
+    assert run("data", "fetch", "werewolf-among-us", "--mirror", publisher.url)[0] == 1
+    publisher.cuts, publisher.commit, publisher.asked = None, "newer", []
+    assert run("data", "fetch", "werewolf-among-us", "--mirror", publisher.url)[0] == 0
+    assert all("/c0ffee/" in path for path in publisher.asked)
+
+
+def test_a_mirror_with_only_the_files_still_serves(publisher, run):
+    publisher.statuses = [404]
+    status, _, err = run("data", "fetch", "onuw-gpt4", "--mirror", publisher.url)
+    assert status == 0 and "cannot be checked" in err and len(publisher.asked) == 1 + 120

@@ -27,6 +27,14 @@ def test_a_robber_may_pass_and_a_logs_own_result_is_optional(log, tmp_path):
     assert game.winners is None and game.replay().winners == ("werewolf",)
 
 
+def test_a_double_guess_counts_and_a_troublemaker_may_swap_its_own_card(log, tmp_path):
+    log["messages"][6]["guesses"] = {"player2": {"player1": "Werewolf/Robber"}}
+    [swap] = [each for each in log["messages"] if "swap roles between" in each["content"]]
+    swap["content"] = f"I decide to swap roles between {swap['agent_name']} and player1."
+    (game,) = read(log, tmp_path / "a.json")
+    assert game.suspicion[0][1] == (1, 0, 0, 0, 0) and game.replay().final[0] == "troublemaker"
+
+
 def test_multiminds_own_fields(log, tmp_path):
     first, second, third = log["messages"][5:8]
     acts = [["player1", "point_as_villager", "player1"], ["player1", "dance", "player2"], None]

@@ -37,7 +37,7 @@ def test_a_model_that_reads_no_emotion_does_not_always_show_the_same():
 
 
 def test_marking_an_act_is_hearing_it():
-    game, players, _ = Table(["multimind-win"] + ["bayes"] * 4).deal(0)
+    game, players, _ = Table(["multimind-win:checkpoint=insider"] + ["bayes"] * 4).deal(0)
     play_until(game, players, 5)
     said = [Statement(0)], [Statement(0, (Act(Action.OPPOSE, 3),))]
     silent, spoken = players[0].tables(game.view(0), *said)
@@ -45,7 +45,9 @@ def test_marking_an_act_is_hearing_it():
     assert (silent == spoken).all()
 
 
-@pytest.mark.parametrize("options", ["", ":reports=plan:adapt=true", ":checkpoint=selfplay"])
+@pytest.mark.parametrize(
+    "options", ["", ":reports=plan:adapt=true", ":checkpoint=insider", ":checkpoint=selfplay"]
+)
 def test_cards_that_it_has_not_seen_change_nothing(options):
     def moves(deck):
         game = Game(5, deck=deck, shuffle=False, rounds=1)
@@ -67,9 +69,9 @@ def test_it_plans_its_story_only_when_it_is_probably_a_werewolf():
         game, players, _ = Table(["bayes"] * 5).deal(number)
         play_until(game, players, 0)
         ours, script = (
-            make_player(f"multimind-win:reports={how}", np.random.default_rng(0)).story_for(
-                game.view(0)
-            )
+            make_player(
+                f"multimind-win:checkpoint=insider:reports={how}", np.random.default_rng(0)
+            ).story_for(game.view(0))
             for how in ("bluffs", "script")
         )
         if game.view(0).card in (Role.WEREWOLF, Role.VILLAGER):

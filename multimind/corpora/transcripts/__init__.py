@@ -2,6 +2,7 @@
 
 import io
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
@@ -10,7 +11,7 @@ from typing import NamedTuple
 from multimind.corpora.files import Notes
 from multimind.corpora.transcripts import captions, office
 from multimind.corpora.transcripts.chats import best_chat, chat_turns
-from multimind.corpora.transcripts.columns import find_layout, layout_by_header
+from multimind.corpora.transcripts.columns import Row, find_layout
 from multimind.corpora.transcripts.sheets import (
     SEPARATORS,
     csv_rows,
@@ -74,39 +75,44 @@ def _recognise(text: str, hints: Hints, notes: Notes) -> tuple[str, Iterator[Tur
         raise InputError(f"it has no talk: {EXPECTED}")
     if captions.START.match(text):
         return "captions", captions.caption_turns(text, hints, notes)
-    if _RULE.search(opening) and sum("|" in line for line in lines) > len(lines) / 3:
-        if turns := sheet_turns(markdown_rows(text), hints, notes):
-            return "a Markdown table", turns
+    is_table = _RULE.search(opening) and sum("|" in line for line in lines) > len(lines) / 3
+    if is_table and (turns := sheet_turns(markdown_rows(text), hints, notes)):
+        return "a Markdown table", turns
     (style, named), (chat, headers) = best_style(lines), best_chat("\n".join(lines))
     if headers > max(len(lines) / 20, named / 3, 1):
         return chat.name, chat_turns(chat, text, notes)
+    starts = {each: sample(csv_rows(text[:200_000], each, strict=False)) for each in SEPARATORS}
+    for separator in ",;":
+        is_column = _is_one_column(starts[separator], opening)
+        if is_column and (turns := sheet_turns(csv_rows(text, separator), hints, notes)):
+            return "typed text in a sheet", turns
     # In `Nora:,I am the Seer` the colon is part of a cell.
     cells = sum(bool((found := spoken(line)) and found["text"][:1] in (",", ";")) for line in lines)
     if named - cells < len(lines) / 2 or hints.text_column:
-        for separator, turns in _as_csv(text, hints, notes):
-            return f"a sheet with {separator!r} between its columns", turns
+        for separator in sorted(SEPARATORS, key=lambda each: -_evenness(starts[each])):
+            if _is_split(starts[separator]) and (layout := find_layout(starts[separator], hints)):
+                turns = row_turns(csv_rows(text, separator), layout, notes, separator)
+                return f"a sheet with {separator!r} between its columns", turns
     if not named:
         raise InputError(f"unknown format: {EXPECTED}")
     numbered = enumerate(io.StringIO(text), 1)
     return "typed text", typed_turns(numbered, hints, notes, style)
 
 
-def _as_csv(text: str, hints: Hints, notes: Notes) -> Iterator[tuple[str, Iterator[Turn]]]:
-    """Each reading of the text as a sheet, the surest first."""
-    starts = {each: sample(csv_rows(text[:200_000], each, strict=False)) for each in SEPARATORS}
-    # Talk has commas in it, so any other separator that most rows have is the likelier one.
-    split = [each for each in reversed(SEPARATORS) if _is_split(starts[each])]
-    for find in (layout_by_header, find_layout):
-        for separator in split:
-            if layout := find(starts[separator], hints):
-                yield separator, row_turns(csv_rows(text, separator), layout, notes, separator)
-    is_quoted = re.search(r'^"', text[:200_000], re.M)
-    if is_quoted and (turns := sheet_turns(csv_rows(text, ","), hints, notes)):
-        yield ",", turns
+def _is_one_column(rows: list[Row], opening: str) -> bool:
+    """Whether a spreadsheet saved these lines, and so added quotation marks or empty cells."""
+    is_saved = bool(re.search(r'^"', opening, re.M)) or _is_split(rows)
+    return is_saved and all(sum(map(bool, cells)) == 1 for _, cells in rows)
 
 
-def _is_split(rows: list[tuple[int, list[str]]]) -> bool:
+def _is_split(rows: list[Row]) -> bool:
     return sum(len(cells) > 1 for _, cells in rows) >= len(rows) / 2
+
+
+def _evenness(rows: list[Row]) -> float:
+    """The share of rows that a separator cuts into the commonest number of cells."""
+    widths = Counter(len(cells) for _, cells in rows if len(cells) > 1)
+    return max(widths.values(), default=0) / max(len(rows), 1)
 
 
 def _of_sheets(form: str, id: str, sheets: Iterable, hints: Hints, notes: Notes) -> Transcript:

@@ -11,7 +11,7 @@ from multimind.corpora.transcripts.typed import spoken, typed_turns
 from multimind.game import InputError
 
 START = re.compile(r"\s{0,99}(?:(?P<vtt>WEBVTT)\b|\d+ *\n[\d:,.]{9,13} +--> )", re.I)
-_TIMING = re.compile(r"^[\d:,. \t]{5,20}-->", re.M)
+_TIMING = re.compile(r"^[\d:,. \t]{3,20}-->", re.M)
 _VOICE = re.compile(r"<v(?:\.[\w.-]{1,60})? ([^<>\n]{1,200})>")
 _MARKUP = re.compile(r"</?(?:[cibuv]|font|ruby|rt|lang|\d\d:)\b[^<>]{0,200}>|\{\\an\d\}")
 
@@ -57,7 +57,7 @@ def _by_voice(cues: list[tuple[int, str]]) -> Iterator[Turn]:
             name, words = _plain(voice), _plain(words)
             if not name or not words or re.fullmatch(r"\[[^\]]*\]", words):
                 continue
-            if turn and turn.speaker == name and (place == 0 or turn.text[-1] not in ".!?…\"”"):
+            if turn and turn.speaker == name and (place == 0 or turn.text[-1] not in '.!?…"”'):
                 turn = turn._replace(text=f"{turn.text} {words}")
                 check_length(turn.line, len(turn.text))
                 continue

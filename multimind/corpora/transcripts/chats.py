@@ -23,10 +23,11 @@ def _chat(name: str, header: str) -> Chat:
     return Chat(name, re.compile(rf"^[ \u200e]?(?:{header})", re.I | re.M))
 
 
-_NAME = r"(?P<name>[^\s:][^:\t\n]{0,119}?)"
+_NAME = r"(?P<name>[^\s:<][^:\t\n]{0,119}?)"
 _GAP = r"[ \t]{1,20}"
 _END = r"[ \t]{0,20}$"
-_DAY = rf"(?:(?:today|yesterday|[a-z]{{3,6}}day|{DATE}|[a-z]{{3,9}} \d\d?(?:[a-z]{{2}})?(?:, \d{{4}})?)(?:,| at)? )?"  # noqa: E501
+_MONTH_AND_DAY = r"[a-z]{3,9} \d\d?(?:[a-z]{2})?(?:, \d{4})?"
+_DAY = rf"(?:(?:today|yesterday|[a-z]{{3,6}}day|{DATE}|{_MONTH_AND_DAY})(?:,| at)? )?"
 _WHEN = rf"{_DAY}{CLOCK}"
 _EVERYONE = r"everyone|all|all participants|all panell?ists and attendees|alle|todos|tout le monde"
 _PROPER = r"(?P<name>(?-i:[^\sa-z:][^\s:]{0,30}(?: [^\sa-z:][^\s:]{0,30}){0,3}))"
@@ -41,8 +42,8 @@ CHATS = [
     ),
     _chat(
         "Zoom chat",
-        rf"(?:from )?{_NAME} {{1,3}}to {{1,3}}(?P<to>{_EVERYONE}|[^:\n]{{1,120}}?\([a-z ]{{6,16}}\))"
-        rf":?{_GAP}{CLOCK}{_END}",
+        rf"(?:from )?{_NAME} {{1,3}}to {{1,3}}"
+        rf"(?P<to>{_EVERYONE}|[^:\n]{{1,120}}?\([a-z ]{{6,16}}\)):?{_GAP}{CLOCK}{_END}",
     ),
     _chat("Zoom captions", rf"\[(?P<name>[^\]\n]{{1,120}})\] {CLOCK}{_END}"),
     _chat("Teams transcript", rf"[\d:.]{{5,13}} --> [\d:.]{{5,13}}{_END}\n{{1,2}}{_NAME}{_END}"),
@@ -51,9 +52,7 @@ CHATS = [
         "WhatsApp chat",  # a line with no name is one of the group's notices
         rf"(?:\[{_STAMP}\]|{_STAMP} [-–]) (?:{_NAME}:(?= |$)|(?P<notice>))",
     ),
-    _chat(
-        "Discord chat", rf"{_NAME}(?:\n(?P<bot>app|bot))?\n? [—–-] {_WHEN}(?:{_END}){_AGAIN}"
-    ),
+    _chat("Discord chat", rf"{_NAME}(?:\n(?P<bot>app|bot))?\n? [—–-] {_WHEN}(?:{_END}){_AGAIN}"),
     _chat(
         "Otter, Teams or Slack",
         rf"{_NAME}(?:,? \[|(?:[ \t]{{2,20}}|\t)|[ \t]{{0,20}}\n(?::[\w+-]{{1,40}}:)?[ \t]{{0,20}})"
@@ -82,10 +81,11 @@ _GROUP_NOTICE = re.compile(r" (?:changed|created|added|removed|pinned) ", re.I)
 
 
 def best_chat(opening: str) -> tuple[Chat, int]:
-    """The format that finds most named headers in the start of a file, and how many it finds."""
+    """The format that finds most messages in the start of a file, and how many it finds."""
 
     def found(chat: Chat) -> int:
-        return sum(bool(header["name"]) for header in chat.header.finditer(opening))
+        messages = _messages(chat, opening)
+        return sum(bool(header["name"] and body.strip()) for header, body in messages)
 
     return max(((chat, found(chat)) for chat in CHATS), key=lambda pair: pair[1])
 
@@ -93,12 +93,11 @@ def best_chat(opening: str) -> tuple[Chat, int]:
 def chat_turns(chat: Chat, text: str, notes: Notes) -> Iterator[Turn]:
     """All that stands between two headers is one message, whatever it looks like."""
     line, counted, speaker, is_public = 1, 0, "", True
-    for header, after in pairwise(chain(chat.header.finditer(text), [None])):
-        assert header
+    for header, body in _messages(chat, text):
         if not counted and not speaker:
             notes.add("title lines, skipped", len(text[: header.start()].split("\n")) - 1)
         line, counted = line + text.count("\n", counted, header.start()), header.start()
-        body, parts = text[header.end() : after.start() if after else None], header.groupdict()
+        parts = header.groupdict()
         check_length(line, len(body.strip()) - 1000)  # with room for what the program added
         if parts["name"]:
             speaker = re.sub(r"^~ ?|#\d{4}$", "", tidy(parts["name"]))
@@ -110,6 +109,12 @@ def chat_turns(chat: Chat, text: str, notes: Notes) -> Iterator[Turn]:
             notes.add(PRIVATE)
         elif words and speaker:
             yield Turn(line, speaker, words)
+
+
+def _messages(chat: Chat, text: str) -> Iterator[tuple[re.Match[str], str]]:
+    for header, after in pairwise(chain(chat.header.finditer(text), [None])):
+        assert header
+        yield header, text[header.end() : after.start() if after else None]
 
 
 def _is_notice(parts: dict[str, Any], body: str) -> bool:

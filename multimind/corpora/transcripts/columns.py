@@ -23,6 +23,7 @@ HEADERS = {
         "to": "to,recipient,visibility,visible to,audience",
     }.items()
 }
+_SENTENCE = re.compile(r"\w \w.{0,80}[.!?]$")
 
 
 class Layout(NamedTuple):
@@ -56,21 +57,19 @@ class Column(NamedTuple):
 
 def find_layout(rows: list[Row], hints: Hints) -> Layout | None:
     """None if these rows are not talk, and an error if they are but the columns are in doubt."""
-    return layout_by_header(rows, hints) or _layout_without_header(rows, hints)
-
-
-def layout_by_header(rows: list[Row], hints: Hints) -> Layout | None:
     wanted = {_plain(hints.speaker_column), _plain(hints.text_column)} - {""}
-    known = HEADERS["speaker"] | HEADERS["text"] | HEADERS["perhaps text"]
-    hits = [
-        len({_plain(cell) for cell in cells} & (known | wanted)) if _filled(cells) > 1 else 0
-        for _, cells in rows
-    ]
-    first_full = next((i for i, (_, cells) in enumerate(rows) if _filled(cells) > 1), 0)
-    # One known word could be a name or a remark, unless it is at the top.
-    place = next((i for i, count in enumerate(hits) if count > 1), first_full)
-    if not rows or not hits[place]:
-        return None
+    known = HEADERS["speaker"] | HEADERS["text"] | HEADERS["perhaps text"] | wanted
+    full = [place for place, (_, cells) in enumerate(rows) if _filled(cells) > 1]
+    hits = {place: len(known.intersection(map(_plain, rows[place][1]))) for place in full}
+    if headers := [place for place in full if hits[place] > 1]:
+        return _layout_by_header(rows, headers[0], hints)
+    # One known word could be a name or a remark, unless it is at the top and in no sentence.
+    if full and hits[full[0]] and not any(map(_SENTENCE.search, rows[full[0]][1])):
+        return _layout_by_header(rows, full[0], hints)
+    return _layout_without_header(rows, hints)
+
+
+def _layout_by_header(rows: list[Row], place: int, hints: Hints) -> Layout | None:
     line, header = rows[place]
     columns = _columns(header, [cells for _, cells in rows[place + 1 :] if cells != header])
     text = _given(columns, hints.text_column) or _text(columns, line)
@@ -81,11 +80,13 @@ def layout_by_header(rows: list[Row], hints: Hints) -> Layout | None:
     if speaker is None:
         return None
     at = {"speaker": speaker.place, "text": text.place}
-    for extra in ("face", "tone", "game", "to"):
-        at |= {extra: column.place for column in columns if column.name in HEADERS[extra]}
+    extras = ("face", "tone", "game", "to")
+    at |= {extra: c.place for extra in extras for c in columns if c.name in HEADERS[extra]}
     if "to" in at and not {"all", "everyone", "public"} & set(map(key, columns[at["to"]].cells)):
         del at["to"]  # it says who is spoken to, and not who can hear
-    is_plain = len(columns) == 2 and hits[place] == 2
+    is_plain = (
+        len(columns) == 2 and speaker.name in HEADERS["speaker"] and text.name in HEADERS["text"]
+    )
     summary = f"speakers are in the column {speaker.header!r} and talk in {text.header!r}"
     return Layout(line, len(header), at, "" if is_plain else summary)
 

@@ -55,7 +55,9 @@ def judge_heads(lines: Sequence[tuple[int, str, str]], hints: Hints) -> dict[str
             if counts[name] > 1 or name in BYSTANDERS:
                 continue
             is_outside = bool(regulars) and not regulars[0] < number < regulars[-1]
-            is_value = not is_speech(text) and (talk_is_speech or not re.search("[a-z] [a-z]", text))
+            is_value = not is_speech(text) and (
+                talk_is_speech or not re.search("[a-z] [a-z]", text)
+            )
             is_doubtful = is_outside and is_value and text and not _is_mentioned(name, lines)
             begins_as_name = name not in speakers and name.split()[0] in speakers
             if (name in speakers and is_doubtful) or begins_as_name:

@@ -13,7 +13,7 @@ from multimind.corpora.transcripts.typed import best_style, typed_turns
 from multimind.corpora.vocabulary import key
 from multimind.game import MAX_CHARACTERS, InputError
 
-SEPARATORS = ",;\t|"
+SEPARATORS = "\t;|,"  # where two fit alike, the one that is rarer in talk
 MAX_COLUMNS = 100  # any further ones are not looked at
 SAMPLE = 60  # rows, from which the columns are worked out
 PUBLIC = frozenset({"", "all", "everyone", "everybody", "public", "table", "group"})

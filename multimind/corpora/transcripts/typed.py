@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from multimind.corpora.files import Notes
@@ -88,7 +88,7 @@ def typed_turns(
     style: re.Pattern[str] = STYLES[0],
 ) -> Iterator[Turn]:
     for game, of_game in groupby(_parsed(lines, style, notes), lambda line: line.game):
-        talk = _without_stamps(list(_outside_lists(list(of_game), notes)))
+        talk = _without_stamps(list(_outside_lists(_under_names(list(of_game)), notes)))
         yield from (turn._replace(game=game) for turn in _joined(talk, hints, notes))
 
 
@@ -120,6 +120,19 @@ def _parsed(
             is_stamped, is_private = leading and leading["stamp"], _IS_PRIVATE.search(aside or "")
             yield Line(number, head, text, line, bool(is_stamped), bool(is_private), gap, game)
         gap = False
+
+
+def _under_names(lines: list[Line]) -> list[Line]:
+    """Where names stand on lines of their own, the next line is talk, whatever it looks like."""
+    named = [line for line in lines if line.head]
+    if sum(not line.text for line in named) < len(named) / 3:
+        return lines
+    return lines[:1] + [
+        line._replace(head="", text=line.whole)
+        if before.head and not before.text and line.text and not line.follows_gap
+        else line
+        for before, line in pairwise(lines)
+    ]
 
 
 def _outside_lists(lines: list[Line], notes: Notes) -> Iterator[Line]:

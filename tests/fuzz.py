@@ -1,0 +1,96 @@
+"""Fuzz a reader that we wrote: only InputError may come out, and soon.
+
+    pip install atheris
+    python tests/fuzz.py text -max_total_time=600 -timeout=10
+
+The readers are `text` (typed talk, sheets, chats and captions), `logs` (the authors' logs, Werewolf
+Among Us, Slack and Discord), `records`, and `mafia`. A find belongs in `corpora/test_finds.py`.
+"""
+
+import json
+import runpy
+import sys
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+import atheris
+
+with atheris.instrument_imports(include=["multimind"]):
+    from multimind.corpora import Notes, read_games
+    from multimind.game import InputError
+
+TESTS = Path(__file__).parent
+ODD = [None, True, -1, 0, 7, 10**30, 1.5, float("inf"), "", " ", "all", "\ud800", [], [[]], {}]
+
+
+def seeds(reader):
+    """Each is a folder's files: the one to damage first, and then any that lie beside it."""
+    talk = runpy.run_path(str(TESTS / "corpora/test_formats_of_talk.py"))
+    written = {form: write(talk["known_game"](1)[:6]) for form, write in talk["TEXTS"].items()}
+    if reader == "text":
+        texts = [text for form, text in written.items() if "JSON" not in form]
+        texts += [path.read_text("utf-8") for path in TESTS.glob("samples/transcripts/*.txt")]
+        return [{"a.txt": text} for text in texts]
+    if reader == "records":
+        lines = (path.read_text("utf-8").split("\n")[0] for path in TESTS.glob("samples/*/*.jsonl"))
+        return [{"a.jsonl": line} for line in lines]
+    found = json.loads((TESTS / "samples/fuzz-seeds.json").read_bytes())[reader]
+    chats = [{"a.json": text} for form, text in written.items() if "JSON" in form]
+    return found + (chats if reader == "logs" else [])
+
+
+def damaged(value, dice):
+    """The same JSON with one part of it replaced, which changing bytes would seldom achieve."""
+    if not isinstance(value, dict | list) or not value or not dice.ConsumeIntInRange(0, 7):
+        text = dice.ConsumeUnicode(dice.ConsumeIntInRange(0, 20))
+        return dice.PickValueInList([*ODD, text, [value], {text: value}])
+    place = dice.PickValueInList(list(value if isinstance(value, dict) else range(len(value))))
+    value[place] = damaged(value[place], dice)
+    return value
+
+
+def edited(text, dice):
+    lines = text.split("\n")
+    at = dice.ConsumeIntInRange(0, len(lines) - 1)
+    if lines[at][:1] in ("{", "[") and dice.ConsumeIntInRange(0, 9):
+        with suppress(ValueError):
+            lines[at] = json.dumps(damaged(json.loads(lines[at]), dice))
+            return "\n".join(lines)
+    start = dice.ConsumeIntInRange(0, len(lines[at]))
+    new = dice.ConsumeUnicodeNoSurrogates(dice.ConsumeIntInRange(0, 12))
+    new *= dice.PickValueInList([1, 1, 1, 1, 50, 1000])
+    lines[at] = lines[at][:start] + new + lines[at][start + dice.ConsumeIntInRange(0, 40) :]
+    return "\n".join(lines)
+
+
+def main(reader):
+    starts = seeds(reader)
+
+    def one(data):
+        dice = atheris.FuzzedDataProvider(data)
+        files = dict(dice.PickValueInList(starts))
+        for _ in range(dice.ConsumeIntInRange(1, 6)):
+            name = dice.PickValueInList(list(files))
+            files[name] = edited(files[name], dice)
+        players = dice.PickValueInList([(), (), ("Nora", "Omar", "Pia")])
+        with tempfile.TemporaryDirectory() as folder:
+            for name, text in files.items():
+                Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+                Path(folder, name).write_text(text, "utf-8")
+            try:
+                for game in read_games(folder, Notes(), players=players):
+                    with suppress(InputError):
+                        game.replay()
+            except InputError:
+                pass
+            except Exception:
+                print(json.dumps(files))
+                raise
+
+    atheris.Setup([sys.argv[0], *sys.argv[2:]], one)
+    atheris.Fuzz()
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

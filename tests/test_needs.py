@@ -1,0 +1,60 @@
+import os
+
+import pytest
+
+from multimind import needs
+from multimind.formats import read_arrays, replacing, write_arrays
+from multimind.game import InputError
+from multimind.paths import HOME, MODELS, digest
+
+
+def test_a_python_or_a_system_that_the_pins_do_not_serve_is_told_what_to_do():
+    assert [bool(needs.python_fault((3, minor))) for minor in (10, 11, 14, 15)] == [1, 0, 0, 1]
+    assert needs.system_fault("Darwin", "arm64", (14, 2)) is None
+    for system in [
+        ("Darwin", "x86_64", (15,)),
+        ("Darwin", "arm64", (13,)),
+        ("Linux", "x86_64", ()),
+    ]:
+        assert "conda env create" in needs.system_fault(*system)
+
+
+@pytest.mark.parametrize(
+    "node, npm, fault",
+    [
+        ((20, 1), (10,), None),
+        ((21,), (10,), "Node.js 21"),
+        ((20,), None, "npm"),
+        ((22,), (8, 5), "npm"),
+    ],
+)
+def test_node_and_npm(monkeypatch, node, npm, fault):
+    monkeypatch.setattr(needs, "_version_of", {"node": node, "npm": npm}.get)
+    assert fault in needs.node_fault() if fault else needs.node_fault() is None
+
+
+def test_the_workflow_tries_the_pythons_that_we_claim():
+    oldest, newest = (".".join(map(str, version)) for version in needs.PYTHONS)
+    assert f'["{oldest}", "{newest}"]' in (HOME / ".github/workflows/tests.yml").read_text("utf-8")
+
+
+def test_windows_line_endings_do_not_change_a_model_s_hash(tmp_path):
+    ours = (MODELS / "cloned.json").read_bytes()
+    (theirs := tmp_path / "cloned.json").write_bytes(ours.replace(b"\n", b"\r\n"))
+    assert theirs.read_bytes() != ours and digest(theirs) == digest(MODELS / "cloned.json")
+
+
+def test_a_checkpoint_of_nans_is_refused(tmp_path, run, transcript):
+    arrays, header = read_arrays(MODELS / "votes-people.safetensors")
+    write_arrays(path := tmp_path / "a", {k: v * float("nan") for k, v in arrays.items()}, header)
+    with pytest.raises(InputError, match="NaN"):
+        read_arrays(path)
+    assert run("predict", transcript, "--checkpoint", path)[0] == 1
+
+
+def test_a_failed_write_names_its_file_and_keeps_the_old_one(tmp_path):
+    (path := tmp_path / "page.html").write_text("old")
+    with pytest.raises(OSError) as raised, replacing(path) as partial:
+        partial.write_text("ne")
+        raise OSError(28, os.strerror(28))
+    assert raised.value.filename == str(path) and path.read_text() == "old"
