@@ -70,7 +70,8 @@ def among(kind, other):
 
 plan, recipe = among("multimind", "bayes"), among("paper-recipe", "bayes")
 at_random, untrained = among("multimind", "random-plan"), among("multimind", "untrained")
-winner = among("multimind-win", "bayes")
+winner, insider = among("multimind-win", "bayes"), among("insider", "bayes")
+strangers = [f"among strangers, {seats} seats" for seats in (5, 7)]
 teams = [f"MCTS plan less no plan, as the {team}" for team in ("village", "werewolf")]
 rivals = [name.replace("no plan", "random plan") for name in teams]
 searches = [f"MCTS, 500 less {s}, 500" for s in ("random", "depth-first", "breadth-first")]
@@ -113,8 +114,9 @@ chance, keywords = (
 # | [Its beliefs forecast real votes better than chance](./08_calibration.ipynb) | Not tested | Nats a vote: {eval}`ours(chance[0], "nats")` for GPT-4; {eval}`ours(chance[1], "nats")` for people on YouTube; {eval}`ours(chance[2], "nats")` in Ego4D | **{eval}`judged(*chance, measure="nats")`** |
 # | [And better than counting keywords](./08_calibration.ipynb) | Not tested | {eval}`ours(keywords[0], "nats")`; {eval}`ours(keywords[1], "nats")`; {eval}`ours(keywords[2], "nats")` | **{eval}`judged(*keywords, measure="nats")`** |
 # | [**Our** forecaster beats the keywords on Mafia's votes](./08_forecasts.ipynb) | | Nats a vote: {eval}`ours(mafia[0], "nats")` for LLMs; {eval}`ours(mafia[1], "nats")` for people | **{eval}`judged(*mafia, measure="nats")`** |
-# | [**Our** agent beats `bayes`, among `bayes`](./12_beyond.ipynb) | | {eval}`ours(winner[0])` | **{eval}`judged(winner[0])`** |
-# | [And among `cloned`](./07_tournament.ipynb) | | {eval}`ours(winner[1])` | **{eval}`judged(winner[1])`** |
+# | [**Our** agent, taught by `bayes` alone, beats `bayes`](./12_beyond.ipynb) | | {eval}`ours(insider[0])` among `bayes`; {eval}`ours(insider[1])` among `cloned` | **{eval}`judged(*insider)`** |
+# | [Taught by a population, it beats `bayes` among kinds that it has met](./07_tournament.ipynb) | | {eval}`ours(winner[0])` among `bayes`; {eval}`ours(winner[1])` among `cloned` | **{eval}`judged(*winner)`** |
+# | [And among four families that it has not](./12_beyond.ipynb) | | {eval}`ours(strangers[0])` at five seats; {eval}`ours(strangers[1])` at seven | **{eval}`judged(*strangers)`** |
 #
 # A claim *holds* if every number in its row is a gain that survives [the correction for many tests](./11_significance.ipynb), and *holds in
 # part* if only some are. It *does not hold* if the only clear numbers go the other way. *Undecided* is not "no effect": the intervals say how

@@ -9,8 +9,8 @@
 # %% [markdown]
 # # Opponents who think in other ways
 #
-# [Our agent](./12_beyond.ipynb) gains among the `bayes` players that it learned from, and [loses among `cloned`](./07_tournament.ipynb). It
-# has learned to fool one listener. To do better, an agent has to meet many kinds of mind, and to be tested on kinds that it has not met. This
+# An agent that learns from one kind of opponent [can lose among another](./07_tournament.ipynb): it has learned to fool one listener. To do better,
+# [our agent](./12_beyond.ipynb) has to meet many kinds of mind, and to be tested on kinds that it has not met. This
 # chapter builds four families of opponent for that. How do they differ, and does any of them play like a real player? All the games are
 # **simulated**, but for GPT-4's.
 
@@ -153,7 +153,7 @@ overturned(
 # {eval}`hits["GPT-4"].text(0)` per cent of cases, and `lifelike`'s in {eval}`hits["lifelike"].text(0)`, where `cloned`'s manage {eval}`hits["cloned"].text(0)`.
 # So `lifelike` closes most of the gap, and may still fall short. Nor would one matching rate make it a model of GPT-4: it speaks in acts, and not in arguments.
 #
-# These families are now fixed. None of the book's agents has learned from them.
+# These families were fixed before [any agent met them](./12_beyond.ipynb).
 
 # %% [markdown]
 # ## Exercises

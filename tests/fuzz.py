@@ -1,7 +1,7 @@
 """Fuzz a reader that we wrote: only InputError may come out, and soon.
 
     pip install atheris
-    python tests/fuzz.py text -max_total_time=600 -timeout=10
+    python tests/fuzz.py text -max_total_time=600 -timeout=10 -len_control=0 -max_len=300
 
 The readers are `text` (typed talk, sheets, chats and captions), `logs` (the authors' logs, Werewolf
 Among Us, Slack and Discord), `records`, and `mafia`. A find belongs in `corpora/test_finds.py`.

@@ -1,4 +1,4 @@
-"""The held-out opponent: habits of talking and voting, fitted to the real GPT-4 games.
+"""An opponent made of habits of talking and voting, fitted to the real GPT-4 games.
 
 It keeps no posterior and uses no belief model. `fitting.fit_habits` fits its habits.
 """

@@ -26,7 +26,7 @@ def test_the_smoke_book_is_live_and_needs_no_corpus(run, tmp_path, monkeypatch):
     kept |= {"llm-games", "llm-labels", "llm-tactics", "perceiver-people", "habits-gpt4"}
     kept |= {f"votes-{name}" for name in ("story", "llm", "people", "minds", "second-stage")}
     kept |= {"perceiver-targets", "forecasts-folds", "forecasts-left-out"}
-    kept |= {"minds-agreement", "minds-suspects", "population-gpt4"}
+    kept |= {"minds-agreement", "minds-suspects", "population-gpt4", "beyond-real-votes"}
     status, out, err = run("book", "--profile", "smoke", "--out", tmp_path)
     assert status == 0, err
     assert (tmp_path / "html/index.html").as_uri() in out

@@ -148,6 +148,13 @@ TEXTS = {
     "Discord JSON": discord,
     "Slack paste": each("{name}\n  10:{m} AM\n{text}\n:+1:\n2\n\n"),
     "Slack paste, old": each("{name} [10:{m} AM]\n{text}\n"),
+    "Meet paste": each("{name}\n10:{m}\u202fPM\n{text}\n"),
+    "Teams paste, new": each("Some words by {name}\n{name}\nYesterday 10:{m} AM\n\n{text}\n\n"),
+    "Google Forms": sheet(
+        ",",
+        [("Timestamp", "Your name", "What did you say?")],
+        lambda i, n, t: (f"3/4/2025 10:{i:02}:00", n, t),
+    ),
     "Slack JSON": slack,
 }
 

@@ -98,6 +98,8 @@ def test_a_command_says_what_it_found(hard, run):
         TALK + "Teacher: Time to vote, please.\n",
         TALK + "Nora and Omar: We agree.\n",
         TALK + "Unknown Speaker: I am the Robber.\n",
+        TALK + "Nora: I say that it was a\nlie: Omar is the wolf.\n",
+        TALK + "Nora: I saw the card of the\nSeer: it was in the middle.\n",
         TALK + "Nora again: I am the Seer.\n",
     ],
 )
@@ -147,6 +149,21 @@ def test_a_doubtful_column_is_asked_about(tmp_path, run, header, option, value):
     status, rows, _ = run("perceive", path, f"--{option}", value, "--json")
     assert status == 0 and rows[0]["text"] == "I say Nora did it."
     assert rows[0]["speaker"] == ("Nora" if value == "message" else "Nora Lee")
+
+
+@pytest.mark.parametrize("header", ["{}  10:01 AM", "{}\n  10:01 AM", "{} — Today at 10:01"])
+def test_a_further_message_is_by_the_same_player(tmp_path, header):
+    text = "".join(f"{header.format(name)}\nHello\n10:02\nI mean it.\n" for name in SHORT)
+    [talk] = heard(written(tmp_path, text))
+    assert talk == [(name, said) for name in SHORT for said in ("Hello", "I mean it.")]
+
+
+@pytest.mark.parametrize(
+    "heading", ["Game 1", "=== GAME TWO ===", "## Second game", "Game B: Friday"]
+)
+def test_a_heading_begins_another_game(tmp_path, heading):
+    first, second = heard(written(tmp_path, f"Game 1\n{TALK}{heading}\n{TALK}"))
+    assert first == second == list(zip(SHORT * 2, SIX, strict=True))
 
 
 def test_a_sheet_s_private_rows_are_dropped(tmp_path):

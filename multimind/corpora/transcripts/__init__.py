@@ -106,7 +106,7 @@ def _is_one_column(rows: list[Row], opening: str) -> bool:
 
 
 def _is_split(rows: list[Row]) -> bool:
-    return sum(len(cells) > 1 for _, cells in rows) >= len(rows) / 2
+    return sum(len(cells) > 1 for _, cells in rows) >= max(len(rows) / 2, 1)
 
 
 def _evenness(rows: list[Row]) -> float:

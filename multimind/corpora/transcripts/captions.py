@@ -7,9 +7,10 @@ from collections.abc import Iterator
 
 from multimind.corpora.files import Notes
 from multimind.corpora.transcripts.turns import Hints, Turn, check_length, tidy
-from multimind.corpora.transcripts.typed import spoken, typed_turns
+from multimind.corpora.transcripts.typed import best_style, typed_turns
 from multimind.game import InputError
 
+MAX_CUES = 20_000
 START = re.compile(r"\s{0,99}(?:(?P<vtt>WEBVTT)\b|\d+ *\n[\d:,.]{9,13} +--> )", re.I)
 _TIMING = re.compile(r"^[\d:,. \t]{3,20}-->", re.M)
 _VOICE = re.compile(r"<v(?:\.[\w.-]{1,60})? ([^<>\n]{1,200})>")
@@ -21,15 +22,18 @@ def caption_turns(text: str, hints: Hints, notes: Notes) -> Iterator[Turn]:
     if any(_VOICE.search(cue) for _, cue in cues):
         return _by_voice(cues)
     lines = [(number, _plain(line)) for number, cue in cues for line in cue.split("\n")]
-    if not any(spoken(line) for _, line in lines):
+    style, named = best_style([line for _, line in lines[:200]])
+    if not named:
         raise InputError("these captions do not say who speaks: begin each turn with `Name:`")
-    return typed_turns(lines, hints, notes)
+    return typed_turns(lines, hints, notes, style)
 
 
 def _cues(text: str) -> list[tuple[int, str]]:
     """Each with the line of its timing."""
     import webvtt
 
+    if text.count("-->") > MAX_CUES:
+        raise InputError(f"the captions are past the limit of {MAX_CUES:,} cues")
     start = START.match(text)
     kind = "vtt" if start and start["vtt"] else "srt"
     timings = [n for n, line in enumerate(text.split("\n"), 1) if _TIMING.match(line)]

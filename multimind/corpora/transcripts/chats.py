@@ -53,15 +53,13 @@ CHATS = [
         rf"(?:\[{_STAMP}\]|{_STAMP} [-–]) (?:{_NAME}:(?= |$)|(?P<notice>))",
     ),
     _chat("Discord chat", rf"{_NAME}(?:\n(?P<bot>app|bot))?\n? [—–-] {_WHEN}(?:{_END}){_AGAIN}"),
+    _chat("Otter, Teams or Slack", rf"{_NAME}(?:,? \[|[ \t]{{2,20}}|\t){_WHEN}\]?{_END}{_AGAIN}"),
+    # The time is on the next line. A further message's own time is bare, with no indent or `PM`.
     _chat(
-        "Otter, Teams or Slack",
-        rf"{_NAME}(?:,? \[|(?:[ \t]{{2,20}}|\t)|[ \t]{{0,20}}\n(?::[\w+-]{{1,40}}:)?[ \t]{{0,20}})"
-        rf"{_WHEN}\]?{_END}",
+        "Teams or Slack chat",
+        rf"{_NAME}{_END}\n(?::[\w+-]{{1,40}}:)?(?:{_GAP}|(?=.{{4,40}}[ap]m$)){_WHEN}{_END}{_AGAIN}",
     ),
-    _chat(
-        "Otter, Teams or Slack",
-        rf"{_NAME}(?:,? \[|(?:[ \t]{{2,20}}|\t)){_WHEN}\]?{_END}{_AGAIN}",
-    ),
+    _chat("Teams or Slack chat", rf"{_PROPER}(?<![.!?]){_END}\n{_WHEN}{_END}{_AGAIN}"),
     _chat("Otter, Teams or Slack", rf"{_PROPER} {_WHEN}{_END}{_AGAIN}"),
 ]
 # Lines that the program wrote, and no player.
@@ -114,7 +112,10 @@ def chat_turns(chat: Chat, text: str, notes: Notes) -> Iterator[Turn]:
 def _messages(chat: Chat, text: str) -> Iterator[tuple[re.Match[str], str]]:
     for header, after in pairwise(chain(chat.header.finditer(text), [None])):
         assert header
-        yield header, text[header.end() : after.start() if after else None]
+        body = text[header.end() : after.start() if after else None]
+        if after and body.rstrip().endswith(f" by {after['name']}"):  # Teams previews the next one
+            body = body.rstrip().rpartition("\n")[0] or body
+        yield header, body
 
 
 def _is_notice(parts: dict[str, Any], body: str) -> bool:

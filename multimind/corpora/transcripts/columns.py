@@ -147,8 +147,12 @@ def _layout_without_header(rows: list[Row], hints: Hints) -> Layout | None:
     else:
         speaker, text = wordy
     assert speaker and text
-    # A first row of two short cells, whose "speaker" never speaks again, is some other header.
-    is_header = speaker.cells.count(speaker.header) == 1 and re.fullmatch(r"\w+", text.header)
+    # A first row whose "speaker" never speaks again may be a header that we do not know.
+    is_header = speaker.cells.count(speaker.header) == 1 and (
+        re.fullmatch(r"\w+", text.header)
+        or speaker.name.rpartition(" ")[2] in HEADERS["speaker"]
+        or any(_is_wordy(c.header) and len(c.cells) > 2 and not c.is_wordy for c in columns)
+    )
     at = {"speaker": speaker.place, "text": text.place}
     summary = f"speakers are in column {speaker.place + 1} and talk in column {text.place + 1}"
     return Layout(line if is_header else line - 1, len(first), at, summary)

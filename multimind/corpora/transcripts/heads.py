@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from enum import Enum, auto
+from itertools import pairwise
 
 from multimind.corpora.transcripts.roster import listed_as, unclear
 from multimind.corpora.transcripts.turns import Hints, is_speech
@@ -27,6 +28,8 @@ CONNECTIVES = frozenset(
     correction question answer reason problem point fact example warning reminder conclusion
     therefore because think consider wait see here this that now then yes no important""".split()
 )
+STOPS = (".", "!", "?", "…")
+SURNAMES = frozenset({"so", "see", "no", "ok", "then"})
 PARTICLES = frozenset("van von der den de del della di da do dos du la le el al bin ibn y".split())
 
 
@@ -47,23 +50,37 @@ def judge_heads(lines: Sequence[tuple[int, str, str]], hints: Hints) -> dict[str
         if name not in judged:
             speaks = speeches[name] >= counts[name] / 2
             judged[name] = _judge(head, counts[name], speaks, are_capitalised, hints)
-    speakers = {name: head for _, name, head, _ in reversed(named) if judged[name] is Head.SPEAKER}
+    speakers = {name: head for _, name, head, _ in named if judged[name] is Head.SPEAKER}
     if not hints.players and len(speakers) <= 2 * MAX_PLAYERS:
-        regulars = [number for number, name, _, _ in named if counts[name] > 1 and name in speakers]
-        talk_is_speech = speeches.total() > 0.6 * len(named)
-        for number, name, head, text in named:
-            if counts[name] > 1 or name in BYSTANDERS:
-                continue
-            is_outside = bool(regulars) and not regulars[0] < number < regulars[-1]
-            is_value = not is_speech(text) and (
-                talk_is_speech or not re.search("[a-z] [a-z]", text)
-            )
-            is_doubtful = is_outside and is_value and text and not _is_mentioned(name, lines)
-            begins_as_name = name not in speakers and name.split()[0] in speakers
-            if (name in speakers and is_doubtful) or begins_as_name:
-                others = [shown for each, shown in reversed(speakers.items()) if each != name]
-                raise unclear(f"line {number}: {head!r} may be a player, or may not", others)
+        _ask_about_rare_heads(lines, counts, speakers)
     return {head: judged[name] for _, name, head, _ in named}
+
+
+def _ask_about_rare_heads(
+    lines: Sequence[tuple[int, str, str]], counts: Counter[str], speakers: dict[str, str]
+) -> None:
+    """A head that comes only once is a speaker unless something about its line says otherwise."""
+    talk = [(number, head, text) for number, head, text in lines if key(head) in speakers]
+    regulars = [number for number, head, _ in talk if counts[key(head)] > 1]
+    is_spoken = sum(is_speech(text) for _, _, text in talk) > 0.6 * len(talk)
+    has_capitals = all(_is_proper(head) for name, head in speakers.items() if counts[name] > 1)
+    has_stops = sum(text.endswith(STOPS) for _, _, text in talk) >= max(0.8 * len(talk), 4)
+    for (_, _, before), (number, head, text) in pairwise([(0, "", "."), *lines]):
+        if not head or counts[name := key(head)] > 1 or name in BYSTANDERS:
+            continue
+        if name in speakers:
+            is_outside = bool(regulars) and not regulars[0] < number < regulars[-1]
+            is_value = text and not is_speech(text) and (is_spoken or not re.search(" [a-z]", text))
+            is_label = is_outside and is_value and not _is_mentioned(name, lines)
+            is_wrapped = has_stops and before[-1:].isalpha() and number > talk[0][0]
+            is_doubtful = (
+                is_label or is_wrapped or (regulars and has_capitals and head[0].islower())
+            )
+        else:
+            is_doubtful = name.split()[0] in speakers  # as in `Nora again:`
+        if is_doubtful:
+            others = [shown for each, shown in speakers.items() if each != name]
+            raise unclear(f"line {number}: {head!r} may be a player, or may not", others)
 
 
 def _judge(head: str, count: int, speaks: bool, are_capitalised: bool, hints: Hints) -> Head:
@@ -75,7 +92,7 @@ def _judge(head: str, count: int, speaks: bool, are_capitalised: bool, hints: Hi
         return Head.LABEL if head[0].isupper() or len(words) == 1 else Head.WORDS
     if words[0] in PERHAPS_LABELS and (not speaks or words[-1].isdecimal()):
         return Head.LABEL
-    if name in CONNECTIVES and (count == 1 or hints.players or len(name) > 4):
+    if name in CONNECTIVES and (count == 1 or name not in SURNAMES):
         return Head.WORDS
     if are_capitalised:
         is_name = _is_proper(head) or len(words) <= (3 if count > 1 else 1)

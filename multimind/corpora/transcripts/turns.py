@@ -12,7 +12,9 @@ CLOCK = r"\d{1,2}:\d\d(?::\d\d)?(?:[.,]\d{1,6})?(?:z|[+-]\d\d:\d\d)?(?: ?[ap]\.?
 DATE = r"\d{1,4}[-/.](?:\d{1,2}|[a-z]{3})(?:[-/.]\d{1,4})?\.?"
 TIME = rf"[\[(]?(?:{DATE}[,t]? ?)?{CLOCK}(?: ?(?:-{{1,2}}>?|–) ?{CLOCK})?[\])]?"
 NEW_GAME = re.compile(
-    r"(?:game|match) ?#?(?P<game>\d{1,4}|one|two|three|four|five|six|seven|eight|nine|ten|[a-h])"
+    r"(?:(?:game|match) ?#?|(?=\w+ game\b))"
+    r"(?P<game>\d{1,4}|one|two|three|four|five|six|seven|eight|nine|ten|(?<= )[a-h]"
+    r"|(?:first|second|third|fourth|fifth|new|next) game)"
     r"(?: ?[-–—:,(].*)?",
     re.I,
 )
