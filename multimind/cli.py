@@ -172,6 +172,9 @@ def main(argv: Sequence[str] | None = None) -> int:
             return _run(parser().parse_args(argv))
     except Stopped as stop:
         return stop.status
+    except KeyboardInterrupt:  # raised by code, and not by a signal
+        print("stopped", file=sys.stderr)
+        return 130
 
 
 def _run(arguments: argparse.Namespace) -> int:

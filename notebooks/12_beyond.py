@@ -479,13 +479,17 @@ def real_votes(voters, folds, seed):
 
 
 # %% tags=["hide-input"]
-voters = {"GPT-4 itself": "", "bayes": "bayes", "the insider": insider}
-voters |= {"ours": win(checkpoint=tomnet), "ours, without cloned": win(checkpoint=uncloned)}
+# With no corpus there are only the recorded votes, which are the shipped models'.
+has_corpus = part_folder("gpt4").is_dir()
+models = [second, tomnet, uncloned] if has_corpus else ["insider", "tomnet", "tomnet-uncloned"]
+voters = {"GPT-4 itself": "", "bayes": "bayes"}
+for name, model in zip(["the insider", "ours", "ours, without cloned"], models, strict=True):
+    voters[name] = win(checkpoint=model)
 ballots = results(
     "beyond-real-votes",
     real_votes,
     {"voters": voters, "folds": [3, 4], "seed": seed},
-    models=["perceiver", second, tomnet, uncloned],
+    models=["perceiver", *models],
     corpora=[part_folder("gpt4")],
     sample={"folds": [3]},
 )

@@ -4,7 +4,7 @@
     python tests/fuzz.py text -max_total_time=600 -timeout=10 -len_control=0 -max_len=300
 
 The readers are `text` (typed talk, sheets, chats and captions), `logs` (the authors' logs, Werewolf
-Among Us, Slack and Discord), `records`, and `mafia`. A find belongs in `corpora/test_finds.py`.
+Among Us, Slack and Discord), `records`, and `mafia`. Keep each find as a test.
 """
 
 import json
@@ -54,7 +54,7 @@ def edited(text, dice):
     lines = text.split("\n")
     at = dice.ConsumeIntInRange(0, len(lines) - 1)
     if lines[at][:1] in ("{", "[") and dice.ConsumeIntInRange(0, 9):
-        with suppress(ValueError):
+        with suppress(ValueError, RecursionError):
             lines[at] = json.dumps(damaged(json.loads(lines[at]), dice))
             return "\n".join(lines)
     start = dice.ConsumeIntInRange(0, len(lines[at]))

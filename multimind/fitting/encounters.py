@@ -118,7 +118,8 @@ def gather(learner: Kind, tables: Sequence[Lineup], folder: Path, workers: int =
     files = [folder / f"{lineup.seed}.npz" for lineup in tables]
     todo = [lineup for lineup, file in zip(tables, files, strict=True) if not file.exists()]
     with process_pool(workers) as pool:
-        written = pool.map(partial(_write, learner, folder), todo)
+        each = pool.map if workers > 1 else map
+        written = each(partial(_write, learner, folder), todo)
         for _ in tqdm(written, "playing", len(todo), unit="table"):
             pass
     return files
