@@ -41,7 +41,8 @@ def stoppable(*, whole_process: bool) -> Iterator[None]:
         with suppress(OSError):
             os.write(2, b"\nstopped\n")
         if whole_process:
-            threading.excepthook = sys.unraisablehook = lambda error: None
+            threading.excepthook = lambda error: None
+            sys.unraisablehook = lambda error: None
             (watchdog := threading.Timer(GRACE, _end, [caught[0].status])).daemon = True
             watchdog.start()
             _kill(each for each in _workers() if not _is_our_tracker(each))
@@ -90,7 +91,7 @@ def _kill(processes: Iterable[Any]) -> None:
     """All are frozen first, so that none lives to complain of another's end."""
     import psutil
 
-    doomed = []
+    doomed: list[Any] = []
     with suppress(psutil.Error):
         doomed += processes
     for action in (psutil.Process.suspend, psutil.Process.kill):

@@ -431,8 +431,16 @@ for _, rows in tested.groupby("seats"):
     lines.append(line("the mean", rows))
 show(pd.DataFrame([*lines, line("cloned", developed)]), digits=1)
 
+# %% tags=["remove-cell"]
+means = {seats: gain(rows) for seats, rows in tested.groupby("seats")}
+cells = {place: gain(rows) for place, rows in tested.groupby(["family", "seats"])}
+worst = min(cells, key=lambda place: cells[place].mean)
+teams = {team: gain(rows) for team, rows in tested.groupby("team")}
+
 # %% [markdown]
-# @@FAIR
+# The worst case is among {eval}`worst[0]` at {eval}`worst[1]` seats, where it gains {eval}`cells[worst].text(1)` points. It gains more as a Werewolf, who can
+# choose a better lie than the script's, than as a villager, for whom the truth and a sincere accusation are hard to improve on. Among `cloned` it only
+# draws level with `bayes`. Those players vote mostly for whom they have already accused, and otherwise much at random, so there is little to steer.
 #
 # ## What each step adds
 #
@@ -454,7 +462,10 @@ show(
 )
 
 # %% [markdown]
-# @@STEPS
+# Nearly all of the gain comes from meeting a population. The later steps are small beside their intervals, so these games cannot say that inferring
+# characters or practising helps *among strangers*: a character that is unlike any it has met tells the model little. We kept wariness because it
+# removed the loss among `cloned` in development. Asking the ensemble to agree changes next to nothing. Its heads share all but their last layer, and so
+# they share their mistakes.
 #
 # ## Real votes
 #
@@ -504,8 +515,29 @@ show(
     )
 )
 
+# %% tags=["remove-input"]
+overturned(
+    {
+        "the insider gains among bayes": change(over_bayes[TOP]).low > 0,
+        "the agent gains among strangers": all(mean.low > 0 for mean in means.values()),
+        "it loses clearly to no family": all(cell.high > 0 for cell in cells.values()),
+        "it gains most as a Werewolf": max(teams, key=lambda team: teams[team].mean) == "werewolf",
+        "the population adds most": max(added, key=lambda arm: added[arm].mean) == "the population",
+        "the real votes decide nothing": over_gpt4["ours, without cloned"].low < 0,
+    }
+)
+
 # %% [markdown]
-# @@ANSWER
+# One vote seldom turns a game, and there are only {eval}`deals.nunique()` deals. So this test could show only a large difference, and it shows none.
+#
+# ## The answer
+#
+# Yes, among simulated strangers. Seated among a family that it has never met, the agent wins more often than `bayes` does in its place, by
+# {eval}`" and ".join(f"{mean.text(1)} points at {seats} seats" for seats, mean in means.items())`. The insider, which met only `bayes`, is at
+# {eval}`gain(shared, "the insider").text(1)` among the same strangers. What made the difference was the variety of its teachers, more than any cleverness in the model.
+#
+# We wrote all four families, and they share a night, a way of making up stories, and the eight actions. People and LLMs are stranger than that. The one
+# opponent whose talk was fitted to real play, `cloned`, is also the one that the agent could not beat unseen.
 
 # %% [markdown]
 # ## Exercises

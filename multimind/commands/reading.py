@@ -148,7 +148,8 @@ def plan(args: Namespace) -> int:
 def each_game(args: Namespace, handle: Callable[[GameRecord], None], fill: bool = False) -> int:
     """Handle every game that can be read, and then account for the rest."""
     args.notes = notes = Notes()
-    found, hints = 0, {name: getattr(args, name) for name in HINTS}
+    found, handled = 0, 0
+    hints = {name: getattr(args, name) for name in HINTS}
     for path in args.paths:
         try:
             for record in read_games(path, notes, fill=fill, **hints):
@@ -156,6 +157,7 @@ def each_game(args: Namespace, handle: Callable[[GameRecord], None], fill: bool 
                     found += 1
                     try:
                         handle(record)
+                        handled += 1
                     except InputError as error:
                         notes.errors.append(f"{notes.file}, game {record.id}: {error}")
         except InputError as error:
@@ -163,6 +165,8 @@ def each_game(args: Namespace, handle: Callable[[GameRecord], None], fill: bool 
     if not found and not notes.errors:
         wanted = f"no game has the id {args.game!r}" if args.game else "there is no game in it"
         notes.errors.append(f"{', '.join(args.paths)}: {wanted}")
+    if not handled:  # the error says what was wrong with it
+        notes.found.clear()
     warn(*(f"note: {line}" for line in notes.lines()), *(f"error: {e}" for e in notes.errors))
     return int(bool(notes.errors))
 

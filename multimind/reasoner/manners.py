@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from multimind.game import ACCUSATIONS, Action, Statement
+from multimind.game import ACCUSATIONS, Action, Role, Statement
 
 TURNS = 3  # of each player, the latest
 MANNERS = (
@@ -38,7 +38,8 @@ def manners(talk: Sequence[Statement], n_players: int) -> np.ndarray:
     found = np.zeros((n_players, TURNS, len(MANNERS)), np.float32)
     accused: list[set[int]] = [set() for _ in range(n_players)]  # by each, at its last turn
     supported: list[set[int]] = [set() for _ in range(n_players)]
-    stories, turns = {}, [0] * n_players
+    stories: dict[int, Role] = {}
+    turns = [0] * n_players
     for said in talk:
         i, story = said.speaker, said.report
         acts = [act for act in said.acts or () if act.target != i]

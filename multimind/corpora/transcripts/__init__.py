@@ -26,7 +26,7 @@ from multimind.game import InputError
 
 EXPECTED = "expected lines of `Name: what they said`, a sheet, captions or a chat's export"
 OPENING = 200  # lines, from which the format is recognised
-_COLOURS = re.compile(r"\x1b\[[0-9;]{0,40}[A-Za-z]")
+_COLOURS = re.compile(r"\x1b\[[0-9;]{0,40}[mK]")
 _RULE = re.compile(r"^ ?\|? ?:?-{2,}:? ?\| ?:?-{2,}", re.M)  # under a Markdown table's header
 
 
