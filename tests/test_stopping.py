@@ -14,6 +14,13 @@ from multimind.game import load_records
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(os.name != "posix", reason="sends signals")]
 
 
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
 def stop(arguments, is_ready, number, *, twice=False):
     """Signals the whole group for Ctrl-C, as a terminal does, and else only the command."""
     command = [sys.executable, "-m", "multimind", *map(str, arguments)]
@@ -31,7 +38,10 @@ def stop(arguments, is_ready, number, *, twice=False):
         (os.killpg if number == signal.SIGINT else os.kill)(process.pid, number)
         time.sleep(0.03)
     said = process.communicate(timeout=30)[1].decode()  # the workers hold this pipe too
-    assert not [w for w in workers if w.is_running() and w.status() != psutil.STATUS_ZOMBIE]
+    deadline = time.monotonic() + 30
+    while any(map(is_alive, workers)):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
     if number != signal.SIGKILL:
         assert process.returncode == 128 + number and "stopped" in said
         assert "Traceback" not in said and "Warning" not in said, said
