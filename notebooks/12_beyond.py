@@ -35,7 +35,7 @@ left_out = ["gut", "sleuth", "partisan", "lifelike"]
 left_out_games = 3000  # with each family, at each size of table
 table_sizes = [5, 7]
 step_games = 400  # with each family, for each step
-redo_left_out = False  # --fresh keeps those rows, which take an hour
+redo_left_out = False  # --fresh keeps those rows, which take two hours
 watched_games = 20  # played in this run, with each kind
 
 # %% tags=["hide-input"]
@@ -357,6 +357,9 @@ axes[0].set(xlabel="")
 keep_figure("likeness")
 
 # %% [markdown]
+# One round gives a `partisan` away, and three are enough for most others. But `random` is taken for `bayes`, and with confidence, since some of its `bayes`
+# teachers talked at random too. A model can be sure of a stranger and wrong.
+#
 # ## A fair test
 #
 # The shipped agent has met every family, so its wins among them prove little. We train it again with one family **left out**, and seat it among that
@@ -438,9 +441,10 @@ worst = min(cells, key=lambda place: cells[place].mean)
 teams = {team: gain(rows) for team, rows in tested.groupby("team")}
 
 # %% [markdown]
-# The worst case is among {eval}`worst[0]` at {eval}`worst[1]` seats, where it gains {eval}`cells[worst].text(1)` points. It gains more as a Werewolf, who can
-# choose a better lie than the script's, than as a villager, for whom the truth and a sincere accusation are hard to improve on. Among `cloned` it only
-# draws level with `bayes`. Those players vote mostly for whom they have already accused, and otherwise much at random, so there is little to steer.
+# The worst case is among {eval}`worst[0]` at {eval}`worst[1]` seats, with {eval}`cells[worst].text(1)` points. The mean hides a difference between the
+# teams. As a Werewolf the agent gains about ten points or more everywhere, since it chooses a better lie than the script's. As a villager it gains
+# little, and among `partisan` it clearly loses: no other family votes with its friends, so nothing taught it that. Among `cloned` it only draws level
+# with `bayes`, though the shipped agent, which has met them, [is ahead](./07_tournament.ipynb).
 #
 # ## What each step adds
 #
@@ -462,10 +466,9 @@ show(
 )
 
 # %% [markdown]
-# Nearly all of the gain comes from meeting a population. The later steps are small beside their intervals, so these games cannot say that inferring
-# characters or practising helps *among strangers*: a character that is unlike any it has met tells the model little. We kept wariness because it
-# removed the loss among `cloned` in development. Asking the ensemble to agree changes next to nothing. Its heads share all but their last layer, and so
-# they share their mistakes.
+# Two steps count: meeting a population, and then inferring whom it faces. The others are small beside their intervals. Practice does not clearly help, and
+# wariness, which we keep because it removed the loss among `cloned` in development, may cost a little here. Asking the ensemble to agree changes next to
+# nothing. Its heads share all but their last layers, and so they share their mistakes.
 #
 # ## Real votes
 #
@@ -523,6 +526,7 @@ overturned(
         "it loses clearly to no family": all(cell.high > 0 for cell in cells.values()),
         "it gains most as a Werewolf": max(teams, key=lambda team: teams[team].mean) == "werewolf",
         "the population adds most": max(added, key=lambda arm: added[arm].mean) == "the population",
+        "inferring helps": added["inferring"].low > 0,
         "the real votes decide nothing": over_gpt4["ours, without cloned"].low < 0,
     }
 )
@@ -534,7 +538,8 @@ overturned(
 #
 # Yes, among simulated strangers. Seated among a family that it has never met, the agent wins more often than `bayes` does in its place, by
 # {eval}`" and ".join(f"{mean.text(1)} points at {seats} seats" for seats, mean in means.items())`. The insider, which met only `bayes`, is at
-# {eval}`gain(shared, "the insider").text(1)` among the same strangers. What made the difference was the variety of its teachers, more than any cleverness in the model.
+# {eval}`gain(shared, "the insider").text(1)` among the same strangers. The variety of its teachers made the most difference, and inferring whom it faces the rest.
+# We had hoped for at least 4 points: it is just short of that at five seats, and just past it at seven.
 #
 # We wrote all four families, and they share a night, a way of making up stories, and the eight actions. People and LLMs are stranger than that. The one
 # opponent whose talk was fitted to real play, `cloned`, is also the one that the agent could not beat unseen.
