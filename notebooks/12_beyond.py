@@ -211,8 +211,8 @@ plot_effects(over_bayes, "bayes")
 keep_figure("ladder")
 
 # %% [markdown]
-# The first two steps of [](#fig-ladder) lose heavily. That is the fault of the [literal actor](./04_actor.ipynb), which tells no story, and says nothing of the
-# paper's agent. Stories bring the agent level with `bayes`, and the insider model takes it {eval}`change(over_bayes[TOP]).text(1)` points ahead.
+# The first three steps of [](#fig-ladder) lose heavily. That is the fault of the [literal actor](./04_actor.ipynb), which tells no story, and says nothing of the
+# paper's agent. Stories bring the agent level with `bayes`, and planning its bluffs and its vote with the insider takes it {eval}`change(over_bayes[TOP]).text(1)` points ahead.
 #
 # The branch *adapting* was a first try at coping with strangers. It trusts the model's forecast of each opponent only as far as the model has
 # foreseen that opponent's accusations. We try it among `bayes` players who talk at random half of the time.
