@@ -42,9 +42,14 @@ def read_text(path: Path, notes: Notes) -> str:
 
     check_size(path.stat().st_size)
     # No threshold: emoji and odd names make talk look messy, and it is text all the same.
-    found = from_path(path, cp_isolation=ENCODINGS, threshold=math.inf).best()
-    if found is None or "\0" in (text := str(found).rstrip("\0\x1a")):
+    matches = from_path(path, cp_isolation=ENCODINGS, threshold=math.inf)
+    texts = [match for match in matches if "\0" not in str(match).rstrip("\0\x1a")]
+    if not texts:
         raise InputError("unknown format: if this is text, save it as UTF-8")
+    # Few other bytes can be read as UTF-8, and almost any as UTF-16 with no mark.
+    ranks = {"utf_8": 0, "utf_16_le": 2, "utf_16_be": 2}
+    found = min(texts, key=lambda match: ranks.get(match.encoding, 1))
+    text = str(found).rstrip("\0\x1a")
     notes.add("files not in Unicode, read as Windows-1252", found.encoding == "cp1252")
     return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
 

@@ -167,7 +167,10 @@ def heard(path, notes=None):
 @pytest.mark.parametrize("form", TEXTS)
 def test_text_is_read_back_whole(tmp_path, form):
     for seed in range(25):
-        talk, encoding = known_game(seed), ("utf-8", "utf-8-sig", "utf-16", "utf-32")[seed % 4]
+        talk, encoding = (
+            known_game(seed),
+            ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32")[seed % 5],
+        )
         (path := tmp_path / "game.txt").write_bytes(TEXTS[form](talk).encode(encoding))
         assert heard(path) == talk, seed
 
