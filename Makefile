@@ -5,7 +5,7 @@ BIN = .venv/bin
 # Linux gets PyTorch with CUDA by default, which is some gigabytes. README.md shows how to avoid it.
 TORCH_INDEX ?=
 
-.PHONY: book test test-all lint lab node setup
+.PHONY: book test test-all lint lab node notebooks setup
 
 book: node setup
 	$(BIN)/multimind book $(ARGS)
@@ -23,18 +23,17 @@ lint: setup
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-lab: setup
+# The .ipynb files are not in git. JupyterLab and stock `jupyter book` read them.
+notebooks: setup
 	$(BIN)/jupytext --quiet --sync notebooks/*.py assignments/*.py
+
+lab: notebooks
 	$(BIN)/jupyter lab --ip 127.0.0.1 notebooks
 
 node:
 	@$(PYTHON) -m multimind.needs node
 
-# The .ipynb files are not in git. Stock `jupyter book` and JupyterLab read them.
-setup: .venv/installed notebooks/00_opening.ipynb
-
-notebooks/00_opening.ipynb: | .venv/installed
-	$(BIN)/jupytext --quiet --sync notebooks/*.py assignments/*.py
+setup: .venv/installed
 
 .venv/installed: pyproject.toml constraints.txt
 	@$(PYTHON) -m multimind.needs pins

@@ -1,4 +1,5 @@
-# `multimind book` builds this offline. The .ipynb files are made from the .py files beside them.
+# `multimind book` builds this offline. For stock `jupyter book`, first run `make notebooks`:
+# the .ipynb files are made from the .py files beside them.
 version: 1
 project:
   title: MultiMind, rebuilt
