@@ -52,10 +52,10 @@ def each(form, start="", end="", escape=str):
     return write
 
 
-def sheet(separator, header, row):
+def sheet(separator, header, row, **dialect):
     def write(talk):
         rows = [row(i, name, text) for i, (name, text) in enumerate(talk)]
-        csv.writer(out := io.StringIO(), delimiter=separator).writerows([*header, *rows])
+        csv.writer(out := io.StringIO(), delimiter=separator, **dialect).writerows([*header, *rows])
         return out.getvalue()
 
     return write
@@ -88,6 +88,10 @@ TEXTS = {
     "typed, with dashes": each("{name} - {text}\n"),
     "IRC": each("[10:{m}] <{name}> {text}\n"),
     "CSV": sheet(",", [("Line", "Speaker", "Response", "Words")], lambda i, n, t: (i, n, t, 4)),
+    "CSV, all in quotes": sheet(
+        ",", [("Text", "Speaker")], lambda i, n, t: (t, n), quoting=csv.QUOTE_ALL
+    ),
+    "CSV, the text first": sheet(",", [("Text", "Speaker")], lambda i, n, t: (t, n)),
     "CSV from abroad": sheet(";", [("Sprecher", "Text")], lambda i, n, t: (n, t)),
     "TSV with no header": sheet("\t", [], lambda i, n, t: (f"10:{i:02}", n, t)),
     "CSV of typed lines": sheet(",", [], lambda i, n, t: (f"{n}: {t}",)),

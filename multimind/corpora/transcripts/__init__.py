@@ -102,7 +102,9 @@ def _recognise(text: str, hints: Hints, notes: Notes) -> tuple[str, Iterator[Tur
 def _is_one_column(rows: list[Row], opening: str) -> bool:
     """Whether a spreadsheet saved these lines, and so added quotation marks or empty cells."""
     is_saved = bool(re.search(r'^"', opening, re.M)) or _is_split(rows)
-    return is_saved and all(sum(map(bool, cells)) == 1 for _, cells in rows)
+    if not is_saved or any(sum(map(bool, cells)) > 1 for _, cells in rows):
+        return False
+    return best_style(["".join(cells) for _, cells in rows])[1] > len(rows) / 2
 
 
 def _is_split(rows: list[Row]) -> bool:
