@@ -1,5 +1,6 @@
 """Files that are easy to misread: each gives its right result, or says which option settles it."""
 
+import json
 import zipfile
 
 import pytest
@@ -195,3 +196,9 @@ def test_captions_that_would_lose_a_cue_or_have_no_speakers_are_refused(tmp_path
         heard(written(tmp_path, f"WEBVTT\n\n{cue}I am the Seer.\n"))
     with pytest.raises(InputError, match="only 1 of its 2 cues"):
         heard(written(tmp_path, f"WEBVTT\n\n{cue}Nora: Hi.\n\n0:1 --> 0:2\nPia: No.\n"))
+
+
+def test_a_blank_name_is_an_error(tmp_path):
+    said = [{"type": "message", "user": user, "text": "Hi."} for user in ["Ann", " ", " ", " "]]
+    with pytest.raises(InputError, match="line 2: there is text but no speaker"):
+        heard(written(tmp_path, json.dumps(said)))

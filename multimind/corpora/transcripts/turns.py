@@ -59,6 +59,8 @@ def within_limits(turns: Iterable[Turn]) -> Iterator[Turn]:
         counts[turn.game] = counts.get(turn.game, 0) + 1
         check_count(counts[turn.game])
         check_length(turn.line, len(turn.text))
+        if not turn.speaker.strip():
+            raise InputError(f"line {turn.line}: there is text but no speaker")
         if len(turn.speaker) > MAX_NAME:
             raise InputError(f"line {turn.line}: a name is past the limit of {MAX_NAME} characters")
         yield turn
