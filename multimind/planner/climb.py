@@ -47,10 +47,10 @@ def _find_acts(tree: Tree, stem: Node, reserve: int, rng: np.random.Generator) -
         if not tried:  # nothing else fits
             break
         _score_within_budget(tree, tried, reserve)
-        node = max(tried, key=lambda n: tree.scores.get(n, -np.inf))
+        node = tree.ranked(tried)[0]
         # What an act is worth alone says which acts to try first everywhere else.
         if len(node.acts) == 1:
-            acts.sort(key=lambda act: -tree.scores.get(stem.then(act), -np.inf))
+            acts = [alone.acts[0] for alone in tree.ranked([stem.then(act) for act in acts])]
     if not tree.problem.ordered:  # most of what follows would be the same acts over again
         return
     # An opening can be poor alone and the best once it is followed up, as greed never learns.

@@ -1,6 +1,7 @@
 """The tree of statements that every search explores, and the budget that it spends there."""
 
 from collections.abc import Sequence
+from math import inf, isclose
 
 import numpy as np
 
@@ -9,6 +10,8 @@ from multimind.planner.decision import Decision, Node
 from multimind.planner.incremental import Problem
 
 __all__ = ["Decision", "Node", "Problem", "Tree"]
+
+ROUNDING = 1e-5  # rewards this close, for their size, are a tie: float32 sums vary by machine
 
 
 class Tree:
@@ -22,6 +25,8 @@ class Tree:
         self.scores: dict[Node, float] = {}
         self.expanded: list[Node] = []  # the nodes that MCTS grew, as opposed to rolled out
         self.silence = float(problem.rewards(problem.belief[None])[0])  # the reward for no act
+        # A model that is blind to order gives many acts one reward, and rounding must not choose.
+        self._tie = 0.0 if problem.ordered else ROUNDING
         self._scorer = problem.scorer()
         self._beliefs: list[np.ndarray] = []  # in batches, in the order of `scores`
 
@@ -46,7 +51,8 @@ class Tree:
 
     @property
     def best(self) -> Node:
-        return max(self.scores, key=self.scores.__getitem__)
+        top = max(self.scores.values())
+        return next(n for n in self.scores if isclose(self.scores[n], top, rel_tol=self._tie))
 
     @property
     def reward(self) -> float:
@@ -62,10 +68,19 @@ class Tree:
             return self._scorer.beliefs([node])[0]
         return np.concatenate(self._beliefs)[list(self.scores).index(node)]
 
+    def ranked(self, nodes: Sequence[Node]) -> list[Node]:
+        """The best first, and the unscored last. Those that tie keep their order."""
+        rewards, level = {node: self.scores.get(node, -inf) for node in nodes}, inf
+        for node in sorted(rewards, key=rewards.__getitem__, reverse=True):
+            if not isclose(rewards[node], level, rel_tol=self._tie):
+                level = rewards[node]
+            rewards[node] = level
+        return sorted(nodes, key=rewards.__getitem__, reverse=True)
+
     def shortlist(self, size: int = 5) -> list[tuple[Statement, float]]:
         """The best statements with their rewards, and no two with the same acts."""
         found: dict[frozenset[int], Node] = {}
-        for node in sorted(self.scores, key=self.scores.__getitem__, reverse=True):
+        for node in self.ranked(list(self.scores)):
             if len(found) == size:
                 break
             found.setdefault(frozenset(node.acts), node)

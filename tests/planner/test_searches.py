@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -66,6 +67,26 @@ def test_every_search_keeps_to_its_budget(name, budget):
     assert 0.9 * budget - 2 <= len(tree.trace) <= budget
     assert tree.reward == max(reward for _, reward in tree.trace)
     assert all(len(set(node.acts)) == len(node.acts) <= 3 for node in tree.scores)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_rounding_does_not_break_the_climbs_ties(seed):
+    def climbed(noise):
+        rng = np.random.default_rng(seed)
+
+        def value(state):  # any act about seat 2 is as good as any other
+            return (1 + sum(target == 2 for _, target, _ in state)) * rng.normal(1, noise)
+
+        tree = search(replace(toy(value, depth=3), ordered=False), "climb", 100)
+        return list(tree.scores), tree.statement, [said for said, _ in tree.shortlist()]
+
+    assert climbed(2e-7) == climbed(0)
+
+
+def test_a_small_reward_can_still_be_the_best():
+    problem = toy(lambda state: 1e-9 * (1 + (state[0] == (7, 2, 0))), depth=1)
+    tree = search(replace(problem, ordered=False), "climb")
+    assert tree.statement.acts == ((Action.OPPOSE, 2),)
 
 
 def test_enumeration_agrees_with_scoring_every_statement(games):
