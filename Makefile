@@ -5,16 +5,20 @@ BIN = .venv/bin
 # Linux gets PyTorch with CUDA by default, which is some gigabytes. README.md shows how to avoid it.
 TORCH_INDEX ?=
 
-.PHONY: book test test-all lint lab node notebooks setup
+.PHONY: book test test-all lint lab node notebooks pdf setup
 
 book: node setup
 	$(BIN)/multimind book $(ARGS)
+
+pdf: node setup
+	$(BIN)/multimind book --pdf $(ARGS)
 
 test: setup
 	$(BIN)/pytest -n 2 $(ARGS)
 
 test-all: test
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev,llm,senses,cluster,pettingzoo]'
+	$(BIN)/multimind runtime
 	npm install --silent --no-save --prefix .venv axe-core@4
 	$(BIN)/pytest -m slow $(ARGS)
 
@@ -40,4 +44,5 @@ setup: .venv/installed
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet $(if $(TORCH_INDEX),--index-url $(TORCH_INDEX)) $$(grep '^torch==' constraints.txt)
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	$(BIN)/multimind runtime || echo "All but the book's own game works without that."
 	touch $@

@@ -5,6 +5,7 @@ dependencies:
   - python=3.11
   - nodejs=22
   - pytorch-cpu>=2.5
+  - anywidget
   - cloudpickle
   - ipywidgets
   - jupyterlab
@@ -18,7 +19,6 @@ dependencies:
   - scikit-learn
   - seaborn
   - statsmodels
-  - voila
   - pip
   - pip:
       - jupyter-book==2.1.7  # conda-forge has only Jupyter Book 1

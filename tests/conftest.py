@@ -28,7 +28,7 @@ TALK = [
 
 def pytest_collection_modifyitems(items):
     """The longest files go first, so that two workers finish together."""
-    longest = ("test_site.py", "test_serve.py", "test_paper.py", "test_smoke.py")
+    longest = ("test_site.py", "test_serve.py", "test_paper.py", "test_smoke.py", "test_grading.py")
     items.sort(key=lambda item: (*longest, item.path.name).index(item.path.name))
 
 
@@ -145,11 +145,16 @@ def server(monkeypatch):
 
 
 @pytest.fixture(scope="module")
-def browser():
+def browser_options():
+    return {}
+
+
+@pytest.fixture(scope="module")
+def browser(browser_options):
     from playwright.sync_api import sync_playwright
 
     path = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "chrome"])), None)
     if not path:
         pytest.skip("needs Chromium")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        yield playwright.chromium.launch(executable_path=path, **browser_options)

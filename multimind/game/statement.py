@@ -1,5 +1,6 @@
 """What a player says by day."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cache
@@ -102,6 +103,14 @@ def possible_acts(speaker: int, n_players: int) -> tuple[Act, ...]:
         for target in range(n_players)
         if action.role or target != speaker
     )
+
+
+def describe(act: Act, speaker: int, players: Sequence[str]) -> str:
+    """An act in a few words, such as "claims Seer" or "opposes Bo"."""
+    name = players[act.target]
+    if role := act.action.role:
+        return f"claims {role.title()}" if act.target == speaker else f"{name} is {role.title()}"
+    return f"{'supports' if act.action is Action.SUPPORT else 'opposes'} {name}"
 
 
 def check_seat(seat: object, n_players: int) -> None:

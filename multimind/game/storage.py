@@ -99,7 +99,7 @@ def _share(value: float) -> float:
     return value
 
 
-def _report(data: list[Any]) -> Report:
+def report_from(data: list[Any]) -> Report:
     role, seats, seen = data
     return Report(_role(role), _maybe(tuple)(seats), _each(_role)(seen))
 
@@ -113,7 +113,7 @@ def statement_from(data: dict[str, Any]) -> Statement:
         face=emotion(data.get("face")),
         tone=emotion(data.get("tone")),
         text=data.get("text", ""),
-        report=_maybe(_report)(data.get("report")),
+        report=_maybe(report_from)(data.get("report")),
         mentions=tuple(data.get("mentions", ())),
         urges=tuple(data.get("urges", ())),
         planned=acts(data.get("planned")),

@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 
 from multimind.actor import voice
-from multimind.arena.table import Table, ask_everyone, connect
 from multimind.formats import read_json, write_json
 from multimind.game import (
     NAMES,
@@ -26,10 +25,12 @@ from multimind.game import (
     View,
     save_records,
 )
+from multimind.game.roles import check_table_size
 from multimind.game.storage import plain, statement_from
 from multimind.llm import Client
 from multimind.perceiver import perceive
 from multimind.players import RandomPlayer, make_player
+from multimind.players.asking import ask_everyone, connect
 from multimind.players.emotions import mask_emotions
 from multimind.players.kinds import as_first_released
 from multimind.players.offers import AsksLLM, Deliberates, offers
@@ -55,12 +56,18 @@ class Setup:
     participant: str | None = None  # set in a study, where the opponents stay anonymous
     simulated: bool = False  # whether a program stands in for the person
     literal: bool = False  # whether the agents are those of format 1: literal, and the insider
+    guided: bool = False  # whether a guide explains each step
+
+
+class StaleGame(IllegalMove):
+    """A move was made on a copy of a game that has gone on elsewhere."""
 
 
 class Sitting:
     """Between calls it is always the person's move, or the game is over.
 
-    With a `folder`, the game so far is kept there, and the finished one is a game record.
+    With a `folder`, the game so far is kept there, and the finished one is a game record, which
+    never changes. A move is refused if the game has gone on elsewhere since it was opened here.
     """
 
     def __init__(
@@ -74,9 +81,9 @@ class Sitting:
     def resume(cls, path: str | Path, llm: Client | None = None) -> "Sitting":
         """The agents think each move through again, but the saved one is what counts."""
         self = cls.__new__(cls)
-        saved = _read(Path(path))
+        saved = read_saved(Path(path))
         try:
-            self._deal(Setup(**{"literal": saved["format"] == 1} | saved["setup"]), llm)
+            self._deal(saved_setup(saved), llm)
             self.id, self.path = str(saved["id"]), Path(path)
             for move in saved["moves"]:
                 if "suspicion" in move:
@@ -89,6 +96,7 @@ class Sitting:
             raise InputError(f"{path}: {error}") from None
         except (KeyError, TypeError, ValueError, AttributeError, IndexError):
             raise InputError(f"{path}: the saved game is damaged") from None
+        self._on_disk = saved["moves"]
         self._go_on()
         return self
 
@@ -96,6 +104,18 @@ class Sitting:
     def view(self) -> View:
         """All that the person may know."""
         return self.game.view(self.seat)
+
+    @property
+    def name(self) -> str:
+        """What it is asked for by: its file's name, which the user may have changed."""
+        return self.path.stem if self.path else self.id
+
+    @property
+    def is_stale(self) -> bool:
+        """Whether the saved game is no longer the one that was last read or written here."""
+        if self.path is None or not self.path.exists():
+            return False
+        return read_saved(self.path).get("moves") != self._on_disk
 
     def act(self, move: NightMove) -> None:
         self._play({"night": move})
@@ -115,6 +135,7 @@ class Sitting:
 
     def suspect(self, weights: Sequence[float]) -> None:
         """Note in private how much the person suspects each seat. No player is told."""
+        self._check_may_move()
         self._note(weights)
         self._save()
 
@@ -127,38 +148,33 @@ class Sitting:
         return self.game.record(self.id, group=self.setup.participant, **known)
 
     def _deal(self, setup: Setup, llm: Client | None) -> None:
-        if isinstance(setup.opponents, str):
-            raise InputError(f"opponents must be a list of kinds, not {setup.opponents!r}")
-        kinds = [PERSON, *setup.opponents]
-        Table(["random", *setup.opponents], setup.seed, setup.rules, setup.rounds, setup.deck)
-        cards, seating, *dice = np.random.SeedSequence(setup.seed).spawn(2 + len(kinds))
-        order = np.random.default_rng(seating).permutation(len(kinds)).tolist()
-        self.setup, self.kinds, self.seat = setup, tuple(kinds[i] for i in order), order.index(0)
-        names = list(NAMES[: len(kinds)])
-        if len(name := " ".join(setup.name.split())) > LONGEST_NAME:
-            raise InputError(f"a name has at most {LONGEST_NAME} characters")
-        if name:  # an agent who had that name takes the one that is now free
-            names = [
-                names[self.seat] if old.casefold() == name.casefold() else old for old in names
-            ]
-            names[self.seat] = name
-        self.game = Game(names, deck=setup.deck, rules=setup.rules, rounds=setup.rounds, seed=cards)
+        self.setup = setup
+        self.game, self.kinds, dice = deal(setup)
+        self.seat = self.kinds.index(PERSON)
         agents = [as_first_released(kind) if setup.literal else kind for kind in self.kinds]
-        self._players = [
+        self.players = [
             RandomPlayer(rng) if seat == self.seat else make_player(agents[seat], rng)
             for seat, rng in enumerate(map(np.random.default_rng, dice))
         ]
-        for each in self._players:
+        for each in self.players:
             if setup.literal and isinstance(each, Settings):
                 each.actor = "literal"
-        connect(self._players, llm)
+        connect(self.players, llm)
         self.id = f"{datetime.now():%Y%m%d-%H%M%S}-{secrets.token_hex(3)}"
         # For each statement of a planner: what else it weighed, with the rewards.
         self.considered: dict[int, list[tuple[Statement, float]]] = {}
         self._moves: list[dict[str, Any]] = []
+        self._on_disk: list[dict[str, Any]] | None = None  # the moves, as the file had them
         self._beliefs: list[Matrix] = []
 
+    def _check_may_move(self) -> None:
+        """An earlier release could leave unfinished moves beside a finished record."""
+        has_record = self.path and self.path.with_suffix(".jsonl").exists()
+        if self.is_stale or (has_record and self.game.phase is not Phase.OVER):
+            raise StaleGame("this game has gone on in another window")
+
     def _play(self, move: dict[str, Any]) -> None:
+        self._check_may_move()
         self._apply(move, self.seat)
         self._go_on()
 
@@ -174,12 +190,12 @@ class Sitting:
                 return
             self._apply(self._decide())
             self._save()
-        if self.path:
+        if self.path and not self.path.with_suffix(".jsonl").exists():
             save_records([self.record()], self.path.with_suffix(".jsonl"))
 
     def _decide(self) -> dict[str, Any]:
         view = self.game.view(self.game.turn)
-        player = self._players[view.seat]
+        player = self.players[view.seat]
         if view.phase is Phase.NIGHT:
             return {"night": player.night(view)}
         if view.phase is Phase.VOTE:
@@ -205,7 +221,7 @@ class Sitting:
             said = statement_from(move["say"]) if isinstance(move["say"], dict) else move["say"]
             channel = "both" if self.setup.emotions else "none"
             game.say(said := mask_emotions(channel, said, np.random.default_rng(0)))
-            free = [None if offers(p, AsksLLM) else p for p in self._players]  # asking costs money
+            free = [None if offers(p, AsksLLM) else p for p in self.players]  # asking costs money
             self._beliefs.append(ask_everyone(game, free, "suspicion"))
             move = {"say": said}
         self._moves.append(move)
@@ -222,9 +238,35 @@ class Sitting:
         self._moves.append({"suspicion": row.tolist()})
 
     def _save(self) -> None:
-        if self.path:
-            saved = {"format": FORMAT, "id": self.id, "setup": asdict(self.setup)}
-            write_json(self.path, saved | {"moves": self._moves}, default=plain)
+        if self.path is None or (self._on_disk and len(self._on_disk) == len(self._moves)):
+            return
+        if self.is_stale:
+            raise StaleGame("this game has gone on in another window")
+        saved = {"format": FORMAT, "id": self.id, "setup": asdict(self.setup)}
+        write_json(self.path, saved | {"moves": self._moves}, default=plain)
+        self._on_disk = read_saved(self.path)["moves"]
+
+
+def deal(setup: Setup) -> tuple[Game, tuple[str, ...], list[np.random.SeedSequence]]:
+    """The game before the night, the kind in each seat, and each seat's dice."""
+    if isinstance(setup.opponents, str):
+        raise InputError(f"opponents must be a list of kinds, not {setup.opponents!r}")
+    if PERSON in setup.opponents:
+        raise InputError("a table seats one person: the opponents are programs")
+    if not isinstance(setup.seed, int | np.integer) or setup.seed < 0:
+        raise InputError(f"the seed must be a whole number from 0 up, not {setup.seed!r}")
+    kinds = [PERSON, *setup.opponents]
+    check_table_size(len(kinds))
+    cards, seating, *dice = np.random.SeedSequence(setup.seed).spawn(2 + len(kinds))
+    order = np.random.default_rng(seating).permutation(len(kinds)).tolist()
+    seat, names = order.index(0), list(NAMES[: len(kinds)])
+    if len(name := " ".join(setup.name.split())) > LONGEST_NAME:
+        raise InputError(f"a name has at most {LONGEST_NAME} characters")
+    if name:  # an agent who had that name takes the one that is now free
+        names = [names[seat] if old.casefold() == name.casefold() else old for old in names]
+        names[seat] = name
+    game = Game(names, deck=setup.deck, rules=setup.rules, rounds=setup.rounds, seed=cards)
+    return game, tuple(kinds[i] for i in order), dice
 
 
 def unfinished(folder: str | Path, participant: str | None = None) -> list[Path]:
@@ -233,7 +275,7 @@ def unfinished(folder: str | Path, participant: str | None = None) -> list[Path]
     for path in Path(folder).glob(f"*{SUFFIX}"):
         if not path.with_suffix(".jsonl").exists():
             try:
-                theirs = _read(path)["setup"].get("participant")
+                theirs = read_saved(path)["setup"].get("participant")
             except (InputError, KeyError, AttributeError):
                 theirs = None  # `resume` says what is wrong with it
             if theirs == participant:
@@ -241,5 +283,9 @@ def unfinished(folder: str | Path, participant: str | None = None) -> list[Path]
     return sorted(found, key=lambda path: path.stat().st_mtime_ns, reverse=True)
 
 
-def _read(path: Path) -> dict[str, Any]:
+def read_saved(path: Path) -> dict[str, Any]:
     return read_json(path, FORMAT, "a saved game")
+
+
+def saved_setup(saved: dict[str, Any]) -> Setup:
+    return Setup(**{"literal": saved["format"] == 1} | saved["setup"])

@@ -23,6 +23,7 @@ from multimind.game.storage import plain, statement_from
 from multimind.own import describe_error, load_module
 from multimind.players.kinds import METHODS, make_player
 
+MOST_OVERRUNS = 3  # after which an entry forfeits the rest of its games
 LOAD_SECONDS = 60  # enough to import torch
 FIRST_MOVE_SECONDS = 5  # on top of the limit, for tables and models that are made once
 
@@ -56,6 +57,8 @@ class RemotePlayer:
         return self._move("vote", view)
 
     def start(self) -> None:
+        if self.file.suffix.lower() == ".ipynb":
+            raise Fault("a notebook is not run: save its player alone in a .py file")
         if self._process is None:
             command = [sys.executable, "-m", __name__, str(self.file)]
             env = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}

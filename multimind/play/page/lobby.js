@@ -1,0 +1,48 @@
+// Before a game: the ways to begin, or a study's consent note.
+
+function lobby(room, { form, saved }) {
+  const choose = (name, options) => make("select", { name }, options.map(([value, label]) => new Option(label, value, false, value === form[name])));
+  const type = (name, placeholder = "") => make("input", { name, value: form[name], placeholder, autocomplete: "off", autocapitalize: "off", spellcheck: false });
+  const emotions = make("input", { type: "checkbox", checked: form.emotions });
+  const filled = () => ({ ...Object.fromEntries(new FormData(sheet)), emotions: emotions.checked });
+  const deal = (request) => room.go({ ask: "deal", form: filled(), ...request }, "Dealing");
+  const kinds = Object.entries(form.kinds).map(([kind, about]) => make("li", {}, make("code", {}, kind), `: ${about}`));
+
+  const sheet = make("form", { className: "panel", onsubmit: (event) => { event.preventDefault(); deal(); } },
+    make("h3", {}, "A game of your own"),
+    make("div", { className: "pair" },
+      field("Your name", type("name", "optional")),
+      field("Your card", choose("card", [["", "Any"], ...form.cards.map((role) => [role, titled(role)])]))),
+    fold("Opponents and rules",
+      field("Opponents", type("opponents"), "Two to nine of these, with commas:"), make("ul", { className: "kinds" }, kinds),
+      field("Deck", type("deck", "the usual one"), "Three more cards than players"),
+      make("div", { className: "pair" },
+        field("Rules", choose("rules", [["paper", "The paper's"], ["official", "The boxed game's"]])),
+        field("Rounds of talk", type("rounds")), field("Seed", type("seed", "secret"), "The same seed gives the same deal")),
+      make("label", { className: "tick" }, emotions, "Players show a face and a tone")),
+    make("button", { className: "main" }, "Deal"));
+
+  const offer = (game) => make("li", {},
+    button(`${game.over ? "Review" : "Resume"}: ${game.about}`, () => room.go({ ask: "open", game: game.id }, "Setting the table")),
+    make("small", {}, new Date(1000 * game.when).toLocaleString([], { dateStyle: "medium", timeStyle: "short" })));
+  return make("div", { className: "lobby" },
+    make("div", { className: "panel welcome" },
+      make("div", { className: "hand" }, ["werewolf", "seer", "robber", "troublemaker", "villager"].map(card)),
+      heading("One Night Ultimate Werewolf"),
+      make("p", {}, "One secret card each, one night, one vote. The village has to find a Werewolf, and the Werewolves have to talk their way out. A game takes five minutes, and afterwards you see what every agent thought of you."),
+      button("Guided first game", () => deal({ guided: true }), "main")),
+    sheet,
+    saved.length > 0 && make("div", { className: "panel saved" }, make("h3", {}, "Your games"), make("ul", {}, saved.map(offer))));
+}
+
+// Always blank, since the next visitor may be another person.
+function consent(room, paragraphs) {
+  const code = make("input", { autocomplete: "off" }), agrees = make("input", { type: "checkbox" });
+  const onsubmit = (event) => {
+    event.preventDefault();
+    room.go({ ask: "deal", form: { code: code.value, agrees: agrees.checked } }, "Dealing");
+  };
+  return make("form", { className: "panel", onsubmit, autocomplete: "off" }, heading("One Night Ultimate Werewolf"),
+    paragraphs.map((text) => make("p", {}, text)), field("Your code", code),
+    make("label", { className: "tick" }, agrees, "I have read this, and agree to take part"), make("button", { className: "main" }, "Deal"));
+}

@@ -1,0 +1,214 @@
+"""What the page is told, and what it may ask for."""
+
+import gc
+import json
+import shutil
+import tracemalloc
+from itertools import count, islice
+from threading import Thread
+
+import pytest
+import requests
+
+from multimind.corpora import read_games
+from multimind.game import Act, Action, InputError, Role
+from multimind.llm import Client
+from multimind.play import Room, Setup, Sitting, Study
+from multimind.play.host import MOST_OPEN, Host
+from multimind.play.server import RoomServer
+
+
+def ask(host, **request):
+    return json.loads(host.answer(json.dumps(request)))
+
+
+def move(host, game, **details):
+    details = details or {"choice": (game["choices"] or [{"value": 0}])[0]["value"], "text": "Hm."}
+    return ask(host, ask="move", game=game["id"], step=game["step"], **details)
+
+
+def until(host, game, phase):
+    while game["phase"] != phase:
+        game = move(host, game)["game"]
+    return game
+
+
+def dealt(host, **form):
+    return ask(host, ask="deal", form=form)["game"]
+
+
+@pytest.fixture
+def host(tmp_path):
+    return Host(tmp_path, opponents=["bayes", "cloned", "multimind-win", "random"])
+
+
+def test_the_page_is_the_same_whatever_the_hidden_cards_are(tmp_path):
+    """Every reply, in games that look the same from the person's seat."""
+
+    def replies(seed):
+        sitting = Sitting(Setup(["silent"] * 4, seed=seed, rounds=1, emotions=False, guided=True))
+        if sitting.seat or sitting.view.card is not Role.VILLAGER:
+            return None
+        host, sitting.id, told = Host(tmp_path), "game", []
+        game = ask(host, ask="open", game=host.keep(sitting).name)["game"]
+        while game["phase"] != "over":
+            told += [game, ask(host, ask="lesson", game="game")]
+            game = move(host, game)["game"]
+        return json.dumps(told), sitting.record().final
+
+    told, cards = zip(*islice(filter(None, map(replies, count())), 3), strict=True)
+    assert len(set(told)) == 1 and len(set(cards)) == 3
+
+
+def test_a_correction_is_what_the_table_hears_and_a_double_click_says_it_once(host):
+    game = until(host, dealt(host, seed=5), "day")
+    doubt = Act(Action.OPPOSE, host.sitting.view.others[0])
+    said = {"text": "I'm the Seer.", "story": None, "added": [doubt], "face": "fear"}
+    (shown,) = ask(host, ask="understand", game=game["id"], **said)["meaning"]
+    assert shown["act"] == list(doubt)
+    assert "error" not in move(host, game, **said)
+    assert "another window" in move(host, game, **said)["error"]
+    (mine,) = (s for s in host.sitting.view.statements if s.speaker == host.sitting.seat)
+    assert (mine.text, mine.acts, mine.report, mine.face) == (said["text"], (doubt,), None, "fear")
+
+
+@pytest.mark.parametrize(
+    "said, cause",
+    [
+        ({"text": " \n"}, "nothing to say"),
+        ({"text": "x" * 20_001}, "past the limit"),
+        ({"text": "Hi", "added": [["oppose", 9]]}, "no seat 9"),
+        ({"text": "Hi", "suspicion": [1]}, "each seat a weight"),
+    ],
+)
+def test_a_mistake_does_not_spend_the_turn(host, said, cause):
+    game = until(host, dealt(host, seed=5), "day")
+    assert cause in move(host, game, **said)["error"]
+    assert ask(host, ask="open", game=game["id"])["game"] == game
+    assert move(host, game, silent=True)["game"]["round"] == 2
+
+
+@pytest.mark.parametrize(
+    "form, cause",
+    [
+        ({"rounds": "many"}, "rounds must be"),
+        ({"seed": "-1"}, "seed must be"),
+        ({"opponents": "bayes"}, "3 to 10 players"),
+        ({"opponents": "bayes, nobody"}, "unknown player"),
+        ({"opponents": "bayes, react"}, "LLM"),
+        ({"card": "tanner"}, "no Tanner"),
+    ],
+)
+def test_a_wrong_form_is_named_and_saves_nothing(host, form, cause):
+    assert cause in ask(host, ask="deal", form=form)["error"]
+    assert not list(host.folder.iterdir())
+
+
+def test_a_saved_game_is_offered_in_words_and_goes_on(host, samples):
+    game = until(host, dealt(host, card="Werewolf", rounds=2), "vote")
+    (host.folder / "broken.game").write_text("{")
+    for old in samples.glob("format-1/**/*.game"):
+        shutil.copy(old, host.folder / "released.game")
+    again = Host(host.folder)
+    offered = {each["id"]: each["about"] for each in ask(again, ask="lobby")["lobby"]["saved"]}
+    assert offered[game["id"]] == "As a Werewolf, 5 players, at the vote"
+    assert ask(again, ask="open", game=game["id"])["game"] == game
+    assert "cut short" in ask(again, ask="open", game="broken")["error"]
+    assert "no longer" in ask(again, ask="open", game="../broken")["error"]
+    old = until(again, ask(again, ask="open", game="released")["game"], "over")
+    assert old["reveal"]["why"] and (host.folder / "released.jsonl").exists()
+
+
+def test_the_lesson_is_the_records(host):
+    game = until(host, dealt(host, seed=3), "over")
+    lesson, record = ask(host, ask="lesson", game=game["id"])["lesson"], host.sitting.record()
+    second, bayes = 5 + game["seat"], record.kinds.index("bayes")
+    minds = {mind["seat"]: mind for mind in lesson["turns"][1]["minds"]}
+    assert minds[bayes]["before"] == list(record.suspicion[second - 1][bayes])
+    assert minds[bayes]["after"] == list(record.suspicion[second][bayes])
+    assert minds[record.kinds.index("cloned")]["measure"] == "vote"
+    assert minds[record.kinds.index("random")]["after"] is None
+    assert [plan["seat"] for plan in lesson["plans"]] == [record.kinds.index("multimind-win")] * 3
+    assert all(0 <= turn["instead"]["chance"] <= 1 for turn in lesson["turns"])
+
+
+def test_a_study_needs_consent_keeps_the_sliders_and_hides_the_kinds(tmp_path):
+    host = Host(tmp_path, study=Study(["cloned", "silent"], rounds=1))
+    assert "agree" in ask(host, ask="deal", guided=True, form={"code": "p7"})["error"]
+    game = until(host, dealt(host, code=" p 7", agrees=True), "vote")
+    assert dealt(host, code="P7", agrees=True) == game
+    end = move(host, game, choice=-1, suspicion=[1, 1, 2])
+    told = json.dumps([end, ask(host, ask="lesson", game=game["id"]), ask(host, ask="lobby")])
+    assert end["game"]["reveal"]["why"] and "cloned" not in told and "P7" not in told
+    assert not any(said.get("reason") for said in end["game"]["talk"])
+    (record,) = read_games(tmp_path)
+    assert record.group == "P7" and record.suspicion[-1][game["seat"]] == (0.25, 0.25, 0.5)
+    assert ask(Host(tmp_path), ask="lobby")["lobby"]["saved"] == []
+    with pytest.raises(InputError, match="keeps no recordings"):
+        Room(tmp_path, study=host.study, keep_recordings=True)
+
+
+def test_an_llm_that_fails_in_its_turn_can_be_asked_again(tmp_path, server):
+    host = Host(tmp_path, llm=Client("scripted"), opponents=["react", "bayes"], rounds=1)
+    game = until(host, dealt(host, seed=1), "vote")
+    server.script = lambda request: (401, {"error": {"message": "no such key"}})
+    assert move(host, game)["retry"]
+    server.script, host.llm = lambda request: None, Client("scripted")
+    assert ask(host, ask="open", game=game["id"])["game"]["phase"] == "over"
+
+
+def test_a_room_shows_the_game_that_it_is_given(tmp_path):
+    room, sitting = Room(tmp_path, name="Sam"), Sitting(Setup(["bayes"] * 2))
+    room.sit(sitting)
+    assert room.sitting is sitting and ask(room.host, ask="open", game=room.page.game)["game"]
+    room.lobby()
+    assert room.page.game == "" and ask(room.host, ask="lobby")["lobby"]["form"]["name"] == "Sam"
+
+
+@pytest.fixture
+def served(tmp_path, monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with RoomServer(Host(tmp_path, opponents=["cloned"] * 2)) as server:
+        Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+def test_the_server_is_on_loopback_and_needs_its_token(served):
+    assert served.server_address[0] == "127.0.0.1" and requests.get(served.address).ok
+    bare = served.address.split("?")[0]
+    for address in (bare, f"{bare}?token=é", f"{bare}room.js", served.address[:-1]):
+        assert requests.get(address).status_code == 403
+        assert requests.post(address, '{"ask": "deal"}').status_code == 403
+    assert not list(served.host.folder.iterdir())
+    with pytest.raises(InputError, match="not free"):
+        RoomServer(served.host, served.server_port)
+
+
+def test_the_servers_memory_stays_flat_over_thirty_visits(served):
+    def visits(n):
+        for _ in range(n):
+            requests.get(served.address).raise_for_status()
+            assert "game" in requests.post(served.address, '{"ask": "deal"}').json()
+        gc.collect()
+        return tracemalloc.get_traced_memory()[0]
+
+    tracemalloc.start()
+    try:
+        before, after = visits(2 * MOST_OPEN), visits(30)
+    finally:
+        tracemalloc.stop()
+    assert after - before < 100_000
+
+
+@pytest.mark.slow
+def test_the_people_chapter_analyses_a_studys_folder(run, tmp_path):
+    study = Study(["multimind", "multimind-win", "bayes", "cloned"], rounds=1)
+    host = Host(tmp_path / "study", study=study)
+    for code in ("p1", "p2", "p3", "p1"):
+        until(host, dealt(host, code=code, agrees=True), "over")
+    until(host, dealt(host, code="p4", agrees=True), "vote")  # and leaves before voting
+    chosen = ["people", "-p", "games_folder", tmp_path / "study", "--out", tmp_path / "out"]
+    status, _, err = run("book", *chosen)
+    assert status == 0, err
+    assert "for 4 games by 3 people" in (tmp_path / "out/html/people.html").read_text("utf-8")
