@@ -18,14 +18,15 @@ import yaml
 from filelock import FileLock, Timeout
 
 from multimind.book.chapters import Chapter, chapters, read_yaml, settings_for, toc_files
+from multimind.book.downloads import write_downloads
 from multimind.book.execute import Client, provenance, run_chapter
 from multimind.book.site import write_site
-from multimind.book.students import write_student_notebooks
 from multimind.errors import InputError, one_of
 from multimind.needs import node_fault
 from multimind.paths import HOME, digest, out_folder
 
 AT_ONCE = min(os.cpu_count() or 1, 2)  # chapters. Each takes up to a gigabyte
+QUOTING = ("opening", "scorecard", "slides")  # these use the others' results, and so run last
 MARK = ".multimind"  # in each folder that a build has made, and may therefore replace
 
 
@@ -49,8 +50,8 @@ def build(
         one_of(book, name, "chapter")
     if record and profile == "smoke":
         raise InputError("--record would replace the book's results by the smoke profile's")
-    first, *rest = book.values()  # the opening page quotes the others' results, so it runs last
-    chosen = [chapter for chapter in (*rest, first) if chapter.name in asked]
+    chosen = [chapter for chapter in book.values() if chapter.name in asked]
+    chosen.sort(key=lambda chapter: chapter.name in QUOTING)
     settings = settings_for(chosen, parameters or {}, profile, home)
     check_needs()
     for folder in (out / "html", out / "stage", out / "executed"):
@@ -67,8 +68,8 @@ def build(
             # Long experiments have workers of their own, and may make what a later chapter reads.
             _run_all(runs, 1 if fresh or record or parameters or len(runs) == 1 else AT_ONCE)
             _parse(_stage(home, book, out), book)
-            write_student_notebooks(_claim(out / "stage" / "html") / "students", home)
-            write_site(out / "stage", _claim(out / "stage" / "html"))
+            write_downloads(_claim(out / "stage" / "html"), out / "executed", home)
+            write_site(out / "stage", out / "stage" / "html")
             shutil.rmtree(out / "html", ignore_errors=True)
             (out / "stage" / "html").rename(out / "html")
     except Timeout:
@@ -156,8 +157,21 @@ def _stage(home: Path, book: dict[str, Chapter], out: Path) -> Path:
             )
             notebook = chapter.read()
             notebook.cells = [nbformat.v4.new_markdown_cell(f"# {chapter.title}\n\n{notice}")]
-        nbformat.write(notebook, stage / file)
+        nbformat.write(_with_prose_as_cells(notebook), stage / file)
     return stage
+
+
+def _with_prose_as_cells(notebook: nbformat.NotebookNode) -> nbformat.NotebookNode:
+    """What `display.prose` wrote becomes Markdown cells, so that its links are checked too."""
+    cells, notebook.cells = notebook.cells, []
+    for cell in cells:
+        notebook.cells.append(cell)
+        for output in list(cell.get("outputs", ())):
+            if text := output.get("data", {}).get("text/markdown"):
+                cell.outputs.remove(output)
+                tags = [tag for tag in cell.metadata.get("tags", ()) if tag == "solution"]
+                notebook.cells.append(nbformat.v4.new_markdown_cell(text, metadata={"tags": tags}))
+    return notebook
 
 
 def _parse(stage: Path, book: dict[str, Chapter]) -> None:

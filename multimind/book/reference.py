@@ -30,7 +30,7 @@ PUBLIC = """game perceiver senses senses.face senses.voice reasoner reasoner.ins
 players players.planning players.winning players.cloned players.population players.offers
 players.emotions players.player players.signs players.stories players.llm players.llm.stages
 players.llm.tactics arena results arena.results fitting corpora forecast predict llm display
-play environment exercises book paths cli""".split()
+play environment exercises grading book paths cli""".split()
 OPENING = """# API reference
 
 A program that uses the names on this page keeps working in later releases. The core is enough to

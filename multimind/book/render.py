@@ -3,6 +3,7 @@
 import json
 import re
 from html import escape
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -40,8 +41,17 @@ TAGS = {
     "span": "span",
     "aside": "aside",
 }
-UNWRAPPED = ("root", "outputs", "glossary", "include", "embed")
+UNWRAPPED = ("outputs", "glossary", "include", "embed")
 ANSI = re.compile(r"\x1b\[[\d;]*m")
+# What `results` and `display.figure` leave among a cell's outputs.
+NOTE = re.compile(
+    r'<div class="output">(<p class="provenance (?:recorded|live|kept)">.*?</p>)</div>'
+)
+FIGURE = re.compile(
+    r'((?:<a class="plot"[^>]*><img[^>]*></a>'
+    r'|<div class="output"><img class="diagram"[^>]*></div>)+)'
+    r'<div class="output"><p class="caption">(.*?)</p></div>'
+)
 
 
 class Page:
@@ -52,10 +62,11 @@ class Page:
         self.source: str = self._page["location"].lstrip("/")
         self.file = self._file(slug)
         self.headings: list[tuple[str, str]] = []  # (anchor, text), once `html` has run
+        self.notes: list[str] = []  # where its results came from, likewise
         self._caption = ""
 
     def html(self) -> str:
-        self.headings = []
+        self.headings, self.notes = [], []
         body, cited = self._render(self._page["mdast"]), self._page["references"]["cite"]
         if cited["order"]:
             title = [{"type": "text", "value": "References"}]
@@ -73,6 +84,10 @@ class Page:
         kind = node["type"]
         if node.get("visibility") == "remove" or kind in ("comment", "mystTarget"):
             return ""
+        if kind == "root":
+            return self._blocks(node["children"])
+        if kind == "block" and node.get("kind") == "notebook-code":
+            return f'<div id="{escape(node.get("html_id", ""))}">{self._cell(node)}</div>'
         if kind == "container":
             self._caption = " ".join(_text(c) for c in node["children"] if c["type"] == "caption")
         separator = "; " if kind == "citeGroup" else ""
@@ -82,11 +97,29 @@ class Page:
         if kind == "container":
             self._caption = ""
         html = self._element(node, inner, at)
-        if kind == "block" and "solution" in node.get("data", {}).get("tags", ()):
-            return f'<details class="note solution"><summary>Solution</summary>{html}</details>'
-        if node.get("visibility") == "hide" and kind != "code":
+        is_solution = kind == "block" and "solution" in _tags(node)
+        if node.get("visibility") == "hide" and kind != "code" and not is_solution:
             return f'<details class="fold"><summary>Show</summary>{html}</details>'
         return html
+
+    def _blocks(self, blocks: list[Node]) -> str:
+        """The cells of one solution go in one fold."""
+        parts = []
+        for is_solution, run in groupby(blocks, lambda block: "solution" in _tags(block)):
+            html = "".join(map(self._render, run))
+            if is_solution:
+                html = html.replace("<p><strong>Solution</strong></p>", "")
+                html = f'<details class="note solution"><summary>Solution</summary>{html}</details>'
+            parts.append(html)
+        return "".join(parts)
+
+    def _cell(self, block: Node) -> str:
+        """Folded code comes after what it shows, so that the reader meets that first."""
+        parts = [self._render(child) for child in block["children"]]
+        is_folded = any(child.get("visibility") == "hide" for child in block["children"][:1])
+        html = "".join(parts[::-1] if is_folded else parts)
+        self.notes += NOTE.findall(html)
+        return FIGURE.sub(_figure, NOTE.sub("", html))
 
     def _element(self, node: Node, inner: str, at: str) -> str:
         number = escape(node.get("enumerator", ""))
@@ -111,7 +144,7 @@ class Page:
                 start = f' start="{int(node.get("start") or 1)}"'
                 return f"<ol{start}>{inner}</ol>" if node.get("ordered") else f"<ul>{inner}</ul>"
             case "table":
-                return f'<div class="wide"><table>{inner}</table></div>'
+                return f"<table>{inner}</table>"
             case "tableCell":
                 return f"<th>{inner}</th>" if node.get("header") else f"<td>{inner}</td>"
             case "break" | "thematicBreak":
@@ -155,8 +188,11 @@ class Page:
 
     def _address(self, node: Node) -> str:
         url = node.get("url", "")
-        if re.fullmatch(r"(?:\./)?students/\w+\.ipynb", url):  # made after MyST has run
+        if re.fullmatch(r"(?:\./)?(?:students/\w+\.ipynb|\w+\.zip)", url):  # made after MyST runs
             return url
+        # MyST would lead this to the first heading of that name, on whichever page.
+        if named := re.fullmatch(r"\./(\w+)\.md(#[\w-]+)", node.get("urlSource", "")):
+            return self._file(named[1]) + named[2]
         if node.get("static"):
             return f"public{url}"
         if node.get("internal") or node.get("remote"):
@@ -165,10 +201,11 @@ class Page:
             raise InputError(f"the link to {url} leads to no page of the book")
         return url + (f"#{node['html_id']}" if "html_id" in node else "")
 
-    def _image(self, url: str, alt: str) -> str:
+    def _image(self, url: str, alt: str, width: object = None) -> str:
         source = escape(f"public{url}" if url.startswith("/") else url)
         alt = escape(alt or self._caption or "A figure drawn by the code above")
-        return f'<a class="plot" href="{source}"><img src="{source}" alt="{alt}"></a>'
+        size = f' width="{width}"' if isinstance(width, int) else ""
+        return f'<a class="plot" href="{source}"><img src="{source}" alt="{alt}"{size}></a>'
 
     def _output(self, output: Node) -> str:
         forms = output.get("data") or {"text/plain": output | {"content": output.get("text", "")}}
@@ -177,7 +214,8 @@ class Page:
             raise InputError(f"the offline theme cannot show an output of {', '.join(forms)}")
         item = forms[form]
         if form.startswith("image"):
-            return self._image(item["path"], "")
+            about = output.get("metadata", {}).get(form, {})
+            return self._image(item["path"], about.get("alt", ""), about.get("width"))
         # MyST moves long outputs to files.
         text = (
             (self._site / f"public{item['path']}").read_text("utf-8")
@@ -185,8 +223,18 @@ class Page:
             else item["content"]
         )
         if form == "text/html":
-            return f'<div class="output wide">{text}</div>'
+            return f'<div class="output">{text}</div>'
         return f'<pre class="output">{escape(ANSI.sub("", text))}</pre>'
+
+
+def _tags(block: Node) -> list[str]:
+    return block.get("data", {}).get("tags", [])
+
+
+def _figure(found: re.Match[str]) -> str:
+    return (
+        f'<figure><div class="panels">{found[1]}</div><figcaption>{found[2]}</figcaption></figure>'
+    )
 
 
 def _text(node: Node) -> str:
@@ -196,19 +244,26 @@ def _text(node: Node) -> str:
 
 
 def _code(node: Node) -> str:
+    """A folded cell's first line, if it is a comment, is its label."""
     try:
         lexer = get_lexer_by_name(node.get("lang") or "text")
     except ClassNotFound:
         lexer = TextLexer()
-    code = f'<pre class="code">{highlight(node["value"], lexer, HtmlFormatter(nowrap=True))}</pre>'
-    if not node.get("executable"):
+    source, label = node["value"], "Code"
+    is_folded = node.get("executable") and node.get("visibility") == "hide"
+    if is_folded and source.startswith("# "):
+        comment, _, source = source.removeprefix("# ").partition("\n")
+        label = f"Code: {comment}"
+    coloured = highlight(source, lexer, HtmlFormatter(nowrap=True))
+    code = f'<pre class="code{" cell" if node.get("executable") else ""}">{coloured}</pre>'
+    if not is_folded:
         return code
-    shown = "" if node.get("visibility") == "hide" else " open"
-    return f'<details class="fold"{shown}><summary>Code</summary>{code}</details>'
+    return f'<details class="fold"><summary>{escape(label)}</summary>{code}</details>'
 
 
 def _mathml(node: Node) -> str:
     """Browsers set MathML themselves. KaTeX's HTML beside it would need its fonts."""
     if not (found := re.search(r"<math.*</math>", node.get("html", ""), re.S)):
         raise InputError(f"this mathematics cannot be set: {node['value']}")
-    return found[0]
+    # Chromium leaves no room after a function's name, which an invisible operator marks.
+    return re.sub("<mo>\u2061</mo>(?!</|<mo)", '<mspace width="0.17em"></mspace>', found[0])

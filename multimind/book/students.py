@@ -1,14 +1,13 @@
 """Copies to work in: the whole book to edit, or notebooks without their solutions."""
 
 import shutil
-from collections.abc import Iterator
 from pathlib import Path
 
 import nbformat
-from nbformat import NotebookNode
 
 from multimind import __version__
-from multimind.book.chapters import Chapter, chapters
+from multimind.book.chapters import chapters
+from multimind.book.handout import assignments, write_handout
 from multimind.game import InputError
 from multimind.paths import COPY_MARK, HOME
 
@@ -24,31 +23,6 @@ PARTS = (
 )
 
 
-def without_solutions(chapter: Chapter) -> NotebookNode:
-    """Each solution gives way to an empty cell, unless there is a blank to fill in before it."""
-    notebook = chapter.read()
-    before: list[str] = []
-    cells, notebook.cells = notebook.cells, []
-    for cell in cells:
-        tags = cell.metadata.get("tags", [])
-        if "solution" not in tags:
-            notebook.cells.append(cell)
-        elif not {"attempt", "solution"} & set(before):
-            notebook.cells.append(nbformat.v4.new_code_cell("# Your answer"))
-        before = tags
-    return notebook
-
-
-def assignments(home: Path = HOME) -> Iterator[Chapter]:
-    return map(Chapter, sorted(home.glob("assignments/*.py")))
-
-
-def write_student_notebooks(folder: Path, home: Path = HOME) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    for chapter in (*chapters(home).values(), *assignments(home)):
-        nbformat.write(without_solutions(chapter), folder / f"{chapter.source.stem}.ipynb")
-
-
 def init(folder: str | Path, *, students: bool = False, home: Path = HOME) -> Path:
     """Put an editable copy of the book in a new or empty folder, or else the students' notebooks.
 
@@ -60,7 +34,7 @@ def init(folder: str | Path, *, students: bool = False, home: Path = HOME) -> Pa
     if any(folder.is_relative_to(home / part) for part in PARTS):
         raise InputError(f"{folder} is inside the files to be copied: name a folder outside them")
     if students:
-        write_student_notebooks(folder, home)
+        write_handout(folder, home)
         return folder
     folder.mkdir(parents=True, exist_ok=True)
     skipped = shutil.ignore_patterns("*.ipynb", ".*", "_*")
@@ -72,7 +46,9 @@ def init(folder: str | Path, *, students: bool = False, home: Path = HOME) -> Pa
     for chapter in (*chapters(folder).values(), *assignments(folder)):
         nbformat.write(chapter.read(), chapter.source.with_suffix(".ipynb"))
     pairing = 'formats = "ipynb,py:percent"\nnotebook_metadata_filter = "kernelspec,-all"\n'
-    (folder / "jupytext.toml").write_text(pairing + 'cell_metadata_filter = "tags,-all"\n', "utf-8")
+    (folder / "jupytext.toml").write_text(
+        pairing + 'cell_metadata_filter = "tags,jupyter,-all"\n', "utf-8"
+    )
     (folder / ".gitignore").write_text("_build/\nruns/\n*.ipynb\n.ipynb_checkpoints/\n", "utf-8")
     note = f"A copy of the book from multimind {__version__}. Commands that run here use it.\n"
     (folder / COPY_MARK).write_text(note, "utf-8")

@@ -1,10 +1,16 @@
 """Paired differences between arms, as `arena.compare` gives them: in words, tables and plots."""
 
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from multimind.display.figures import panels
 from multimind.display.numbers import Interval
+from multimind.display.plots import COLOURS
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 # Each measure's name, what it is multiplied by, and its decimals.
 UNITS = {
@@ -43,20 +49,35 @@ def effects_table(effects: Effects, reference: str | None = None) -> pd.DataFram
     return pd.DataFrame(rows).fillna("")
 
 
-def plot_effects(effects: Effects, reference: str | None = None) -> None:
-    """A panel for each measure, with a row for each arm: its difference and 95% interval."""
+def plot_intervals(
+    found: Mapping[str, Interval], ax: "Axes", label: str, *, line: float | None = 0
+) -> None:
+    """A row for each name, with its dot and its bar. A kind of player has its own colour."""
+    for place, (name, (mean, low, high)) in enumerate(found.items()):
+        colour = COLOURS.get(name, "0.15")
+        ax.errorbar(mean, place, xerr=[[mean - low], [high - mean]], fmt="o", color=colour)
+    if line is not None:
+        ax.axvline(line, color="grey", lw=1, zorder=0)
+    ax.set_yticks(range(len(found)), [name.replace("$", r"\$") for name in found])
+    ax.set(xlabel=label, ylim=(max(len(found), 1) - 0.5, -0.5))
+
+
+def plot_effects(effects: Effects, reference: str | None = None, *, apart: bool = False) -> None:
+    """A panel for each measure, with a row for each arm: its difference and 95% interval.
+
+    With `apart`, each panel is a figure of its own, as `figure` wants them.
+    """
     import matplotlib.pyplot as plt
 
     arms = {name: effect for name, effect in effects.items() if name != reference}
     measures = [name for name in UNITS if any(name in effect.index for effect in effects.values())]
-    size = (2 + 2.2 * len(measures), 1 + 0.28 * max(len(arms), 2))
-    _, (axes,) = plt.subplots(1, len(measures), figsize=size, sharey=True, squeeze=False)
+    height = 0.9 + 0.26 * max(len(arms), 2)
+    if apart:
+        axes = panels(len(measures), height)
+    else:
+        size = (2 + 2.2 * len(measures), height)
+        axes = plt.subplots(1, len(measures), figsize=size, sharey=True, squeeze=False)[1][0]
+    unknown = Interval(*[float("nan")] * 3)
     for ax, measure in zip(axes, measures, strict=True):
-        for place, effect in enumerate(arms.values()):
-            if measure in effect.index:
-                mean, low, high = change(effect, measure)
-                ax.errorbar(mean, place, xerr=[[mean - low], [high - mean]], fmt="o", color="0.15")
-        ax.axvline(0, color="grey", lw=1)
-        ax.set(xlabel="change in " + UNITS[measure][0].replace("%", "points"))
-    axes[0].set_yticks(range(len(arms)), [name.replace("$", r"\$") for name in arms])
-    axes[0].set(ylim=(max(len(arms), 1) - 0.5, -0.5))
+        found = {k: change(v, measure) if measure in v.index else unknown for k, v in arms.items()}
+        plot_intervals(found, ax, "change in\n" + UNITS[measure][0].replace("%", "points"))

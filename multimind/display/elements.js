@@ -20,15 +20,18 @@ customElements.get("multimind-toy") || (() => {
     const matrix = make("table", {}, make("caption", {}, "How much each row's player suspects each column's, in per cent."),
       make("tr", {}, make("td", {}), ...players.map((name) => make("th", { scope: "col" }, name))),
       ...players.map((name, i) => make("tr", {}, make("th", { scope: "row" }, name), ...cells.slice(n * i, n * i + n))));
-    const held = (belief) => players.reduce((sum, _, i) => sum + (i !== speaker) * belief[n * i + speaker], 0) / (n - 1);
+    const held = (belief) => players.reduce((sum, _, i) => sum + (i !== speaker) * belief[n * i + speaker], 0) / (n - 1) / 10;
     const update = () => {
       const now = beliefs[[...new Set(menus.map((menu) => menu.value).filter(Boolean))].join(" ")];
       cells.forEach((cell, k) => {
-        const change = now[k] - before[k];
-        cell.textContent = now[k] + (change >= 3 ? "▴" : change <= -3 ? "▾" : "");
-        cell.style.background = `rgba(226, 105, 22, ${now[k] / 130})`;
+        const change = (now[k] - before[k]) / 10;
+        cell.textContent = Math.round(now[k] / 10) + (change >= 3 ? "▴" : change <= -3 ? "▾" : "");
+        cell.style.background = `rgba(226, 105, 22, ${now[k] / 1300})`;
       });
       told.textContent = `The others' mean suspicion of ${players[speaker]} is ${held(now).toFixed(1)}%. It was ${held(before).toFixed(1)}%.`;
+      if (!beliefs.target) return;
+      const [yours, target] = [now, beliefs.target].map((belief) => +held(belief).toFixed(1));
+      told.append(` The search got it down to ${target.toFixed(1)}%. `, make("b", {}, yours < target ? "You have beaten it!" : yours === target ? "You have matched it." : "Can you go lower?"));
     };
     const knobs = menus.map((menu, i) => make("label", {}, i ? "and then" : `${players[speaker]} says`, menu));
     return [update, make("div", { className: "panes" }, make("div", { className: "knobs" }, ...knobs, told), matrix)];
@@ -38,7 +41,7 @@ customElements.get("multimind-toy") || (() => {
     const menu = make("select", { ariaLabel: "Search" }, ...Object.keys(traces).map((name) => new Option(name)));
     const longest = Math.max(...Object.values(traces).map((trace) => trace.length));
     const time = Object.assign(slider(1, longest, 1, Math.ceil(longest / 10)), { ariaLabel: "Statements scored" });
-    const picture = draw("svg", { viewBox: "0 0 640 330", role: "img", "aria-label": "The tree so far, with its root at the left" });
+    const picture = draw("svg", { viewBox: "0 0 640 334", role: "img", "aria-label": "The tree so far, with its root at the left" });
     const told = make("p", {}), play = make("button", { className: "main" }, "Play");
     const rewards = Object.values(traces).flat().map(([reward]) => reward);
     const low = Math.min(...rewards), range = Math.max(...rewards) - low || 1;
@@ -75,16 +78,28 @@ customElements.get("multimind-toy") || (() => {
       for (let k = 0; k <= 200; k++) sum += (k % 200 ? 2 + 2 * (k % 2) : 1) * Math.exp(-((end * k / 200) ** 2) / 2);
       return 0.5 + sum * end / 600 / Math.sqrt(2 * Math.PI);
     };
-    const knobs = [["One win rate, %", slider(1, 99, 0.1, rates[0])], ["The other, %", slider(1, 99, 0.1, rates[1])],
-      ["Games an arm", slider(1, 4.5, "any", Math.log10(games)), (x) => Math.round(10 ** x)], ["Correlation of the paired arms", slider(0, 0.9, 0.05, 0)]];
-    const values = knobs.map(() => make("b", {})), told = make("p", { ariaLive: "polite" });
+    const knobs = [["One win rate, %", 1, 99, 0.1, rates[0]], ["The other, %", 1, 99, 0.1, rates[1]],
+      ["Games an arm", 10, 100000, 1, games], ["Correlation of the paired arms", 0, 0.9, 0.05, 0]].map(([name, min, max, step, value]) => {
+      const wide = max / min > 1000 && min > 0;  // then its slider is logarithmic
+      const box = make("input", { type: "number", min, max, step: "any", value, required: true });
+      const range = wide ? slider(Math.log10(min), Math.log10(max), "any", Math.log10(value)) : slider(min, max, step, value);
+      range.ariaLabel = name;
+      range.oninput = () => { box.value = wide ? Math.round(10 ** range.value) : range.value; };
+      box.oninput = () => { if (box.validity.valid) range.value = wide ? Math.log10(box.value) : box.value; };
+      return { name, box, range };
+    });
+    const told = make("p", { ariaLive: "polite" });
     const update = () => {
-      const [a, b, n, alike] = knobs.map(([, input, scale = Number], i) => values[i].textContent = input.ariaValueText = scale(input.value));
+      const wrong = knobs.find(({ box }) => !box.validity.valid);
+      if (wrong) return told.replaceChildren(`${wrong.name}: give a number from ${wrong.box.min} to ${wrong.box.max}.`);
+      const [a, b, n, alike] = knobs.map(({ box }) => +box.value);
       const h = Math.abs(2 * Math.asin(Math.sqrt(a / 100)) - 2 * Math.asin(Math.sqrt(b / 100))) / Math.sqrt(1 - alike), z = h * Math.sqrt(n / 2);
-      const needed = h ? `For 80% it needs ${Math.round(2 * (2.801582 / h) ** 2).toLocaleString("en")} games an arm.` : "With no true difference, those are false alarms.";
+      const enough = Math.round(2 * (2.801582 / h) ** 2);
+      const needed = !h ? "With no true difference, those are false alarms."
+        : enough < 10 ? "For 80%, ten games an arm are enough. The formula does not hold for fewer." : `For 80% it needs ${enough.toLocaleString("en")} games an arm.`;
       told.replaceChildren("At the 5% level, the experiment finds a difference ", make("b", {}, `${Math.round(100 * (normal(z - 1.959964) + normal(-z - 1.959964)))}%`), ` of the time. ${needed}`);
     };
-    const labels = knobs.map(([name, input], i) => make("label", {}, make("span", {}, `${name}: `, values[i]), input));
+    const labels = knobs.map(({ name, box, range }) => make("div", {}, make("label", { className: "typed" }, name, box), range));
     return [update, make("div", { className: "panes" }, make("div", { className: "knobs" }, ...labels), told)];
   }
 

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from multimind.display.replay import describe
 from multimind.game import Act
+from multimind.game.statement import describe
 
 
 class _Toy:
@@ -22,19 +22,21 @@ class _Toy:
 class StatementPad(_Toy):
     """Compose a statement, and see the belief matrix move.
 
-    `beliefs` has B after each sequence of acts that may be chosen, and after `()`.
+    `beliefs` has B after each sequence of acts that may be chosen, and after `()`. The `target` is
+    the one of those to beat.
     """
 
     beliefs: Mapping[tuple[Act, ...], np.ndarray]
     speaker: int
     players: Sequence[str]
+    target: tuple[Act, ...] | None = None
 
     def _repr_html_(self) -> str:
         acts = {
             said[0]: number for number, said in enumerate(s for s in self.beliefs if len(s) == 1)
         }
         beliefs = {
-            " ".join(str(acts[act]) for act in said): np.rint(100 * belief)
+            " ".join(str(acts[act]) for act in said): np.rint(1000 * belief)
             .astype(int)
             .ravel()
             .tolist()
@@ -42,6 +44,8 @@ class StatementPad(_Toy):
         }
         data = {"acts": [describe(act, self.speaker, self.players) for act in acts]}
         sizes = {"speaker": self.speaker, "depth": max(map(len, self.beliefs))}
+        if self.target is not None:
+            beliefs["target"] = beliefs[" ".join(str(acts[act]) for act in self.target)]
         return _element("pad", data | sizes | {"players": list(self.players), "beliefs": beliefs})
 
 

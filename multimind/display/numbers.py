@@ -1,15 +1,22 @@
-"""Means with their intervals, and tables, as the book prints them."""
+"""Means with their intervals, as the book prints them."""
 
-import re
-from collections.abc import Callable, Iterable, Mapping
-from html import escape
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from IPython.display import HTML, display
 
+from multimind.display.text import show
 from multimind.rates import rate_interval
+
+__all__ = [
+    "Interval",
+    "bootstrap_interval",
+    "interval",
+    "mean_interval",
+    "percent_interval",
+    "show",
+]
 
 
 class Interval(NamedTuple):
@@ -22,6 +29,13 @@ class Interval(NamedTuple):
     def text(self, digits: int = 2) -> str:
         mean, low, high = (f"{value:z.{digits}f}".replace("-", "−") for value in self)
         return f"{mean} ({low} to {high})" if np.isfinite(self.low) else f"{mean} (too few)"
+
+    def __format__(self, spec: str) -> str:
+        """`f"{gain:.1f}"` is `gain.text(1)`."""
+        return self.text(int(spec.strip(".f"))) if spec else str(self)
+
+    def __neg__(self) -> "Interval":
+        return Interval(-self.mean, -self.high, -self.low)
 
 
 def mean_interval(values: pd.Series, clusters: pd.Series | None = None) -> Interval:
@@ -68,22 +82,3 @@ def bootstrap_interval(
     picks = np.random.default_rng(seed).integers(len(groups), size=(draws, len(groups)))
     low, high = np.percentile([of(pick) for pick in picks], [2.5, 97.5])
     return Interval(of(range(len(groups))), low, high)
-
-
-def show(table: pd.DataFrame, digits: int = 3) -> None:
-    """Display a whole table, without its index. Text in it stays text."""
-    table = table.rename(columns=lambda name: str(name).replace("_", " ")).rename_axis(columns=None)
-
-    def number(value: float) -> str:
-        return f"{value:z,.{digits}f}".replace("-", "−")
-
-    html = table.to_html(index=False, border=0, na_rep="", float_format=number)
-    display(HTML(re.sub(r"<td>(?=[−+-]?\d)", '<td class="number">', html)))
-
-
-def overturned(claims: Mapping[str, object]) -> None:
-    """A conclusion is written for the recorded rows. This warns of claims that a rerun fails."""
-    if failed := [claim for claim, holds in claims.items() if not holds]:
-        listed = "; nor that ".join(failed)
-        text = f"Read the numbers, not the words: in this run it is not so that {listed}."
-        display(HTML(f'<p class="provenance stale"><strong>{escape(text)}</strong></p>'))

@@ -29,7 +29,9 @@ def use_style() -> None:
 
     settings = {"figure.dpi": 150, "figure.constrained_layout.use": True, "legend.frameon": False}
     settings |= {"axes.spines.top": False, "axes.spines.right": False}
-    sns.set_theme(context="paper", style="ticks", palette="colorblind", font_scale=1.1, rc=settings)
+    sns.set_theme(
+        context="paper", style="ticks", palette="colorblind", font_scale=1.15, rc=settings
+    )
 
 
 def keep_figure(name: str) -> None:
@@ -49,10 +51,13 @@ def belief_map(belief: np.ndarray, players: Sequence[str], ax: "Axes", title: st
         "yticklabels": names,
         "annot": True,
         "fmt": ".2f",
+        "annot_kws": {"size": min(10, 50 / len(names))},
     }
     sns.heatmap(belief, vmin=0, vmax=1, cmap="Oranges", cbar=False, square=True, ax=ax, **labels)
     ax.set(title=title, xlabel="suspect", ylabel="believer")
     ax.tick_params(length=0, rotation=0)
+    if max(map(len, players)) * len(players) > 25:  # side by side, they would run together
+        ax.tick_params(axis="x", rotation=45)
 
 
 def draw_tree(scores: Mapping[Any, float], ax: "Axes", title: str = "") -> None:

@@ -15,6 +15,8 @@ customElements.get("multimind-replay") || customElements.define("multimind-repla
     };
     const game = this.games[number], last = game.talk.length;
     const title = (word) => word ? word[0].toUpperCase() + word.slice(1) : "unknown";
+    const onPaper = document.documentElement.classList.contains("paper");
+    const note = make("p", { className: "note", ariaLive: "polite", hidden: onPaper || !game.commentary.length });
     let step = 0;
 
     const menu = make("select", { ariaLabel: "Game" }, ...this.games.map((g) => make("option", {}, g.id)));
@@ -25,12 +27,13 @@ customElements.get("multimind-replay") || customElements.define("multimind-repla
     const slider = make("input", { type: "range", min: 0, max: last, ariaLabel: "Statement" });
     slider.oninput = () => go(+slider.value);
     const count = make("output", {});
-    const reveal = make("input", { type: "checkbox", onchange: () => go(step) });
+    const reveal = make("input", { type: "checkbox", checked: onPaper || game.commentary.length > 0, onchange: () => go(step) });
 
     const lines = game.talk.map((line, i) => make("li", { onclick: () => go(i + 1) },
       make("b", {}, game.players[line.speaker]), " ", line.text,
       make("div", {}, ...line.acts.map((act) => make("span", { className: "act" }, act)),
-        make("small", {}, line.feeling))));
+        make("small", {}, line.feeling)),
+      onPaper && game.commentary.length ? make("i", {}, game.commentary[i + 1]) : ""));
     const dawn = make("li", { className: "dawn" }, "The night is over. Press Next to hear the first statement.");
     const talk = make("ol", { tabIndex: 0, ariaLabel: "Talk" }, dawn, ...lines);
 
@@ -47,6 +50,7 @@ customElements.get("multimind-replay") || customElements.define("multimind-repla
       count.value = `${step} of ${last}`;
       back.ariaDisabled = step === 0;
       next.ariaDisabled = step === last;
+      note.textContent = game.commentary[step] ?? "";
       dawn.hidden = step > 0;
       lines.forEach((line, i) => { line.hidden = i >= step; line.className = i === step - 1 ? "now" : ""; });
       talk.scrollTop = talk.scrollHeight;
@@ -68,16 +72,16 @@ customElements.get("multimind-replay") || customElements.define("multimind-repla
     };
 
     const knowsRoles = [...game.dealt, ...game.final].some(Boolean);
-    const box = make("section", { ariaLabel: "Replay" },
+    const box = make("section", { ariaLabel: "Replay", className: onPaper ? "paper" : "" },
       make("header", {}, this.games.length > 1 ? menu : make("span", {}, `Game ${game.id}`),
         make("small", {}, game.source), make("label", { hidden: !knowsRoles }, reveal, " Show true roles")),
-      make("div", { className: "controls" }, back, next, slider, count),
+      make("div", { className: "controls" }, back, next, slider, count), note,
       make("div", { className: "panes" }, talk, make("div", {}, matrix, ending)));
     box.onkeydown = (event) => {
       const move = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
       if (move && event.target !== slider && event.target !== menu) go(step + move);
     };
     this.shadowRoot.replaceChildren(make("style", {}, this.dataset.style), box);
-    go(0);
+    go(onPaper ? last : 0);
   }
 });

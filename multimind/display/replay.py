@@ -9,30 +9,25 @@ from typing import Any
 
 import numpy as np
 
-from multimind.game import ABSTAIN, Act, Action, GameRecord, InputError, Outcome
+from multimind.game import ABSTAIN, GameRecord, InputError, Outcome
+from multimind.game.statement import describe
 
 SUSPICION = "How much each row's player suspects each column's, by the model, from public talk."
-
-
-def describe(act: Act, speaker: int, players: Sequence[str]) -> str:
-    """An act in a few words, such as "claims Seer" or "opposes Bo"."""
-    name = players[act.target]
-    if role := act.action.role:
-        return f"claims {role.title()}" if act.target == speaker else f"{name} is {role.title()}"
-    return f"{'supports' if act.action is Action.SUPPORT else 'opposes'} {name}"
 
 
 @dataclass(frozen=True, eq=False)
 class Replay:
     """Shows itself in a notebook. `beliefs` is [1 + statements, n, n], as `Reasoner.beliefs` gives.
 
-    `rules` are those that the result is worked out under, by default the game's own.
+    `rules` are those that the result is worked out under, by default the game's own. A
+    `commentary` has a note for the dawn and for each statement. With it, the roles are shown.
     """
 
     record: GameRecord
     beliefs: np.ndarray
     caption: str = SUSPICION
     rules: str | None = None
+    commentary: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         n = len(self.record.players)
@@ -80,6 +75,7 @@ class Replay:
             "votes": votes,
             "result": _result(outcome, names) if outcome else "",
             "talk": talk,
+            "commentary": list(self.commentary),
             "beliefs": np.rint(100 * np.asarray(self.beliefs)).astype(int).tolist(),
         }
 

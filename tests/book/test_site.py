@@ -1,8 +1,11 @@
 """The book as readers get it, in a real browser."""
 
+import csv
+import io
 import os
 import re
 import sys
+import zipfile
 from functools import partial
 from html import unescape
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -13,14 +16,18 @@ from unittest import mock
 import nbformat
 import pytest
 from playwright.sync_api import expect
+from pypdf import PdfReader
 
 from multimind.book import build, chapters
 from multimind.book.execute import provenance
+from multimind.book.pdf import write_pdfs
 from multimind.paths import HOME
 
 pytestmark = pytest.mark.slow
-PAGES = ["index", *list(chapters())[1:], "teaching", "plan", "api", "credits", "glossary"]
-VIEWS = [(1400, "light"), (375, "dark"), (1400, "dark"), (375, "light")]
+LESSONS = {name: each.title for name, each in chapters().items() if each.title[0].isdigit()}
+PAGES = ["index", *list(chapters())[1:], *(page.stem for page in HOME.glob("notebooks/*.md"))]
+PAGES.sort()
+VIEWS = [(1400, "light"), (390, "dark"), (1400, "dark"), (390, "light")]
 # The pages share one theme, so each takes one view unless all four are asked for.
 SEEN = [
     (name, *view)
@@ -61,7 +68,7 @@ def test_the_readmes_scorecard_is_the_books(site):
 
     page, readme = (
         (folder / name).read_text("utf-8")
-        for folder, name in [(site, "index.html"), (HOME, "README.md")]
+        for folder, name in [(site, "scorecard.html"), (HOME, "README.md")]
     )
     books = [
         list(map(plain, re.findall(r"<t[dh]\b[^>]*>(.*?)</t[dh]>", row, re.S)))
@@ -69,7 +76,7 @@ def test_the_readmes_scorecard_is_the_books(site):
     ]
     lines = readme.split("## Scorecard")[1].split("\n## ")[0].splitlines()
     rows = [list(map(plain, line.split("|")[1:-1])) for line in lines if line.startswith("| ")]
-    assert len(rows) > 5 and [row for row in rows if row not in books] == []
+    assert len(rows) > 4 and [row for row in rows if row not in books] == []
 
 
 def test_links_lead_somewhere_and_no_path_is_published(site):
@@ -85,14 +92,69 @@ def test_links_lead_somewhere_and_no_path_is_published(site):
 
 def test_search(page):
     page.keyboard.press("/")
-    page.keyboard.type("no(such")
+    page.keyboard.type("zzz(such")
     expect(page.locator("dialog")).to_contain_text("Nothing found")
-    page.locator("dialog input").fill("regret optimum")
+    page.locator("dialog input").fill("regret positions")
     page.keyboard.press("Enter")
     expect(page).to_have_url(re.compile("planner.html#how-far-from-the-best"))
 
 
-def test_stepping_through_a_replay(page):
+def test_a_chapters_subject_or_a_term_finds_its_place_first(page):
+    subjects = {title.split(". ", 1)[1].split(":")[0]: name for name, title in LESSONS.items()}
+    wanted = {word: f"{name}.html" for word, name in (subjects | {n: n for n in LESSONS}).items()}
+    wanted |= {"theory-of-mind": "theory.html", "UCT": "glossary.html#uct"}
+    terms = re.findall("^## (.+)", (HOME / "notebooks/glossary.md").read_text("utf-8"), re.M)
+    chapter_of = {word.lower().removesuffix("s"): place for word, place in wanted.items()}
+    for term in terms:  # a term that has a chapter to itself leads there
+        anchor = re.sub(r"\W+", "-", term.lower().replace("'", ""))
+        wanted[term] = chapter_of.get(term.lower().removesuffix("s"), f"glossary.html#{anchor}")
+    page.keyboard.press("/")
+    page.locator("dialog input").fill("a word, so that the index loads")
+    expect(page.locator("dialog div > *").first).to_be_visible()
+    first = "words => words.map(word => search(word)[0]?.getAttribute('href'))"
+    assert dict(zip(wanted, page.evaluate(first, list(wanted)), strict=True)) == wanted
+
+
+def test_no_page_shows_raw_output_or_an_overturned_conclusion(site):
+    for file in site.glob("*.html"):
+        html = file.read_text("utf-8")
+        assert not re.search(
+            r'class="output">(\[?Text\(|&lt;[A-Z]|&lt;\w+\.|Report\()|provenance stale', html
+        ), file
+        ids = re.findall(r' id="([^"]+)"', html)
+        assert len(ids) == len(set(ids)), file
+    assert "glossary.html#theory-of-mind" in (site / "index.html").read_text("utf-8")
+    assert all("glossary.html#" in (site / f"{name}.html").read_text("utf-8") for name in LESSONS)
+
+
+def test_a_download_is_a_file_even_with_no_server(page, site):
+    page.goto((site / "mcts.html").as_uri())
+    for link, name in [("Download the", "04_mcts"), ("Without", "04_mcts-student")]:
+        with page.expect_download() as download:
+            page.get_by_role("link", name=link).click()
+        assert download.value.suggested_filename == f"{name}.ipynb"
+        text = download.value.path().read_text("utf-8")
+        assert "](./" not in text and ("**Solution**" in text) == (link != "Without")
+
+
+def test_a_table_can_be_taken_as_numbers(site):
+    with open(site / "tables/listener-1.csv", encoding="utf-8-sig", newline="") as file:
+        assert list(csv.reader(file))[1] == ["nothing", *["0.25"] * 5]
+
+
+def test_the_book_and_the_slides_are_printed(site, browser):
+    book, slides = (PdfReader(file).pages for file in write_pdfs(site))
+    contents = re.findall(r"^(\d+\.) .*?(\d+)$", book[1].extract_text(), re.M)
+    assert len(contents) == len(LESSONS)
+    for chapter, page in contents:
+        assert book[int(page) - 1].extract_text().startswith(f"{page}\n{chapter}")
+    assert len(slides) == (site / "slides.html").read_text("utf-8").count('class="slide"')
+
+
+def test_stepping_through_a_replay(page, site):
+    page.get_by_role("button", name="Next").click()
+    expect(page.locator("multimind-replay")).to_contain_text("Ann lies")
+    page.goto((site / "slides.html").as_uri())
     replay = page.locator("multimind-replay")
     start = replay.locator("td").all_inner_texts()
     for _ in range(6):
@@ -108,7 +170,7 @@ def test_stepping_through_a_replay(page):
 
 def test_the_theme_lasts_and_code_folds(page):
     page.click("#theme")
-    page.click("a[rel=next]")
+    page.click("#contents a[href='theory.html']")
     expect(page.locator("html")).to_have_attribute("data-theme", "dark")
     assert page.locator("pre.code:visible").count() > 3
     page.get_by_role("button", name="Hide all code").click()
@@ -120,7 +182,14 @@ def test_every_page_fits_and_is_accessible(page, site, name, width, theme):
     page.set_viewport_size({"width": width, "height": 800})
     page.emulate_media(color_scheme=theme)
     page.goto((site / f"{name}.html").as_uri())
+    page.locator(".more, .solution").evaluate_all("all => all.forEach(fold => fold.open = true)")
+    for _ in range(3):  # a table is measured in one frame, and fitted in the next
+        page.evaluate("new Promise(requestAnimationFrame)")
     assert page.evaluate("document.documentElement.scrollWidth") == width
+    cut_off = (
+        "all => all.filter(box => box.scrollWidth > box.clientWidth + 1).map(box => box.innerText)"
+    )
+    assert page.locator(".equation > div, .wide").evaluate_all(cut_off) == []
     assert page.evaluate("[...document.images].every(image => image.naturalWidth && image.alt)")
     assert not re.search(
         r"\bnan\b|\{eval\}", " ".join(page.locator("main p, td").all_inner_texts())
@@ -146,7 +215,7 @@ def test_the_site_works_under_a_sub_path(browser, site):
         page, replies = browser.new_page(), []
         page.on("response", lambda reply: replies.append((reply.status, "/html/" in reply.url)))
         page.goto(f"http://127.0.0.1:{server.server_port}/html/")
-        page.click("a[rel=next]")
+        page.click("#contents a[href='theory.html']")
         page.wait_for_load_state()
         server.shutdown()
     assert len(replies) > 5 and set(replies) <= {(200, True), (304, True)}
@@ -158,6 +227,10 @@ def test_the_things_to_try_need_no_kernel(page, site):
     start = pad.locator("td").all_inner_texts()
     pad.locator("select").first.select_option(label="claims Werewolf")
     assert pad.locator("td").all_inner_texts() != start
+    expect(pad).to_contain_text("Can you go lower?")
+    pad.locator("select").first.select_option(label="claims Seer")
+    pad.locator("select").last.select_option(label="Dee is Werewolf")
+    expect(pad).to_contain_text("You have beaten it!")
     film.get_by_role("slider").press("Home")
     expect(film.locator("circle")).to_have_count(1)
     film.get_by_role("button", name="Play").click()
@@ -167,18 +240,30 @@ def test_the_things_to_try_need_no_kernel(page, site):
     expect(calculator).to_contain_text("59% of the time. For 80% it needs 692 games")
     calculator.get_by_role("slider").last.fill("0.5")
     expect(calculator).to_contain_text("needs 346 games")
+    calculator.get_by_role("spinbutton").first.fill("99")
+    expect(calculator).to_contain_text("ten games an arm are enough")
 
 
-def test_solutions_are_folded_and_right_and_the_assignments_have_none(page, site):
-    for name in list(chapters())[1:]:
+def unpacked(file):
+    """A file's bytes, or those of all that an archive holds, at any depth."""
+    if not file.name.endswith((".zip", ".whl")):
+        return [file.read_bytes()]
+    archive = zipfile.ZipFile(io.BytesIO(file.read_bytes()))
+    inside = [zipfile.Path(archive, name) for name in archive.namelist() if name[-1] != "/"]
+    return [part for each in inside for part in unpacked(each)]
+
+
+def test_solutions_are_folded_and_right_and_the_assignments_have_none(site):
+    for name in LESSONS:
         html = (site / f"{name}.html").read_text("utf-8")
         assert html.count('<details class="note solution">') >= 3, name
         assert "Correct." in html and "Not yet" not in html, name
-    assert not any(
-        "came_true" in f.read_text("utf-8") for f in site.rglob("*.*") if f.suffix != ".png"
-    )
-    assert "came_true" in (HOME / "assignments/week1.py").read_text("utf-8")
+    published = [part for file in site.rglob("*.*") if file.is_file() for part in unpacked(file)]
+    for name, secret in [("week1", b"came_true"), ("assignment1", b"Give the point")]:
+        assert secret in (HOME / f"assignments/{name}.py").read_bytes()
+        assert not any(secret in part for part in published), name
     assert len(list(site.glob("students/week*.ipynb"))) == 4
+    assert len(list(site.glob("students/assignment*.ipynb"))) == 4
 
 
 def test_players_text_stays_text_in_a_replay(page, run, tmp_path):

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from multimind.display import Replay, interval, mean_interval, numbers, show
+from multimind.display import Replay, interval, mean_interval, show, text
 from multimind.game import InputError
 
 
@@ -16,7 +16,7 @@ def test_an_interval_is_students_and_widens_with_clusters():
 
 
 def test_text_in_a_table_stays_text(monkeypatch):
-    monkeypatch.setattr(numbers, "display", (shown := []).append)
+    monkeypatch.setattr(text, "display", (shown := []).append)
     show(pd.DataFrame({"said": ["<script>" + "x" * 200]}))
     assert "&lt;script&gt;" + "x" * 200 in shown[0].data
 

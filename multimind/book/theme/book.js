@@ -3,7 +3,7 @@ const root = document.documentElement;
 const remembered = (name, value) => {
   try { return value ? localStorage.setItem(name, value) : localStorage.getItem(name); } catch { return null; }
 };
-root.dataset.theme = remembered("theme") || (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light");
+root.dataset.theme = root.classList.contains("paper") ? "light" : remembered("theme") || (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light");
 
 const make = (tag, ...children) => {
   const element = document.createElement(tag);
@@ -11,53 +11,64 @@ const make = (tag, ...children) => {
   return element;
 };
 
-function search(query) {
-  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
-  const hits = SECTIONS.map((section) => {
-    const title = (section.heading || section.page).toLowerCase(), text = section.text.toLowerCase();
-    const scores = words.map((word) => 8 * title.includes(word) + Math.min(text.split(word).length - 1, 5));
-    return { section, score: scores.every(Boolean) && scores.reduce((a, b) => a + b, 0), text };
-  });
-  const pattern = new RegExp(`(${words.map((w) => w.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|")})`, "i");
-  return hits.filter((hit) => hit.score).sort((a, b) => b.score - a.score).slice(0, 12).map(({ section, text }) => {
-    const start = Math.max(text.search(pattern) - 50, 0);
-    const parts = `${start ? "…" : ""}${section.text.slice(start, start + 170)}…`.split(pattern);
-    const link = make("a", make("b", [section.page, section.heading].filter(Boolean).join(" › ")),
-      make("span", ...parts.map((part, i) => i % 2 ? make("mark", part) : part)));
-    link.href = section.url;
-    return link;
-  });
+const byId = (id) => document.getElementById(id);
+const loadScript = (src) => new Promise((onload) => document.head.append(Object.assign(make("script"), { src, onload })));
+
+// A page that was opened as a file may not download another. It may load a script, which calls this.
+function saveFile(name, text) {
+  const link = Object.assign(make("a"), { download: name, href: URL.createObjectURL(new Blob([text])) });
+  link.click();
+}
+
+// A table that is too wide for a page, or whose sentences a phone squeezes into tall columns, becomes a list of cards.
+function fitTable(box) {
+  const table = box.querySelector("table"), heads = [...table.rows[0].cells].map((cell) => cell.textContent);
+  box.classList.remove("stacked");
+  const isSqueezed = box.clientWidth < 500 && heads.length > 2 && table.offsetHeight / table.rows.length > 100;
+  if (box.scrollWidth <= box.clientWidth + 1 && !isSqueezed) return;
+  for (const row of [...table.rows].slice(1)) [...row.cells].forEach((cell, i) => { cell.dataset.label = heads[i] ?? ""; });
+  box.classList.add("stacked");
+}
+
+function fitEquation(box) {
+  box.style.fontSize = "";
+  const room = box.clientWidth / Math.max(box.scrollWidth, 1);
+  if (room < 1) box.style.fontSize = `${Math.max(97 * room, 72)}%`;
 }
 
 addEventListener("DOMContentLoaded", () => {
-  const byId = (id) => document.getElementById(id);
-  byId("theme").onclick = () => remembered("theme", root.dataset.theme = root.dataset.theme === "dark" ? "light" : "dark");
-  byId("menu").onclick = () => { byId("menu").ariaExpanded = byId("contents").classList.toggle("open"); };
+  // An interval may go on a line of its own, but is never broken.
+  for (const cell of document.querySelectorAll("td.number")) {
+    const text = cell.querySelector("b") ?? cell, [, value, range] = text.textContent.match(/^(.*?) (\(.*\)%?)$/) ?? [];
+    if (range) text.replaceChildren(`${value} `, make("small", range));
+  }
+  const widths = new WeakMap(), fit = new ResizeObserver((entries) => entries.forEach(({ target }) => {
+    if (widths.get(target) === target.clientWidth) return;
+    widths.set(target, target.clientWidth);
+    requestAnimationFrame(() => {
+      if (target.matches(".wide")) fitTable(target);
+      if (target.matches(".equation > div")) fitEquation(target);
+      // What still scrolls sideways has to be in reach of the keyboard.
+      target.scrollWidth > target.clientWidth ? target.tabIndex = 0 : target.removeAttribute("tabindex");
+    });
+  }));
+  if (root.classList.contains("paper")) return;
+  document.querySelectorAll("pre, .wide, .equation > div").forEach((box) => fit.observe(box));
 
-  const dialog = byId("search"), [box, list] = dialog.children;
-  byId("find").onclick = () => dialog.showModal();
-  dialog.onclick = (event) => { if (event.target === dialog || event.target.closest("a")) dialog.close(); };
-  box.oninput = () => {
-    const found = search(box.value);
-    list.replaceChildren(...(found.length || !box.value.trim() ? found : [make("p", "Nothing found.")]));
+  for (const link of location.protocol === "file:" ? document.querySelectorAll("a[href$='.ipynb']") : []) {
+    link.onclick = (event) => { event.preventDefault(); loadScript(`${link.getAttribute("href")}.js`); };
+  }
+
+  const showPlace = () => {
+    const here = byId("contents").querySelector("[aria-current]");
+    byId("contents").scrollTop = here.offsetTop - byId("contents").clientHeight / 2;
   };
-  box.onkeydown = (event) => { if (event.key === "Enter") list.querySelector("a")?.click(); };
-  dialog.onkeydown = (event) => {
-    const stops = [box, ...list.querySelectorAll("a")], move = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    if (move) { event.preventDefault(); stops[stops.indexOf(document.activeElement) + move]?.focus(); }
-    if (event.key === "Escape") dialog.close();
-  };
-  addEventListener("keydown", (event) => {
-    const wanted = event.key === "/" || (event.key === "k" && (event.ctrlKey || event.metaKey));
-    if (wanted && !dialog.open) { event.preventDefault(); dialog.showModal(); }
-  });
+  showPlace();
+  byId("theme").onclick = () => remembered("theme", root.dataset.theme = root.dataset.theme === "dark" ? "light" : "dark");
+  byId("menu").onclick = () => { byId("menu").ariaExpanded = byId("contents").classList.toggle("open"); showPlace(); };
 
   const all = byId("code");
-  if (all) all.onclick = () => {
-    const open = all.textContent.startsWith("Show");
-    document.querySelectorAll("details.fold").forEach((cell) => { cell.open = open; });
-    all.textContent = open ? "Hide all code" : "Show all code";
-  };
+  if (all) all.onclick = () => { all.textContent = root.classList.toggle("no-code") ? "Show the code" : "Hide all code"; };
   for (const code of navigator.clipboard ? document.querySelectorAll("pre.code") : []) {
     const text = code.textContent, button = make("button", "Copy");
     button.onclick = () => navigator.clipboard.writeText(text).then(() => { button.textContent = "Copied"; });
@@ -66,12 +77,6 @@ addEventListener("DOMContentLoaded", () => {
     code.before(frame);
     frame.append(code);
   }
-
-  // What scrolls sideways has to be in reach of the keyboard.
-  const reach = new ResizeObserver((entries) => entries.forEach(({ target }) => {
-    target.scrollWidth > target.clientWidth ? target.tabIndex = 0 : target.removeAttribute("tabindex");
-  }));
-  document.querySelectorAll("pre, .wide, .equation > div").forEach((box) => reach.observe(box));
 
   const links = [...byId("outline").querySelectorAll("a")];
   addEventListener("scroll", () => {

@@ -1,0 +1,72 @@
+"""Figures and diagrams with captions. A panel is its own image, so a phone can stack them."""
+
+import io
+import re
+from base64 import b64encode
+from html import escape
+from typing import TYPE_CHECKING
+
+from IPython.display import HTML, Image, display
+
+from multimind.paths import HOME, product
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+DOTS = 200  # an inch
+SHOWN = 116  # pixels of the page to an inch
+ALONE, BESIDE = 4.6, 3.5  # inches. At 390 pixels, text is still about 11 pixels high
+
+
+def panel(height: float = 3.0, width: float = ALONE) -> "Axes":
+    """The axes of a new figure, of a width that a phone can show."""
+    import matplotlib.pyplot as plt
+
+    return plt.subplots(figsize=(width, height))[1]
+
+
+def panels(n: int, height: float = 2.8, share: str = "") -> list["Axes"]:
+    """The axes of several figures to go side by side. They `share` the limits of "x" or "y"."""
+    axes = [panel(height, BESIDE) for _ in range(n)]
+    for ax in axes[1:]:
+        if "x" in share:
+            ax.sharex(axes[0])
+        if "y" in share:
+            ax.sharey(axes[0])
+    return axes
+
+
+def figure(name: str, caption: str) -> None:
+    """Show every open plot as one figure, and save it as `figures/name.png`."""
+    import matplotlib.pyplot as plt
+
+    pictures = []
+    for number in plt.get_fignums():
+        plt.figure(number).savefig(file := io.BytesIO(), dpi=DOTS, metadata={"Software": None})
+        pictures.append(file.getvalue())
+        display(Image(pictures[-1], width=round(SHOWN * plt.gcf().get_figwidth()), alt=caption))
+    plt.close("all")
+    _side_by_side(pictures, name)
+    display(HTML(f'<p class="caption">{escape(caption)}</p>'))
+
+
+def diagram(name: str, caption: str) -> None:
+    """Show `figures/diagrams/name.svg`. Its own description is its alt text."""
+    drawing = (HOME / f"figures/diagrams/{name}.svg").read_bytes()
+    described = re.search("<desc>(.*?)</desc>", drawing.decode(), re.S)
+    alt = escape(" ".join(described[1].split()) if described else caption)
+    source = f"data:image/svg+xml;base64,{b64encode(drawing).decode()}"
+    display(HTML(f'<img class="diagram" width="500" src="{source}" alt="{alt}">'))
+    display(HTML(f'<p class="caption">{escape(caption)}</p>'))
+
+
+def _side_by_side(pictures: list[bytes], name: str) -> None:
+    from PIL import Image as Picture
+
+    images = [Picture.open(io.BytesIO(each)) for each in pictures]
+    across = 2 if len(images) == 4 else len(images)
+    width, height = (max(sides) for sides in zip(*(each.size for each in images), strict=True))
+    sheet = Picture.new("RGB", (across * width, len(images) // across * height), "white")
+    for place, image in enumerate(images):
+        sheet.paste(image, (place % across * width, place // across * height))
+    sheet.save(product(f"figures/{name}.png"))

@@ -1,0 +1,74 @@
+"""Tables, and prose with computed numbers. Each is a plain output, which any viewer can show."""
+
+import re
+from collections.abc import Callable, Mapping
+from html import escape
+from textwrap import dedent
+
+import pandas as pd
+from IPython.display import HTML, Markdown, display
+
+_NUMBER = re.compile(r"[−+-]?\d[\d,]*(\.\d+)?(e-?\d+)?(?=%?$|%? \()")
+_OPENS = "list-style: revert; cursor: pointer"  # JupyterLab's MyST extension hides the triangle
+
+
+def prose(markdown: str) -> None:
+    """Display Markdown, such as an f-string with this run's numbers. HTML in it stays text."""
+    text = dedent(markdown).strip().replace("<", "&lt;").replace("{", "&#123;")
+    display(Markdown(text))
+
+
+def show(
+    table: pd.DataFrame,
+    digits: int = 3,
+    *,
+    caption: str = "",
+    best: Mapping[str, Callable] | None = None,
+    folded: bool = False,
+) -> None:
+    """Display a whole table, without its index. Text in it stays text.
+
+    `best` marks a value in each column that it names, as in `{"log loss": min}`. A `folded` table
+    shows only its caption until it is opened.
+    """
+    heads, columns = [], []
+    for place, name in enumerate(table.columns):
+        cells = [_cell(value, digits) for value in table.iloc[:, place]]
+        numbers = {row: _value(cell) for row, cell in enumerate(cells) if _NUMBER.match(cell)}
+        style = ' class="number"' if numbers and len(numbers) == sum(map(bool, cells)) else ""
+        html = [escape(cell) for cell in cells]
+        if best and name in best and numbers:
+            top = best[name](numbers.values())
+            html = [f"<b>{h}</b>" if numbers.get(row) == top else h for row, h in enumerate(html)]
+        heads.append(f"<th{style}>{escape(str(name).replace('_', ' '))}</th>")
+        columns.append([f"<td{style}>{cell}</td>" for cell in html])
+    rows = "".join(f"<tr>{''.join(row)}</tr>\n" for row in zip(*columns, strict=True))
+    title = f"<caption>{escape(caption)}</caption>" if caption and not folded else ""
+    html_table = f'<table class="dataframe">{title}<thead><tr>{"".join(heads)}</tr></thead>\n'
+    html_table += f"<tbody>{rows}</tbody></table>"
+    if folded:
+        summary = f'<summary style="{_OPENS}">{escape(caption or "A table")}</summary>'
+        html_table = f'<details class="more">{summary}{html_table}</details>'
+    display(HTML(html_table))
+
+
+def overturned(claims: Mapping[str, object]) -> None:
+    """A conclusion is written for the recorded rows. This warns of claims that a rerun fails."""
+    if failed := [claim for claim, holds in claims.items() if not holds]:
+        listed = "; nor that ".join(failed)
+        text = f"Read the numbers, not the words: in this run it is not so that {listed}."
+        display(HTML(f'<p class="provenance stale"><strong>{escape(text)}</strong></p>'))
+
+
+def _cell(value: object, digits: int) -> str:
+    if isinstance(value, tuple) and hasattr(value, "text"):  # an Interval
+        return value.text(digits)
+    if value is None or value is pd.NA or (isinstance(value, float) and pd.isna(value)):
+        return ""
+    if isinstance(value, float):
+        return f"{value:z,.{digits}f}".replace("-", "−")
+    return f"{value:,}" if type(value) is int and abs(value) > 9999 else str(value)
+
+
+def _value(cell: str) -> float:
+    return float(re.split("[ %]", cell)[0].replace("−", "-").replace(",", ""))

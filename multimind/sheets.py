@@ -1,0 +1,23 @@
+"""CSV files for a spreadsheet, in which text stays text."""
+
+import csv
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from multimind.formats import replacing
+
+LONGEST_CELL = 32_000  # Excel breaks the row at a longer one
+
+
+def write_sheet(path: Path, rows: Iterable[Sequence[object]]) -> None:
+    """With the mark by which Excel knows UTF-8."""
+    with replacing(path) as partial, partial.open("w", encoding="utf-8-sig", newline="") as file:
+        csv.writer(file).writerows([_inert(cell) for cell in row] for row in rows)
+
+
+def _inert(cell: object) -> object:
+    """An apostrophe goes before whatever a spreadsheet would take for a formula."""
+    if not isinstance(cell, str):
+        return cell
+    text = cell.encode(errors="replace").decode()[:LONGEST_CELL]
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
