@@ -7,7 +7,7 @@
 # ---
 
 # %% [markdown]
-# # Week 1: What does a player know?
+# # Week 1 lab: What does a player know?
 #
 # You will follow one mind through a game, and then test whether such minds are calibrated. Put your
 # student ID in the next cell: it gives you games of your own. All of them are simulated. Hand in
@@ -17,7 +17,6 @@
 student = "your ID"
 
 # %%
-import zlib
 
 import numpy as np
 import pandas as pd
@@ -25,9 +24,10 @@ import pandas as pd
 from multimind.arena import Table, play_games
 from multimind.display import mean_interval
 from multimind.game import Role, recorded_view
+from multimind.grading import seed_of
 from multimind.players import BayesPlayer
 
-seed = zlib.crc32(str(student).strip().lower().encode())
+seed = seed_of(student)
 games = list(play_games(Table(["bayes"] * 5, seed), 400))
 
 

@@ -7,7 +7,7 @@
 # ---
 
 # %% [markdown]
-# # Week 2: Learn a mind from its talk
+# # Week 2 lab: Learn a mind from its talk
 #
 # You will train the belief model, and find out what it relies on. Put your student ID in the next
 # cell: it gives you games of your own. All of them are simulated. Hand in this notebook, run from
@@ -17,16 +17,16 @@
 student = "your ID"
 
 # %%
-import zlib
 from dataclasses import replace
 
 import pandas as pd
 
 from multimind.arena import self_play
 from multimind.display import mean_interval
+from multimind.grading import seed_of
 from multimind.reasoner import Reasoner, preset, train, validation_loss
 
-seed = zlib.crc32(str(student).strip().lower().encode())
+seed = seed_of(student)
 games = self_play(1100, seed=seed)
 training, validation, test = games[:800], games[800:900], games[900:]
 

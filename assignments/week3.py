@@ -7,7 +7,7 @@
 # ---
 
 # %% [markdown]
-# # Week 3: Plan a statement
+# # Week 3 lab: Plan a statement
 #
 # You will write a search, and see whether a better score is a better statement. Put your student ID
 # in the next cell: it gives you games of your own. All of them are simulated. Hand in this
@@ -17,7 +17,6 @@
 student = "your ID"
 
 # %%
-import zlib
 from dataclasses import replace
 
 import numpy as np
@@ -25,10 +24,11 @@ import pandas as pd
 
 from multimind.arena import Table, play_until
 from multimind.display import mean_interval
+from multimind.grading import seed_of
 from multimind.players import BayesPlayer
 from multimind.players.planning import MultiMindPlayer
 
-seed = zlib.crc32(str(student).strip().lower().encode())
+seed = seed_of(student)
 views = []  # the views of all five seats, at each of 90 decisions
 for number in range(90):
     game, players, _ = Table(["bayes"] * 5, seed).deal(number)

@@ -7,7 +7,7 @@
 # ---
 
 # %% [markdown]
-# # Week 4: Test a claim
+# # Week 4 lab: Test a claim
 #
 # Someone claims that talking at random now and then costs nothing, since it makes you harder to
 # read. You will test that as it should be tested. Put your student ID in the next cell: it gives
@@ -18,15 +18,15 @@ student = "your ID"
 
 # %%
 import math
-import zlib
 
 import pandas as pd
 
 from multimind.arena import compare, play_arm
 from multimind.display import change
+from multimind.grading import seed_of
 from multimind.players import player
 
-seed = zlib.crc32(str(student).strip().lower().encode())
+seed = seed_of(student)
 variant = player("bayes", noise=(0.1, 0.2, 0.3, 0.4)[seed % 4])
 print("Your variant:", variant)
 

@@ -25,6 +25,12 @@ def _names(text: str) -> list[str]:
     return [name.strip() for name in text.split(";" if ";" in text else ",") if name.strip()]
 
 
+def _add_models(add: Callable) -> None:
+    add("--speech-model", default="openai/whisper-base", metavar="NAME", help="a Whisper model")
+    add("--tone-model", default="shipped", metavar="NAME", help="or an audio classifier")
+    add("--face-model", default="auto", metavar="NAME", help="or shipped, or an image classifier")
+
+
 def parser() -> argparse.ArgumentParser:
     """Every command, with its flags."""
     top = argparse.ArgumentParser(
@@ -60,6 +66,11 @@ def parser() -> argparse.ArgumentParser:
     add("--fresh", action="store_true", help="compute the recorded results again")
     add("--record", action="store_true", help="write what is computed to data/ and figures/")
     add("--out", metavar="DIR", help="by default, _build")
+    add("--serve", action="store_true", help="serve the site here; alone, the last build as it is")
+    add("--pdf", action="store_true", help="then print the book and the slides as PDF")
+    add("--port", type=whole, default=0, help="for --serve; by default, a free one")
+
+    command("runtime", "fetch Python for the browser, which the book's game runs on", table=False)
 
     add = command("init", "make an editable copy of the book", table=False)
     add("folder", metavar="DIR", help="a new or empty folder")
@@ -97,6 +108,14 @@ def parser() -> argparse.ArgumentParser:
     add("--seed", type=whole, default=0)
     add("--rules", **rules)
     add("--workers", type=count, default=1, metavar="N", help="entries that play at once")
+    add("--head-to-head", action="store_true", help="seat the entries against each other")
+
+    add = command("grade", "mark a folder of students' notebooks, and write a gradebook")
+    add("assignment", metavar="ASSIGNMENT", help="assignment1 to assignment4")
+    add("folder", metavar="FOLDER", help="with a notebook for each student, named by their ID")
+    add("--out", default="runs/grades", metavar="DIR", help="each run makes a new folder in it")
+    add("--seconds", type=float, default=30.0, help="the time limit for a cell")
+    add("--workers", type=count, default=2, metavar="N", help="notebooks that run at once")
 
     add = command("serve", "run a small open LLM on this computer, with llama.cpp", table=False)
     add("--size", choices=["135M", "360M", "1.7B"], default="1.7B", type=str.upper)
@@ -118,9 +137,7 @@ def parser() -> argparse.ArgumentParser:
 
     add = command("perceive", "read transcripts, recordings and photos", paths="+")
     add("--speaker", metavar="NAME", help="who speaks in the recordings")
-    add("--speech-model", default="openai/whisper-base", metavar="NAME", help="a Whisper model")
-    add("--tone-model", default="shipped", metavar="NAME", help="or an audio classifier")
-    add("--face-model", default="auto", metavar="NAME", help="or shipped, or an image classifier")
+    _add_models(add)
 
     add = command("play", "take a seat at the table, in the browser", table=False)
     add("--players", type=_names, metavar="KIND,…", help="your opponents, two to nine of them")
@@ -136,6 +153,7 @@ def parser() -> argparse.ArgumentParser:
     add("--llm-model", default="", metavar="NAME", help="for LLM opponents")
     add("--port", type=whole, default=0, help="by default, a free one")
     add("--no-browser", action="store_true", help="only print the address")
+    _add_models(add)
 
     add = command("plan", "say what the agent would say next", paths=1)
     add("--speaker", required=True, metavar="NAME")

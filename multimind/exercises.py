@@ -41,6 +41,22 @@ CASES = {
         ),
         Case((array([0.8, 0.2]), array([0.1, 0.4])), [0.5, 0.5], "The prior counts too."),
     ],
+    "who_dies": [
+        Case(([1, 2, 1, 2, 0],), {1, 2}, "In a tie for most votes, all of those die."),
+        Case(([1, 2, 0],), set(), "With one vote each, nobody dies."),
+    ],
+    "attend_once": [
+        Case(
+            (array([1.0, 1, 1, 1]), array([[0.0] * 4, [log(3) / 2] * 4]), np.eye(2, 4)),
+            [0.25, 0.75, 0, 0],
+            "Divide the scores by the root of d, and then take a softmax.",
+        )
+    ],
+    "uct_choice": [
+        Case((array([5.4, 0.7]), array([9, 1]), 0), 1, "Compare mean rewards, and not totals."),
+        Case((array([5.4, 0.5]), array([9, 1]), 1), 1, "Add the bonus for being little tried."),
+        Case((array([8.1, 0.1]), array([9, 1]), 0.5), 0, "The bonus has a root and a logarithm."),
+    ],
     "f1_of": [
         Case(({1, 2}, {1, 2, 3}), 0.8, "F1 is the harmonic mean of precision and recall."),
         Case(({1}, {2}), 0, "With no hit it is zero: take care not to divide by that."),

@@ -10,12 +10,14 @@ from multimind.paths import HOME
 
 LAYERS = [
     "errors needs paths rates stopping terminal",
-    "formats own processes",
-    "game llm results",
+    "formats loopback own processes",
+    "game llm results sheets",
     "extras actor perceiver reasoner planner corpora display",
     "players forecast senses environment exercises serve",
     "arena predict",
-    "fitting play bench book",
+    "fitting play bench",
+    "book",
+    "grading",
     "commands",
     "cli",
     "__main__",

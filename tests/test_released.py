@@ -26,7 +26,7 @@ def breaks_in_call(old, new):
     for place, (name, kind, default) in enumerate(old):
         if name not in now:
             yield f"has lost {name}"
-        elif kind != "KEYWORD_ONLY" and now[name][:2] != (place, kind):
+        elif kind not in ("KEYWORD_ONLY", "VAR_KEYWORD") and now[name][:2] != (place, kind):
             yield f"has moved {name}"
         elif default not in ("required", now[name][2]):
             yield f"has another default for {name}"

@@ -10,14 +10,14 @@ import pandas as pd
 from tqdm.auto import tqdm
 
 from multimind.arena.arms import arm_row, compare, play_arm, seated
+from multimind.arena.head_to_head import head_to_head as meet
 from multimind.arena.run import UNHEARD, goes_unheard
 from multimind.arena.standings import rate_interval
 from multimind.arena.table import Table, play_out
 from multimind.game import InputError
 from multimind.players import Kind
-from multimind.players.remote import Fault, Overrun, RemotePlayer
+from multimind.players.remote import MOST_OVERRUNS, Fault, Overrun, RemotePlayer
 
-MOST_OVERRUNS = 3  # after which an entry forfeits the rest of its games
 REFERENCE = "bayes"
 
 
@@ -30,12 +30,16 @@ def contest(
     rules: str = "paper",
     seconds: float = 2.0,
     workers: int = 1,
+    head_to_head: bool = False,
 ) -> pd.DataFrame:
     """Rank the players in a folder's `.py` files, with `bayes` beside them as a reference.
 
     An entry loses any game in which it raises, breaks a rule or takes over `seconds` for a move.
     `faults` counts those, and `problem` is the first. `gain` is the paired difference from `bayes`.
     `note` warns of talk that nobody hears. A notebook is not run, and forfeits its games.
+
+    With `head_to_head`, the entries sit with each other, at tables drawn by lot. After a fault a
+    random player takes over that seat, so that the others play on. There is then no `gain`.
     """
     found = sorted(Path(folder).glob("[!._]*"))
     scripts = {file.stem for file in found if file.suffix.lower() == ".py"}
@@ -44,6 +48,10 @@ def contest(
         raise InputError(f"{folder} is not a folder with .py files")
     if games < 2 or not 0 < seconds <= 3600:
         raise InputError("a contest needs at least 2 games, and a time limit of up to 3600 seconds")
+    if head_to_head:
+        if opponents != REFERENCE:
+            raise InputError("head to head, the entries are each other's opponents: name no others")
+        return _ranked(meet(files, games, seed, rules, seconds, workers))
     reference = play_arm(REFERENCE, opponents, games, seed=seed, rules=rules)
     stopping = Event()
 
@@ -61,7 +69,11 @@ def contest(
         finally:
             stopping.set()
     entries.append(_standing(REFERENCE, reference.assign(problem=""), reference))
-    ranked = pd.DataFrame(entries).sort_values("win_rate", ascending=False, kind="stable")
+    return _ranked(pd.DataFrame(entries))
+
+
+def _ranked(entries: pd.DataFrame) -> pd.DataFrame:
+    ranked = entries.sort_values("win_rate", ascending=False, kind="stable")
     ranked.insert(0, "rank", ranked.win_rate.rank(method="min", ascending=False).astype(int))
     return ranked.reset_index(drop=True)
 
@@ -70,8 +82,6 @@ def _play(entry: RemotePlayer, table: Table, deals: pd.DataFrame, stopping: Even
     rows: list[dict[str, Any]] = []
     overruns, problem = 0, ""
     try:
-        if entry.file.suffix.lower() == ".ipynb":
-            raise Fault("a notebook is not run: save its player alone in a .py file")
         if not stopping.is_set():
             entry.start()
     except Fault as error:

@@ -1,6 +1,6 @@
 """One game at a table of players."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -15,12 +15,12 @@ from multimind.llm import Client, LLMError
 from multimind.own import describe_error, forget_files
 from multimind.paths import MODELS, digest
 from multimind.players import BayesPlayer, Kind, Player, kind_name, make_player
+from multimind.players.asking import QUESTIONS, ask_everyone, connect
 from multimind.players.kinds import code_digest, recipe
-from multimind.players.offers import Admits, AsksLLM, KeepsAccounts, Suspects, UsesModel, offers
+from multimind.players.offers import AsksLLM, KeepsAccounts, UsesModel, offers
 from multimind.players.settings import Settings
 
 SEATINGS = ("rotate", "random", "teams")
-QUESTIONS: dict[str, type] = {"suspicion": Suspects, "stated": Admits}
 
 
 @dataclass(frozen=True)
@@ -163,15 +163,6 @@ def table_size(n_players: int = 5, deck: Sequence[str] | None = None) -> int:
     return n_players
 
 
-def connect(players: Iterable[Player], llm: Client | None) -> None:
-    """Give the LLM to the players that need one."""
-    for player in players:
-        if offers(player, AsksLLM):
-            if llm is None:
-                raise InputError("this table has LLM players: pass llm=Client(model_name)")
-            player.connect(llm)
-
-
 def play_until(game: Game, players: Sequence[Player], statements: int) -> None:
     """Play the night, and the day until that many statements have been made."""
     while game.phase is Phase.NIGHT:
@@ -198,15 +189,6 @@ def play_out(
         game.vote(seat, player.vote(game.view(seat)))
     labels: dict[str, Any] = {name: tuple(matrices) for name, matrices in asked.items()}
     return game.record(**labels | _accounts(players) | fields)
-
-
-def ask_everyone(game: Game, players: Sequence[Player | None], name: str) -> Matrix:
-    """Each player's `suspicion` or `stated` row, where it offers one."""
-    rows: list[tuple[float, ...] | None] = []
-    for seat, player in enumerate(players):
-        row = getattr(player, name)(game.view(seat)) if offers(player, QUESTIONS[name]) else None
-        rows.append(None if row is None else tuple((np.rint(np.multiply(row, 1e4)) / 1e4).tolist()))
-    return tuple(rows)
 
 
 def _accounts(players: Sequence[Player]) -> dict[str, Any]:

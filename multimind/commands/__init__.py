@@ -2,7 +2,18 @@
 
 from multimind.commands.perceiving import perceive
 from multimind.commands.reading import plan, predict, replay
-from multimind.commands.running import arena, bench, book, contest, data, init, play, serve
+from multimind.commands.running import (
+    arena,
+    bench,
+    book,
+    contest,
+    data,
+    grade,
+    init,
+    play,
+    runtime,
+    serve,
+)
 
 __all__ = [
     "arena",
@@ -10,11 +21,13 @@ __all__ = [
     "book",
     "contest",
     "data",
+    "grade",
     "init",
     "perceive",
     "plan",
     "play",
     "predict",
     "replay",
+    "runtime",
     "serve",
 ]

@@ -2,24 +2,64 @@
 
 import os
 import subprocess
+import sys
+import threading
+import webbrowser
 from argparse import Namespace
 from contextlib import ExitStack
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from multimind.corpora import CORPORA, corpus_folder, fetch
 from multimind.game import InputError
 from multimind.llm import Client
+from multimind.loopback import Loopback
+from multimind.paths import out_folder
 from multimind.terminal import say, say_rows, warn
 
 
 def book(args: Namespace) -> int:
     from multimind.book import build
+    from multimind.book.pdf import find_browser, write_pdfs
+    from multimind.book.runtime import write_game
+    from multimind.book.serving import site_server
 
     options = {name: getattr(args, name) for name in ("profile", "fresh", "record", "out")}
-    page = build(args.chapters, dict(args.parameter), **options)
-    say("The book is built. Open this in a browser; it needs no server:", f"  {page.as_uri()}")
+    site = Path(args.out or out_folder()).expanduser().resolve() / "html"
+    changed = args.chapters or args.parameter or args.fresh or args.record or args.pdf
+    as_it_is = args.serve and not changed and args.profile == "default"
+    with ExitStack() as stack:  # a busy port or a missing browser is said before a long build
+        server = stack.enter_context(site_server(site, args.port)) if args.serve else None
+        if args.pdf:
+            find_browser()
+        if not (as_it_is and (site / "play").is_dir()):
+            page = build(args.chapters, dict(args.parameter), **options)
+            say("The book is built. Open this in a browser:", f"  {page.as_uri()}")
+            if not server:
+                say("Only its game needs a server: multimind book --serve")
+        for file in write_pdfs(site) if args.pdf else ():
+            say(f"Printed {file}")
+        if not server:
+            return 0
+        if not write_game(site):  # the runtime may have come since the build
+            warn("note: to play in the book, first run `multimind runtime`")
+        return _serve(server, "The book is at this address. Ctrl-C stops it.", browser=False)
+
+
+def runtime(args: Namespace) -> int:
+    from multimind.book.runtime import fetch_runtime
+
+    say(f"Python for the browser is in {fetch_runtime()}")
+    return 0
+
+
+def _serve(server: Loopback, about: str, *, browser: bool) -> int:
+    say(about, f"  {server.address}")
+    sys.stdout.flush()
+    if browser:  # some browsers do not return until they are closed
+        threading.Thread(target=webbrowser.open, args=[server.address], daemon=True).start()
+    server.serve_forever()
     return 0
 
 
@@ -42,7 +82,8 @@ def init(args: Namespace) -> int:
 def contest(args: Namespace) -> int:
     from multimind.arena import contest
 
-    options = {name: getattr(args, name) for name in ("seed", "rules", "seconds", "workers")}
+    names = ("seed", "rules", "seconds", "workers", "head_to_head")
+    options = {name: getattr(args, name) for name in names}
     opponents = args.opponents[0] if len(args.opponents) == 1 else args.opponents
     ranking = contest(args.folder, args.games, opponents=opponents, **options)
     rows: Any = (ranking if args.json else ranking.drop(columns=["problem", "note"])).to_dict(
@@ -53,6 +94,20 @@ def contest(args: Namespace) -> int:
         warn(f"warning: {entry.player} forfeited {entry.faults} games. The first: {entry.problem}")
     for entry in ranking[ranking.note != ""].itertuples():
         warn(f"warning: {entry.player}: {entry.note}")
+    return 0
+
+
+def grade(args: Namespace) -> int:
+    from multimind.grading import grade
+
+    options = {name: getattr(args, name) for name in ("out", "seconds", "workers")}
+    marks = grade(args.assignment, args.folder, **options)
+    shown = marks if args.json else marks[["student", "file", "points", "out of"]]
+    rows: Any = shown.to_dict("records")
+    say_rows(rows, args.json)
+    for row in marks[marks.notes != ""].itertuples():
+        warn(f"warning: {row.file}: {row.notes.split(' | ')[0]}")
+    warn(f"The gradebook, the feedback and the model answers are in {marks.attrs['folder']}")
     return 0
 
 
@@ -123,7 +178,10 @@ def data(args: Namespace) -> int:
 def play(args: Namespace) -> int:
     from multimind.arena import Table
     from multimind.play import Setup, Study
-    from multimind.play.server import room_for, serve_room
+    from multimind.play.host import Host
+    from multimind.play.server import RoomServer
+    from multimind.play.uploads import Uploads
+    from multimind.senses import Senses
 
     given = {"opponents": args.players, "emotions": args.emotions and args.emotions == "on"}
     given |= {name: getattr(args, name) for name in ("rules", "rounds", "deck")}
@@ -140,8 +198,11 @@ def play(args: Namespace) -> int:
         raise InputError("LLM opponents need --llm-model")
     if study and (args.name or args.seed is not None):
         raise InputError("a study draws its own names and deals: leave out --name and --seed")
-    settings = given | {"name": args.name} | ({} if args.seed is None else {"seed": args.seed})
-    settings |= {"folder": str(Path(args.out).resolve()), "study": study and asdict(study)}
-    settings |= {"keep_recordings": args.keep_recordings, "llm_model": args.llm_model}
-    room_for(settings)  # any fault is said here, and not on a blank page
-    return serve_room(settings, args.port, not args.no_browser)
+    given |= {"name": args.name} | ({} if args.seed is None else {"seed": args.seed})
+    senses = Senses(args.speech_model, args.tone_model, args.face_model)
+    uploads, folder = Uploads.under(study, senses, args.keep_recordings), Path(args.out).resolve()
+    llm = Client(args.llm_model, cache=folder / "replies.sqlite") if args.llm_model else None
+    host = Host(folder, study=study, llm=llm, perceiver=uploads, **given)
+    with RoomServer(host, args.port) as server:
+        about = "Play at this address. Ctrl-C stops it, and your game is kept."
+        return _serve(server, about, browser=not args.no_browser)

@@ -148,6 +148,21 @@ def test_talk_that_nobody_hears_and_a_notebook_are_pointed_out(run, tmp_path):
     assert err.count("never hear") == 1
 
 
+def test_head_to_head_a_fault_costs_only_its_own_entry(run, tmp_path):
+    methods = {"sound": "pass", "quiet": "def speak(self, view): return Statement(view.seat)"}
+    methods["wild"] = "def vote(self, view): return 99"
+    for name, method in methods.items():
+        (tmp_path / f"{name}.py").write_text(f"{START}class Mine(BayesPlayer):\n    {method}\n")
+    (tmp_path / "unrun.ipynb").write_text("{}")
+    _, rows, _ = run("contest", tmp_path, "--head-to-head", "--games", 20, "--json")
+    found = {row["player"].split(".")[0]: row for row in rows}
+    faults = {name: row["faults"] for name, row in found.items()}
+    assert faults == {"sound": 0, "quiet": 0, "bayes": 0, "wild": 20, "unrun": 20}
+    assert found["wild"]["wins"] == 0 < found["sound"]["wins"]
+    assert {row["seats"] for row in rows} == {20}
+    assert "name no others" in run("contest", tmp_path, "--head-to-head", "--opponents", "gut")[2]
+
+
 def test_a_players_error_names_its_line(run):
     status, _, err = run(
         "arena", "--players", f"{HOME}/examples/class/unfinished.py:Contrary,bayes,bayes"

@@ -21,6 +21,7 @@ from multimind.arena import (
 from multimind.display import percent_interval
 from multimind.game import InputError, load_records
 from multimind.players.kinds import as_first_released
+from multimind.players.planning import one_thread
 
 KINDS = ["bayes", "random", "silent", "cloned", "bayes"]
 
@@ -114,7 +115,8 @@ def test_the_planners_play_the_games_of_the_first_release(kind, samples):
     """Rounding may flip the odd choice, and the order of acts that a model scores alike."""
     games = [g for g in load_records(samples / "format-1" / "planned.jsonl") if g.kinds[0] == kind]
     seats = [as_first_released(kind), *["bayes"] * 4]
-    again = [Table(seats, int(game.id.split("-")[0])).play() for game in games]
+    with one_thread():  # as the arena plays
+        again = [Table(seats, int(game.id.split("-")[0])).play() for game in games]
     same = [
         [set(s.acts) for s in old.statements] == [set(s.acts) for s in new.statements]
         for old, new in zip(games, again, strict=True)

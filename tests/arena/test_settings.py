@@ -123,7 +123,7 @@ def test_a_released_study_seats_the_insider(samples, tmp_path):
     shutil.copy(samples / "format-1" / "planner-run" / "study.json", tmp_path)
     for folder, checkpoint in {tmp_path: "insider", tmp_path / "new": "tomnet"}.items():
         sitting = Sitting(Study().claim(folder).setup("a1"))
-        assert sitting._players[sitting.kinds.index("multimind-win")].checkpoint == checkpoint
+        assert sitting.players[sitting.kinds.index("multimind-win")].checkpoint == checkpoint
 
 
 def test_a_released_game_and_study_go_on_with_their_agent(samples, tmp_path):

@@ -1,20 +1,22 @@
 import ast
 
-import nbformat
 import numpy as np
 import pandas as pd
 import pytest
 
-from multimind.book import chapters, init
-from multimind.book.students import assignments, without_solutions
+from multimind.book import chapters
+from multimind.book.handout import assignments, without_solutions
 from multimind.exercises import CASES, check, hint
-from multimind.game import InputError, Role
+from multimind.game import Role
 
-LESSONS = list(chapters().values())[1:]
+LESSONS = [chapter for chapter in chapters().values() if chapter.title[0].isdigit()]
 # A slip that a student might well make, as a change to the solution.
 MISTAKES = {
     "fooled": ("if place != events[-1][0]", "if person not in events[-1][1]"),
     "posterior": (" / weights.sum()", ""),
+    "who_dies": (" and most > 1", ""),
+    "attend_once": (" / np.sqrt(len(query))", ""),
+    "uct_choice": ("totals / visits", "totals"),
     "f1_of": (" if found or wanted else 1.0", ""),
     "gives_two_roles": ("if act.action.role}", "}"),
     "overall_rate": ("1 - village_rate_against_it", "village_rate_against_it"),
@@ -41,7 +43,8 @@ MISTAKES = {
 
 def functions(chapter, tag):
     cells = [cell for cell in chapter.read().cells if tag in cell.metadata.get("tags", ())]
-    nodes = [node for cell in cells for node in ast.parse(cell.source).body]
+    code = [cell.source for cell in cells if cell.cell_type == "code"]
+    nodes = [node for source in code for node in ast.parse(source).body]
     return {node.name: ast.unparse(node) for node in nodes if isinstance(node, ast.FunctionDef)}
 
 
@@ -52,7 +55,7 @@ def hint_for(name, source):
 
 @pytest.mark.parametrize("chapter", LESSONS, ids=lambda chapter: chapter.name)
 def test_a_check_passes_the_solution_and_fails_the_blank_and_a_mistake(chapter):
-    assert sum(cell.source.count("{exercise}") for cell in chapter.read().cells) >= 3
+    assert sum(cell.source.count("### Exercise") for cell in chapter.read().cells) >= 3
     ((name, blank),) = functions(chapter, "attempt").items()
     solution = functions(chapter, "solution")[name]
     assert hint_for(name, solution) == ""
@@ -78,11 +81,3 @@ def test_a_students_copy_has_everything_but_the_solutions(chapter):
     theirs = [cell.source for cell in without_solutions(chapter).cells]
     for cell in chapter.read().cells:
         assert (cell.source in theirs) != ("solution" in cell.metadata.get("tags", ()))
-
-
-def test_init_makes_notebooks_and_leaves_a_used_folder_alone(run, tmp_path):
-    assert run("init", tmp_path / "hand out", "--students")[0] == 0
-    nbformat.validate(nbformat.read(tmp_path / "hand out/week1.ipynb", 4))
-    assert {file.suffix for file in (tmp_path / "hand out").iterdir()} == {".ipynb"}
-    with pytest.raises(InputError, match="not an empty folder"):
-        init(tmp_path)
