@@ -10,12 +10,18 @@ project:
     output_matplotlib_strings: remove
   toc:
     - file: notebooks/00_opening.ipynb
+    - file: notebooks/play.md
+    - file: notebooks/install.md
+    - file: notebooks/00_scorecard.ipynb
     - title: Build the agent
       children:
         - file: notebooks/00_theory.ipynb
         - file: notebooks/01_game.ipynb
+        - file: notebooks/01_listener.ipynb
         - file: notebooks/02_perceiver.ipynb
+        - file: notebooks/02_transformer.ipynb
         - file: notebooks/03_training.ipynb
+        - file: notebooks/04_mcts.ipynb
         - file: notebooks/04_planner.ipynb
         - file: notebooks/04_actor.ipynb
         - file: notebooks/05_llm.ipynb
@@ -42,9 +48,11 @@ project:
     - title: Back matter
       children:
         - file: notebooks/teaching.md
+        - file: notebooks/slides.ipynb
         - file: notebooks/plan.md
-        - file: notebooks/api.md
-        - file: notebooks/credits.md
         - file: notebooks/glossary.md
+        - file: notebooks/references.md
+        - file: notebooks/credits.md
+        - file: notebooks/api.md
 site:
   template: book-theme

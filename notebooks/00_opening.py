@@ -10,137 +10,171 @@
 # # An agent that minds other minds
 #
 # In One Night Ultimate Werewolf you win by what the others come to believe. **MultiMind**
-# {cite:p}`zhang2025multimind` is an agent for that game. It turns talk into simple acts, predicts who
-# suspects whom with a Transformer, and searches for the statement that will leave it least suspected.
+# ([Zhang et al., 2025](./references.md#zhang-et-al-2025)) is an agent for that game. In this book
+# you build it, in code that runs on a laptop, and then find out whether it works.
+
+# %% jupyter={"source_hidden": true} tags=["parameters", "hide-input"]
+# Parameters
+seed = 0
+game_number = 1300  # the game that is replayed
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Imports
+import numpy as np
+
+from multimind.arena import Table, recorded
+from multimind.display import (
+    Interval,
+    Replay,
+    diagram,
+    figure,
+    overturned,
+    panel,
+    plot_intervals,
+    prose,
+    use_style,
+)
+from multimind.game import recorded_view
+from multimind.players import BayesPlayer
+
+use_style()
+
+# %% [markdown]
+# ## The game in five lines
 #
-# This book builds that agent from the rules up, in code that runs on a laptop. Then it tests the
-# agent, with intervals, on simulated games, on games between GPT-4 players and on games between
-# people.
+# 1. Each of five players is dealt a secret card. Up to two are Werewolves, and the rest are the
+#    village.
+# 2. At night, some players may look at a card, or swap two.
+# 3. By day everyone talks, and anyone may lie.
+# 4. Then all vote at once, and whoever has most votes dies.
+# 5. The village wins if a Werewolf dies. Otherwise the Werewolves win.
+
+# %% jupyter={"source_hidden": true} tags=["remove-input"]
+# A diagram
+diagram(
+    "table",
+    "Ann is a Werewolf, and claims to be the Seer. Cy knows better, but can Cy make the others believe it?",
+)
+
+# %% [markdown]
+# ## The agent in one picture
 #
+# The agent has a [theory of mind](./glossary.md#theory-of-mind): it keeps track of who suspects
+# whom. Before it speaks, it tries hundreds of statements on that picture of the table, and says
+# the one that it expects to work best.
+
+# %% jupyter={"source_hidden": true} tags=["remove-input"]
+# A diagram
+diagram("stages", "The four stages of MultiMind. The first part of the book builds each one.")
+
+# %% [markdown]
 # ## Watch it play
 #
-# One of these five **simulated** players is the agent. Press *Next*, and watch the paper's model guess
-# who suspects whom. Can you find the Werewolves before you show the true roles?
+# In this **simulated** game, Ann is our version of the agent. We chose a game that is easy to
+# follow, and that it wins. Press *Next*, and watch the table's suspicion move.
 
-# %% tags=["parameters", "hide-input"]
-seed = 0
-game_number = 4
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Play the game, and write its commentary
+game = Table(["multimind-win"] + ["bayes"] * 4, seed, rounds=2, suspicion=True).play(game_number)
+minds = [BayesPlayer(np.random.default_rng(0)) for _ in game.players]
+dawn = [mind.suspicion(recorded_view(game, seat, 0)) for seat, mind in enumerate(minds)]
+beliefs = np.array([dawn, *game.suspicion])
+held = 100 * (beliefs.sum(1) - beliefs.diagonal(axis1=1, axis2=2)) / 4  # by the other four
 
-# %% tags=["hide-input"]
-from multimind.arena import Table, recorded
-from multimind.display import Interval, Replay
-from multimind.predict import follow
-
-game = Table(["multimind", "bayes", "bayes", "bayes", "bayes"], seed).play(game_number)
-Replay(*follow(game))
+STORY = [
+    "Ann is the only Werewolf, and no card has moved. Each row is what one player believes.",
+    "Ann lies: she claims a Villager's card, and points at Bo.",
+    "Bo really is a Villager, and says so. The deck has just two Villagers.",
+    "Cy tells the truth, and nobody disputes it.",
+    "Dee holds the other Villager, so Ann or Bo must be lying. Dee picks the wrong one.",
+    "Eli joins in against Bo.",
+    "Ann presses on, and sides with Cy, whom everyone trusts.",
+    "Bo lashes out at Dee, who is innocent.",
+    "Cy is unsure too.",
+    "Dee is the third to claim a Villager's card. One of the three has to be lying.",
+    "Eli, the Seer, clears Dee. That leaves Ann and Bo, and Bo has accused an innocent.",
+]
+is_our_story = game.id == "0-1300" and game.votes == (1, 0, 1, 1, 1)
+notes = [
+    f"{line if is_our_story else ''} The others' suspicion of {game.players[0]} is {now[0]:.0f}%,"
+    f" and of {game.players[1]} {now[1]:.0f}%."
+    for line, now in zip(STORY, held, strict=True)
+]
+Replay(game, beliefs, "How much each row's player truly suspects each column's.", commentary=notes)
 
 # %% [markdown]
 # ## What we found
 #
-# Each row is a claim of the paper, or a question that it leaves open. Our numbers are computed from the
-# results recorded with the book, with 95% intervals in brackets. We ran no large LLM and had no participants. So a
-# verdict on **simulated** games is about the paper's *method*, for our speaker and against our opponents, and not about
-# the paper's own games. For those, see [its own numbers, with intervals](./11_reanalysis.ipynb).
+# The paper reports that its agent wins more than its rivals do. We tested why, over many thousands
+# of games. A number in brackets is a 95% [interval](./glossary.md#interval), and
+# [points](./glossary.md#points) are percentage points of win rate.
+
+# %% jupyter={"source_hidden": true} tags=["remove-input"]
+# What that shows, with the numbers of this run
+tests = recorded("tests").set_index(["comparison", "measure"])[["mean", "low", "high"]]
 
 
-# %% tags=["remove-cell"]
-tests = recorded("tests").set_index(["comparison", "measure"])
+def found(comparison, measure="won"):
+    return Interval(*tests.loc[comparison, measure])
 
 
-def ours(comparison, measure="won"):
-    row = tests.loc[comparison, measure]
-    return Interval(row["mean"], row.low, row.high).text(
-        2 if measure in ("votes_received", "nats") else 1
-    )
+fewer = -found("multimind less bayes, among bayes", "votes_received")
+GAINS = {
+    "A plan to look innocent,\nfor one player": found("multimind less bayes, among bayes"),
+    "The same for a whole village,\nin the paper's one deal": found(
+        "MCTS plan less no plan, as the village"
+    ),
+    "Tree search in place of\nrandom search": found("MCTS, 500 less random, 500"),
+    "Our plan to win,\namong strangers": found("among strangers, 5 seats"),
+}
+alone, team, search, ours = GAINS.values()
+gpt4, people = (found(f"over chance, on {part}", "nats") for part in ("GPT-4", "YouTube"))
+overturned(
+    {
+        "a plan draws fewer votes": fewer.low > 0,
+        "one planner wins no more": alone.low < 0 < alone.high,
+        "a village gains": team.low > 0,
+        "the search makes no clear difference": search.low < 0 < search.high,
+        "GPT-4 is easier to forecast than people": gpt4.low > people.high,
+        "our agent gains": ours.low > 0,
+    }
+)
+prose(f"""
+1. **Planning makes an agent less suspected, but one planner does not win more.** It draws
+   {fewer:.2f} fewer votes a game, and its win rate moves by {alone:.1f} points. See
+   [the tournament](./07_tournament.ipynb).
+2. **A whole team of planners does win more,** in the one deal that the paper tests. The village
+   gains {team:.1f} points. See [whole teams](./07_teams.ipynb).
+3. **The tree adds nothing that we can measure.** Trying as many statements at random
+   [does about as well](./07_teams.ipynb).
+4. **The model can read LLM players, and hardly reads people.** It forecasts GPT-4's votes far
+   better than chance. On people it is only a little better, and on both it does no better than
+   [counting keywords](./08_calibration.ipynb).
+5. **It pays to plan for the win, and to learn from many kinds of opponent.**
+   [Our own agent](./12_beyond.ipynb) does that, and gains {ours:.1f} points among opponents that
+   it has never met.
+""")
 
-
-def judged(*comparisons, measure="won"):
-    """The claim is that each of these is a gain. Fewer votes and less suspicion are gains."""
-    rows = tests.loc[[(name, measure) for name in comparisons]]
-    gains = rows["mean"] * (1 if measure in ("won", "nats") else -1)
-    clear = gains[rows.Holm < 0.05]
-    if (clear > 0).any():
-        return "holds" if (clear > 0).sum() == len(rows) else "holds in part"
-    return "does not hold" if len(clear) else "undecided"
-
-
-def among(kind, other):
-    return [f"{kind} less {other}, among {table}" for table in ("bayes", "cloned")]
-
-
-plan, recipe = among("multimind", "bayes"), among("paper-recipe", "bayes")
-at_random, untrained = among("multimind", "random-plan"), among("multimind", "untrained")
-winner, insider = among("multimind-win", "bayes"), among("insider", "bayes")
-strangers = [f"among strangers, {seats} seats" for seats in (5, 7)]
-teams = [f"MCTS plan less no plan, as the {team}" for team in ("village", "werewolf")]
-rivals = [name.replace("no plan", "random plan") for name in teams]
-searches = [f"MCTS, 500 less {s}, 500" for s in ("random", "depth-first", "breadth-first")]
-more = "MCTS, 500 less MCTS, 200"
-faces = [f"tell-{strength}: both less none" for strength in (0, 20)]
-labels = "labels: private, after less vote"
-larger = "size: paper less small"
-minds = [f"paper's recipe over {rival}, on top suspects" for rival in ("chance", "keywords")]
-mafia = [f"pooled over keywords, on {part}'s votes" for part in ("MafiaScope", "LLMafia")]
-depths = [f"depth: depth 3 less depth {depth}" for depth in (1, 5)]
-one_plan = [f"{model} less a random plan" for model in ("the paper's recipe", "counterfactual")]
-chance, keywords = (
-    [f"over {rival}, on {part}" for part in ("GPT-4", "YouTube", "Ego4D")]
-    for rival in ("chance", "keywords")
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Draw the figure
+plot_intervals(GAINS, panel(2.9), "wins gained (points)")
+figure(
+    "findings",
+    "What each idea adds to the win rate in simulated games, with 95% intervals. A bar that crosses the line could be no gain at all.",
 )
 
 # %% [markdown]
-# The agent is a plain speaker, `bayes`, plus a plan, and is compared with the same speaker unplanned. It plays among `bayes`, whom its
-# model learned from, and among `cloned`, whom it did not. Differences are in points of win rate, unless they say otherwise.
+# Our opponents are programs, where the paper's are large language models
+# ([LLMs](./glossary.md#llm)), and those may be easier to sway. So these findings test the paper's
+# method, and not its own games. [The scorecard](./00_scorecard.ipynb) has every claim, with its
+# verdict.
 #
-# | Claim | The paper | Ours | Verdict |
-# |---|---|---|---|
-# | [A plan wins more, with the paper's model](./07_tournament.ipynb) | 49.8% against 42.3%, with LLMs | {eval}`ours(recipe[0])` among `bayes`; {eval}`ours(recipe[1])` among `cloned` | **{eval}`judged(*recipe)`** |
-# | [A plan wins more, with our model](./07_tournament.ipynb) | | {eval}`ours(plan[0])` among `bayes`; {eval}`ours(plan[1])` among `cloned` | **{eval}`judged(*plan)`** |
-# | [It then draws fewer votes](./07_tournament.ipynb) | 1.05 against 1.20, as the Werewolf | Votes a game: {eval}`ours(plan[0], "votes_received")` among `bayes`; {eval}`ours(plan[1], "votes_received")` among `cloned` | **{eval}`judged(*plan, measure="votes_received")`** |
-# | [It beats a random plan](./07_tournament.ipynb) | Not tested | {eval}`ours(at_random[0])` among `bayes`; {eval}`ours(at_random[1])` among `cloned` | **{eval}`judged(*at_random)`** |
-# | [It beats an untrained model's plan](./07_tournament.ipynb) | Not tested | {eval}`ours(untrained[0])` among `bayes`; {eval}`ours(untrained[1])` among `cloned` | **{eval}`judged(*untrained)`** |
-# | [A planning team wins more, in the hard setting](./07_teams.ipynb) | Figure 4 | {eval}`ours(teams[0])` as the village; {eval}`ours(teams[1])` as the Werewolf | **{eval}`judged(*teams)`** |
-# | [It beats a team with random plans](./07_teams.ipynb) | Not tested | {eval}`ours(rivals[0])` as the village; {eval}`ours(rivals[1])` as the Werewolf | **{eval}`judged(*rivals)`** |
-# | [MCTS beats simpler searches, for whole teams](./07_teams.ipynb) | 66% against 57%, 44% and 61% | {eval}`ours(searches[0])` over random; {eval}`ours(searches[1])` over depth-first; {eval}`ours(searches[2])` over breadth-first | **{eval}`judged(*searches)`** |
-# | [More iterations win more, likewise](./07_teams.ipynb) | 66% with 500, and 51% with 200 | {eval}`ours(more)` for 500 over 200 | **{eval}`judged(more)`** |
-# | [A plan truly lowers suspicion](./04_actor.ipynb) | Not tested | Points of suspicion, beside a random plan: {eval}`ours(one_plan[0], "suspicion")` with the paper's model; {eval}`ours(one_plan[1], "suspicion")` with ours | **{eval}`judged(*one_plan, measure="suspicion")`** |
-# | [Three acts is the right length](./09_ablations.ipynb) | Assumed | {eval}`ours(depths[0])` over one; {eval}`ours(depths[1])` over five | **{eval}`judged(*depths)`** |
-# | [Faces and tones win more, even if they betray nothing](./10_retraining.ipynb) | 64% against 63%, with labels that LLMs chose | {eval}`ours(faces[0])` | **{eval}`judged(faces[0])`** |
-# | [They do with a tell that we built in](./10_retraining.ipynb) | | {eval}`ours(faces[1])` | **{eval}`judged(faces[1])`** |
-# | [Private labels win more than votes do](./10_retraining.ipynb) | Not tested | {eval}`ours(labels)` | **{eval}`judged(labels)`** |
-# | [25 million parameters win more than our small model](./03_training.ipynb) | Assumed | {eval}`ours(larger)` | **{eval}`judged(larger)`** |
-# | [Its recipe learns real LLMs' private suspicions](./08_minds.ipynb) | A validation loss | Nats an answer, over chance: {eval}`ours(minds[0], "nats")` | **{eval}`judged(minds[0], measure="nats")`** |
-# | [Better than counting keywords, from a few dozen games](./08_minds.ipynb) | Not tested | {eval}`ours(minds[1], "nats")` | **{eval}`judged(minds[1], measure="nats")`** |
-# | [Its beliefs forecast real votes better than chance](./08_calibration.ipynb) | Not tested | Nats a vote: {eval}`ours(chance[0], "nats")` for GPT-4; {eval}`ours(chance[1], "nats")` for people on YouTube; {eval}`ours(chance[2], "nats")` in Ego4D | **{eval}`judged(*chance, measure="nats")`** |
-# | [And better than counting keywords](./08_calibration.ipynb) | Not tested | {eval}`ours(keywords[0], "nats")`; {eval}`ours(keywords[1], "nats")`; {eval}`ours(keywords[2], "nats")` | **{eval}`judged(*keywords, measure="nats")`** |
-# | [**Our** forecaster beats the keywords on Mafia's votes](./08_forecasts.ipynb) | | Nats a vote: {eval}`ours(mafia[0], "nats")` for LLMs; {eval}`ours(mafia[1], "nats")` for people | **{eval}`judged(*mafia, measure="nats")`** |
-# | [**Our** agent, taught by `bayes` alone, beats `bayes`](./12_beyond.ipynb) | | {eval}`ours(insider[0])` among `bayes`; {eval}`ours(insider[1])` among `cloned` | **{eval}`judged(*insider)`** |
-# | [Taught by a population, it beats `bayes` among kinds that it has met](./07_tournament.ipynb) | | {eval}`ours(winner[0])` among `bayes`; {eval}`ours(winner[1])` among `cloned` | **{eval}`judged(*winner)`** |
-# | [And among four families that it has not](./12_beyond.ipynb) | | {eval}`ours(strangers[0])` at five seats; {eval}`ours(strangers[1])` at seven | **{eval}`judged(*strangers)`** |
+# ## Ways in
 #
-# A claim *holds* if every number in its row is a gain that survives [the correction for many tests](./11_significance.ipynb), and *holds in
-# part* if only some are. It *does not hold* if the only clear numbers go the other way. *Undecided* is not "no effect": the intervals say how
-# large an effect is still possible. Single seats have 5,000 games an arm, teams and ablations about 1,000, and the largest model 300.
-#
-# We could not test the paper's claims about [LLM baselines and an LLM reasoner](./14_replication.ipynb), or about
-# [games against people](./13_people.ipynb): the book has a kit for each. Its claim about faces and tones is about what LLM agents show, and a
-# simulated face tells only [what we build into it](./10_retraining.ipynb).
-#
-# ## Three ways in
-#
-# **Read.** Start with [theory of mind itself](./00_theory.ipynb). Each chapter opens with a question and closes with
-# the answer, and you can fold the code away.
-#
-# **Rerun.** Every chapter has parameters. This trains your own model and seats it in the tournament:
-#
-# ```bash
-# multimind book training -p n_games 3000 -p labels vote
-# multimind book tournament -p checkpoint _build/models/trained.safetensors -p arm_games 300 -p mixed_games 50
-# ```
-#
-# A grey dot on a page marks results that were recorded because they take long or need a corpus. A
-# green one marks those computed in the run. Change a parameter, and the experiments that read it run.
-#
-# **Teach.** The [teaching guide](./teaching.md) has a lecture, a four-week unit and its assignments. Every
-# chapter ends in exercises, and can be downloaded without their solutions. Or [take a seat](./13_people.ipynb)
-# yourself, with `multimind play`.
+# - **Play.** [Take a seat against the agent](./play.md), in your browser, with nothing to install.
+# - **Read.** Start with [chapter 1](./00_theory.ipynb). Chapters 1 to 11 build the agent, and 12
+#   to 23 test it. You need Python and a first course in probability.
+# - **Rerun.** Every chapter is a notebook with parameters. [Install the book](./install.md), and
+#   change any of them.
+# - **Teach.** [The teaching guide](./teaching.md) has a lecture with slides, a four-week unit, and
+#   assignments that mark themselves.

@@ -7,26 +7,38 @@
 # ---
 
 # %% [markdown]
-# # What is a theory of mind?
+# # 1. Theory of mind: beliefs about beliefs
 #
 # Sally puts a marble in a basket and leaves the room. While she is away, Anne moves it to a box.
-# Where will Sally look for it? Most three-year-olds say the box, because that is where it is. Most
-# five-year-olds say the basket {cite:p}`wimmer1983beliefs,baron1985autistic`. They have a **theory of
-# mind** {cite:p}`premack1978chimpanzee`: they keep what Sally believes apart from what is true. What
-# does a program need in order to do the same, and how far can it take that?
+# Where will Sally look for it?
+#
+# Most three-year-olds say the box, because that is where it is. Most five-year-olds say the basket
+# ([Wimmer and Perner, 1983](./references.md#wimmer-and-perner-1983);
+# [Baron-Cohen et al., 1985](./references.md#baron-cohen-et-al-1985)). They have a
+# [theory of mind](./glossary.md#theory-of-mind)
+# ([Premack and Woodruff, 1978](./references.md#premack-and-woodruff-1978)): they keep what Sally
+# believes apart from what is true. What does a program need in order to do the same?
 
-# %% tags=["parameters"]
+# %% jupyter={"source_hidden": true} tags=["parameters", "hide-input"]
+# Parameters
 seed = 0
 levels = 3  # of reasoning
 game_number = 4  # the simulated game whose belief matrix we look at
 
-# %% tags=["hide-input"]
-import matplotlib.pyplot as plt
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Imports
 import numpy as np
 import pandas as pd
 
 from multimind.arena import Table
-from multimind.display import belief_map, show, use_style
+from multimind.display import (
+    belief_map,
+    diagram,
+    figure,
+    panels,
+    show,
+    use_style,
+)
 from multimind.exercises import check
 from multimind.game import Game, NightMove
 
@@ -35,8 +47,8 @@ use_style()
 # %% [markdown]
 # ## A false belief
 #
-# It takes very little. We keep one state for the world and one for each person, and an event changes
-# only the states of those who saw it.
+# It takes very little. We list the events, and who saw each. A person believes the last event that
+# they saw.
 
 # %%
 events = [("basket", {"Sally", "Anne"}), ("box", {"Anne"})]  # where the marble went, and who saw
@@ -47,22 +59,23 @@ def believes(*chain):
     return [place for place, witnesses in events if set(chain) <= witnesses][-1]
 
 
-chains = [(), ("Anne",), ("Sally",), ("Anne", "Sally")]
-show(
-    pd.DataFrame(
-        {"whose view": " thinks that ".join(chain) + " thinks" if chain else "the truth"}
-        | {"order": len(chain), "the marble is in the": believes(*chain)}
-        for chain in chains
-    )
-)
+# %%
+print("The truth:", believes())
+print("Sally thinks:", believes("Sally"))
+print("Anne thinks that Sally thinks:", believes("Anne", "Sally"))
 
 # %% [markdown]
 # A belief about the world is of the **first order**, and a belief about a belief is of the second.
 # Anne's second-order belief is the useful one: it tells her that she can fool Sally.
-#
-# One Night Ultimate Werewolf is this story with cards. Werewolves hide among villagers, and the table
-# votes for one player to die. But in the night, while the others' eyes are shut, a Robber may swap
-# cards with one of them. Below, Ann and Bo were dealt the two Werewolves, and Cy robs Ann.
+
+# %% jupyter={"source_hidden": true} tags=["remove-input"]
+# A diagram
+diagram("levels", "Levels of belief, at a table of Werewolf. A liar needs the outer one.")
+
+# %% [markdown]
+# One Night Ultimate Werewolf is this story with cards. In the night, while the others' eyes are
+# shut, a Robber may swap cards with one of them. Here is a tiny game in which Ann and Bo were
+# dealt the two Werewolves, and Cy is the Robber.
 
 
 # %%
@@ -72,23 +85,31 @@ def after_robbing(victim):
     return game
 
 
-print(
-    "Ann knows the same whoever was robbed:", after_robbing(0).view(0) == after_robbing(1).view(0)
-)
+# %% [markdown]
+# All that a player may know is called its [view](./glossary.md#view). Is Ann's view the same
+# whether she or Bo was robbed?
+
+# %%
+print(after_robbing(0).view(0) == after_robbing(1).view(0))
 
 # %% [markdown]
-# Ann is Sally. She saw a Werewolf card, and now she holds the Robber and plays for the village.
+# It is. If she was robbed, Ann is Sally: she saw a Werewolf card, and now holds the Robber and
+# plays for the village.
 #
 # ## Levels of reasoning
 #
 # There is no talk in this little game, and all three know the deal. The village wins if a Werewolf
-# gets most votes. How should they vote? One answer is to reason in **levels**
-# {cite:p}`camerer2004cognitive`. Level 0 does not think: Ann and Bo trust their cards and vote for
-# Cy, and Cy votes for the one that it did not rob. A player of level $k$ does what is best against a table of
-# level $k - 1$. A win scores +1, a draw 0 and a loss −1.
+# gets most votes. How should they vote?
+#
+# One answer is to reason in **levels**
+# ([Camerer et al., 2004](./references.md#camerer-et-al-2004)). Level 0 does not think: Ann and Bo
+# trust their cards and vote for Cy, and Cy votes for the one that it did not rob. A player of
+# level $k$ does what is best against a table of level $k - 1$. A win scores +1, a draw 0 and a
+# loss −1.
 
 
-# %%
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Score a table of plans
 def scores(votes, victim):
     game = after_robbing(victim)
     for seat, target in enumerate(votes):
@@ -106,97 +127,113 @@ def expected(plans):
 CHOICES = [[2, 1], [2, 0], ["the other", "the one robbed"]]
 
 
+# %%
 def next_level(plans):
     """Each seat's best reply. It keeps its plan unless another is better."""
-    return [
-        max(
-            [plans[seat], *CHOICES[seat]],
-            key=lambda p: expected([*plans[:seat], p, *plans[seat + 1 :]])[seat],
-        )
-        for seat in range(3)
-    ]
+    replies = []
+    for seat in range(3):
+        options = [plans[seat], *CHOICES[seat]]
+        worth = [expected([*plans[:seat], p, *plans[seat + 1 :]])[seat] for p in options]
+        replies.append(options[np.argmax(worth)])
+    return replies
 
 
 # %%
-ladder, names = [[2, 2, "the other"]], after_robbing(0).players
+ladder = [[2, 2, "the other"]]
 for _ in range(levels):
     ladder.append(next_level(ladder[-1]))
-show(
-    pd.DataFrame(
-        {"level": k, "Ann votes for": names[a], "Bo votes for": names[b], "Cy votes for": c}
-        | {"Cy scores": expected([a, b, c])[2]}
-        for k, (a, b, c) in enumerate(ladder)
-    ),
-    digits=1,
-)
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Show the ladder
+names = after_robbing(0).players
+rows = [
+    {"level": k, "Ann votes for": names[a], "Bo votes for": names[b], "Cy votes for": c}
+    | {"Cy scores": expected([a, b, c])[2]}
+    for k, (a, b, c) in enumerate(ladder)
+]
+show(pd.DataFrame(rows), digits=0, caption="How each level votes.")
 
 # %% [markdown]
-# When a row repeats, nobody gains by thinking further. That is an **equilibrium**, and
-# [the next chapter](./01_game.ipynb) checks it. Each level needed a model of the level below.
+# At level 1 the two Werewolves see that either may have been robbed, and turn on each other. At
+# level 2 Cy sees that coming. After that the row repeats, and nobody gains by thinking further.
+# Such a resting place is an [equilibrium](./glossary.md#equilibrium).
 #
 # ## The belief matrix
 #
 # With five players and three rounds of talk, nobody can climb that ladder to its top. MultiMind
-# {cite:p}`zhang2025multimind` takes one step. It keeps a single second-order belief, a matrix $B$ in
-# which $B_{ij}$ is how much player $i$ suspects player $j$ of being a Werewolf. Each row sums to one.
+# ([Zhang et al., 2025](./references.md#zhang-et-al-2025)) takes one step. It keeps a single
+# second-order belief, the [belief matrix](./glossary.md#belief-matrix) $B$. In it, $B_{ij}$ is how
+# much player $i$ suspects player $j$ of being a Werewolf, and each row sums to one.
 
 # %%
-# | label: fig-matrix
-# | caption: What five simulated players believe after the first statement of a game, and after the last. A row is one mind. A column is one reputation.
 game = Table(["bayes"] * 5, seed, suspicion=True).play(game_number)
-fig, axes = plt.subplots(1, 2, figsize=(7.5, 3.4))
-belief_map(np.array(game.suspicion[0]), game.players, axes[0], "Early")
-belief_map(np.array(game.suspicion[-1]), game.players, axes[1], "Late")
+early, late = np.array(game.suspicion[0]), np.array(game.suspicion[-1])
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Draw the figure
+for ax, belief, title in zip(panels(2, 3.2), (early, late), ("Early", "Late"), strict=True):
+    belief_map(belief, game.players, ax, title)
+figure(
+    "matrix",
+    "What five simulated players believe after the first statement of a game, and after the last. A row is one mind. A column is one reputation.",
+)
 
 # %% [markdown]
-# We can print these rows because we wrote these players. The agent has to guess them from the talk.
-# Then it tries statements on its guess, and says the one that leaves its own column palest.
+# We can print these rows because we wrote these players. The agent has to guess them from the
+# talk. Then it tries statements on its guess, and says the one that leaves the least suspicion in
+# its own column.
 #
-# | Stage | Question | Chapter |
+# | Stage | Its question | Built in |
 # |---|---|---|
-# | Perceiver | What was just said, and how? | [Words](./02_perceiver.ipynb), [faces and voices](./06_emotions.ipynb) |
-# | Reasoner | What does everyone believe now? | [Training](./03_training.ipynb) |
-# | Planner | What would they believe if I said this? | [Planning](./04_planner.ipynb) |
-# | Actor | How do I put it in words? | [LLM players](./05_llm.ipynb) |
+# | [Perceiver](./glossary.md#perceiver) | What was just said, and how? | Chapters [4](./02_perceiver.ipynb) and [11](./06_emotions.ipynb) |
+# | [Reasoner](./glossary.md#reasoner) | What does everyone believe now? | Chapters [5](./02_transformer.ipynb) and [6](./03_training.ipynb) |
+# | [Planner](./glossary.md#planner) | What would they believe if I said this? | Chapters [7](./04_mcts.ipynb) and [8](./04_planner.ipynb) |
+# | [Actor](./glossary.md#actor) | How do I put it in words? | Chapters [9](./04_actor.ipynb) and [10](./05_llm.ipynb) |
 #
 # ## Where MultiMind stands
 #
 # | Approach | The other mind is | Example | In this book |
 # |---|---|---|---|
-# | Inverse planning | A model written by hand, inverted by Bayes' rule | {cite:t}`baker2009action` | `bayes` |
-# | Learned theory of mind | A network that predicts agents from their past | {cite:t}`rabinowitz2018machine` | The reasoner |
-# | Game solving | A rational player, found by self-play over beliefs | DeepRole, for Avalon {cite:p}`serrino2019finding` | The three-player game |
-# | A planner behind a language model | A prediction of what people will do, given the talk | Cicero, for Diplomacy {cite:p}`fair2022human` | Planner and actor |
-# | An LLM with a tactic | Whatever the LLM writes down | {cite:t}`jin2024learning` | The four baselines |
+# | Inverse planning | A model written by hand, inverted by Bayes' rule | [Baker et al. (2009)](./references.md#baker-et-al-2009) | `bayes` |
+# | Learned theory of mind | A network that predicts agents from their past | [Rabinowitz et al. (2018)](./references.md#rabinowitz-et-al-2018) | The reasoner |
+# | Game solving | A rational player, found by self-play over beliefs | DeepRole, for Avalon ([Serrino et al., 2019](./references.md#serrino-et-al-2019)) | The three-player game |
+# | A planner behind a language model | A prediction of what people will do, given the talk | Cicero, for Diplomacy ([FAIR, 2022](./references.md#fair-2022)) | Planner and actor |
+# | An LLM with a tactic | Whatever the LLM writes down | [Jin et al. (2024)](./references.md#jin-et-al-2024) | The four baselines |
 #
-# MultiMind joins the second row and the fourth, and adds faces and voices. Its model is small enough to
-# ask hundreds of times a turn. The price is that it reasons at one level only: it does not expect to
-# be seen through.
+# MultiMind joins the second row and the fourth, and adds faces and voices. Its model is small
+# enough to ask hundreds of times a turn. The price is that it reasons at one level only: it does
+# not expect to be seen through.
 #
 # ## The answer
 #
-# To pass the false-belief test, a program needs a separate state for each mind, changed only by what
-# that mind saw. To use it, it needs to ask what those states would become if it acted. The rest of
-# the book builds both, and asks whether they win games.
+# To pass the false-belief test, a program needs a separate state for each mind, changed only by
+# what that mind saw. To make use of that, it has to ask what those states would become if it
+# acted. The rest of the book builds both, and asks whether they win games.
 
 # %% [markdown]
 # ## Exercises
-#
-# :::{exercise} Predict
-# Sally watches through the window as Anne moves the marble, and Anne does not notice. Where does
-# Anne think that Sally will look? Can `believes` say so?
-# :::
-
-# %% tags=["solution", "hide-cell"]
-# In the basket. `believes` cannot: a list of witnesses assumes that they all see each other.
-# If we add Sally to it, Anne is credited with knowing that Sally saw.
-events = [("basket", {"Sally", "Anne"}), ("box", {"Anne", "Sally"})]
-print("The model says:", believes("Anne", "Sally"))
 
 # %% [markdown]
-# :::{exercise} Write it
+# ### Exercise 1: Predict
+#
+# Sally watches through the window as Anne moves the marble, and Anne does not notice. Where does
+# Anne think that Sally will look? Can `believes` say so?
+
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# In the basket, since Anne thinks that Sally missed the move. `believes` cannot say so. A list of
+# witnesses assumes that they all see each other, so once Sally is on it, Anne is credited with
+# knowing that Sally saw. We would need a list for each person of whom *they* saw watching.
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
+events = [("basket", {"Sally", "Anne"}), ("box", {"Anne", "Sally"})]
+print("The model wrongly says:", believes("Anne", "Sally"))
+
+# %% [markdown]
+# ### Exercise 2: Write it
+#
 # Find who holds a false belief. Someone who never saw the marble has no belief at all.
-# :::
 
 
 # %% tags=["attempt", "remove-output"]
@@ -207,8 +244,14 @@ def fooled(events):
 
 check(fooled)
 
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# Note the last place that each person saw, and compare it with the true one. Missing a move is not
+# enough to be fooled, since the marble may have come back.
 
-# %% tags=["solution", "hide-cell"]
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 def fooled(events):
     """From a list of (place, witnesses), the set of people who are wrong about the last place."""
     last_seen = {person: place for place, witnesses in events for person in witnesses}
@@ -218,12 +261,18 @@ def fooled(events):
 check(fooled)
 
 # %% [markdown]
-# :::{exercise} Investigate
+# ### Exercise 3: Investigate
+#
 # Our level 0 was a choice. Start the ladder from every possible table instead. Does it always come
 # to rest, and at the same place?
-# :::
 
-# %% tags=["solution", "hide-cell"]
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# Here it does, from all eight starts. That is luck. In rock, paper, scissors the ladder would
+# circle for ever, and then "think one level deeper" is no advice at all.
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 # Here it does. In rock, paper, scissors the ladder would circle for ever, and then
 # "think one level deeper" is no advice at all.
 for start in [[a, b, c] for a in CHOICES[0] for b in CHOICES[1] for c in CHOICES[2]]:

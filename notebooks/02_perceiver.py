@@ -7,14 +7,17 @@
 # ---
 
 # %% [markdown]
-# # From words to acts
+# # 4. The perceiver: from words to acts
 #
-# The belief model never sees a word. A perceiver first boils each statement down to a few
-# *triplets* of speaker, action and target, and whatever it misses is lost for good. The paper
-# {cite:p}`zhang2025multimind` has an LLM do this, and we know of no figure for its accuracy. Can a
-# perceiver that runs offline read real table talk, and where does it go wrong?
+# The agent's model of other minds never sees a word. A [perceiver](./glossary.md#perceiver) first
+# boils each statement down to a few [acts](./glossary.md#act), such as *Ann claims Seer* or *Bo
+# opposes Ann*, and whatever it misses is lost for good. The paper
+# ([Zhang et al., 2025](./references.md#zhang-et-al-2025)) has an LLM do this, and we know of no
+# figure for its accuracy. Can a perceiver that runs offline read real table talk, and where does
+# it go wrong?
 
-# %% tags=["parameters"]
+# %% jupyter={"source_hidden": true} tags=["parameters", "hide-input"]
+# Parameters
 seed = 0
 players = ["Ann", "Robert", "Cy", "Dee"]
 talk = [
@@ -28,12 +31,12 @@ n_games = 40  # simulated games, whose words are read back
 corpus_folds = [0, 1, 2, 3, 4]
 target_folds = [0, 1, 2, 3, 4]
 
-# %% tags=["hide-input"]
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Imports
 import json
 from dataclasses import replace
 from functools import cache
 
-import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 
@@ -45,7 +48,18 @@ from multimind.corpora import (
     read_meanings,
     study_games,
 )
-from multimind.display import Interval, describe, keep_figure, show, use_style
+from multimind.display import (
+    Interval,
+    describe,
+    diagram,
+    figure,
+    overturned,
+    panels,
+    plot_intervals,
+    prose,
+    show,
+    use_style,
+)
 from multimind.exercises import check
 from multimind.game import POINT_AS
 from multimind.paths import HOME, product
@@ -56,51 +70,59 @@ use_style()
 # %% [markdown]
 # ## One conversation
 #
-# There are eight actions: to support, to oppose, and to point at a player as one of six roles. To
-# claim a role is to point at oneself. Change `talk` and `players` to try lines of your own.
-
+# An act is an action and a target. With its speaker, the paper calls it a *triplet*. There are
+# eight actions: to support, to oppose, and to point at a player as one of six roles. To claim a
+# role is to point at oneself.
 
 # %%
+lines = [line.split(": ", 1) for line in talk]
+statements = perceive_lines(lines, players)
+
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Show what it found
 def in_words(statement, players):
     return "; ".join(describe(act, statement.speaker, players) for act in statement.acts)
 
 
-statements = perceive_lines([line.split(": ", 1) for line in talk], players)
+found = [
+    {"speaker": players[s.speaker], "says": s.text, "acts": in_words(s, players)}
+    for s in statements
+]
 show(
-    pd.DataFrame(
-        {"speaker": players[s.speaker], "says": s.text, "acts": in_words(s, players)}
-        for s in statements
-    )
+    pd.DataFrame(found),
+    caption="A few lines, and their acts. Change the parameters talk and players to try your own.",
 )
 
 # %% [markdown]
-# The perceiver works in three steps.
+# Notice that "Bob" and "you" were resolved, and that a supposition or a question gives no act. The
+# perceiver works in three steps.
 #
 # 1. It finds the players, under nicknames and misspellings too, and works out who "you" and "he"
 #    are from the lines before.
-# 2. It cuts a line into clauses, and sets aside those that are asked, supposed or reported. **Rules**
-#    then read roles, stances and night actions from the rest, minding negation.
-# 3. A **classifier**, a few logistic regressions on the words and on what the rules found, says whether
-#    the line is an accusation and whether it declares an identity. It also settles who is meant by an
-#    attack with no name in it, and may add an accusation or a claim that the rules missed.
+# 2. It cuts a line into clauses, and sets aside those that are asked, supposed or reported.
+#    **Rules** then read roles, stances and night actions from the rest, minding negation.
+# 3. A **classifier**, a few logistic regressions on the words, adds accusations and claims that
+#    the rules missed. It also settles who is meant by an attack with no name in it.
 #
-# It takes Mafia's words for ours, so "mafia" is a Werewolf and a "bystander" is a Villager. It needs no download, and runs on NumPy alone.
+# It keeps three things that acts cannot hold: the night [report](./glossary.md#report), who was
+# named, and calls for a vote. It also takes Mafia's words for ours, so "mafia" is a Werewolf and a
+# "bystander" is a Villager.
 #
-# It also keeps three things that triplets cannot hold: the night report, who was named, and calls
-# for a vote. Here is the first line's report, with seats for names.
-
-# %%
-statements[0].report
-
-# %% [markdown]
 # ## Plain sentences
 #
-# We score it first on sentences of eleven kinds that were written for this book. They are
-# **model-labelled**: a language model wrote them and their triplets, without sight of the rules,
-# once the rules were fixed. A triplet counts only if its action and its target are both right.
+# We score it first on sentences that were written for this book. They are **model-labelled**: a
+# language model wrote them and their acts, without sight of the rules, once the rules were fixed.
+# An act counts only if its action and its target are both right.
+#
+# *Precision* is the share of the acts found that are right. *Recall* is the share of the right
+# acts that are found. [F1](./glossary.md#f1) joins the two:
+#
+# $$ F_1 = \frac{2 \times \text{precision} \times \text{recall}}{\text{precision} + \text{recall}} $$
 
 
-# %%
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Read each sentence, and count the hits, false alarms and misses
 def read_sentence(item):
     lines = [*item["before"], (item["speaker"], item["text"])]
     statement = perceive_lines(lines, item["players"])[-1]
@@ -118,7 +140,6 @@ with open(HOME / "data/sentences.jsonl", encoding="utf-8") as file:
     sentences = pd.DataFrame(read_sentence(json.loads(line)) for line in file)
 
 
-# %%
 def scores(counts):
     """Precision, recall and F1, each with a 95% bootstrap interval over the rows of `counts`."""
     counts = counts[["hits", "false", "missed"]].to_numpy()
@@ -129,22 +150,22 @@ def scores(counts):
     return {k: Interval(v[0], *np.percentile(v[1:], [2.5, 97.5])) for k, v in shares.items()}
 
 
+# %%
 plain = scores(sentences)
-sentences["exactly right"] = sentences.found == sentences.wanted
-by_kind = sentences.groupby("kind", sort=False)[["exactly right", "hits", "false", "missed"]]
-show(by_kind.sum().join(by_kind.size().rename("sentences")).reset_index())
+show(pd.DataFrame([plain]), digits=2, caption="The perceiver's acts on plain sentences.")
 
 # %% [markdown]
-# Over all {eval}`len(sentences)` sentences, precision is {eval}`plain["precision"].text()`, recall
-# is {eval}`plain["recall"].text()` and F1 is {eval}`plain["F1"].text()`. Questions, hypotheticals
-# and reported speech should give no act at all, so they can only add false ones.
-#
-# ## Typical errors
-#
-# These are the first two mistakes of each kind.
+# Precision is higher than recall: it seldom makes up an act, but it misses phrasings that it has
+# not met.
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Show the errors
+sentences["exactly right"] = sentences.found == sentences.wanted
+by_kind = sentences.groupby("kind", sort=False)[["exactly right", "hits", "false", "missed"]]
+counts = by_kind.sum().join(by_kind.size().rename("sentences")).reset_index()
+show(counts, caption="The counts, by kind of sentence.", folded=True)
 
 
-# %% tags=["hide-input"]
 def listed(acts):
     return (
         "; ".join(f"{a.removeprefix('point_as_')} {name}" for a, name in sorted(acts)) or "nothing"
@@ -153,13 +174,17 @@ def listed(acts):
 
 errors = sentences[~sentences["exactly right"]].groupby("kind").head(2)
 errors = errors.assign(wanted=errors.wanted.map(listed), found=errors.found.map(listed))
-show(errors[["kind", "speaker", "text", "wanted", "found"]])
+show(
+    errors[["kind", "speaker", "text", "wanted", "found"]],
+    caption="The first two mistakes of each kind.",
+    folded=True,
+)
 
 # %% [markdown]
-# Real talk is harder still. We may not print the corpus, so the lines below are our own, in its
-# manner: irony, fragments, a meaning that lies in the line before, and talk *about* the game.
+# Real talk is harder. We may not print the corpus, so these lines are our own, in its manner.
 
-# %%
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Read six hard lines
 hard = [
     ("Ann", "Oh sure, I'm totally the werewolf.", "nothing: it is irony"),
     ("Robert", "Which one of you had the Robber?", "nothing"),
@@ -170,26 +195,40 @@ hard = [
 ]
 read = perceive_lines([line[:2] for line in hard], ["Ann", "Robert", "Cy", "Dee"])
 table = pd.DataFrame(hard, columns=["speaker", "says", "a listener hears"])
-show(table.assign(found=[in_words(s, ["Ann", "Robert", "Cy", "Dee"]) or "nothing" for s in read]))
+table["found"] = [in_words(s, ["Ann", "Robert", "Cy", "Dee"]) or "nothing" for s in read]
+show(table, caption="Irony, fragments and talk about the game all defeat it.")
 
 # %% [markdown]
 # ## People's talk
 #
-# {cite:t}`lai2023werewolf` filmed and transcribed **people** playing this game, and their
-# annotators marked each utterance that is an accusation or an identity declaration. We deal the
-# videos into five folds, fit the classifier and its thresholds on four, and score the fifth. Four
-# readers are compared, utterance by utterance:
+# [Lai et al. (2023)](./references.md#lai-et-al-2023) filmed and transcribed **people** playing
+# this game. Their annotators marked each utterance that accuses someone or declares a role.
+#
+# Our classifier learns from those labels, so we must not test it on what it learned from. We use
+# [cross-validation](./glossary.md#cross-validation): deal the videos into five *folds*, fit on
+# four, and score the fifth. Whole videos stay together, since lines from one game resemble each
+# other.
+
+# %% jupyter={"source_hidden": true} tags=["remove-input"]
+# A diagram
+diagram("folds", "Cross-validation. Every game is scored once, by a model that never saw it.")
+
+# %% [markdown]
+# We compare four readers:
 #
 # - the **classifier**, which only has to say yes or no;
-# - the **rules** alone. Their statement is an accusation if it opposes another player or gives one
-#   a role, and a declaration if the speaker claims any role. Bare night actions and calls for a
-#   vote are left out, as the annotators seldom mark them so;
+# - the **rules** alone, which accuse if they oppose another player or give one a role. Bare night
+#   actions and calls for a vote are left out, as the annotators seldom mark them;
 # - **both**, read in the same way, which is the shipped perceiver;
-# - the same, cut down to the paper's **eight actions**. These cannot say "I'm the Mason", or tell a
-#   call for a vote from an accusation.
+# - the same, cut down to the paper's **eight actions**. These cannot say "I'm the Mason", or tell
+#   a call for a vote from an accusation.
+#
+# This experiment needs the corpus, so its rows are [recorded](./glossary.md#recorded) with the
+# book. `results` loads them, or runs the experiment if you have changed one of its parameters.
 
 
-# %%
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# The experiment: fit on four folds, and count the errors on the fifth
 def from_acts(s):
     accused = {target for action, target in s.acts if action != "support"}
     return accused - {s.speaker}, s.speaker in accused
@@ -257,7 +296,8 @@ rows = results(
 )
 
 
-# %% tags=["hide-input"]
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Draw the figure
 def by_video(rows, keys):
     """Scores for each group of rows, with whole videos resampled."""
     return pd.DataFrame(
@@ -266,53 +306,38 @@ def by_video(rows, keys):
     )
 
 
-def as_text(table):
-    return table.map(lambda cell: cell.text() if isinstance(cell, Interval) else cell)
-
-
 people = by_video(rows, ["part", "label", "reader"])
-show(as_text(people))
-
-# %%
-# | label: fig-perceiver
-# | caption: F1 against the annotators' labels, out of fold, with 95% intervals over videos. Declarations are easier to read than accusations.
-fig, axes = plt.subplots(1, 2, figsize=(7.5, 2.6), sharex=True, sharey=True)
-for ax, (label, group) in zip(axes, people.groupby("label"), strict=True):
-    for shift, (part, each) in zip((-0.1, 0.1), group.groupby("part", sort=False), strict=False):
-        f1, low, high = np.array(each.F1.tolist()).T
-        ax.errorbar(f1, np.arange(4) + shift, xerr=[f1 - low, high - f1], fmt="o", label=part)
-    ax.set(title=label, xlabel="F1 by utterance", xlim=(0, 1), ylim=(3.5, -0.5))
-    ax.set_yticks(range(4), group.reader[:4])
-axes[1].legend(loc="lower left")
-keep_figure("perceiver")
-
-# %% [markdown]
-# The rules were written while reading the videos of fold {eval}`DEVELOPMENT_FOLD`, so that fold is
-# not quite unseen. Leaving it out gives the cleanest figures, here for both parts together.
-
-# %% tags=["hide-input"]
 unseen = rows[rows.fold != DEVELOPMENT_FOLD]
 clean = by_video(unseen if len(unseen) else rows, ["label", "reader"])
-show(as_text(clean))
+for ax, (label, group) in zip(panels(2, 2.2, "x"), clean.groupby("label"), strict=True):
+    plot_intervals(dict(zip(group.reader, group.F1, strict=True)), ax, "F1 by utterance", line=None)
+    ax.set(title=label, xlim=(0, 1))
+figure(
+    "perceiver",
+    "F1 against the annotators' labels, with 95% intervals over videos. Declarations are easier to read than accusations.",
+)
+show(clean, digits=2, caption="The figure's numbers.", folded=True)
+show(people, digits=2, caption="All five folds, for each part of the corpus.", folded=True)
 
 # %% [markdown]
-# The two schemes do not ask quite the same thing. The annotators' accusations include pointed
-# questions and hints with no name attached, while an act is something asserted about a target. So
-# the classifier is the closer match for their labels, and the acts are what the belief model has to
-# live with. `multimind perceive --json` gives both.
+# The figure leaves out fold 0, because we read its videos while writing the rules. The classifier
+# does best on accusations, since the annotators also marked pointed questions and hints with no
+# name attached. But the belief model has to live with the acts, which need a target.
 #
 # ## Who is meant?
 #
-# "Was that an accusation?" is the easy half. A triplet also needs its target, and people seldom name one: they say "you", or "he", or
-# just point. A third party has had a language model read the lines that the annotators flagged, and say who is called a Werewolf, who is
-# accused of deceit, and which role is claimed ([the credits](./credits.md) have the source). These labels are **model-labelled**, and that model
-# could read on past a line, which our perceiver may not.
+# People seldom name their target: they say "you", or "he", or just point. A third party has had a
+# language model read the flagged lines, and say who is accused and which role is claimed
+# ([the credits](./credits.md) have the source). These labels are **model-labelled**, and that
+# model could read on past a line, which our perceiver may not.
 #
-# From them the classifier learns to pick a target by who spoke, was named or was attacked lately. Now we can score whole triplets on real talk.
-# A call for a vote is not counted as an accusation, since the labels have no such kind.
+# From them the classifier learns to pick a target by who spoke, was named or was attacked lately.
+# Now we can score whole acts on real talk. Calls for a vote are left out, since the labels have no
+# such kind.
 
 
-# %%
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# The experiment: score whole acts, fold by fold
 def triplets_in(s):
     """A statement's acts, in the three kinds that the labels have."""
     others = {(action, seat) for action, seat in s.acts if seat != s.speaker}
@@ -353,7 +378,6 @@ def score_triplets(folds):
     return out_of_fold(count_triplets, folds).groupby(keys, sort=False, as_index=False).sum()
 
 
-# %%
 aimed = results(
     "perceiver-targets",
     score_triplets,
@@ -363,28 +387,32 @@ aimed = results(
     sample={"folds": target_folds[-1:]},
 )
 
-# %% tags=["hide-input"]
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Show the scores
 is_pick = aimed.label.str.startswith("a line")
 picks = by_video(aimed[is_pick], ["label", "reader"]).set_index(["label", "reader"]).precision
-show(as_text(picks.unstack()).rename_axis("the right target, for an accusation in").reset_index())
-
-# %% [markdown]
-# Learning helps where no name is said. The next table has the whole triplets, out of fold, for both parts together. `no targets` has the
-# classifier of the last section alone, which can only add an `oppose` for the last player named or heard.
-
-# %% tags=["hide-input"]
 triplets = by_video(aimed[~is_pick], ["label", "reader"]).sort_values("label", kind="stable")
-show(as_text(triplets))
 triplet_f1 = triplets.set_index(["reader", "label"]).F1
+shipped = triplets[triplets.reader == "shipped"].drop(columns="reader")
+show(
+    shipped,
+    digits=2,
+    caption="The shipped perceiver's whole acts, on people's talk that it has not seen.",
+)
+caption = "The same for the rules alone, and for a classifier that has learned no targets."
+show(triplets, digits=2, caption=caption, folded=True)
+by_name = picks.unstack().rename_axis("an accusation in").reset_index()
+show(by_name, digits=2, caption="How often it picks the right target.", folded=True)
 
 # %% [markdown]
-# Claims are read well, and accusations are not. Some of that lies in the labels: they count "unless Bo is lying" as an accusation, and not
-# "I don't believe you" or "he's the Tanner". We set the classifier's penalties and thresholds for these acts on folds 0 and 1.
+# Claims are read well, and accusations are not. Some of that lies in the labels: they count
+# "unless Bo is lying" as an accusation, and not "I don't believe you". We set the classifier's
+# penalties and thresholds for these acts on folds 0 and 1.
 #
-# ## Reading our own actor back
+# ## Reading our own players back
 #
-# A last check runs the other way. The template actor turns planned acts into words, so the
-# perceiver should get the same acts back from **simulated** games.
+# A last check runs the other way. Our **simulated** players turn their acts into words, so the
+# perceiver should get the same acts back.
 
 
 # %%
@@ -395,39 +423,51 @@ def round_trip(game):
     return np.sum([(len(m & h), len(h - m), len(m - h)) for m, h in pairs], 0)
 
 
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Score the round trip
 trips = map(round_trip, self_play(n_games, seed=seed, progress=False))
 echo = scores(pd.DataFrame(trips, columns=["hits", "false", "missed"]))
-show(as_text(pd.DataFrame([echo])))
-
-# %% tags=["remove-cell"]
-f1 = clean.set_index(["reader", "label"]).F1
+show(
+    pd.DataFrame([echo]),
+    digits=2,
+    caption="The round trip from acts to words and back. It should be almost perfect.",
+)
 
 # %% [markdown]
 # ## The answer
-#
-# On plain sentences the perceiver's triplets have an F1 of {eval}`plain["F1"].text()`. On people's
-# talk that it has never seen, the classifier reaches
-# {eval}`f1["classifier", "Identity Declaration"].text()` for declarations and
-# {eval}`f1["classifier", "Accusation"].text()` for accusations. The statements made from it reach
-# {eval}`f1["both", "Identity Declaration"].text()` and {eval}`f1["both", "Accusation"].text()`, and
-# the paper's eight actions keep {eval}`f1["eight actions", "Identity Declaration"].text()` and
-# {eval}`f1["eight actions", "Accusation"].text()`.
-#
-# Whole triplets are harder. F1 is {eval}`triplet_f1["shipped", "claims a role"].text()` for claims, and only
-# {eval}`triplet_f1["shipped", "calls a Werewolf"].text()` for calling someone a Werewolf. When an accusation has no name in it, the perceiver picks
-# the right player with the chance {eval}`picks["a line with none", "shipped"].text()`, and the rules alone with
-# {eval}`picks["a line with none", "rules"].text()`. So the belief model hears a noisy copy of the table.
-# [The calibration chapter](./08_calibration.ipynb) measures how much is left to forecast from.
+
+# %% jupyter={"source_hidden": true} tags=["remove-input"]
+# What that shows, with the numbers of this run
+f1 = clean.set_index(["reader", "label"]).F1
+claimed, called = (triplet_f1["shipped", act] for act in ("claims a role", "calls a Werewolf"))
+overturned({"claims are read better than accusations": claimed.low > called.high})
+prose(f"""
+It reads plain sentences well, with an F1 of {plain["F1"]:.2f}. On people's talk it still catches
+most claims, at {claimed:.2f}, but it gets only {called:.2f} for calling someone a Werewolf.
+
+The trouble is both in noticing an accusation and in aiming it. The classifier notices one with
+an F1 of {f1["classifier", "Accusation"]:.2f}. When no name is said, it picks the right player
+with a chance of {picks["a line with none", "shipped"]:.2f}. So the belief model hears a noisy
+copy of a real table, and [chapter 14](./08_calibration.ipynb) measures how much is left to
+forecast from.
+""")
 
 # %% [markdown]
 # ## Exercises
+
+# %% [markdown]
+# ### Exercise 1: Predict
 #
-# :::{exercise} Predict
 # Which acts should these give? “Bo is a werewolf.” “Is Bo a werewolf?” “Bo is not a werewolf.” “Cy
 # said that Bo is a werewolf.”
-# :::
 
-# %% tags=["solution", "hide-cell"]
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# Only what the speaker asserts is an act, so the question and the reported speech give none. There
+# is no action for "is not a Werewolf", so the denial becomes support.
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 # Only what the speaker asserts is an act, so the question and the report should give none.
 for line in [
     "Bo is a werewolf.",
@@ -439,9 +479,9 @@ for line in [
     print(f"{line:32}", in_words(found, ["Ann", "Bo", "Cy"]) or "nothing")
 
 # %% [markdown]
-# :::{exercise} Write it
+# ### Exercise 2: Write it
+#
 # Score one reading.
-# :::
 
 
 # %% tags=["attempt", "remove-output"]
@@ -452,8 +492,14 @@ def f1_of(found, wanted):
 
 check(f1_of)
 
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# F1 comes to twice the hits, over the sizes of the two sets together. That form needs no special
+# case for a precision of zero, and only one for two empty sets.
 
-# %% tags=["solution", "hide-cell"]
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 def f1_of(found, wanted):
     """The F1 of one set of acts against another. Two empty sets agree perfectly."""
     return 2 * len(found & wanted) / (len(found) + len(wanted)) if found or wanted else 1.0
@@ -462,13 +508,20 @@ def f1_of(found, wanted):
 check(f1_of)
 
 # %% [markdown]
-# :::{exercise} Investigate
+# ### Exercise 3: Investigate
+#
 # A speech recogniser often gives no capitals and no punctuation. How much F1 does that cost on the
 # plain sentences, and is it precision or recall that suffers?
-# :::
 
-# %% tags=["solution", "hide-cell"]
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# It costs about 0.05, and both suffer. Without a question mark, a question can pass for a claim.
+# Without commas, clauses run together, and an assertion is lost along with the supposition beside
+# it.
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 # Without a question mark, a question can pass for a claim.
 bare = sentences.assign(text=sentences.text.str.lower().str.replace(r"[.,?!;:]", "", regex=True))
 flat = scores(pd.DataFrame(map(read_sentence, bare.to_dict("records"))))
-show(as_text(pd.DataFrame([{"text": "as written"} | plain, {"text": "bare"} | flat])))
+show(pd.DataFrame([{"text": "as written"} | plain, {"text": "bare"} | flat]), digits=2)

@@ -7,15 +7,15 @@
 # ---
 
 # %% [markdown]
-# # Learning who suspects whom
+# # 6. Training the belief model: learning who suspects whom
 #
-# Can a model that hears only public talk tell what each player privately believes? In this
-# chapter we play some games, train the paper's Transformer on them while you wait, and compare it
-# with two simple guesses. Then we turn to the models that ship with the book, and ask whether the
-# paper's 25 million parameters buy anything. Unless you give it a file, all the games here are
-# **simulated**.
+# Can a model that hears only public talk tell what each player privately believes? In this chapter
+# we train [the Transformer](./02_transformer.ipynb) properly, and compare it with two simple
+# guesses. Then we ask whether the paper's 25 million parameters buy anything. Unless you give it a
+# file, all the games here are **simulated**.
 
-# %% tags=["parameters"]
+# %% jupyter={"source_hidden": true} tags=["parameters", "hide-input"]
+# Parameters
 seed = 0
 n_games = 1000  # for the model that is trained in this run
 epochs = 8
@@ -40,12 +40,11 @@ size_epochs = 6
 strength_games = 600
 redo_paper_size = False  # over an hour; --fresh alone keeps those rows
 
-# %% tags=["hide-input"]
-import time
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Imports
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import seaborn as sns
@@ -55,12 +54,16 @@ from scipy.special import log_softmax, xlogy
 from multimind.arena import Table, compare, play_games, seat_rows, self_play, standings
 from multimind.corpora import read_games
 from multimind.display import (
+    Interval,
     belief_map,
     change,
+    figure,
     interval,
-    keep_figure,
     mean_interval,
+    overturned,
+    panels,
     percent_interval,
+    prose,
     show,
     use_style,
 )
@@ -75,7 +78,6 @@ from multimind.reasoner import (
     load_model,
     preset,
     save_model,
-    tokenize,
     train,
     validation_loss,
 )
@@ -86,23 +88,25 @@ use_style()
 # %% [markdown]
 # ## Games with known beliefs
 #
-# The paper asks LLM players whom they suspect after every statement. Our `bayes` players need no
-# asking: each keeps a posterior, and we read it off. A planner will later try every statement
-# there is on this model, including foolish ones, so the model has to have met foolish statements.
-# One seat therefore talks mostly at random, and the others do now and then.
+# The paper ([Zhang et al., 2025](./references.md#zhang-et-al-2025)) has LLMs play each other,
+# which is called [self-play](./glossary.md#self-play), and asks them after every statement whom
+# they suspect. Our `bayes` players need no asking: each keeps a
+# [posterior](./glossary.md#posterior), and we read it off.
+#
+# A planner will later try every statement there is on this model, including foolish ones. So the
+# model has to have met foolish statements. One seat therefore talks mostly at random, and the
+# others do now and then.
 
 # %%
-start = time.perf_counter()
 if games_file:
     games = [perceive(game) for game in read_games(games_file)]
 else:
     games = self_play(
         n_games, seed=seed, noise=noise, n_players=n_players, deck=deck, setting=setting
     )
-pace = len(games) / (time.perf_counter() - start)
-origin = f"read from a file ({games[0].source})" if games_file else f"played at {pace:.0f} a second"
 
 
+# %%
 def split(games):
     """Nine games in ten to learn from, and the rest to tell us when to stop."""
     held_out = max(len(games) // 10, 1)
@@ -112,37 +116,11 @@ def split(games):
 training, validation = split(games)
 
 # %% [markdown]
-# This run uses {eval}`len(games)` games, {eval}`origin`. It
-# trains on {eval}`len(training)` of them and validates on {eval}`len(validation)`.
+# ## Train it
 #
-# ## From talk to tokens
-#
-# Each act of a statement becomes one token of five numbers. Here are the first two statements of a
-# game, and their tokens.
-
-# %%
-game = validation[0]
-for statement in game.statements[:2]:
-    print(f"{game.players[statement.speaker]}: {statement.text}")
-
-tokens, _ = tokenize(game.statements[:2])
-show(pd.DataFrame(tokens, columns=["speaker", "action", "target", "face", "tone"]))
-
-# %% [markdown]
-# The words are gone, and so is any night report: the paper's eight actions have no way to say
-# "I swapped Ann and Bo". The model sums one embedding for each column and one for the position,
-#
-# $$ x_t = E_\text{speaker} + E_\text{action} + E_\text{target} + E_\text{face} + E_\text{tone} + E_t , $$ (eq-token)
-#
-# passes the sums through causal GPT-2 blocks, and reads a $5 \times 5$ matrix $B$ off each
-# position, with a softmax over each row. We train it to match the true matrix $P$ at the last
-# token of each statement, by the Kullback–Leibler divergence of each row:
-#
-# $$ L_i = \sum_j P_{ij} \log \frac{P_{ij}}{B_{ij}} . $$ (eq-loss)
-#
-# The paper {cite:p}`zhang2025multimind` has five embeddings and the cross-entropy, which differs from this by a constant;
-# the position is from its authors' code. One thing
-# is ours: each epoch renumbers the seats at random, since who sits where means nothing.
+# `preset` names a size of model, and `train` runs the last chapter's loop. The paper's loss is the
+# cross-entropy, which differs from our [KL divergence](./glossary.md#kl-divergence) only by a
+# constant.
 
 # %%
 most_seats = max(5, *(len(game.players) for game in games))
@@ -154,31 +132,31 @@ def rate_for(model):
     return min(3e-3 * 64 / model.config.width, 6e-3)
 
 
-history = train(
-    model,
-    training,
-    validation,
-    labels=labels,
-    epochs=epochs,
-    learning_rate=rate_for(model),
-    seed=seed,
-    device=device,
-)
+# %%
+settings = {"labels": labels, "epochs": epochs, "seed": seed, "device": device}
+history = train(model, training, validation, learning_rate=rate_for(model), **settings)
 save_model(model, out_folder() / "models/trained.safetensors")
 
+# %% jupyter={"source_hidden": true} tags=["remove-input"]
+# What that shows, with the numbers of this run
+origin = f"read from a file ({games[0].source})" if games_file else "played just now"
+prose(f"""
+This run used {len(games):,} games, {origin}, for a model of {model.n_parameters:,} parameters.
+[The tournament](./07_tournament.ipynb) will seat it if you set its `checkpoint` parameter to
+`_build/models/trained.safetensors`.
+""")
+
 # %% [markdown]
-# The model has {eval}`f"{model.n_parameters:,}"` parameters. It is saved in the build's folder,
-# and the [tournament](./07_tournament.ipynb) will seat it if you set its `checkpoint` parameter
-# to `_build/models/trained.safetensors`.
-#
 # ## Is that any good?
 #
-# A loss means little alone, so we set two guesses beside it. The first is uniform. The second
-# counts accusations: player $i$ suspects $j$ more if $i$ has accused $j$, and if anyone has, and
-# suspects itself less. Its three weights are fitted to the training games.
+# A loss means little alone, so we set two [baselines](./glossary.md#baseline) beside it. The first
+# guesses that everyone is equally suspect. The second counts accusations: player $i$ suspects $j$
+# more if $i$ has accused $j$, and if anyone has, and suspects itself less. Its three weights are
+# fitted to the training games.
 
 
-# %%
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Fit the count of accusations, and score all three guesses
 def counts_and_labels(game, labels):
     """Features [statement, i, j, 3] and labels, for the statements that have acts."""
     spoken = [bool(statement.acts) for statement in game.statements]
@@ -206,14 +184,16 @@ def losses(model, weights, games):
     return pd.DataFrame(rows, columns=["game", "uniform", "count", "reasoner"])
 
 
+# %%
 live = losses(model, fit_counts(training[:200], labels), validation)
 
 # %% [markdown]
-# The shipped model, `selfplay`, comes from the same code with the paper's number of games. We
-# test it on fresh games, which played no part in its training or its early stopping.
+# The model that ships with the book, `selfplay`, comes from the same code with the paper's number
+# of games. We test it on fresh games, which played no part in its training or its stopping.
 
 
-# %%
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# The experiments: train the shipped model, and test it
 def train_shipped(n_games, epochs, seed, work):
     model = Reasoner(preset("small"), seed=seed)
     games = self_play(n_games, seed=seed, workers=workers)
@@ -227,31 +207,28 @@ def test_shipped(games, seed):
     return losses(load_model(shipped), weights, self_play(games, seed=seed + 1, progress=False))
 
 
-# %%
 settings = {"n_games": shipped_games, "epochs": shipped_epochs, "seed": seed}
 curve = results("training-selfplay", train_shipped, settings, makes=["selfplay.safetensors"])
 shipped = made(curve, "selfplay")  # the model that goes with this curve
-
-# %%
 settings = {"games": test_games, "seed": seed}
 fresh = results("training-test", test_shipped, settings, models=[shipped], sample={"games": 6})
 
-# %%
-# | label: fig-loss
-# | caption: Validation loss by epoch, against the two simple guesses on the same kind of games. Lower is better.
-fig, axes = plt.subplots(1, 2, figsize=(8, 3.2), sharey=labels == "private")
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Draw the figure
 runs = [(pd.DataFrame(history), live, f"This run: {len(games):,} games")]
 runs += [(curve, fresh, f"Shipped: {shipped_games:,} games")]
-for ax, (run, scores, title) in zip(axes, runs, strict=True):
+for ax, (run, scores, title) in zip(
+    panels(2, share="y" if labels == "private" else ""), runs, strict=True
+):
     ax.plot(run.epoch, run.validation, marker=".", label="reasoner")
     ax.axhline(scores["count"].mean(), color="C1", ls="--", label="count of accusations")
     ax.axhline(scores.uniform.mean(), color="grey", ls=":", label="uniform")
-    ax.set(title=title, xlabel="epoch")
-axes[0].set(ylabel="KL divergence (nats a row)")
-axes[1].legend()
-keep_figure("loss")
-
-# %% tags=["hide-input"]
+    ax.set(title=title, xlabel="epoch", ylabel="validation loss (nats a row)")
+ax.legend(loc="upper right", bbox_to_anchor=(1, 0.93))
+figure(
+    "loss",
+    "The loss after each epoch, beside the two baselines. Counting accusations gets much of the way, and the Transformer goes further.",
+)
 comparison = pd.DataFrame(
     {
         "model": name,
@@ -261,32 +238,36 @@ comparison = pd.DataFrame(
     }
     for name, scores in [("this run, validation games", live), ("shipped, fresh games", fresh)]
 )
-show(comparison)
+show(comparison, caption="The same in numbers.", folded=True)
 
 # %% [markdown]
 # The loss cannot reach zero, because much of what a player believes comes from the night, which
-# the model never hears of. [](#fig-beliefs) shows what is left for it to find.
+# the model never hears of. Here is what that looks like in one game.
 
-# %%
-# | label: fig-beliefs
-# | caption: At the end of one game's talk, the players' true suspicion and the shipped model's guess from public talk alone.
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Draw the figure
 game = self_play(1, seed=seed + 1, progress=False)[0]
-fig, axes = plt.subplots(1, 2, figsize=(7.5, 3.4))
-belief_map(np.array(game.suspicion[-1]), game.players, axes[0], "What they believe")
+left, right = panels(2, 3.2)
+belief_map(np.array(game.suspicion[-1]), game.players, left, "What they believe")
 belief_map(
-    load_model(shipped).beliefs(game.statements, 5)[-1], game.players, axes[1], "The model's guess"
+    load_model(shipped).beliefs(game.statements, 5)[-1], game.players, right, "The model's guess"
+)
+figure(
+    "beliefs",
+    "At the end of one game's talk, the players' true suspicion and the shipped model's guess. The guess is more cautious than the minds that it describes.",
 )
 
 # %% [markdown]
-# ## Other tables
+# ## Other sizes of table
 #
-# Real games have from three to ten players. Two more shipped models have ten seats, of which the
-# empty ones are masked, and learn from self-play at every size. `tables` reads the paper's
-# tokens. `tables-extended` is **our extension**: it also gets a token for each player named in a
-# night report. Both are fine-tuned on real games in [the calibration chapter](./08_calibration.ipynb).
+# Real games have from three to ten players. So two more shipped models have ten seats, and learn
+# from self-play at every size. `tables` reads the paper's tokens. `tables-extended` is **our
+# extension**: it also gets a token for each player named in a night report.
+# [Chapter 14](./08_calibration.ipynb) tries both on real games.
 
 
-# %%
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# The experiment: train the two models
 def train_tables(games, epochs, seed, work):
     training, validation, rows = [], [], []
     for n, count in enumerate(games, 3):
@@ -300,7 +281,6 @@ def train_tables(games, epochs, seed, work):
     return pd.DataFrame(rows)
 
 
-# %%
 settings = {"games": table_games, "epochs": table_epochs, "seed": seed}
 tables = results(
     "training-tables",
@@ -308,18 +288,20 @@ tables = results(
     settings,
     makes=["tables.safetensors", "tables-extended.safetensors"],
 )
-
-# %% tags=["hide-input"]
-show(tables.groupby("model", as_index=False).agg(best_validation_loss=("validation", "min")))
+best = tables.groupby("model", as_index=False).agg(best_validation_loss=("validation", "min"))
+show(best, caption="The two models' losses, over all sizes of table.", folded=True)
 
 # %% [markdown]
 # ## Does size matter?
 #
-# We train each preset on the same games for the same number of epochs, give it to the paper's
-# planner, and seat that agent with four `bayes` players. Every size meets the same deals. The paper's size takes seconds a game, and plays only the first 300.
+# We train four sizes of model on the same games, for the same number of
+# [epochs](./glossary.md#epoch). Each is handed to the paper's planner, which we build in the next
+# two chapters, and that agent plays among four `bayes` players. Every size meets the same deals,
+# but the largest is slow, and plays only the first 300.
 
 
-# %%
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# The experiment: train each size, and let it play
 def train_and_play(size, n_games, epochs, games, seed, work):
     model = Reasoner(preset(size), seed=seed)
     history = train(
@@ -338,7 +320,6 @@ def train_and_play(size, n_games, epochs, games, seed, work):
     return rows[rows.player == agent].assign(player=size, size=model.n_parameters, loss=loss)
 
 
-# %%
 def check_and_run(size, runs, seed, work=None):
     """`runs` has the games to learn from, the epochs and the games to play, by name."""
     rows = []
@@ -360,75 +341,79 @@ def rows_of(size, run, seed, **keeping):
 
 # %%
 by_size = [rows_of(size, [size_games, size_epochs, strength_games], seed) for size in sizes]
-
-# %%
 paper_size = rows_of("paper", [5300, 6, 300], 0, keep=True, redo=redo_paper_size)
 
-
-# %% tags=["remove-cell"]
-def wins_interval(won):
-    return np.divide(percent_interval(won)[1:], 100)
-
-
-# %%
-# | label: fig-size
-# | caption: Validation loss, and the results of the agent among four bayes players, by the size of its model. Bars are 95% intervals.
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Draw the figure
 seats = pd.concat([*by_size, paper_size], ignore_index=True)
-fig, axes = plt.subplots(1, 3, figsize=(9, 3))
-panels = {"loss": "validation loss", "won": "win rate", "votes_received": "votes received"}
-for ax, (column, name) in zip(axes, panels.items(), strict=True):
-    errors = wins_interval if column == "won" else ("se", 1.96)
-    sns.lineplot(seats, x="size", y=column, errorbar=errors, err_style="bars", marker="o", ax=ax)
-    ax.set(xscale="log", xlabel="parameters", ylabel=name)
-keep_figure("size")
-
-# %% tags=["hide-input"]
+left, right = panels(2)
+sns.lineplot(seats, x="size", y="loss", errorbar=None, marker="o", ax=left)
+left.set(xscale="log", xlabel="parameters", ylabel="validation loss")
+rates = seats.groupby("size").won.apply(percent_interval)
+mean, low, high = np.array(rates.tolist()).T
+right.errorbar(rates.index, mean, [mean - low, high - mean], marker="o")
+right.set(xscale="log", xlabel="parameters", ylabel="wins, %")
+figure(
+    "size",
+    "A larger model predicts a little better, and its agent wins no more. Bars are 95% intervals.",
+)
 ladder = standings(seats, ["player", "size", "loss"]).drop(columns=["wins", "fallbacks"])
-show(ladder.rename(columns={"player": "preset", "size": "parameters"}))
-
-# %% tags=["remove-cell"]
-gain = fresh["count"] - fresh.reasoner
-verdict = "does better than" if mean_interval(gain).low > 0 else "is not clearly better than"
-rival = "small" if "small" in sizes else sizes[0]
-loss_of = seats.groupby("player").loss.first()
-
-
-def gain_of_size(measure, digits):
-    smaller = seats[seats.player == rival]
-    if smaller.game.isin(paper_size.game).sum() < 2:
-        return "an unknown amount (with this seed, they played other deals)"
-    return change(compare(paper_size, smaller), measure).text(digits)
-
+show(
+    ladder.rename(columns={"player": "preset", "size": "parameters"}),
+    caption="The same in numbers.",
+    folded=True,
+)
 
 # %% [markdown]
 # ## The answer
-#
-# From public talk alone, the shipped model {eval}`verdict` a count of accusations: the gain is
-# {eval}`interval(gain, digits=3)` nats a row on fresh games. With the paper's
-# {eval}`f"{paper_size['size'].iloc[0]:,}"` parameters, the validation loss is {eval}`f"{loss_of['paper']:.3f}"`, against
-# {eval}`f"{loss_of[rival]:.3f}"` with the {eval}`rival` preset. That is from one short training each; a longer one might favour the large model more. At the table, on the {eval}`len(paper_size)` deals that it played, the large
-# model changes the wins by {eval}`gain_of_size("won", 1)` points, and the votes received by {eval}`gain_of_size("votes_received", 2)`.
-#
-# These are simulated minds, of the very kind that the model trained on. Whether it can read real
-# ones is the question of [the calibration chapter](./08_calibration.ipynb).
+
+# %% jupyter={"source_hidden": true} tags=["remove-input"]
+# What that shows, with the numbers of this run
+gain = mean_interval(fresh["count"] - fresh.reasoner)
+rival = "small" if "small" in sizes else sizes[0]
+loss_of, smaller = seats.groupby("player").loss.first(), seats[seats.player == rival]
+if smaller.game.isin(paper_size.game).sum() > 1:
+    won = change(compare(paper_size, smaller))
+else:  # with another seed, they played other deals
+    won = Interval(0, -np.inf, np.inf)
+overturned({"it beats a count": gain.low > 0, "size wins nothing clear": won.low < 0 < won.high})
+prose(f"""
+Yes, in part. From public talk alone, the shipped model gets its loss down to
+{fresh.reasoner.mean():.2f} [nats](./glossary.md#nat) a row, where a uniform guess loses
+{fresh.uniform.mean():.2f}. It beats a count of accusations by {gain:.3f}.
+
+Size buys little here. The paper's {paper_size["size"].iloc[0]:,} parameters reach a loss of
+{loss_of["paper"]:.3f}, against {loss_of[rival]:.3f} for the {rival} preset, and change the
+agent's wins by {won:.1f} [points](./glossary.md#points). That is from one short training each,
+and a longer one might favour the large model more.
+
+These are simulated minds, of the very kind that the model trained on. Whether it can read real
+ones is the question of [chapter 14](./08_calibration.ipynb).
+""")
 
 # %% [markdown]
 # ## Exercises
+
+# %% [markdown]
+# ### Exercise 1: Predict
 #
-# :::{exercise} Predict
 # At a table of five, a player is certain who the one Werewolf is. What loss does the uniform guess
 # get on that row? And if the player is torn between two?
-# :::
 
-# %% tags=["solution", "hide-cell"]
-# ln(5) and ln(5/2). The surer a mind is, the more there is to learn about it.
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# It gets $\ln 5$ on the first, and $\ln (5/2)$ on the second. The surer a mind is, the more there
+# is to learn about it.
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 for row in ([1, 0, 0, 0, 0], [0.5, 0.5, 0, 0, 0]):
     print(row, round(divergence(np.array(row), np.log(0.2)), 3))
 
 # %% [markdown]
-# :::{exercise} Write it
-# Write [](#eq-loss) for one row. A term whose true probability is zero counts as zero.
-# :::
+# ### Exercise 2: Write it
+#
+# Write the loss for one row, in NumPy. A term whose true probability is zero counts as zero.
 
 
 # %% tags=["attempt", "remove-output"]
@@ -439,8 +424,14 @@ def row_loss(truth, guess):
 
 check(row_loss)
 
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# Leave those terms out before taking the logarithm. Otherwise zero times minus infinity spoils the
+# sum.
 
-# %% tags=["solution", "hide-cell"]
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 def row_loss(truth, guess):
     """The Kullback-Leibler divergence of `guess` from `truth`, in nats. Both are arrays."""
     held = truth > 0
@@ -450,12 +441,19 @@ def row_loss(truth, guess):
 check(row_loss)
 
 # %% [markdown]
-# :::{exercise} Investigate
+# ### Exercise 3: Investigate
+#
 # Does the shipped model use the order of the talk? Ask for its final matrix with the statements
 # reversed, and compare the losses.
-# :::
 
-# %% tags=["solution", "hide-cell"]
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# It does: the loss is much higher on reversed talk. Late accusations say more about what players
+# end up believing than early ones do. Reversed talk is also unlike any that the model trained on,
+# so this overstates what order is worth.
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 # Reversed talk is also unlike any that the model trained on, so this is an upper bound on what order is worth.
 reasoner, extra = load_model(shipped), []
 for each in self_play(40, seed=seed + 3, progress=False):

@@ -7,14 +7,14 @@
 # ---
 
 # %% [markdown]
-# # Planning what to say
+# # 8. The planner: searching for what to say
 #
-# A model of other minds lets an agent try a statement before making it. There are millions to try,
-# and the paper tries 500. How close does that come to the best one, and how long need it take? We
-# follow one decision, measure eight searches against the true optimum, and time the result. The
-# games here are **simulated**.
+# [The last chapter](./04_mcts.ipynb) built a search on a small corner of the tree. Now we give it
+# the whole tree, with three acts, a face and a tone. How close do 500 tries come to the best of
+# three million statements, and how long need they take? The games here are **simulated**.
 
-# %% tags=["parameters"]
+# %% jupyter={"source_hidden": true} tags=["parameters", "hide-input"]
+# Parameters
 seed = 0
 checkpoint = "selfplay"
 game_number = 4  # the decision that we follow: this game,
@@ -29,7 +29,8 @@ positions = 30
 budgets = [50, 150, 500, 1500]
 bench_budget = 500
 
-# %% tags=["hide-input"]
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Imports
 import json
 import subprocess
 import sys
@@ -49,10 +50,13 @@ from multimind.display import (
     belief_map,
     describe,
     draw_tree,
-    interval,
-    keep_figure,
+    figure,
     knobs,
     mean_interval,
+    overturned,
+    panel,
+    panels,
+    prose,
     show,
     use_style,
 )
@@ -67,7 +71,8 @@ use_style()
 # %% [markdown]
 # ## One decision
 #
-# Five `bayes` players start a game, and the planner takes over the seat whose turn it is.
+# Five `bayes` players start a game, and the [planner](./glossary.md#planner) takes over the seat
+# whose turn it is.
 
 
 # %%
@@ -79,20 +84,15 @@ def position(seed, number, heard):
     return view, MultiMindPlayer(np.random.default_rng(seed)).standpoint(view)
 
 
+# %%
 view, me = position(seed, game_number, heard)
-name = view.players[view.seat]
 for statement in view.statements:
     print(f"{view.players[statement.speaker]}: {statement.text}")
 
 # %% [markdown]
-# It is {eval}`name`'s turn, who was dealt the {eval}`view.card.title()`. A statement is a face, a
-# tone and up to {eval}`depth` acts. The paper {cite:p}`zhang2025multimind` rewards speaker $i$
-# for the suspicion that the others will *not* hold of it afterwards:
-#
-# $$ R_i = -\sum_{j \ne i} B_{ji} . $$ (eq-reward)
-#
-# The planner knows nothing of Transformers. It is handed a way to get $B$ after any
-# statement, and it hands back the tree of everything that it tried.
+# The planner knows nothing of Transformers. It is handed a way to get the
+# [belief matrix](./glossary.md#belief-matrix) after any statement, and it hands back the tree of
+# everything that it tried.
 
 # %%
 model = load_model(checkpoint)
@@ -104,56 +104,77 @@ def decide(search=search, objective=objective, budget=budget):
     return plan(problem, np.random.default_rng(seed), search=search, budget=budget)
 
 
+tree = decide()
+
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Show each improvement
 def words(statement):
     return voice(statement, view.players, np.random.default_rng(seed)).text
 
 
-tree = decide()
-
-# %% [markdown]
-# Here is each moment at which the search found something better than it had.
-
-# %%
-trace = pd.DataFrame(tree.trace, columns=["node", "reward"]).rename_axis("evaluation")
+name = view.players[view.seat]
+trace = pd.DataFrame(tree.trace, columns=["node", "reward"]).rename_axis("try")
 records = trace[trace.reward > trace.reward.cummax().shift(fill_value=-np.inf) + 0.005]
 said = records.node.map(tree.problem.statement)
 steps = records.assign(
     statement=said.map(words), face=[s.face for s in said], tone=[s.tone for s in said]
 )
-show(steps.drop(columns="node").reset_index())
+show(
+    steps.drop(columns="node").reset_index(),
+    digits=2,
+    caption="Each moment at which the search found something better.",
+    folded=True,
+)
 
-# %% [markdown]
-# The actor then puts the best of them into words: “{eval}`words(tree.statement)`” The reward is
-# {eval}`f"{tree.reward:.2f}"`, against {eval}`f"{tree.silence:.2f}"` for saying nothing. Nothing in
-# [](#eq-reward) asks for a statement to be true, or even to make sense: the planner says whatever
-# the model expects to work.
-
-# %%
-# | label: fig-before-after
-# | caption: Who suspects whom, as the model sees it, before and after the planned statement. The reward is the speaker's column, less its own row.
-fig, axes = plt.subplots(1, 2, figsize=(7.5, 3.4))
-belief_map(tree.problem.belief, view.players, axes[0], f"Before {name} speaks")
-belief_map(tree.belief(tree.best), view.players, axes[1], "After")
-
-# %% [markdown]
-# Now you be the planner. Choose one act or two, with no face or tone. Can you beat the search?
-
-# %% tags=["hide-input"]
-choices = pose(AttentionCache(model, 5, 3).hear(view.statements), me, emotions="none")
-nodes = [
-    Node(-1, -1, acts) for size in range(3) for acts in permutations(range(len(choices.acts)), size)
+# %% jupyter={"source_hidden": true} tags=["remove-input"]
+# What that shows, with the numbers of this run
+held = [
+    np.delete(b[:, view.seat], view.seat).mean()
+    for b in (tree.problem.belief, tree.belief(tree.best))
 ]
-everything = Tree(choices, len(nodes))
-everything.score(nodes)
-StatementPad(
-    {choices.statement(n).acts: everything.belief(n) for n in nodes}, view.seat, view.players
+prose(f"""
+It is {name}'s turn, who was dealt the {view.card.title()}. The search settles on this:
+“{words(tree.statement)}” The model expects it to bring the others' mean suspicion of {name} from
+{held[0]:.0%} to {held[1]:.0%}.
+""")
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Draw the figure
+left, right = panels(2, 3.2)
+belief_map(tree.problem.belief, view.players, left, f"Before {name} speaks")
+belief_map(tree.belief(tree.best), view.players, right, "After")
+figure(
+    "before-after",
+    "Who suspects whom, as the model sees it, before and after the planned statement. Watch the speaker's column.",
 )
 
 # %% [markdown]
-# Those matrices were worked out in advance. In JupyterLab, the next cell asks the live model, with three acts,
-# a face and a tone.
+# Nothing in the [reward](./glossary.md#reward) asks for a statement to be true, or even to make
+# sense. The planner says whatever the model expects to work.
+#
+# ## Can you beat the search?
+#
+# Now you be the planner. Choose one act or two, with no face or tone. The score to beat is that of
+# the paper's search, given the same choices and 30 tries.
 
-# %% tags=["hide-input", "remove-output"]
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Score every statement that you could choose
+choices = pose(AttentionCache(model, 5, 2).hear(view.statements), me, emotions="none")
+acts = range(len(choices.acts))
+nodes = [Node(-1, -1, chosen) for size in range(3) for chosen in permutations(acts, size)]
+everything = Tree(choices, len(nodes))
+everything.score(nodes)
+rival = plan(choices, np.random.default_rng(seed), search="mcts", budget=30).statement
+after = {choices.statement(node).acts: everything.belief(node) for node in nodes}
+StatementPad(after, view.seat, view.players, target=rival.acts)
+
+# %% [markdown]
+# Those matrices were worked out in advance. In JupyterLab, the next cell asks the live model, with
+# three acts, a face and a tone.
+
+# %% jupyter={"source_hidden": true} tags=["hide-input", "remove-output"]
+# Controls for JupyterLab
 ACTS = {describe(act, view.seat, view.players): act for act in choices.acts}
 
 
@@ -168,15 +189,18 @@ def compose(first, second, third, face, tone):
 menu, feelings = ["nothing", *ACTS], ["none", *map(str, Emotion)]
 knobs(compose, first=menu, second=menu, third=menu, face=feelings, tone=feelings)
 
-
 # %% [markdown]
 # ## Other things to want
 #
-# An objective is a plain function from a batch of belief matrices to a reward for each. Three come
-# with the book. `suspicion` is [](#eq-reward). `votes` drops each row's diagonal, since nobody
-# votes for themselves, and counts the votes to be expected. `win` goes through every way that the
-# others might vote, and every way that the cards might lie by the speaker's own posterior, to get
-# its team's chance of winning. A fourth takes two lines.
+# An *objective* is a function from a batch of belief matrices to a reward for each. Three come
+# with the book:
+#
+# - `suspicion` is the paper's reward.
+# - `votes` counts the votes that the speaker should expect.
+# - `win` is its team's chance of winning, over every way that the others might vote and the cards
+#   might lie.
+#
+# A fourth takes two lines.
 
 
 # %%
@@ -184,57 +208,67 @@ def frame_my_neighbour(beliefs, me):
     return beliefs[:, :, (me.seat + 1) % 5].sum(1)
 
 
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Plan for each objective
 wishes = {name: name for name in ("suspicion", "votes", "win")} | {"frame": frame_my_neighbour}
 plans = {label: decide(objective=wish) for label, wish in wishes.items()}
+wanted = [
+    {"objective": k, "if silent": t.silence, "planned": t.reward, "says": words(t.statement)}
+    for k, t in plans.items()
+]
 show(
-    pd.DataFrame(
-        {"objective": k, "if silent": t.silence, "planned": t.reward, "says": words(t.statement)}
-        for k, t in plans.items()
-    )
+    pd.DataFrame(wanted),
+    digits=2,
+    caption="What the speaker wants changes what it says. Each reward is on its own scale.",
 )
 
 # %% [markdown]
 # ## Where the budget goes
 #
-# The paper uses Monte Carlo tree search {cite:p}`kocsis2006bandit`. From the root it walks down to
-# the child with the highest bound, in which $Q$ is a mean reward and $N$ a count of visits,
+# In the authors' code, the root chooses among 64 pairs of face and tone, and each later level
+# chooses an act. With their constant the visits spread evenly, so the
+# [budget](./glossary.md#budget) runs out near the root.
 #
-# $$ Q_\text{child} + c \sqrt{\frac{\ln N_\text{parent}}{N_\text{child}}} , \qquad c = 1.414 , $$ (eq-uct)
-#
-# adds one node, finishes the statement at random, and scores it. In the authors' code the root
-# chooses among the 64 pairs of face and tone, and each later level chooses an act. Rewards differ
-# by tenths while the second term of [](#eq-uct) is near 1, so the visits spread almost evenly.
-#
-# Our search, `climb`, turns that order round. It holds the face and tone still and builds a
+# Our search, `climb`, turns that order round. It holds the face and tone still, and builds a
 # statement greedily. Then it tries every act as a new *opening*, because the best openings are
 # often poor when said alone. It goes on changing one act at a time while that helps, and spends
 # the last 15% of its budget on faces and tones.
 
 # %%
-# | label: fig-trees
-# | caption: All the statements that two searches read for the same decision. The root is at the left, then come the emotions and each act in turn. Brighter nodes have higher rewards, and the black path is the choice.
 theirs, ours = decide("authors"), decide("climb")
-fig, axes = plt.subplots(1, 2, figsize=(9, 4.4))
-draw_tree(theirs.scores, axes[0], f"The authors' tree: {theirs.reward:.2f}")
-draw_tree(ours.scores, axes[1], f"climb: {ours.reward:.2f}")
-keep_figure("trees")
 
-# %% tags=["remove-cell"]
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Draw the figure
+for ax, title, found in zip(
+    panels(2, 3.8), ("The authors' tree", "climb"), (theirs, ours), strict=True
+):
+    draw_tree(found.scores, ax, f"{title}: {found.reward:.2f}".replace("-", "−"))
+figure(
+    "trees",
+    "All the statements that two searches scored for the same decision. Yellower dots have higher rewards, and the bold path is the choice. The first search spreads out, and the second digs in.",
+)
+
+# %% jupyter={"source_hidden": true} tags=["remove-input"]
+# What that shows, with the numbers of this run
 grown = Counter(len(node.acts) for node in set(theirs.expanded))
+prose(f"""
+Of the branches that the authors' tree grew, {grown[0]} are a face and a tone alone, {grown[1]}
+have one act, and {grown.total() - grown[0] - grown[1] or "none"} have more. Everything further to the
+right is a random [roll-out](./glossary.md#roll-out). Press *Play* to watch a search spend its
+budget.
+""")
 
-# %% [markdown]
-# Of the nodes that the authors' tree grew, {eval}`grown[0]` are emotions alone, {eval}`grown[1]`
-# have one act, and {eval}`sum(grown.values()) - grown[0] - grown[1]` have more. Everything further
-# to the right in [](#fig-trees) is a random roll-out. Press *Play* to watch a search spend its budget.
-
-# %% tags=["hide-input"]
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# The film
 TreeFilm({"authors": theirs, "climb": ours, "random": decide("random")}, view.players)
 
 # %% [markdown]
-# In JupyterLab, the next cell grows a tree on the live model, for any search, objective and budget.
+# In JupyterLab, the next cell grows a tree on the live model, for any search, objective and
+# budget.
 
 
-# %% tags=["hide-input", "remove-output"]
+# %% jupyter={"source_hidden": true} tags=["hide-input", "remove-output"]
+# Controls for JupyterLab
 def grow(how, wish, scored=100):
     found, (fig, ax) = decide(how, wish, scored), plt.subplots(figsize=(7, 3.4))
     draw_tree(found.scores, ax, words(found.statement))
@@ -243,21 +277,23 @@ def grow(how, wish, scored=100):
 
 knobs(grow, how=list(SEARCHES), wish=["suspicion", "votes", "win"], scored=(10, 500, 10))
 
-
 # %% [markdown]
 # ## How far from the best?
 #
-# The shipped model is small enough to score *every* statement. We do that in
-# {eval}`positions` positions that played no part in designing `climb`, two from each turn of the
-# day. A search's **regret** is the part of the possible gain that it leaves behind:
+# The shipped model is small enough to score *every* statement. We do that in positions from each
+# turn of the day, none of which played a part in designing `climb`. A search's
+# [regret](./glossary.md#regret) is the share of the possible gain that it leaves behind:
 #
-# $$ \text{regret} = \frac{R_\text{optimum} - R_\text{found}}{R_\text{optimum} - R_\text{average statement}} . $$ (eq-regret)
+# $$ \text{regret} = \frac{R_\text{best} - R_\text{found}}{R_\text{best} - R_\text{average}} $$
 #
-# Each search may ask for the same number of statements. That favours the ones with roll-outs,
-# which get three tokens for the price of one, while `climb` pays for every token.
+# We compare eight searches, and each may score the same number of statements. `mcts` is the
+# paper's search as our agent runs it, in batches of 64. `authors` is the textbook loop, and like
+# their code it offers no claim of one's own role in the tree. We let it keep the face and tone
+# that it chose, which their code throws away.
 
 
-# %%
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# The experiment: find the best statement, and run each search
 def problems(positions, seed, checkpoint, objective, depth, emotions):
     model = load_model(checkpoint)
     for number in range(positions):
@@ -298,75 +334,62 @@ def regrets(name, budgets, **settings):
 
 # %%
 rows = regrets("planner", sorted({*budgets, budget}), objective="suspicion", emotions=emotions)
+for_win = regrets("planner-win", [budget], objective="win", emotions="fixed")
 
-# %%
-# | label: fig-regret
-# | caption: Regret against budget, with 95% intervals over positions. Zero is the best of all statements, and one is an average statement.
-fig, ax = plt.subplots(figsize=(7.5, 4))
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Draw the figure
+ax, shown = panel(3.2), ["authors", "mcts", "random", "climb"]
+lines = {"hue": "search", "style": "search", "hue_order": shown, "style_order": shown}
 sns.lineplot(
-    rows,
-    x="budget",
-    y="regret",
-    hue="search",
-    style="search",
-    markers=True,
-    err_style="bars",
-    seed=seed,
-    ax=ax,
+    rows, x="budget", y="regret", markers=True, err_style="bars", seed=seed, ax=ax, **lines
 )
 ax.set(xscale="log", xlabel="statements scored", ylim=(0, None))
 ax.set_xticks(rows.budget.unique(), map(str, rows.budget.unique()))
-sns.move_legend(ax, "upper left", bbox_to_anchor=(1, 1))
-keep_figure("regret")
+sns.move_legend(ax, "lower center", bbox_to_anchor=(0.5, 1), ncols=4, title=None, columnspacing=0.8)
+figure(
+    "regret",
+    "Regret against budget for four of the searches, with 95% intervals over positions. Zero is the best of all statements, and one is an average statement.",
+)
 
-# %% [markdown]
-# `mcts` is the paper's search as the `multimind` player runs it, in batches of 64 leaves.
-# `authors` is the textbook loop, a leaf at a time, and offers no claim of one's own role in the tree, as their code
-# does. We let it keep the face and tone that it chose, which their code throws away. The table
-# compares all eight at {eval}`budget` statements. Its last column repeats the test for the team's
-# chance of winning, which [our own agent](./12_beyond.ipynb) plans for, with the emotions held still.
-
-# %%
-for_win = regrets("planner-win", [budget], objective="win", emotions="fixed")
-
-# %% tags=["hide-input"]
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Show the table
 share = 100 * (1 - rows[rows.budget == budget].pivot(index="position", columns="search").regret)
 share_win = 100 * (1 - for_win.pivot(index="position", columns="search").regret)
 ranking = share.mean().sort_values(ascending=False).index
+at_budget = rows[rows.budget == budget].groupby("search").tokens.mean()
+table = pd.DataFrame(
+    {"search": each, "% of the gain": mean_interval(share[each])}
+    | {"the same, for win": mean_interval(share_win[each]), "tokens read": round(at_budget[each])}
+    for each in ranking
+)
+best = {"% of the gain": max, "the same, for win": max}
 show(
-    pd.DataFrame(
-        {
-            "search": each,
-            "tokens read": round(
-                rows[(rows.budget == budget) & (rows.search == each)].tokens.mean()
-            ),
-            "% of the optimum's gain": interval(share[each], digits=1),
-            "points over authors": interval(share[each] - share.authors, digits=1),
-            "% for win": interval(share_win[each], digits=1),
-        }
-        for each in ranking
-    )
+    table,
+    digits=0,
+    best=best,
+    caption=f"How much of the possible gain each search gets with {budget} statements.",
 )
 
 # %% [markdown]
+# The third column repeats the test for the objective `win`, with the emotions held still. The last
+# shows that an equal budget favours the searches with roll-outs, which read about three tokens for
+# the price of one.
+#
 # ## How fast?
 #
-# The authors' code runs the whole model over the whole talk at every iteration. But all the
-# statements in a tree share the talk, and siblings share their ancestors. We keep the attention
-# keys and values of both, so that a new node costs one token, and we read a whole sweep of nodes in
-# one batch. That fast path runs on NumPy alone. Its scores are those of a plain forward pass
-# through the torch model:
+# The authors' code runs the whole model over the whole talk for every statement. But all the
+# statements in a tree share the talk, and siblings share their ancestors. Under
+# [masked attention](./02_transformer.ipynb), an earlier token's key and value never change. So we
+# keep them in a **cache**, and a new branch costs only one token. The answer is the same as that
+# of a plain pass through the model:
 
 # %%
 plain = load_model(checkpoint).beliefs([*view.statements, tree.statement], 5)[-1]
 print(f"largest difference: {np.abs(plain - tree.belief(tree.best)).max():.0e}")
 
-# %% [markdown]
-# `multimind bench` times one decision after 21 tokens of talk, in float32 on one thread. We run it
-# in a process of its own, so that the memory it reports is its own too.
 
-
-# %%
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# The experiment: time one decision, in a process of its own
 def run_bench(budget):
     command = [sys.executable, "-m", "multimind", "bench", "--json", "--budget", str(budget)]
     return pd.DataFrame(
@@ -374,53 +397,65 @@ def run_bench(budget):
     )
 
 
-# %%
 bench = results("planner-bench", run_bench, {"budget": bench_budget}, models=["selfplay"])
-
-# %% tags=["hide-input"]
-show(bench.drop(columns="peak_mb").round({"speedup": 0}).astype({"speedup": int}))
-
-# %% tags=["remove-cell"]
-speed = bench.set_index("case")
-lead = share.climb - share.authors
-beats = "beats" if mean_interval(lead).low > 0 else "does not clearly beat"
-versus_random = mean_interval(share.mcts - share.random)
-mcts_verdict = "better than" if versus_random.low > 0 else "not clearly better than"
+timings = bench.drop(columns="peak_mb").round({"speedup": 0}).astype({"speedup": int})
+show(
+    timings,
+    caption="One decision after 21 tokens of talk, in float32 on one thread, from multimind bench.",
+    folded=True,
+)
 
 # %% [markdown]
 # ## The answer
-#
-# With {eval}`budget` evaluations, `climb` gets {eval}`interval(share.climb, digits=1)` per cent of
-# what the best of {eval}`f"{rows.statements.max():,}"` statements gains over an average one. It
-# {eval}`beats` the authors' tree, by {eval}`interval(lead, digits=1)` points, and the best of the eight
-# searches is {eval}`ranking[0]`. The paper's MCTS is {eval}`mcts_verdict` drawing statements at
-# random: the difference is {eval}`interval(share.mcts - share.random, digits=1)` points.
-#
-# A decision takes {eval}`f"{speed.seconds['baseline']:.1f}"` s without the cache. With it,
-# it takes {eval}`f"{speed.seconds['paper']:.2f}"` s at the paper's size
-# ({eval}`f"{speed.speedup['paper']:.0f}"` times as fast, in {eval}`bench.peak_mb.max()` MB) and
-# {eval}`f"{1000 * speed.seconds['default']:.0f}"` ms with the shipped model
-# ({eval}`f"{speed.speedup['default']:.0f}"` times).
-#
-# All this is the best statement *by the model's lights*. The harder a search looks, the likelier it
-# is to find the model's mistakes, so the real test is the [tournament](./07_tournament.ipynb).
+
+# %% jupyter={"source_hidden": true} tags=["remove-input"]
+# What that shows, with the numbers of this run
+speed = bench.set_index("case")
+gets = {each: mean_interval(share[each]) for each in ("climb", "mcts", "random")}
+over_random = mean_interval(share.mcts - share.random)
+overturned(
+    {
+        "climb does best": ranking[0] == "climb",
+        "MCTS is no better than random search": over_random.low < 0,
+    }
+)
+prose(f"""
+With {budget} tries, the paper's MCTS gets {gets["mcts"]:.0f} per cent of what the best statement
+gains over an average one. That sounds good, but drawing statements at random gets
+{gets["random"]:.0f}. The tree adds nothing that we can measure. `climb` gets
+{gets["climb"]:.0f}, because it settles the acts before it spends anything on faces and tones.
+
+Nor need planning be slow. At the paper's size, the cache takes a decision from
+{speed.seconds["baseline"]:.1f} seconds to {speed.seconds["paper"]:.2f}, in {bench.peak_mb.max()}
+MB. With the shipped model it takes {1000 * speed.seconds["default"]:.0f} milliseconds.
+
+All this is the best statement *by the model's lights*. [The next chapter](./04_actor.ipynb) asks
+whether the listeners agree.
+""")
 
 # %% [markdown]
 # ## Exercises
+
+# %% [markdown]
+# ### Exercise 1: Predict
 #
-# :::{exercise} Predict
 # There are 38 acts, and 64 pairs of face and tone. How many statements have up to three different
 # acts, in order? What share does a budget of 500 see?
-# :::
 
-# %% tags=["solution", "hide-cell"]
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# For each face and tone there is one statement with no act, 38 with one, 38 × 37 with two, and 38
+# × 37 × 36 with three. The search sees about one in seven thousand.
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 count = 64 * (1 + 38 + 38 * 37 + 38 * 37 * 36)
 print(f"{count:,} statements, of which it sees one in {count // 500:,}.")
 
 # %% [markdown]
-# :::{exercise} Write it
-# Write the paper's reward, [](#eq-reward), for one matrix.
-# :::
+# ### Exercise 2: Write it
+#
+# Write the paper's reward for one matrix: minus the sum of the others' suspicion of the speaker.
 
 
 # %% tags=["attempt", "remove-output"]
@@ -431,8 +466,14 @@ def reward_of(belief, seat):
 
 check(reward_of)
 
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# The speaker's reputation is a column, and not a row. Its own entry has to come out of the sum,
+# since it does not matter what the speaker thinks of itself.
 
-# %% tags=["solution", "hide-cell"]
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 def reward_of(belief, seat):
     """`belief[i, j]` is how much i suspects j."""
     return belief[seat, seat] - belief[:, seat].sum()
@@ -441,13 +482,20 @@ def reward_of(belief, seat):
 check(reward_of)
 
 # %% [markdown]
-# :::{exercise} Investigate
-# Give the planner a friend. Write an objective that protects the speaker and the next player alike.
-# What does it say, and what does loyalty cost it in its own reward?
-# :::
+# ### Exercise 3: Investigate
+#
+# Give the planner a friend. Write an objective that protects the speaker and the next player
+# alike. What does it say, and what does loyalty cost it in its own reward?
+
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# Sum both columns, over the other three rows. Loyalty often costs little or nothing, since the
+# surest way to clear two players is to throw suspicion on a third. The loyal plan can even score
+# higher, which shows that the selfish search had missed the best statement.
 
 
-# %% tags=["solution", "hide-cell"]
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 def loyal(beliefs, me):
     pair = [me.seat, (me.seat + 1) % 5]
     return -np.delete(beliefs, pair, 1)[:, :, pair].sum((1, 2))

@@ -7,14 +7,17 @@
 # ---
 
 # %% [markdown]
-# # Players that talk through an LLM
+# # 10. LLM players: prompts, tactics and cost
 #
-# So far the agent has spoken from templates. In the paper {cite:p}`zhang2025multimind` an LLM reads
-# and writes for it, and its four rivals are LLMs too. What do those five players ask of a model, what
-# does that cost, and do they hold together on a real one? Building this page calls no server: the
-# games were recorded, with a **small open LLM** that runs on a laptop.
+# So far the agent has spoken from templates. In the paper
+# ([Zhang et al., 2025](./references.md#zhang-et-al-2025)) a large language model, or
+# [LLM](./glossary.md#llm), reads and writes for it, and its four rivals are LLMs too. What do
+# those five players ask of a model, what does that cost, and do they hold together on a real one?
+# This page calls no server: its games were [recorded](./glossary.md#recorded), with a **small open
+# LLM** that runs on a laptop.
 
-# %% tags=["parameters"]
+# %% jupyter={"source_hidden": true} tags=["parameters", "hide-input"]
+# Parameters
 seed = 0
 game_number = 0  # the recorded game that is replayed
 price_in = 0.10  # for a million tokens, in your currency. These two are only examples
@@ -32,10 +35,10 @@ policy_updates = 2000
 policy_alpha = 4.0
 policy_seed = 0
 
-# %% tags=["hide-input"]
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Imports
 from importlib.util import find_spec
 
-import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from sklearn.metrics import cohen_kappa_score, precision_recall_fscore_support
@@ -46,18 +49,19 @@ from multimind.arena import (
     estimate,
     fallback_warning,
     play_games,
-    rate_interval,
     results,
     seat_rows,
     standings,
 )
 from multimind.corpora import DEVELOPMENT_FOLD, part_folder, study_games
 from multimind.display import (
-    Interval,
     Replay,
     bootstrap_interval,
-    keep_figure,
+    figure,
+    overturned,
+    panels,
     percent_interval,
+    prose,
     show,
     use_style,
 )
@@ -76,7 +80,9 @@ use_style()
 # %% [markdown]
 # ## Five players
 #
-# The four baselines come from {cite:t}`jin2024learning`, by way of the authors' code. Each adds a step.
+# The four [baselines](./glossary.md#baseline) come from
+# [Jin et al. (2024)](./references.md#jin-et-al-2024), by way of the authors' code. Each adds a
+# step.
 #
 # | Kind | On its turn to speak |
 # |---|---|
@@ -89,55 +95,57 @@ use_style()
 # ## What they are told
 #
 # The prompts are ours, and not the authors'. To see one whole, we *rehearse* a game: a stand-in
-# answers every question with filler, and keeps what it was asked. This is the third speaker's turn.
+# answers every question with filler, and keeps what it was asked.
 
 # %%
 KINDS = ["react", "belief", "llm-instructed", "rl-instructed", "multimind-llm"]
 
 with Rehearsal() as rehearsal:
     Table(["bayes", "bayes", "react", "bayes", "bayes"], seed).play(0, rehearsal)
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Show the third speaker's prompt, and the other steps
 asked = (messages for messages in rehearsal.asked if '"speech"' in messages[1]["content"])
-for message in next(asked):
-    print(f"[{message['role']}]\n{message['content']}\n")
-
-# %% [markdown]
-# A prompt is made from one seat's view, so it cannot hold another's card or thoughts. What the others
-# said is quoted as JSON, in which no line can close the `<talk>` tag or pose as ours. The other
-# steps swap the last paragraph for one of these. All of them are in one file, `prompts.toml`, and a
-# seat takes your changes with the option `:prompts=FILE`.
-
-# %% tags=["hide-input"]
-steps = [
-    "night",
-    "vote",
-    "believe",
-    "choose_tactic",
-    "advise",
-    "act",
-    "suspect",
-    "perceive",
-    "reason",
-    "label",
-]
+rules, turn = next(asked)
+print(turn["content"])
+show(
+    pd.DataFrame({"system message": [rules["content"]]}),
+    caption="The rules, which come first.",
+    folded=True,
+)
+steps = "night vote believe choose_tactic advise act suspect perceive reason label".split()
 texts = [" ".join(load_prompts()[step].split("</talk>")[-1].split()) for step in steps]
-show(pd.DataFrame({"step": steps, "prompt": texts}))
+show(
+    pd.DataFrame({"step": steps, "prompt": texts}),
+    caption="What the other steps ask in place of the last paragraph.",
+    folded=True,
+)
 
 # %% [markdown]
-# A reply that is unreadable, illegal, refused or cut off is asked for again, up to three tries in all.
-# After that the seat plays a **fallback**, a random legal move or silence, which is marked in the
-# record and counted. Trouble with the server is never papered over like that: it stops the run.
+# A prompt is made from one seat's [view](./glossary.md#view), so it cannot hold another's card or
+# thoughts. What the others said is quoted as JSON, in which no line can pose as ours. All the
+# prompts are in one file, and a seat takes your changes with the option `:prompts=FILE`.
+#
+# A reply that is unreadable or illegal is asked for again, up to three tries in all. After that
+# the seat plays a **fallback**, a random legal move or silence, which is marked in the record and
+# counted. Trouble with the server is never papered over like that: it stops the run.
 #
 # ## A policy for tactics
 #
-# `rl-instructed` learns from the **GPT-4** logs, in which each statement has a tactic. Its state $s$
-# is the talk and its own belief, each embedded by all-MiniLM-L6-v2. Its reward comes at the end: +1,
-# 0 or −1 for the result, less its share of the votes. It never plays while it learns, so
-# conservative Q-learning adds a penalty for favouring tactics that the logs do not show:
+# `rl-instructed` picks its tactic by reinforcement learning, from the logs of **GPT-4**'s games.
+# It learns a value $Q(s, a)$ for each tactic $a$ in each state $s$. The state is the talk and its
+# own belief, each embedded by all-MiniLM-L6-v2. The reward comes at the end: +1, 0 or −1 for the
+# result, less its share of the votes.
 #
-# $$ L = \text{TD error} + \alpha \Big( \ln \sum_{a'} e^{Q(s, a')} - Q(s, a) \Big) . $$ (eq-cql)
+# It never plays while it learns, so it could overrate a tactic that the logs never try.
+# *Conservative* Q-learning guards against that. To the usual error in $Q$ it adds this penalty,
+# times a weight $\alpha$:
+#
+# $$ \ln \sum_{a'} e^{Q(s, a')} - Q(s, a) $$
 
 
-# %%
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# The experiment: learn the policy on four folds, and try it on the fifth
 def learn_tactics(updates, alpha, seed, quick):
     """Train on four folds of deals, and give the policy's choices in the fifth."""
     found = [(f, g, step) for f, g in study_games("gpt4") for step in tactics.steps(g)]
@@ -158,7 +166,6 @@ def learn_tactics(updates, alpha, seed, quick):
     )
 
 
-# %%
 settings = {"updates": policy_updates, "alpha": policy_alpha, "seed": policy_seed, "quick": False}
 choices = results(
     "llm-tactics",
@@ -170,26 +177,36 @@ choices = results(
     keep=not find_spec("sentence_transformers"),
 )
 
-# %% tags=["hide-input"]
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Show the table
 shares = {"GPT-4 played, %": choices.logged, "the policy picks, %": choices.chosen}
 shares = pd.DataFrame({k: 100 * v.value_counts(normalize=True) for k, v in shares.items()}).fillna(
     0
 )
-show(shares.rename_axis("tactic").reset_index(), digits=0)
-same = percent_interval(choices.logged == choices.chosen, choices.deal).text(0)
+shares = shares.rename(index=lambda tactic: tactic.replace("_", " "))
+show(
+    shares.rename_axis("tactic").reset_index(),
+    digits=0,
+    caption="The six tactics, on deals that the policy never saw.",
+)
+
+# %% jupyter={"source_hidden": true} tags=["remove-input"]
+# What that shows, with the numbers of this run
+same = percent_interval(choices.logged == choices.chosen, choices.deal)
+prose(f"""
+The policy picks GPT-4's own tactic in {same:.0f} per cent of turns, and always picking the
+commonest would get {shares.iloc[:, 0].max():.0f}. With so heavy a penalty and so few games, it
+mostly imitates. We have no evidence that it plays better.
+""")
 
 # %% [markdown]
-# On deals that it never saw, the policy picks GPT-4's own tactic in {eval}`same` per cent of turns.
-# Always picking the commonest would get {eval}`f"{shares.iloc[:, 0].max():.0f}"`. With so heavy a
-# penalty and so few games, it mostly imitates, and we have no evidence that it plays better.
-#
 # ## Games on a real model
 #
-# These {eval}`llm_games` games seat all five kinds on {eval}`small_model`. In them `multimind-llm` has
-# the `literal` actor, which is told to say its whole plan.
+# These few games seat all five kinds on the small model that the parameters name. In them
+# `multimind-llm` has the [literal actor](./04_actor.ipynb), which is told to say its whole plan.
 
-
-# %%
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# The experiment: play on a server
 PLAYED = [*KINDS[:4], player("multimind-llm", actor="literal")]
 
 
@@ -212,23 +229,31 @@ played = results("llm-games", play_llm, settings, keep=True, redo=redo_llm)
 games = list(map(from_json, played.record))
 Replay(*follow(games[game_number]))
 
-# %% tags=["hide-input"]
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Show the standings
 seats = seat_rows(games)
 used = pd.DataFrame(usage for game in games for usage in game.usage)
 table = standings(seats)[["player", "seats", "wins", "low", "high", "fallbacks"]]
 table["calls a game"] = table.player.map(used.calls.groupby(seats.player).mean())
-show(table.rename(columns={"low": "win rate from", "high": "to"}), digits=2)
+show(
+    table.rename(columns={"low": "win rate from", "high": "to"}),
+    digits=2,
+    caption="The standings. Their intervals cover most of what is possible.",
+    folded=True,
+)
 if caution := fallback_warning(seats):
     print(caution)
 
 # %% [markdown]
-# **A few games on a tiny model rank nobody.** The intervals cover most of what is possible, and a
-# model of this size loses track of its own card. These games show that the players work, and no more.
+# **A few games on a tiny model rank nobody.** A model of this size loses track of its own card.
+# These games show that the players work, and no more.
 #
 # ## Do the words carry the plan?
 #
 # In the authors' code the plan reaches the actor only as a hint, and nothing checks the result. We
-# read each of `multimind-llm`'s statements back, with the LLM perceiver and with our offline one.
+# read each of `multimind-llm`'s statements back, with the LLM and with
+# [our offline perceiver](./02_perceiver.ipynb). A miss may be the actor's fault or the reader's,
+# which is why we use two readers.
 
 
 # %%
@@ -239,25 +264,32 @@ def read_back(game):
             yield {"game": game.id, "the LLM": act in said.acts, "the rules": act in offline.acts}
 
 
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Show the table
 acts = pd.DataFrame([row for game in games for row in read_back(game)])
-carried = {
-    reader: Interval(acts[reader].mean(), *rate_interval(acts[reader], acts.game)).text()
-    for reader in ("the LLM", "the rules")
-}
-show(pd.DataFrame({"read by": carried.keys(), "share of planned acts found": carried.values()}))
+carried = {reader: percent_interval(acts[reader], acts.game) for reader in ("the LLM", "the rules")}
+found = pd.DataFrame({"read by": list(carried), "% found": list(carried.values())})
+show(
+    found,
+    digits=0,
+    caption=f"How many of {len(acts)} planned acts can be found in the actor's words.",
+)
 
 # %% [markdown]
-# Those are {eval}`len(acts)` planned acts. A miss may be the actor's fault or the reader's, which is why
-# we use two readers. A weak LLM reader can also score by luck, as it lists acts that were never said.
+# The rules find most of the plan, so the small model can say what it is told to. It is much worse
+# at reading it back.
 #
 # ## How good are a model's labels?
 #
-# The paper makes suspicions from the annotations of people's games, and has GPT-4o fill the gaps. Two of the things that
-# our LLM perceiver says of a line were also marked by the annotators of {cite:t}`lai2023werewolf`, so we
-# can compare. Here are {eval}`llm_lines` lines of **people's** talk, drawn at random and **model-labelled**.
+# The paper makes suspicions from the annotations of people's games, and has GPT-4o fill the gaps.
+# We can check a model at that kind of job, since the annotators of
+# [Lai et al. (2023)](./references.md#lai-et-al-2023) marked two of the things that our LLM
+# perceiver reports. These are lines of **people's** talk, drawn at random and **model-labelled**.
+# Cohen's *kappa* is 0 for agreement by chance, and 1 for full agreement.
 
 
-# %%
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# The experiment: have the model label the lines
 def label_lines(model, lines, seed):
     found = [(g, i) for _, g in study_games("youtube") for i in range(len(g.annotations or ()))]
     chosen = sorted(np.random.default_rng(seed).choice(len(found), lines, replace=False))
@@ -278,13 +310,13 @@ def label_lines(model, lines, seed):
     return pd.DataFrame(rows)
 
 
-# %%
 settings = {"model": small_model, "lines": llm_lines, "seed": llm_seed}
 people = [part_folder("youtube")]
 labelled = results("llm-labels", label_lines, settings, corpora=people, keep=True, redo=redo_llm)
 
 
-# %% tags=["hide-input"]
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Show the table
 def agreement(rows):
     """Cohen's kappa is 0 for chance and 1 for full agreement. Its interval resamples videos."""
     read = rows.dropna()
@@ -305,17 +337,18 @@ def agreement(rows):
 
 
 agree = {label: agreement(rows) for label, rows in labelled.groupby("label")}
-show(pd.DataFrame(agree.values(), agree.keys()).rename_axis("label").reset_index(), digits=2)
+agreed = pd.DataFrame(agree.values(), agree.keys()).rename_axis("label").reset_index()
+show(agreed, digits=2, caption="The small model's labels against the annotators'.")
 
 # %% [markdown]
-# This says nothing of GPT-4o. It does say that a model's labels should be checked before they are
-# trusted, and changing `small_model` checks yours.
+# The recorded model does no better than chance. That says nothing of GPT-4o. It does say that a
+# model's labels should be checked before they are trusted, and changing `small_model` checks
+# yours.
 #
 # ## What the paper's runs cost
 #
-# A rehearsal also counts calls, and the length of every prompt. The paper plays 400 mixed games for
-# its first table, and 5,300 of self-play. In self-play every player is asked whom it suspects after
-# every statement, and that is most of the bill.
+# A rehearsal also counts the calls, and the length of every prompt. The paper plays 400 mixed
+# games for its first table, and 5,300 of [self-play](./glossary.md#self-play).
 
 # %%
 runs = {
@@ -323,12 +356,15 @@ runs = {
     "5,300 of self-play": (Table(["belief:perceiver=llm"] * 5, seed, suspicion=True), 5300),
 }
 costs = pd.DataFrame([estimate(*run) for run in runs.values()], list(runs))
-costs["price"] = (costs.prompt_tokens * price_in + costs.completion_tokens * price_out) / 1e6
-show(costs.astype(float).rename_axis("run").reset_index(), digits=0)
 
-# %%
-# | label: fig-cost
-# | caption: Calls and tokens for one seat of one game, as rehearsed and as really used in the recorded games. A rehearsal counts no second tries, and guesses at the length of replies.
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Put a price on them, and draw the figure
+costs["price"] = (costs.prompt_tokens * price_in + costs.completion_tokens * price_out) / 1e6
+show(
+    costs.astype(float).rename_axis("run").reset_index(),
+    digits=0,
+    caption="The bill. Its price is in your currency, at the example prices in the parameters.",
+)
 with Rehearsal() as rehearsal:
     trial = [
         Table(PLAYED, llm_seed).play(number, rehearsal) for number in range(min(llm_games, 10))
@@ -345,39 +381,56 @@ means = pd.concat(
     },
     axis=1,
 )
-fig, axes = plt.subplots(1, 3, figsize=(8.5, 2.8), sharey=True)
-for ax, column in zip(axes, ["calls", "prompt_tokens", "completion_tokens"], strict=True):
-    means.xs(column, axis=1, level=1).plot.barh(ax=ax, legend=column == "calls", ylabel="")
+for ax, column in zip(panels(2), ["calls", "prompt_tokens"], strict=True):
+    means.xs(column, axis=1, level=1).iloc[::-1].plot.barh(
+        ax=ax, legend=column == "calls", ylabel=""
+    )
     ax.set(xlabel=column.replace("_", " "))
-axes[0].invert_yaxis()
-keep_figure("cost")
+figure(
+    "cost",
+    "One seat's calls and tokens in one game, as rehearsed and as really used. A rehearsal counts no second tries, and guesses at the length of replies.",
+)
 
 # %% [markdown]
 # ## The answer
-#
-# All five players finish their games on {eval}`small_model`, with {eval}`seats.fallbacks.sum()` fallback
-# moves in {eval}`len(games)` games. Rerunning the paper's first table takes about
-# {eval}`f"{costs.calls.iloc[0]:,}"` calls, and its self-play {eval}`f"{costs.calls.iloc[1]:,}"`. On this
-# model, the share of the plan that the offline reader finds in the actor's words is
-# {eval}`carried["the rules"]`. [](./14_replication.ipynb) runs the whole paper on a model of your choice.
+
+# %% jupyter={"source_hidden": true} tags=["remove-input"]
+# What that shows, with the numbers of this run
+overturned({"the words carry most of the plan": carried["the rules"].mean > 50})
+prose(f"""
+All five players finish their games, even on a small model: there were {seats.fallbacks.sum()}
+fallback moves in {len(games)} games, and the actor's words carried {carried["the rules"]:.0f}
+per cent of its plan.
+
+Rerunning the paper's first table takes about {round(costs.calls.iloc[0], -3):,} calls, and its
+self-play {round(costs.calls.iloc[1], -3):,}. Self-play is most of the bill because every player is asked whom it
+suspects after every statement. [Chapter 24](./14_replication.ipynb) runs the whole paper on a
+model of your choice.
+""")
 
 # %% [markdown]
 # ## Exercises
+
+# %% [markdown]
+# ### Exercise 1: Predict
 #
-# :::{exercise} Predict
 # A day has three rounds. About how many calls does one `react` seat make in a game, and one
 # `belief` seat?
-# :::
 
-# %% tags=["solution", "hide-cell"]
-# `react` makes three speeches, a vote and perhaps a night move. `belief` writes a note before most of those.
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# `react` makes three speeches, a vote and sometimes a night move, so between four and five.
+# `belief` writes a note before those, which doubles it.
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 for kind in ("react", "belief"):
     print(kind, estimate(Table([kind] + ["random"] * 4), 100).calls / 100)
 
 # %% [markdown]
-# :::{exercise} Write it
-# Write the penalty of [](#eq-cql), without its $\alpha$, for one state.
-# :::
+# ### Exercise 2: Write it
+#
+# Write the penalty of conservative Q-learning, for one state.
 
 
 # %% tags=["attempt", "remove-output"]
@@ -388,8 +441,15 @@ def penalty_of(q, action):
 
 check(penalty_of)
 
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# The logarithm of a sum of exponentials overflows if it is written as it reads, so use
+# `np.logaddexp`. The penalty is near zero only when the logged tactic has by far the highest
+# value.
 
-# %% tags=["solution", "hide-cell"]
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 def penalty_of(q, action):
     """`q` is an array with each tactic's value, and `action` is the index of the logged one."""
     return np.logaddexp.reduce(q) - q[action]
@@ -398,12 +458,18 @@ def penalty_of(q, action):
 check(penalty_of)
 
 # %% [markdown]
-# :::{exercise} Investigate
+# ### Exercise 3: Investigate
+#
 # Every prompt repeats the talk so far. If the day is twice as long, is the bill twice as large?
 # Rehearse it.
-# :::
 
-# %% tags=["solution", "hide-cell"]
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# It is more than that. The calls grow with the rounds, and so does each prompt. So in the long run
+# the tokens grow with the square of the length.
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 # The calls grow with the rounds, and so does each prompt. So in the long run the tokens grow with the square.
 days = {n: estimate(Table(["react"] * 5, rounds=n), 1) for n in (3, 6, 12)}
 show(pd.DataFrame(days.values(), days).rename_axis("rounds").reset_index())

@@ -7,18 +7,18 @@
 # ---
 
 # %% [markdown]
-# # Faces and voices
+# # 11. Emotions: reading faces and voices
 #
-# The "multi" in MultiMind {cite:p}`zhang2025multimind` is that it reads how something was said: one of
-# eight labels for the face, and one for the tone. How often is such a label right for a stranger, and
-# what do the wrong ones cost the agent?
+# The "multi" in MultiMind ([Zhang et al., 2025](./references.md#zhang-et-al-2025)) is that it
+# reads how something was said: one of eight labels for the face, and one for the tone. How often
+# is such a label right for a stranger, and what do the wrong ones cost the agent?
 #
-# :::{warning} A label is not a lie detector
-# Our models learn from **actors** who were told which emotion to show. They tell you which act a voice
-# or face resembles. They do not tell you what someone feels, and still less whether they are lying.
-# :::
+# > **A label is not a lie detector.** Our models learn from people who were told which emotion to
+# > act. They tell you which act a voice or face resembles. They do not tell you what someone
+# > feels, and still less whether they are lying.
 
-# %% tags=["parameters"]
+# %% jupyter={"source_hidden": true} tags=["parameters", "hide-input"]
+# Parameters
 seed = 0
 recording = ""  # a file of your own. It needs the senses extra
 players = ["Ann", "Robert", "Clara", "Dee", "Eli"]  # the first one speaks
@@ -31,14 +31,14 @@ tell = 0.4
 games = 2000  # an arm
 agent = "multimind:search=climb:budget=50"
 
-# %% tags=["hide-input"]
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Imports
 import json
 from dataclasses import replace
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
-import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import seaborn as sns
@@ -51,11 +51,15 @@ from multimind.display import (
     change,
     describe,
     effects_table,
-    keep_figure,
+    figure,
+    overturned,
+    panel,
+    panels,
     percent_interval,
+    plot_intervals,
+    prose,
     show,
     use_style,
-    verdict,
 )
 from multimind.exercises import check
 from multimind.game import Emotion
@@ -74,11 +78,13 @@ NO_SENSES = not all(map(find_spec, ["av", "cv2", "transformers"]))
 # %% [markdown]
 # ## One recording
 #
-# Our clip is **synthetic** speech, so nobody felt anything while it was made. Set `recording` to follow
-# a sound file or a video of your own. Whisper {cite:p}`radford2023robust` writes down the words. It
-# garbles "Seer" and people's names unless it expects them, so we prime it with both.
+# Our clip is **synthetic** speech, so nobody felt anything while it was made. Set `recording` to
+# follow a sound file or a video of your own. Whisper
+# ([Radford et al., 2023](./references.md#radford-et-al-2023)) writes down the words. It garbles
+# "Seer" and people's names unless it expects them, so we prime it with both.
 
-# %%
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Listen to the clip
 clip = recording or HOME / "data/clip.flac"
 
 
@@ -108,42 +114,47 @@ print(f"{players[0]}: {text}", *notes, sep="\n")
 # %%
 labels = {name: Emotion(max(each, key=each.get)) for name, each in chances.items()}
 said = replace(perceive_lines([(players[0], text)], players)[0], **labels)
-print(
-    "; ".join(describe(act, 0, players) for act in said.acts),
-    f"(face {said.face}, tone {said.tone})",
-)
+print("; ".join(describe(act, 0, players) for act in said.acts))
+print("face:", said.face or "not seen", "| tone:", said.tone or "not heard")
 
-# %%
-# | label: fig-clip
-# | caption: One statement, from its sound to the chances of each tone, and on to the belief matrix after it.
-fig, axes = plt.subplots(1, 3, figsize=(9.5, 3.2))
-axes[0].fill_between(np.linspace(0, 100, len(loudness)), -np.array(loudness), loudness, lw=0)
-axes[0].set(title="Sound", xlabel="% of the clip", ylabel="amplitude")
-axes[1].barh(list(chances.get("tone", {})), list(chances.get("tone", {}).values()))
-axes[1].set(title="Tone", xlabel="probability", xlim=(0, 1))
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Draw the figure
+sound, tone, beliefs = panels(3, 3.2)
+sound.fill_between(np.linspace(0, 100, len(loudness)), -np.array(loudness), loudness, lw=0)
+sound.set(title="Sound", xlabel="% of the clip", ylabel="amplitude")
+tone.barh(list(chances.get("tone", {})), list(chances.get("tone", {}).values()))
+tone.set(title="Tone", xlabel="probability", xlim=(0, 1))
 model = load_model(model_file("auto", len(players)))
-belief_map(model.beliefs([said], len(players))[-1], players, axes[2], "Beliefs")
+belief_map(model.beliefs([said], len(players))[-1], players, beliefs, "Beliefs")
+figure(
+    "clip",
+    "One statement, from its sound to the chances of each tone, and on to the belief matrix after it.",
+)
 
 # %% [markdown]
 # ## Two small heads
 #
-# The paper uses two large models for this. We freeze a general encoder and fit a logistic regression,
-# a **head**, on top. Any classifier on Hugging Face can take its place, and its labels are mapped to ours.
+# The paper uses two large models for this. We take a general model that turns a sound or a picture
+# into a vector, and leave it as it is. On top we fit a logistic regression, called a **head**. Any
+# classifier on Hugging Face can take its place.
 #
 # | Model | Reads | Can say |
 # |---|---|---|
 # | The shipped tone head | The mean of each of Whisper's six encoder layers | All but `surprise`. Its `other` is boredom |
-# | The shipped face head | DINOv2's {cite:p}`oquab2024dinov2` view of a face and its mouth | Only `neutral` and `happy` |
+# | The shipped face head | DINOv2's ([Oquab et al., 2024](./references.md#oquab-et-al-2024)) view of a face and its mouth | Only `neutral` and `happy` |
 # | `trpakov/vit-face-expression`, the default for faces | A face | All but `other`. We could not obtain it, so it is not measured here |
 #
-# The tone head learns from EmoDB {cite:p}`burkhardt2005database`, in which ten actors speak German, and
-# the face head from posed portraits {cite:p}`debruine2017face`. Each person is scored by a head that
-# never met them. Then the tone head meets RAVDESS {cite:p}`livingstone2018ryerson`: other actors, another
-# language and another studio. To rerun this, put the files in the folder `emotion` under
-# `MULTIMIND_DATA`, with a `labels.csv` of `path`, `person` and `label`. Paths begin with `emodb/`,
-# `ravdess/` or `london-faces/`.
+# The tone head learns from EmoDB ([Burkhardt et al., 2005](./references.md#burkhardt-et-al-2005)),
+# in which ten actors speak German, and the face head from posed portraits
+# ([DeBruine and Jones, 2017](./references.md#debruine-and-jones-2017)). Each person is scored by a
+# head that never met them. Then comes the harder test. The tone head meets RAVDESS
+# ([Livingstone and Russo, 2018](./references.md#livingstone-and-russo-2018)): other actors,
+# another language and another studio.
 
-# %%
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# The experiments: fit the heads, and score them on new people
+# To rerun them, put the files in the folder `emotion` under MULTIMIND_DATA, with a labels.csv of
+# path, person and label. The paths begin with emodb/, ravdess/ or london-faces/.
 CORPUS = data_folder() / "emotion"
 
 
@@ -192,7 +203,6 @@ def faces(penalty):
     return pd.concat([unseen(ENCODER, features, rows[alone], penalty), missed]).drop(columns="path")
 
 
-# %%
 needs = {"corpora": [CORPUS], "keep": NO_SENSES}
 settings = {"penalty": penalty, "other": other_odds, "quick": False}
 voices = results(
@@ -200,9 +210,8 @@ voices = results(
 )
 photos = results("emotions-face", faces, {"penalty": penalty}, makes=["face.safetensors"], **needs)
 
-# %%
-# | label: fig-confusions
-# | caption: What was acted, and the label that it got, in per cent of each row. A head that does well on new actors from its own studio does far worse in another.
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Show the table
 scored = dict(list(pd.concat([voices, photos]).groupby("corpus", sort=False)))
 TITLES = {
     "emodb": "Tone, unseen EmoDB speakers",
@@ -212,53 +221,73 @@ TITLES = {
 confusions = {
     name: pd.crosstab(rows.label, rows.heard, normalize="index") for name, rows in scored.items()
 }
-fig, axes = plt.subplots(1, 3, figsize=(10, 3.5), width_ratios=[3, 3, 1.5])
-for ax, (name, shares) in zip(axes, confusions.items(), strict=True):
-    sns.heatmap(
-        100 * shares, vmin=0, vmax=100, cmap="Blues", annot=True, fmt=".0f", cbar=False, ax=ax
-    )
-    ax.set(title=TITLES[name], xlabel="label given", ylabel="acted")
-    ax.tick_params(axis="x", rotation=45)
-keep_figure("confusions")
 
 
-# %% tags=["hide-input"]
 def accuracy(rows):
-    return percent_interval(rows.label == rows.heard, rows.person).text(0)
+    return percent_interval(rows.label == rows.heard, rows.person)
 
 
-later = scored["ravdess"][scored["ravdess"].person.rank(method="dense") > 6]
+tests = pd.DataFrame(
+    {"test": TITLES[name], "people": rows.person.nunique(), "items": len(rows)}
+    | {
+        "right, %": accuracy(rows),
+        "by guessing, %": 100 * rows.label.value_counts(normalize=True).max(),
+    }
+    for name, rows in scored.items()
+)
 show(
-    pd.DataFrame(
-        {
-            "test": TITLES[name],
-            "people": rows.person.nunique(),
-            "items": len(rows),
-            "right, %": accuracy(rows),
-        }
-        | {"always the commonest, %": 100 * rows.label.value_counts(normalize=True).max()}
-        for name, rows in scored.items()
-    ),
+    tests,
     digits=0,
+    caption="How often each head is right, beside always guessing the commonest label. Intervals are clustered by person.",
 )
 
 # %% [markdown]
-# Intervals are clustered by person. A seventh of RAVDESS is surprise, which the head cannot say.
-#
-# RAVDESS is not quite untouched. Left to itself, the head hears most of those slow, careful speakers as
-# bored, so we multiply the odds of `other` by {eval}`other_odds`. We saw that fault on all twelve, and chose
-# the number on the first six. On the other six, the head is right {eval}`accuracy(later)` per cent of the time.
-#
+# A [confusion matrix](./glossary.md#confusion-matrix) shows where the errors go. Each row is an
+# emotion that was acted, and a perfect head would put all of it under that emotion's own label.
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Draw the figure
+for ax, name in zip(panels(2, 3.4), ["emodb", "ravdess"], strict=True):
+    sns.heatmap(
+        100 * confusions[name],
+        vmin=0,
+        vmax=100,
+        cmap="Blues",
+        annot=True,
+        fmt=".0f",
+        cbar=False,
+        ax=ax,
+    )
+    ax.set(title=TITLES[name], xlabel="label given", ylabel="acted")
+figure(
+    "confusions",
+    "What was acted, and the label that it got, in per cent of each row. A head that does well on new actors from its own studio does far worse in another.",
+)
+
+# %% jupyter={"source_hidden": true} tags=["remove-input"]
+# What that shows, with the numbers of this run
+later = scored["ravdess"][scored["ravdess"].person.rank(method="dense") > 6]
+prose(f"""
+A seventh of RAVDESS is surprise, which the head cannot say. Nor is that corpus quite untouched.
+Left to itself, the head hears most of its slow, careful speakers as bored, so we multiply the
+odds of `other` by {other_odds}. We saw that fault on all twelve speakers, and chose the number
+on the first six. On the other six, the head is right {accuracy(later):.0f} per cent of the time.
+""")
+
+# %% [markdown]
 # ## What the errors cost
 #
-# Suppose that voices did betray people. In these **simulated** games, with the chance {eval}`tell`, a
-# guilty speaker's tone is fear and an innocent one's is happy. The agent knows that. It shows no emotion
-# of its own and sees no faces, and each tone reaches it through one of the confusion matrices above.
-# An emotion that a corpus lacks gets that corpus's average row. Its opponents read each other perfectly in
-# every arm, and say what they conclude, so even a deaf agent gets some of the tell at second hand.
+# Suppose that voices did betray people. We build such a [tell](./glossary.md#tell) into some
+# **simulated** games: with the chance `tell`, a guilty speaker's tone is fear and an innocent
+# one's is happy. The agent knows that. It shows no emotion of its own and sees no faces, and each
+# tone reaches it through one of the confusion matrices above.
+#
+# Its opponents read each other perfectly and say what they conclude, so even a deaf agent gets
+# some of the tell at second hand.
 
 
-# %%
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# The experiment: an agent that mishears
 class Mishearing:
     """The agent, with every tone that it hears redrawn from a row of `confusion`."""
 
@@ -300,7 +329,7 @@ def play_ears(ears, agent, tell, games, seed):
     return pd.concat(play_arm(kind, **table).assign(arm=name) for name, kind in kinds.items())
 
 
-# %%
+# An emotion that a corpus lacks gets that corpus's average row.
 ears = {"deaf to tone": {}, "perfect": {emotion: {emotion: 1} for emotion in Emotion}}
 for name, title in [("emodb", "as on EmoDB"), ("ravdess", "as on RAVDESS")]:
     shares = confusions[name].reindex(list(Emotion)).fillna(confusions[name].mean())
@@ -312,43 +341,69 @@ played = results("emotions-arena", play_ears, settings, models=models, sample={"
 # %%
 arms = dict(list(played.groupby("arm", sort=False)))
 effects = {name: compare(rows, arms["deaf to tone"]) for name, rows in arms.items()}
-show(effects_table(effects, "deaf to tone"))
 
-
-# %% tags=["remove-cell"]
-def worth(name):
-    found = change(effects[name])
-    return f"{verdict(found, 'helps', 'hurts', 'makes no clear difference')}, at {found.text(1)} points"
-
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Draw the figure
+worth = {name: change(effect) for name, effect in effects.items() if name != "deaf to tone"}
+plot_intervals(worth, panel(1.9), "wins gained over a deaf agent (points)")
+figure(
+    "ears",
+    "What hearing a built-in tell is worth, with 95% intervals. A poor ear gets most of what a perfect one does.",
+)
+show(
+    effects_table(effects, "deaf to tone"),
+    caption="The same in numbers, with the votes and the suspicion.",
+    folded=True,
+)
 
 # %% [markdown]
 # ## The answer
-#
-# On new actors from its own corpus, the tone head is right {eval}`accuracy(scored["emodb"])` per cent of
-# the time, and on another corpus {eval}`accuracy(scored["ravdess"])`. The face head tells a posed smile
-# from a neutral face {eval}`accuracy(scored["london-faces"])` per cent of the time. People at a table are
-# not acting for a microphone, so expect less than the lowest of these.
-#
-# Given a strong tell that we built in, hearing it perfectly {eval}`worth("perfect")`. Hearing it as well as on
-# EmoDB {eval}`worth("as on EmoDB")`, and as well as on RAVDESS {eval}`worth("as on RAVDESS")`.
+
+# %% jupyter={"source_hidden": true} tags=["remove-input"]
+# What that shows, with the numbers of this run
+home, away = accuracy(scored["emodb"]), accuracy(scored["ravdess"])
+overturned(
+    {
+        "the head does worse in another corpus": away.high < home.low,
+        "a poor ear keeps most of the gain": worth["as on RAVDESS"].mean
+        > worth["perfect"].mean / 2
+        > 0,
+    }
+)
+prose(f"""
+It depends on the stranger. On new actors from its own studio, the tone head is right {home:.0f}
+per cent of the time. In another studio that falls to {away:.0f}. The face head tells a posed
+smile from a neutral face {accuracy(scored["london-faces"]):.0f} per cent of the time. People at
+a table are not acting for a microphone, so expect less than the lowest of these.
+
+The errors cost little, because there is little to lose. Even with a strong tell that we built
+in, perfect hearing gains only {worth["perfect"]:.1f} [points](./glossary.md#points) of win rate,
+and the poorer ear gains {worth["as on RAVDESS"]:.1f}.
+""")
 
 # %% [markdown]
 # ## Exercises
-#
-# :::{exercise} Predict
-# Two in five speakers are guilty, and the tell is as above. You hear fear, without error. How
-# likely is the speaker to be guilty now?
-# :::
 
-# %% tags=["solution", "hide-cell"]
-# The innocent sound afraid too, one time in eight of the rest.
-if_guilty, if_innocent = tell + (1 - tell) / 8, (1 - tell) / 8
+# %% [markdown]
+# ### Exercise 1: Predict
+#
+# Two in five speakers are guilty, and the tell is 0.4. Otherwise a tone is any of the eight. You
+# hear fear, without error. How likely is the speaker to be guilty now?
+
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# About four in five. The guilty sound afraid with the chance 0.4 + 0.6/8, and the innocent with
+# 0.6/8. Those are the two [likelihoods](./glossary.md#likelihood), and Bayes' rule does the rest.
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
+if_guilty, if_innocent = 0.4 + 0.6 / 8, 0.6 / 8
 print(round(0.4 * if_guilty / (0.4 * if_guilty + 0.6 * if_innocent), 2))
 
 # %% [markdown]
-# :::{exercise} Write it
+# ### Exercise 2: Write it
+#
 # Pass a speaker's emotions through a perceiver.
-# :::
 
 
 # %% tags=["attempt", "remove-output"]
@@ -359,8 +414,14 @@ def labels_heard(shown, confusion):
 
 check(labels_heard)
 
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# Each emotion sends its share to the labels in its own row. Adding those rows up, weighted by the
+# emotions' chances, is a product of a vector and a matrix.
 
-# %% tags=["solution", "hide-cell"]
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 def labels_heard(shown, confusion):
     """`shown[i]` is the chance of emotion i, and `confusion[i, j]` that i gets label j. Return each label's chance."""
     return shown @ confusion
@@ -369,18 +430,22 @@ def labels_heard(shown, confusion):
 check(labels_heard)
 
 # %% [markdown]
-# :::{exercise} Investigate
+# ### Exercise 3: Investigate
+#
 # An average can hide people for whom a model fails. How far apart are the best and the worst
 # understood speakers? Could chance alone do that?
-# :::
 
-# %% tags=["solution", "hide-cell"]
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# They are far apart, but a chi-squared test finds that chance could do it. That does not clear the
+# model. RAVDESS has only seven clips a person here, so its test is weak and its
+# [p-value](./glossary.md#p-value) is rough.
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 from scipy.stats import chi2_contingency
 
 for name in ("emodb", "ravdess"):
     counts = pd.crosstab(scored[name].person, scored[name].label == scored[name].heard)
-    right = counts[True] / counts.sum(axis=1)
-    print(
-        f"{name}: from {right.min():.0%} to {right.max():.0%}, p = {chi2_contingency(counts).pvalue:.2g}"
-    )
-# RAVDESS has only seven clips a person, so its test is weak and its p is rough.
+    right, p = counts[True] / counts.sum(axis=1), chi2_contingency(counts).pvalue
+    print(f"{name}: from {right.min():.0%} to {right.max():.0%}, p = {p:.2g}")

@@ -7,14 +7,16 @@
 # ---
 
 # %% [markdown]
-# # Whole teams, in the paper's setting
+# # 13. Whole teams: the paper's own setting
 #
 # [The tournament](./07_tournament.ipynb) gave the planner one seat and a shuffled deck. The paper
-# {cite:p}`zhang2025multimind` does something else: every game has the same five cards, and in most of its tables a
-# whole team is of one kind. Does planning pay there? We repeat its design with our speakers in place of its LLMs,
-# at 1,000 games a cell where it has 30. All the games are **simulated**.
+# ([Zhang et al., 2025](./references.md#zhang-et-al-2025)) does something else: every game has the
+# same five cards, and in most of its tables a whole team is of one kind. Does planning pay there?
+# We repeat its design with our speakers in place of its LLMs, at 1,000 games a cell where it
+# has 30. All the games are **simulated**.
 
-# %% tags=["parameters"]
+# %% jupyter={"source_hidden": true} tags=["parameters", "hide-input"]
+# Parameters
 seed = 0
 setting = "hard"  # hard, easy or hard-shuffled; or "" for the whole deck
 village = "multimind"  # the teams of the games played in this run
@@ -29,17 +31,21 @@ searches = ["random", "depth-first", "breadth-first"]  # for Table 3's
 learning_games = 600
 learning_epochs = 6
 
-# %% tags=["hide-input"]
-import matplotlib.pyplot as plt
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Imports
 import pandas as pd
 import seaborn as sns
 
-from multimind.arena import Table, compare, play_games, play_teams, seat_rows, self_play, standings
+from multimind.arena import Table, compare, play_games, play_teams, self_play
 from multimind.display import (
     Replay,
     change,
-    keep_figure,
+    figure,
+    overturned,
+    panel,
     percent_interval,
+    plot_intervals,
+    prose,
     show,
     use_style,
 )
@@ -55,8 +61,9 @@ use_style()
 # %% [markdown]
 # ## The hard setting
 #
-# The setting comes from {cite:t}`jin2024learning`. The players are told of the usual eight cards, but in the authors'
-# code the deal never changes, and nor does the night.
+# The [setting](./glossary.md#setting) comes from
+# [Jin et al. (2024)](./references.md#jin-et-al-2024). The players are told of the usual eight
+# cards, but in the authors' code the deal never changes, and nor does the night.
 #
 # | Setting | Seats 1 to 5 are dealt | At night | Ends as the Werewolf |
 # |---|---|---|---|
@@ -64,28 +71,21 @@ use_style()
 # | `easy` | Troublemaker, Werewolf, Seer, Robber, Villager | The Seer sees 4, the Robber robs 1, and the Troublemaker swaps 3 and 5 | 2 |
 # | `hard-shuffled` | The cards of `hard`, at random | As `bayes` chooses | Any |
 #
-# It is hard because the Seer truly saw a Werewolf in seat 4, who now holds the Robber's card and does not know it. The
-# paper does not say whether its runs shuffled the seats, so we offer both. A team is seated by the cards held at dawn.
+# It is hard because the Seer truly saw a Werewolf in seat 4, who now holds the Robber's card and
+# does not know it. The paper does not say whether its runs shuffled the seats, so we offer both.
+# Here is one game, with each team seated by the cards held at dawn.
 
 # %%
 table = Table.of_teams(village, werewolves, seed=seed + 150, setting=setting or None)
 played = list(play_games(table, n_games, progress=False))
 Replay(*follow(played[0]))
 
-# %% tags=["hide-input"]
-show(standings(seat_rows(played), ["team", "player"]).drop(columns="fallbacks"), digits=2)
-
 # %% [markdown]
-# The same from the command line:
-#
-# ```bash
-# multimind arena --setting hard --village multimind --werewolves bayes --games 200 --workers 2
-# ```
-#
 # ## Every team against every other
 #
-# This is the design of the paper's Figure 4. Its kinds are five LLM agents. Ours are one speaker with four plans, so
-# that two teams differ in nothing else. The comparisons were [fixed before the run](./plan.md).
+# This is the design of the paper's Figure 4. Its kinds are five LLM agents. Ours are one speaker
+# with four plans, so that two teams differ in nothing else. The comparisons were
+# [fixed before the run](./plan.md).
 
 # %%
 SPEAKERS = {
@@ -96,6 +96,8 @@ SPEAKERS = {
 }
 
 
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# The experiment: play each pair of teams
 def play_cells(cells, games, seed, setting, work=None):
     """A cell is the names of a village and of a Werewolf, with their kinds."""
     rows = []
@@ -113,32 +115,36 @@ def cells_of(name, pairs, kinds):
     return results(f"teams-{name}", play_cells, settings, models=models, sample={"games": 1})
 
 
-# %%
 grid = pd.concat(
     cells_of(name.split()[0].lower(), [(name, wolf) for wolf in SPEAKERS], SPEAKERS)
     for name in SPEAKERS
 )
 
-# %%
-# | label: fig-teams
-# | caption: The village's win rate in per cent, with its 95% interval, for each pair of teams.
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Draw the figure
 rates = grid.query("team == 'village'").groupby(["werewolf", "village"]).won.apply(percent_interval)
 rates = rates.unstack().loc[list(SPEAKERS), list(SPEAKERS)]
-words = rates.map(lambda rate: rate.text(0).replace(" (", "\n("))
-fig, ax = plt.subplots(figsize=(6.5, 3.8))
-sns.heatmap(rates.map(lambda rate: rate.mean), annot=words, fmt="", cmap="Blues", cbar=False, ax=ax)
+words = rates.map(lambda rate: rate.text(0).replace(" (", "\n(").replace(" to ", "–"))
+ticks = {f"{axis}ticklabels": [name.replace(" ", "\n") for name in SPEAKERS] for axis in "xy"}
+ax = panel(3.3)
+sns.heatmap(
+    rates.map(lambda rate: rate.mean), annot=words, fmt="", cmap="Blues", cbar=False, ax=ax, **ticks
+)
 ax.set(xlabel="the village has", ylabel="the Werewolf has")
 ax.tick_params(length=0, rotation=0)
-keep_figure("teams")
+figure(
+    "teams",
+    "The village's win rate in per cent, with its 95% interval. In every row it does best with the MCTS plan.",
+)
 
 # %% [markdown]
-# Read [](#fig-teams) along a row for what a plan does for the village, and down a column for what it does for the
-# Werewolf. The table takes the first row and the first column, where the other team has no plan, and sets the MCTS
-# plan against each other speaker on the same games. Votes are those that a seat of the team receives, which is what the
-# agent plans for.
+# Read along a row for what a plan does for the village, and down a column for what it does for the
+# Werewolf. The table takes the first row and the first column, where the other team has no plan,
+# and compares the games [pair by pair](./glossary.md#paired).
 
 
-# %%
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Show the table
 def side(rows, name, team):
     """The games of this speaker's team against a team with no plan."""
     other = "werewolf" if team == "village" else "village"
@@ -151,21 +157,29 @@ gains = {
     for team in TEAMS
     for name in list(SPEAKERS)[:-1]
 }
+leads = pd.DataFrame(
+    {"as the": team, "the MCTS plan less": name, "points of wins": change(effect)}
+    | {"votes received": change(effect, "votes_received").text(2)}
+    for (team, name), effect in gains.items()
+)
 show(
-    pd.DataFrame(
-        {"as the": team, "the MCTS plan less": name, "points of wins": change(effect).text(1)}
-        | {"votes received": change(effect, "votes_received").text(2)}
-        for (team, name), effect in gains.items()
-    )
+    leads,
+    digits=1,
+    caption="The MCTS plan beside each other speaker. Votes are those that one seat of the team receives.",
 )
 
 # %% [markdown]
+# A plan drawn at random, or made by an untrained model, is worse than none. So the gain is not
+# just from saying more.
+#
 # ## More iterations, and other searches
 #
-# In the paper's Tables 2 and 3, a variant of the agent plays each side against its simplest baseline. We do the same
-# against the speaker with no plan. Its row with an LLM as the reasoner needs [a model of your own](./14_replication.ipynb).
+# In the paper's Tables 2 and 3, a variant of the agent plays each side against its simplest
+# baseline. We do the same against the speaker with no plan. Its row with an LLM as the reasoner
+# needs [a model of your own](./14_replication.ipynb).
 
-# %%
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# The experiment: play each variant on both sides
 usual = f"MCTS, {budget}"
 VARIANTS = {f"MCTS, {b}": player("multimind", budget=b) for b in other_budgets if b != budget}
 VARIANTS |= {f"{s}, {budget}": player("multimind", search=s, budget=budget) for s in searches}
@@ -176,10 +190,21 @@ for name in VARIANTS:
 variants = pd.concat(variants)
 
 
-# %% tags=["hide-input"]
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Draw the figure
 def both_sides(name):
     rows = pd.concat(side(variants, name, team) for team in TEAMS)
     return rows.groupby("game", as_index=False)[["won", "votes_received"]].mean()
+
+
+over_none = {
+    name: change(compare(both_sides(name), both_sides("no plan"))) for name in [usual, *VARIANTS]
+}
+plot_intervals(over_none, panel(2.5), "wins over no plan (points)")
+figure(
+    "searches",
+    "Each search and budget beside having no plan, over both sides, with 95% intervals. Every search gains, and it matters little which.",
+)
 
 
 def line(name):
@@ -188,28 +213,31 @@ def line(name):
         rows = side(variants, name, team)
         cells[f"{team}: wins, %"] = percent_interval(rows.won).text(0)
         cells[f"{team}: votes"] = rows.votes_received.mean()
-    return cells | {
-        f"{usual} less it, points": change(leads[name]).text(1) if name != usual else ""
-    }
+    behind = change(compare(both_sides(usual), both_sides(name)))
+    return cells | {f"{usual} less it, points": behind.text(1) if name != usual else ""}
 
 
-leads = {name: compare(both_sides(usual), both_sides(name)) for name in [*VARIANTS, "no plan"]}
-show(pd.DataFrame(map(line, [usual, *leads])), digits=2)
+show(
+    pd.DataFrame(map(line, [*over_none, "no plan"])),
+    digits=2,
+    caption="The same, laid out as the paper's tables are.",
+    folded=True,
+)
 
 # %% [markdown]
-# The last column is the paired difference in wins, over the mean of the two sides. In the recorded rows every search beats having no plan,
-# and it matters little which: random search does as well as MCTS, and 200 iterations as well as 1,000.
-#
 # ## Can a model simply learn a fixed deal?
 #
-# If the Werewolf is always in seat 1, a model that trains in that setting need not listen. The paper does not say in which
-# setting its self-play ran, so this is a risk and not a finding about it. We train its Transformer on self-play in `hard`,
-# and in `hard-shuffled`, with the seats' own numbers. A third model learns `hard` as this book usually trains, with the seats renumbered
-# in every epoch. Then all three hear games in which **all the talk is random**, and so says nothing of the cards. We ask
-# whom each model takes to be the most suspected.
+# If the Werewolf is always in seat 1, a model that trains in that setting need not listen. The
+# paper does not say in which setting its [self-play](./glossary.md#self-play) ran, so this is a
+# risk and not a finding about it.
+#
+# We train three Transformers: in `hard`, in `hard-shuffled`, and in `hard` with the seats
+# renumbered in every epoch, as this book usually does. Then all three hear games in which **all
+# the talk is random**, and so says nothing of the cards. Whom does each take to be the most
+# suspected?
 
-
-# %%
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# The experiment: train three models, and let them hear noise
 TAUGHT = {
     "hard": ("hard", False),
     "hard, with the seats renumbered": ("hard", True),
@@ -256,40 +284,62 @@ settings = {"games": learning_games, "epochs": learning_epochs, "seed": seed + 6
 settings["sizes"] = ["check", "full"]
 learned = results("teams-fixed-deal", learn_deals, settings, sample={"sizes": ["check"]})
 
-# %% tags=["hide-input"]
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Show the table
 learned = learned[learned["size"] == "full"].groupby("taught in", sort=False)
 names_one = learned.named.apply(percent_interval)
 shares = (100 * learned[["the dealt Werewolf", "the final Werewolf"]].mean()).add_prefix("% on ")
 shares["names one of the two, %"] = names_one.map(lambda rate: rate.text(0))
-show(shares.reset_index(), digits=0)
+show(
+    shares.reset_index(),
+    digits=0,
+    caption="Whom each model suspects after pure noise. One that knows nothing gives each seat 20%, and names one of the two 40% of the time.",
+)
 
 # %% [markdown]
-# A model that has learned nothing of the deal puts 20% of the suspicion on each seat, and names one of those two seats 40% of the
-# time. No model that plays on this
-# page has seen the setting: all learned from the shuffled deck.
+# The first model has learned the deal by heart, and the other two have not. No model that plays on
+# this page has seen the setting: all learned from the shuffled deck.
 #
 # ## The answer
-#
-# Against a team with no plan, the MCTS plan changes the village's wins by {eval}`change(gains["village", "no plan"]).text(1)` points,
-# and the Werewolf's by {eval}`change(gains["werewolf", "no plan"]).text(1)`. Against the same speaker with a random plan, the two
-# numbers are {eval}`change(gains["village", "random plan"]).text(1)` and {eval}`change(gains["werewolf", "random plan"]).text(1)`.
-# [The chapter on significance](./11_significance.ipynb) corrects these for their number.
-#
-# Hearing only noise, a model taught in the fixed deal names the dealt or the final Werewolf in {eval}`names_one["hard"].text(0)` per
-# cent of games, and one taught with the deal shuffled in {eval}`names_one["hard-shuffled"].text(0)`. With our renumbering, the figure is
-# {eval}`names_one["hard, with the seats renumbered"].text(0)`.
-#
-# These intervals cover the luck of the talk in **one** deal. They say nothing of other deals, and nor can the paper's numbers.
+
+# %% jupyter={"source_hidden": true} tags=["remove-input"]
+# What that shows, with the numbers of this run
+as_village, as_wolf = (change(gains[team, "no plan"]) for team in TEAMS)
+overturned(
+    {
+        "the village gains": as_village.low > 0,
+        "the Werewolf's gain is unclear": as_wolf.low < 0,
+        "a model learns a fixed deal": names_one["hard"].low > names_one["hard-shuffled"].high,
+    }
+)
+prose(f"""
+Yes, here it pays. A village of planners wins {as_village:.1f} [points](./glossary.md#points)
+more than a village with no plan. For the lone Werewolf the gain is {as_wolf:.1f}, which could be
+nothing. This is the paper's own design, and its claim holds up better here than anywhere else in
+the book. But the gain comes from having a trained model to search, and not from the kind of
+search.
+
+These intervals cover the luck of the talk in **one** deal. They say nothing of other deals, and
+nor can the paper's numbers. A fixed deal is also easy to leak: hearing only noise, a model
+taught in it names a Werewolf in {names_one["hard"]:.0f} per cent of games.
+""")
 
 # %% [markdown]
 # ## Exercises
-#
-# :::{exercise} Predict
-# How often does a village win in the `hard` setting if it says nothing, and always votes for seat 1?
-# :::
 
-# %% tags=["solution", "hide-cell"]
-# Always. A fixed deal is only a fair test of players who have never met it.
+# %% [markdown]
+# ### Exercise 1: Predict
+#
+# How often does a village win in the `hard` setting if it says nothing, and always votes for seat
+# 1?
+
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# Always, since that seat always ends as the Werewolf. A fixed deal is a fair test only of players
+# who have never met it. In the code, seats count from 0.
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 from multimind.players import SilentPlayer
 
 
@@ -301,9 +351,9 @@ class Memoriser(SilentPlayer):
 print(play_teams(Memoriser, "bayes", 20, setting="hard").groupby("team").won.mean().to_string())
 
 # %% [markdown]
-# :::{exercise} Write it
-# The paper gives each variant an overall win rate.
-# :::
+# ### Exercise 2: Write it
+#
+# The paper gives each variant an overall win rate. Work it out from the two cells.
 
 
 # %% tags=["attempt", "remove-output"]
@@ -314,8 +364,14 @@ def overall_rate(village_rate_with_it, village_rate_against_it):
 
 check(overall_rate)
 
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# As the Werewolf, the variant wins whenever the village does not. It plays as many games on each
+# side, so take the mean.
 
-# %% tags=["solution", "hide-cell"]
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 def overall_rate(village_rate_with_it, village_rate_against_it):
     """From the village's win rates when the variant is the village, and when it is the Werewolf. There are no draws."""
     return (village_rate_with_it + 1 - village_rate_against_it) / 2
@@ -324,14 +380,17 @@ def overall_rate(village_rate_with_it, village_rate_against_it):
 check(overall_rate)
 
 # %% [markdown]
-# :::{exercise} Investigate
+# ### Exercise 3: Investigate
+#
 # Is `hard` harder than `easy` for the plain speaker? Where do the shuffled settings fall?
-# :::
 
-# %% tags=["solution", "hide-cell"]
-# One deal can be far from typical, even of its own five cards.
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# It is harder, though fifty games leave wide intervals. The surprise is `hard-shuffled`, which has
+# the same five cards and is the easiest of all. One deal can be far from typical.
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 for name in ("easy", "hard", "hard-shuffled", None):
     rows = play_teams("bayes", "bayes", 50, seed=seed, setting=name).query("team == 'village'")
-    print(
-        f"{name or 'the whole deck'}: the village wins {percent_interval(rows.won).text(0)} per cent"
-    )
+    print(f"{name or 'the whole deck'}: the village wins {percent_interval(rows.won):.0f} per cent")

@@ -7,15 +7,16 @@
 # ---
 
 # %% [markdown]
-# # Does planning win games?
+# # 12. The tournament: does planning win games?
 #
-# The paper {cite:p}`zhang2025multimind` reports that its agent wins 49.8% of its games, against
-# 42.3% for the best of four LLM baselines. Those are the paper's numbers, for players with an LLM.
-# Here we ask the question underneath: with everything else held fixed, does a speaker win more
-# when a belief model plans what it adds? All the games that we play are **simulated**. This chapter gives the planner
-# one seat and the whole deck, and [the next](./07_teams.ipynb) gives it whole teams in the paper's setting.
+# The paper ([Zhang et al., 2025](./references.md#zhang-et-al-2025)) reports that its agent wins
+# 49.8% of its games, against 42.3% for the best of four LLM baselines. Here we ask the question
+# underneath: with everything else held fixed, does a speaker win more when a belief model plans
+# what it says? This chapter gives the planner one seat, and [the next](./07_teams.ipynb) gives it
+# whole teams. All the games that we play are **simulated**.
 
-# %% tags=["parameters"]
+# %% jupyter={"source_hidden": true} tags=["parameters", "hide-input"]
+# Parameters
 seed = 0
 n_games = 30  # played in this run
 players = ["multimind", "multimind-win", "bayes", "silent", "random"]
@@ -41,12 +42,12 @@ habit_games = 1000
 all_gpt4_games = False  # True fits `cloned` to all the games in your copy of the corpus
 refit_cloned = False
 
-# %% tags=["hide-input"]
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Imports
 import json
 import re
 from itertools import cycle, islice
 
-import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from scipy.stats import rankdata
@@ -63,12 +64,16 @@ from multimind.arena import (
 )
 from multimind.corpora import part_folder, read_games, study_games
 from multimind.display import (
-    COLOURS,
+    Interval,
     change,
+    diagram,
+    figure,
     interval,
-    keep_figure,
-    mean_interval,
+    overturned,
+    panels,
     percent_interval,
+    plot_intervals,
+    prose,
     show,
     use_style,
 )
@@ -85,7 +90,7 @@ from multimind.results import made, results
 use_style()
 
 # %% [markdown]
-# ## One table
+# ## A first try
 #
 # | Player | Talks | Votes |
 # |---|---|---|
@@ -95,10 +100,11 @@ use_style()
 # | `multimind` | as `bayes` does, plus what the paper's search plans, to be suspected least | on its posterior |
 # | `multimind-win` | as [our planner](./12_beyond.ipynb) plans, for its team to win | as it plans |
 #
-# We start with one of each, moving on a seat with every game. A draw counts as no win.
+# The obvious experiment seats one of each, and moves them on by a seat with every game. A draw
+# counts as no win.
 
-
-# %%
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Apply the parameters to each kind of player
 USUAL = {
     "multimind": {"checkpoint": "auto", "budget": 500, "depth": 3, "emotions": "both"},
     "multimind-win": {"checkpoint": "auto", "budget": 100},
@@ -108,8 +114,6 @@ CHOSEN = {
     "multimind-win": {"checkpoint": win_checkpoint, "budget": win_budget},
 }
 size = table_size(n_players, deck)
-
-
 CONTROLS = {
     "random-plan": {
         "checkpoint": "selfplay" if size == 5 else "tables",
@@ -139,35 +143,47 @@ def filling(kinds):
 
 kinds = {seated(kind): kind for kind in players}
 TABLE = {"rules": rules, "deck": deck or None, "setting": setting or None}
+
+# %%
 table = Table(filling([seated(kind) for kind in players]), seed + 100, **TABLE)
 games = list(read_games(games_file) if games_file else play_games(table, n_games, workers=workers))
 live = seat_rows(games).replace({"player": kinds})
 ranking = standings(live)
-show(ranking)
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Show the standings
+show(
+    ranking.drop(columns="fallbacks"),
+    digits=2,
+    caption="A few games. Low and high are the ends of each win rate's 95% interval.",
+)
 if caution := fallback_warning(live):
     print(caution)
 
+# %% jupyter={"source_hidden": true} tags=["remove-input"]
+# What that shows, with the numbers of this run
+prose(f"""
+After these {len(games)} games ({games[0].source}), the [intervals](./glossary.md#interval) are
+about {100 * (ranking.high - ranking.low).mean():.0f} [points](./glossary.md#points) wide, and
+the gain that we are looking for is 7.5. We need many more games, and a design that wastes none
+of them. We also need opponents that the planner's model has never seen.
+""")
+
 # %% [markdown]
-# After these {eval}`len(games)` games ({eval}`games[0].source`), the intervals are about
-# {eval}`f"{100 * (ranking.high - ranking.low).mean():.0f}"` points wide, and the paper's gain is 7.5.
-# We need many more games, and a design that wastes none of them. We also need opponents that the
-# planner's model has never seen.
-#
 # ## A second kind of opponent
 #
 # The belief model learned from `bayes` players, so beating them proves little. `cloned` is fitted
-# instead to the **GPT-4** games of {cite:t}`jin2024learning`, as our perceiver reads them. It has no
-# posterior, only three kinds of habit:
+# instead to the **GPT-4** games of [Jin et al. (2024)](./references.md#jin-et-al-2024), as our
+# perceiver reads them. It has no posterior, only habits: how often it lies about its card, what it
+# says of each other player, and whom it votes for. Those habits depend on simple signs, such as
+# "claims another's card" or "accused me".
 #
-# - how often it tells the truth, lies or keeps quiet about its card;
-# - a multinomial logit for what it says of each other player;
-# - a conditional logit for its vote.
-#
-# Both logits read simple signs, such as "claims another's card" or "accused me". `fit_habits` fits all
-# three. The shipped habits are frozen, so that a better perceiver does not change the opponent. `refit_cloned` fits them anew.
+# The shipped habits are frozen, so that a better perceiver does not change the opponent. The
+# parameter `refit_cloned` fits them anew.
 
 
-# %%
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# The experiments: count the habits of GPT-4, cloned and bayes
 def habits_of(game, player):
     """One row for each seat: what it claimed, whom it accused, and how the vote went."""
     outcome, votes = game.replay(), dict(game.cast_votes())
@@ -207,7 +223,6 @@ def simulate(games, seed):
     return pd.DataFrame(row for game, kind in played for row in habits_of(game, kind))
 
 
-# %%
 refit = refit_cloned or all_gpt4_games
 real = results(
     "habits-gpt4",
@@ -219,46 +234,42 @@ real = results(
     sample={"fit": False},
 )
 USUAL["cloned"], CHOSEN["cloned"] = {"habits": "cloned"}, {"habits": made(real, "cloned")}
-
-# %%
 settings = {"games": habit_games, "seed": seed}
 ours = results(
     "habits-simulated", simulate, settings, models=[made(real, "cloned")], sample={"games": 5}
 )
 
-# %% tags=["hide-input"]
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Show the table
 habits = pd.concat([real, ours]).melt(["player", "game", "deal", "seat"], var_name="habit").dropna()
 
 
 def cell(rows):
     if rows.name[0] == "accusations a statement":
         return interval(rows.value, rows.deal)
-    return percent_interval(rows.value, rows.deal).text(0) + "%"
+    return percent_interval(rows.value, rows.deal).text(0)
 
 
 cells = habits.groupby(["habit", "player"]).apply(cell)
-show(cells.unstack().loc[habits.habit.unique(), ["GPT-4", "cloned", "bayes"]].reset_index())
-
-# %% tags=["remove-cell"]
-means = habits.pivot_table("value", "habit", "player")
-closer = ((means.cloned - means["GPT-4"]).abs() < (means.bayes - means["GPT-4"]).abs()).sum()
-hits = means.loc["village votes that hit a Werewolf"]
+cells = cells.unstack().loc[habits.habit.unique(), ["GPT-4", "cloned", "bayes"]].reset_index()
+show(
+    cells,
+    caption="Three kinds of player. All rows but the accusations are in per cent, and intervals are clustered by deal.",
+)
 
 # %% [markdown]
-# Intervals are clustered by deal. `cloned` is nearer to GPT-4 than `bayes` is on {eval}`closer` of
-# these {eval}`len(means)` counts. The last two rows were not fitted: they come out of five clones
-# talking to each other. Their village finds a Werewolf with {eval}`f"{hits.cloned:.0%}"` of its
-# votes, that of `bayes` with {eval}`f"{hits.bayes:.0%}"`, and GPT-4's with {eval}`f"{hits['GPT-4']:.0%}"`. On both of those rows
-# `bayes` is the nearer to GPT-4. So `cloned` is no stand-in for it: it is a second kind of listener, which no planner's model learned from.
+# `cloned` talks much as GPT-4 does, as the first four rows show. The last two were not fitted, and
+# there it falls well short: five clones are poor at finding a Werewolf. So it is no stand-in for
+# GPT-4. It is a second kind of listener, which the paper's planner did not learn from.
 #
-# ## The paper's Table 1, for our players
+# ## The paper's design
 #
-# The paper seats its five kinds at random, so that a game may have two of one kind and none of
-# another. We do the same for {eval}`f"{mixed_games:,}"` games, and split the seats by the team
-# that they ended on.
+# The paper's Table 1 seats its five kinds at random, so that a game may have two of one kind and
+# none of another. We do the same with ours.
 
 
-# %%
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# The experiment: mixed tables
 def mixed_table(kinds, seed, n_players, **table):
     return Table(filling(kinds), seed, seating="random", **table)
 
@@ -269,7 +280,6 @@ def play_mixed(games, work=None, **settings):
     return rows.replace({"player": kinds})
 
 
-# %%
 settings = {"kinds": {seated(kind): kind for kind in mixed_players}, "seed": seed + 6100}
 settings |= {"n_players": size} | TABLE
 models = mixed_table(**settings).model_names()
@@ -278,7 +288,8 @@ mixed = results(
 )
 
 
-# %% tags=["hide-input"]
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Show the tables
 def rate(rows):
     return percent_interval(rows.won, rows.game).text(0)
 
@@ -291,29 +302,53 @@ def line(kind, rows):
 
 
 order = mixed.groupby("player").won.mean().sort_values(ascending=False).index
-show(pd.DataFrame(line(kind, mixed[mixed.player == kind]) for kind in order), digits=2)
-
-# %% [markdown]
-# Head to head, we look only at pairs of seats that ended on opposite teams. A cell is how often the
-# row's kind won such a meeting, in per cent. Intervals are clustered by game.
-
-# %% tags=["hide-input"]
+standing = pd.DataFrame(line(kind, mixed[mixed.player == kind]) for kind in order)
+wins = standing.drop(columns=standing.filter(like="votes").columns)
+show(
+    wins,
+    best={"wins, %": max},
+    caption=f"Win rates in {mixed_games:,} mixed games, overall and by the team that a seat ended on.",
+)
+show(
+    standing.filter(regex="player|votes"),
+    digits=2,
+    caption="The votes that each kind received.",
+    folded=True,
+)
 meetings = mixed.merge(mixed, on="game", suffixes=("", "_rival"))
 meetings = meetings.query("team != team_rival and player != player_rival")
 duels = pd.Series({pair: rate(rows) for pair, rows in meetings.groupby(["player", "player_rival"])})
 duels = duels.unstack().reindex(index=order, columns=order)
-show(duels.rename_axis(index="wins against", columns=None).reset_index())
+caption = (
+    "Head to head: how often the row's kind won, in per cent, when the two were on opposite teams."
+)
+show(
+    duels.rename_axis(index="wins against", columns=None).reset_index(),
+    caption=caption,
+    folded=True,
+)
 
 # %% [markdown]
-# ## One seat at a time
+# The two planners come first. But `multimind` and `bayes` have intervals that overlap, because at
+# a mixed table a player's luck includes its card and who else turned up.
 #
-# At a mixed table a player's luck includes who else turned up. So for our main comparison each
-# player in turn joins opponents who are all of one kind. Every arm meets the same
-# {eval}`f"{arm_games:,}"` deals in the same seats, and makes the same night moves, so we can compare
-# them game by game. The comparisons, their sizes and their seed were
+# ## Paired games
+#
+# We can take most of that luck out. Each player in turn joins opponents who are all of one kind,
+# and its run of games is called an [arm](./glossary.md#arm). Every arm meets the same deals in the
+# same seats, and makes the same night moves. So the games are [paired](./glossary.md#paired), and
+# we can compare them one by one.
+
+# %% jupyter={"source_hidden": true} tags=["remove-input"]
+# A diagram
+diagram(
+    "paired", "Paired games. A lucky deal helps both arms, and so it drops out of their difference."
+)
+
+# %% [markdown]
+# A planned speaker has to be compared with the same speaker unplanned, so these arms are all
+# `bayes` underneath. The comparisons, their sizes and their seed were
 # [fixed before the run](./plan.md).
-#
-# A planned speaker has to be compared with the same speaker unplanned, so these arms are all `bayes` underneath:
 #
 # | Arm | Adds to what `bayes` would say |
 # |---|---|
@@ -323,11 +358,12 @@ show(duels.rename_axis(index="wins against", columns=None).reset_index())
 # | `paper-recipe` | The MCTS plan of `selfplay`, which was trained as the paper's model was |
 # | `multimind` | The MCTS plan of [our model](./04_actor.ipynb) |
 #
-# `literal` recites its plan and tells no story. It is not the paper's agent, and is here to show what an actor is for. `insider` is
+# Two more are here for later chapters. `literal` recites its plan and tells no story. `insider` is
 # `multimind-win` with [a model that learned from `bayes` alone](./12_beyond.ipynb).
 
 
-# %%
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# The experiment: one arm
 def scored(game, seat, scorers):
     """How well each model's last B forecasts the other players' votes."""
     voters = [voter for voter, _ in game.cast_votes() if voter != seat]
@@ -373,161 +409,169 @@ everyone = list(dict.fromkeys([*arms, *controls, "bayes"]))
 seats = pd.concat([arm(kind, rival) for rival in ("bayes", "cloned") for kind in everyone])
 
 # %%
-# | label: fig-tournament
-# | caption: Win rate and votes received in one seat among opponents of one kind, with 95% intervals. Every arm plays the same deals.
-fig, axes = plt.subplots(2, 2, figsize=(8, 6), sharey=True, sharex="col")
-settings = {"bayes": "among bayes", "cloned": "among cloned"}
-for pair, (opponent, title) in zip(axes, settings.items(), strict=True):
-    for ax, column in zip(pair, ["won", "votes_received"], strict=True):
-        for place, kind in enumerate(everyone):
-            rows = seats[(seats.player == kind) & (seats.opponent == opponent)]
-            found = percent_interval(rows.won) if column == "won" else mean_interval(rows[column])
-            mean, low, high = found
-            colour = COLOURS.get(kind.split(":")[0])
-            ax.errorbar(mean, place, xerr=[[mean - low], [high - mean]], fmt="o", color=colour)
-        ax.set(title=title, ylim=(len(everyone) - 0.5, -0.5))
-        ax.set_yticks(range(len(everyone)), everyone)
-axes[1, 0].set(xlabel="wins, %")
-axes[1, 1].set(xlabel="votes received a game")
-keep_figure("tournament")
-
-# %% [markdown]
-# The intervals in [](#fig-tournament) treat each arm alone. The paired differences from `bayes`
-# are tighter, because the luck of the deal cancels. We also split the wins by the team that the
-# seat ended on.
-
-# %% tags=["hide-input"]
 by_arm = dict(list(seats.groupby(["opponent", "player"], sort=False)))
-over_bayes = {
-    (opponent, kind): compare(rows, by_arm[opponent, "bayes"])
-    for (opponent, kind), rows in by_arm.items()
-}
-show(
-    pd.DataFrame(
-        {"among": opponent, "player": kind, "wins %": 100 * rows.won.mean()}
-        | {f"as {team}": 100 * part.won.mean() for team, part in rows.groupby("team")}
-        | {
-            title: ""
-            if kind == "bayes"
-            else change(over_bayes[opponent, kind], measure).text(digits)
-            for title, measure, digits in [
-                ("points over bayes", "won", 1),
-                ("votes over bayes", "votes_received", 2),
-            ]
-        }
-        for (opponent, kind), rows in by_arm.items()
-    ),
-    digits=1,
-)
 
 
-# %% [markdown]
-# The plan's own tests set `multimind` against each of its controls. [The chapter on significance](./11_significance.ipynb) corrects
-# them for their number.
-
-
-# %% tags=["hide-input"]
 def lead(kind, other, opponent, measure="won"):
-    if (opponent, kind) not in by_arm or (opponent, other) not in by_arm:
-        return "(not run)"
-    effect = compare(by_arm[opponent, kind], by_arm[opponent, other])
-    if measure not in effect.index:
-        return ""
-    return change(effect, measure).text(2 if measure == "votes_received" else 1)
+    """One arm less another, game by game, with its 95% interval."""
+    return change(compare(by_arm[opponent, kind], by_arm[opponent, other]), measure)
 
 
-MEASURES = {
-    "points of wins": "won",
-    "votes received": "votes_received",
-    "true suspicion": "suspicion",
-}
-show(
-    pd.DataFrame(
-        {"among": opponent, "multimind less": other}
-        | {
-            title: lead("multimind", other, opponent, measure)
-            for title, measure in MEASURES.items()
-        }
-        for opponent in ("bayes", "cloned")
-        for other in ("bayes", "random-plan", "untrained", "paper-recipe", "silent")
-    )
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Draw the figure
+OPPONENTS = ["bayes", "cloned"]
+for ax, opponent in zip(panels(2, 3.1, "x"), OPPONENTS, strict=True):
+    gains = {kind: lead(kind, "bayes", opponent) for kind in everyone if kind != "bayes"}
+    plot_intervals(gains, ax, "wins over bayes (points)")
+    ax.set(title=f"among {opponent}")
+figure(
+    "tournament",
+    f"Each player beside the unplanned speaker, on the same {arm_games:,} deals, with 95% intervals. The paper's planner sits on the line, with its controls.",
 )
 
 # %% [markdown]
-# ## Is it still the same speaker?
-#
-# If planning made the agent change its story, the arms would differ in more than the plan. Here is how often the seat claims more than
-# one card in a game.
+# Talking matters: silence and random talk lose heavily. But the four arms that add a plan to
+# `bayes` cannot be told from it. The votes that they receive are a finer measure, and are what
+# they plan for.
 
-# %% tags=["hide-input"]
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Draw the figure, and fold the numbers
+PLANS = [
+    kind for kind in ("random-plan", "untrained", "paper-recipe", "multimind") if kind in everyone
+]
+for ax, opponent in zip(panels(2, 2, "x"), OPPONENTS, strict=True):
+    votes = {kind: lead(kind, "bayes", opponent, "votes_received") for kind in PLANS}
+    plot_intervals(votes, ax, "votes received, over bayes")
+    ax.set(title=f"among {opponent}")
+figure(
+    "votes-received",
+    "Any plan draws fewer votes than none, probably because it accuses others more. A trained model draws fewer still.",
+)
+numbers = pd.DataFrame(
+    {"among": opponent, "player": kind, "wins %": 100 * rows.won.mean()}
+    | {f"as {team}": 100 * part.won.mean() for team, part in rows.groupby("team")}
+    | {"points over bayes": lead(kind, "bayes", opponent)}
+    | {"votes over bayes": lead(kind, "bayes", opponent, "votes_received").text(2)}
+    for (opponent, kind), rows in by_arm.items()
+)
+show(numbers, digits=1, caption="Both figures in numbers, with the wins by team.", folded=True)
+tests = pd.DataFrame(
+    {
+        "among": opponent,
+        "multimind less": other,
+        "points of wins": lead("multimind", other, opponent),
+    }
+    | {"votes received": lead("multimind", other, opponent, "votes_received").text(2)}
+    | {
+        "true suspicion": lead("multimind", other, opponent, "suspicion")
+        if opponent == "bayes"
+        else ""
+    }
+    for opponent in OPPONENTS
+    for other in ("bayes", "random-plan", "untrained", "paper-recipe", "silent")
+    if {"multimind", other} <= set(everyone)
+)
+show(tests, digits=1, caption="The agent beside each of its controls.", folded=True)
+
+# %% [markdown]
+# ## Two checks
+#
+# If planning made the agent change its story, the arms would differ in more than the plan. It does
+# not: every one of them claims a second card about as seldom as `bayes` does.
+#
+# A search also pushes its model to where it is most wrong, so the model might forecast worse in
+# games where the planner plays. We turn each model's last belief matrix into a forecast of the
+# others' votes, and score it by the [log loss](./glossary.md#log-loss), which
+# [chapter 14](./08_calibration.ipynb) explains. The paper's recipe does get a little worse among
+# `bayes`, and our model does not.
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Show both checks
 counted = seats.dropna(subset="cards_claimed").groupby(["player", "opponent"], sort=False)
 several = counted.cards_claimed.apply(lambda cards: percent_interval(cards > 1).text(1)).unstack()
-show(several.add_prefix("% of games, among ").reset_index())
-
-# %% [markdown]
-# ## Does B still predict the votes?
-#
-# A search pushes its model to where it is most wrong, so a model may forecast worse in games where the planner plays. We turn each
-# model's last $B$ into a forecast of the other players' votes, in the games of two arms. The **log loss** is minus the logarithm of the
-# chance given to the real vote: lower is better, and at a table of five a guess gets 1.39. The rank correlation between the chances and the
-# votes is taken game by game, and cannot pass 0.75. [The calibration chapter](./08_calibration.ipynb) explains both.
-
-# %% tags=["hide-input"]
 show(
-    pd.DataFrame(
-        {"among": opponent, "the seat is": kind, "model": SCORERS[model]}
-        | {
-            "log loss": interval(rows[f"{model} loss"]),
-            "rank correlation": interval(rows[f"{model} rho"]),
-        }
-        for (opponent, kind), rows in by_arm.items()
-        for model in SCORERS
-        if kind in ("bayes", "multimind")
-    )
+    several.add_prefix("% of games, among ").reset_index(),
+    caption="How often the seat claims more than one card.",
+    folded=True,
+)
+forecasts = pd.DataFrame(
+    {"among": opponent, "the seat is": kind, "model": SCORERS[model]}
+    | {
+        "log loss": interval(rows[f"{model} loss"]),
+        "rank correlation": interval(rows[f"{model} rho"]),
+    }
+    for (opponent, kind), rows in by_arm.items()
+    for model in SCORERS
+    if kind in ("bayes", "multimind")
+)
+show(
+    forecasts,
+    caption="How well each model forecasts the votes. A guess loses 1.39, and the correlation cannot pass 0.75.",
+    folded=True,
 )
 
 # %% [markdown]
 # ## The answer
-#
-# The agent is well off the floor: it beats silence by {eval}`lead("multimind", "silent", "bayes")` points among `bayes`.
-#
-# What it plans for is to escape suspicion. Beside the same speaker with no plan, the votes that it receives change by
-# {eval}`lead("multimind", "bayes", "bayes", "votes_received")` a game among `bayes`, and by
-# {eval}`lead("multimind", "bayes", "cloned", "votes_received")` among `cloned`. Part of that comes from merely saying more: for a random plan the
-# two numbers are {eval}`lead("random-plan", "bayes", "bayes", "votes_received")` and {eval}`lead("random-plan", "bayes", "cloned", "votes_received")`.
-#
-# Fewer votes need not mean more wins. A villager who turns suspicion away may only turn it on to another villager. The plan changes the
-# wins by {eval}`lead("multimind", "bayes", "bayes")` points among `bayes`, and by {eval}`lead("multimind", "bayes", "cloned")` among `cloned`. With the
-# paper's recipe for the model, the two are {eval}`lead("paper-recipe", "bayes", "bayes")` and {eval}`lead("paper-recipe", "bayes", "cloned")`.
-#
-# `insider`, which plans for its team, is at {eval}`lead("insider", "bayes", "bayes")` points among `bayes` and
-# {eval}`lead("insider", "bayes", "cloned")` among `cloned`. A model of other minds is a model of *some* minds, and the gap between
-# those two numbers is how much of its skill belongs to the opponents that it learned from. `multimind-win` learned from many kinds, these two
-# among them, and is at {eval}`lead("multimind-win", "bayes", "bayes")` and {eval}`lead("multimind-win", "bayes", "cloned")`. Its test among
-# kinds that it has not met is in [its own chapter](./12_beyond.ipynb).
-#
-# The paper's authors could fairly object that our listeners are not LLMs. A `bayes` listener is moved mostly by stories, which the plan leaves
-# alone, and an LLM may be far easier to sway with an accusation. So none of this ranks the paper's LLM agent: that takes
-# [a model of your own](./14_replication.ipynb).
+
+
+# %% jupyter={"source_hidden": true} tags=["remove-input"]
+# What that shows, with the numbers of this run
+def over_bayes(kind, opponent="bayes", measure="won"):
+    not_run = Interval(0, -np.inf, np.inf)
+    return lead(kind, "bayes", opponent, measure) if kind in everyone else not_run
+
+
+plan_gains = [over_bayes("multimind", opponent) for opponent in OPPONENTS]
+fewer = -over_bayes("multimind", measure="votes_received")
+overturned(
+    {
+        "the plan draws fewer votes": fewer.low > 0,
+        "it wins no more": all(gain.low < 0 < gain.high for gain in plan_gains),
+        "planning to win gains": over_bayes("multimind-win").low > 0,
+    }
+)
+prose(f"""
+Not for one player among these opponents. The plan does what it is asked to: the agent draws
+{fewer:.2f} fewer votes a game among `bayes`. But its win rate moves by only {plan_gains[0]:.1f}
+points there, and by {plan_gains[1]:.1f} among `cloned`. That rules out a gain of anything like
+7.5. A villager who turns suspicion away may only turn it on to another villager.
+
+What does win is to plan for the win. `multimind-win` gains {over_bayes("multimind-win"):.1f}
+points among `bayes`, and {over_bayes("multimind-win", "cloned"):.1f} among `cloned`. It has met
+both kinds, and [chapter 22](./12_beyond.ipynb) tests it on strangers.
+
+The paper's authors could fairly object that our listeners are not LLMs. A `bayes` listener is
+moved mostly by stories, which the plan leaves alone, and an LLM may be far easier to sway with
+an accusation. So none of this ranks the paper's LLM agent: that takes
+[a model of your own](./14_replication.ipynb).
+""")
 
 # %% [markdown]
 # ## Exercises
+
+# %% [markdown]
+# ### Exercise 1: Predict
 #
-# :::{exercise} Predict
 # Five copies of one player share a table. Does each win half of its games? Work it out from the
 # games of `bayes` among `bayes`.
-# :::
 
-# %% tags=["solution", "hide-cell"]
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# No. The village has more seats than the Werewolves, and wins more often, so the average seat wins
+# more than half. A draw is a win for nobody. That is why we compare with a control, and never with
+# 50%.
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 # No. The teams differ in size and in luck, and a draw is a win for nobody.
 alike = by_arm["bayes", "bayes"]
 print("It wins", percent_interval(alike.won).text(1), "per cent.")
 show(alike.groupby("team").won.agg(seats="size", win_rate="mean").reset_index())
 
 # %% [markdown]
-# :::{exercise} Write it
+# ### Exercise 2: Write it
+#
 # Give the standard error of a paired difference.
-# :::
 
 
 # %% tags=["attempt", "remove-output"]
@@ -538,8 +582,14 @@ def paired_error(first, second):
 
 check(paired_error)
 
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# Subtract first, game by game, and then treat the differences as one sample. Combining the two
+# arms' own errors would count the luck of the deal, which pairing has removed.
 
-# %% tags=["solution", "hide-cell"]
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 def paired_error(first, second):
     """Two arrays of results, on the same deals in the same order."""
     gaps = first - second
@@ -549,12 +599,18 @@ def paired_error(first, second):
 check(paired_error)
 
 # %% [markdown]
-# :::{exercise} Investigate
-# With which cards does the literal actor fall furthest behind `bayes`? What do those cards have
-# in common?
-# :::
+# ### Exercise 3: Investigate
+#
+# With which cards does the literal actor fall furthest behind `bayes`? What do those cards have in
+# common?
 
-# %% tags=["solution", "hide-cell"]
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# It loses most with the Troublemaker, and then the Robber. Those are the players who moved cards,
+# and the table needs to hear which. The eight actions cannot say that.
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 # Look at whether a card gives its holder a night to report, which the eight actions cannot do.
 script = by_arm["bayes", "bayes"]
 planner = by_arm.get(("bayes", "literal"), script)

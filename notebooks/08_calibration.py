@@ -7,15 +7,16 @@
 # ---
 
 # %% [markdown]
-# # Does the model predict real votes?
+# # 14. Calibration: does the model predict real votes?
 #
-# The whole agent rests on $B$ tracking what the others think, and the paper
-# {cite:p}`zhang2025multimind` never checks that it does. We cannot look inside a real player, but
-# we can see whom they vote for. So we turn $B$ into a forecast of the vote and score it, on
-# **simulated** players, on **GPT-4** and on **people**. One plain measure is the Spearman
-# correlation, for which we take under 0.3 to be weak. We give that, and better scores beside it.
+# The whole agent rests on its [belief matrix](./glossary.md#belief-matrix) tracking what the
+# others think, and the paper ([Zhang et al., 2025](./references.md#zhang-et-al-2025)) never checks
+# that it does. We cannot look inside a real player, but we can see whom they vote for. So we turn
+# the matrix into a forecast of the vote, and score it on **simulated** players, on **GPT-4** and
+# on **people**.
 
-# %% tags=["parameters"]
+# %% jupyter={"source_hidden": true} tags=["parameters", "hide-input"]
+# Parameters
 seed = 0
 n_games = 100  # of each simulated kind, played and forecast in this run
 checkpoint = "selfplay"  # the model for those games. Any other is scored on real votes too
@@ -34,14 +35,14 @@ stage_folds = [0, 1, 2, 3, 4]  # for the paper's second stage
 stage_epochs = 35
 all_corpus_games = False  # True uses all the games in your copy, in new folds
 
-# %% tags=["hide-input"]
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Imports
 from functools import partial
 
-import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from scipy.special import xlogy
-from scipy.stats import spearmanr
+from scipy.stats import rankdata
 
 from multimind.arena import Table, play_games, results
 from multimind.corpora import (
@@ -55,13 +56,16 @@ from multimind.corpora import (
     study_games,
 )
 from multimind.display import (
-    COLOURS,
     Replay,
     bootstrap_interval,
+    figure,
     interval,
-    keep_figure,
     mean_interval,
+    overturned,
+    panels,
     percent_interval,
+    plot_intervals,
+    prose,
     show,
     use_style,
 )
@@ -97,7 +101,8 @@ from multimind.reasoner import (
 use_style()
 
 
-# %% tags=["hide-input"]
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# The experiments: fit each forecaster on four folds, and forecast the fifth
 def keywords_for(games, share):
     """The baseline is fitted anew for each share of the talk."""
     return fit_keywords(
@@ -109,7 +114,6 @@ def chance(talk, players):
     return (1 - np.eye(len(players))) / (len(players) - 1)
 
 
-# %% tags=["hide-input"]
 def fit_all(games, stop_on, epochs, seed, quick=False):
     """The forecasters that are fitted once. `quick` keeps to the one that needs no training."""
     models = {"self-play only": load_model("tables")}
@@ -123,7 +127,6 @@ def fit_all(games, stop_on, epochs, seed, quick=False):
     return fitted, models
 
 
-# %% tags=["hide-input"]
 SHARES = [0.2, 0.4, 0.6, 0.8, 1.0]
 METHODS = [
     "chance",
@@ -231,17 +234,17 @@ def follow_story(game, epochs, seed):
 # %% [markdown]
 # ## One real game
 #
-# This is one of the **GPT-4** games of {cite:t}`jin2024learning`. We may not reprint its talk, so you
-# see it as the model does, as triplets, and under our own names. Step through it, and ask yourself
-# whom you would expect each player to vote for.
+# This is one of the **GPT-4** games of [Jin et al. (2024)](./references.md#jin-et-al-2024). We may
+# not reprint its talk, so you see it as the model does, as acts, and under our own names. Step
+# through it, and ask yourself whom you would expect each player to vote for.
 
-# %%
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Load the game, and replay it
 settings = {"game": story_game, "epochs": corpus_epochs, "seed": corpus_seed}
 STARTS, GPT4 = ["tables", "tables-extended"], [part_folder("gpt4")]
 story = results("votes-story", follow_story, settings, models=[*STARTS, "perceiver"], corpora=GPT4)
 
 
-# %% tags=["hide-input"]
 def statement_of(row):
     pairs = [act.split(":") for act in row.acts.split() if act != "none"]
     acts = tuple(Act(Action(action), int(target)) for action, target in pairs)
@@ -256,43 +259,41 @@ forecasts = story.filter(regex=r"p\d").to_numpy().reshape(-1, 5, 5)
 called = sum(forecasts[-1, voter].argmax() == target for voter, target in game.cast_votes())
 Replay(game, forecasts, "The forecast that each row's player votes for each column's.")
 
-# %% [markdown]
-# At the end, the forecast's favourite is right for {eval}`called` of the
-# {eval}`len(game.cast_votes())` votes. One game shows how it works, and nothing more.
+# %% jupyter={"source_hidden": true} tags=["remove-input"]
+# What that shows, with the numbers of this run
+prose(f"""
+At the end, the forecast's favourite is right for {called} of the {len(game.cast_votes())} votes.
+One game shows how it works, and nothing more.
+""")
 
 # %% [markdown]
-# ## Seven forecasters
-#
-# Each gives every voter a probability for each other player, from public talk alone. No card, vote
-# or private word is ever an input.
-#
-# | Name | What it is |
-# |---|---|
-# | chance | Every other player alike |
-# | keywords | A conditional logit on nine counts: who named, accused or cleared whom, by a list of words. This is the baseline to beat |
-# | self-play only | The paper's model after its first stage. Its diagonal is dropped, and it has seen no vote |
-# | votes only | The same model, trained from scratch on the votes of the games at hand |
-# | fine-tuned | Self-play and then those votes. The paper's second stage has other labels, which we try further down |
-# | + extended | **Our extension:** the same, with tokens for night reports, mentions and calls for a vote |
-# | + tally | **Our extension:** a geometric mean of the last one (30%) and a conditional logit on counts of the perceiver's findings (70%) |
-#
-# The folds were fixed before anything was fitted, and keep the games of a deal or a video together.
-# All that is learned, from the perceiver's classifier to the epoch at which to stop, is learned
-# within the four training folds. Every forecast on this page is for a game outside them. The code is folded at
-# the top of the page.
-#
 # ## How to score a forecast
 #
-# If a voter's target got the probability $p$, the **log loss** is $-\ln(p)$. It is our main score:
-# lower is better, and only honest probabilities do well on it. The **Brier** score is the squared
-# error, summed over the possible targets. **Top-1** is how often the favourite got the vote, with
-# ties shared. **Spearman** ranks all pairs of voter and target by $p$ and by whether that vote was
-# cast. It cannot pass 0.75 at a table of five, and mixing table sizes lifts even chance above zero.
+# Suppose that a forecaster gave the probability $p$ to the vote that was really cast. Its
+# [log loss](./glossary.md#log-loss) is
 #
-# Votes in one deal or one video are not independent, so all intervals are clustered by those.
-
+# $$ -\ln p . $$
+#
+# That is our main score, in units called [nats](./glossary.md#nat). Lower is better. Guessing
+# evenly among four players loses $\ln 4 = 1.39$, and being sure and wrong loses far more, so only
+# honest probabilities do well.
 
 # %%
+for p in (0.9, 0.5, 0.25, 0.01):
+    print(f"a vote that was given {p:.0%} loses {-np.log(p):.2f} nats")
+
+# %% [markdown]
+# The tables have three more scores. The **Brier** score is the squared error of the probabilities.
+# **Top-1** is how often the favourite got the vote. The **Spearman** correlation asks whether
+# likelier votes were cast more often. We take under 0.3 to be weak. It cannot pass 0.75 at a table
+# of five, and mixing table sizes lifts even chance above zero.
+#
+# Votes in one deal or one video are not independent, so all our intervals are
+# [clustered](./glossary.md#clustered-interval) by those.
+
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# The four scores
 def by_vote(rows):
     """From one row for each possible target to one for each vote, with its scores."""
     keys = ["part", "fold", "group", "game", "percent", "method", "voter", "team"]
@@ -311,7 +312,7 @@ def spearman(rows, draws=200):
     """With a 95% interval, from resampling whole deals or videos."""
 
     def rho(pairs):
-        return spearmanr(pairs)[0] if np.ptp(pairs[:, 0]) else 0.0
+        return np.corrcoef(rankdata(pairs[:, 0]), pairs[:, 1])[0, 1] if np.ptp(pairs[:, 0]) else 0.0
 
     return bootstrap_interval(rho, rows[["p", "voted"]], rows.group, draws=draws, seed=seed)
 
@@ -331,16 +332,16 @@ def scorecard(rows, by="method"):
 
 
 # %% [markdown]
-# ## Simulated players
-#
-# We begin where the model should do best. In this run, five `bayes` players and then five `cloned`
-# players play {eval}`n_games` **simulated** games, and the self-play model forecasts their votes.
+# We begin where the model should do best, on **simulated** players.
 
 # %%
 yours = reasoner or checkpoint
 model = {"yours": partial(transformer_forecast, belief_model(yours))}
 tables = {kind: Table([kind] * 5, seed + 600) for kind in ("bayes", "cloned")}
 sources = {kind: play_games(table, n_games, progress=False) for kind, table in tables.items()}
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Forecast their votes, and show the scores
 if games_file:
     sources["from your file"] = map(perceive, read_games(games_file))
 live = pd.DataFrame(
@@ -349,13 +350,45 @@ live = pd.DataFrame(
     for game in played
     for row in forecast_rows(game, 1, model)
 )
-show(scorecard(live, by="part").rename(columns={"part": "players"}))
+show(
+    scorecard(live, by="part").rename(columns={"part": "players"}),
+    caption="The model's forecasts of simulated votes.",
+)
 
 # %% [markdown]
-# Chance has a log loss of $\ln(4)$, which is {eval}`f"{np.log(4):.2f}"`. Now all seven forecasters, given
-# about as many games to learn from as we have of GPT-4.
+# It reads `bayes`, whom it learned from, far better than `cloned`, whom it did not. But the test
+# that matters is on real players.
+#
+# ## Seven forecasters
+#
+# Each gives every voter a probability for each other player, from public talk alone. No card, vote
+# or private word is ever an input.
+#
+# | Name | What it is |
+# |---|---|
+# | chance | Every other player alike |
+# | keywords | The [baseline](./glossary.md#baseline) to beat: a [conditional logit](./glossary.md#conditional-logit) on nine counts of who named, accused or cleared whom, by a list of words |
+# | self-play only | The paper's model, which has seen no real game |
+# | votes only | The same model, trained from scratch on the real votes |
+# | fine-tuned | Self-play, and then [fine-tuning](./glossary.md#fine-tuning) on the real votes |
+# | + extended | **Ours:** the same, with tokens for night reports, mentions and calls for a vote |
+# | + tally | **Ours:** a geometric mean of the last one (30%) and a conditional logit on counts of the perceiver's findings (70%) |
+#
+# Every forecast is made by [cross-validation](./glossary.md#cross-validation). The folds were
+# fixed before anything was fitted, and keep the games of a deal or a video together. All that is
+# learned, from the perceiver's classifier to the epoch at which to stop, is learned within the
+# training folds.
+#
+# ## GPT-4 and people
+#
+# The people are those of [Lai et al. (2023)](./references.md#lai-et-al-2023), filmed for YouTube
+# and for Ego4D. We train on the two parts together and report them apart. One player sits in most
+# of the YouTube games, so only Ego4D tests strangers, and its votes are few and often unclear.
+# People's talk often runs on into the vote itself, so the fair forecast is from the **first 80%**
+# of it.
 
-# %%
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Load or run the experiments
 settings = {"games": simulated_games, "folds": simulated_folds, "epochs": simulated_epochs}
 settings |= {"seed": seed, "quick": False}
 few = {"folds": simulated_folds[:1], "quick": True}
@@ -363,28 +396,6 @@ simulated = [
     results(f"votes-{kind}", simulated_votes, {"kind": kind} | settings, models=used, sample=few)
     for kind, used in {"bayes": STARTS, "cloned": [*STARTS, "cloned"]}.items()
 ]
-
-# %% [markdown]
-# **Among `bayes` players**, who accuse in the last round whom they mean to vote for:
-
-# %% tags=["hide-input"]
-show(scorecard(simulated[0].query("percent == 100")))
-
-# %% [markdown]
-# **Among `cloned` players:**
-
-# %% tags=["hide-input"]
-show(scorecard(simulated[1].query("percent == 100")))
-
-# %% [markdown]
-# ## GPT-4 and people
-#
-# The people are those of {cite:t}`lai2023werewolf`, filmed for YouTube and for Ego4D. We train on the
-# two parts together and report them apart: one player sits in most of the YouTube games, so only
-# Ego4D tests strangers, and its votes are few and often unclear. People's talk often runs on into
-# the vote itself, so the forecast from the **first 80%** of it is the fair one.
-
-# %%
 settings = {"folds": corpus_folds, "epochs": corpus_epochs, "seed": corpus_seed}
 settings |= {"everything": all_corpus_games, "quick": False}
 corpora = {"llm": GPT4, "people": [part_folder("youtube"), part_folder("ego4d")]}
@@ -401,8 +412,6 @@ real = [
     )
     for source, folders in corpora.items()
 ]
-
-# %% tags=["remove-cell"]
 rows = pd.concat([*simulated, *real], ignore_index=True)
 votes = by_vote(rows)
 CASES = {
@@ -420,40 +429,145 @@ def case(table, name):
 
 counted = votes.query("method == 'chance' and percent == 100").part.value_counts()
 
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Show the tables
+def show_scores(name, about, folded=True):
+    found = scorecard(case(rows, name))
+    best = {"log loss": min, "Brier": min, "top-1 %": max, "Spearman": max}
+    count = (case(votes, name).method == "chance").sum()
+    show(found, best=best, caption=f"{about}: {count} votes.", folded=folded)
+
+
+show_scores("GPT-4", "GPT-4", folded=False)
+show_scores("YouTube, first 80%", "People on YouTube, from the first 80% of the talk", folded=False)
+show_scores("YouTube, whole talk", "People on YouTube, from the whole talk")
+show_scores("Ego4D, first 80%", "People in Ego4D, from the first 80% of the talk")
+show_scores("bayes", "Simulated bayes players, who accuse last whom they mean to vote for")
+show_scores("cloned", "Simulated cloned players")
+
 # %% [markdown]
-# **GPT-4**, {eval}`counted["GPT-4"]` votes:
+# On GPT-4, every forecaster is well below chance's loss. On people, none is far below it. And
+# `votes only` is the weakest in both, because a hundred games are too few to train a Transformer
+# from scratch.
+#
+# ## Better than counting words?
+#
+# Those intervals overlap, because some games are hard for every forecaster. Comparing two on the
+# same votes takes that out.
 
-# %% tags=["hide-input"]
-show(scorecard(case(rows, "GPT-4")))
+
+# %%
+def difference(votes, method, baseline="keywords"):
+    """The mean of one method's log loss less another's, vote by vote. Below zero is better."""
+    losses = votes.pivot(index=["group", "game", "voter"], columns="method", values="log_loss")
+    return mean_interval(losses[method] - losses[baseline], losses.index.get_level_values("group"))
+
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Draw the figure
+for ax, name in zip(panels(4, 2.2, "x"), CASES, strict=True):
+    gaps = {method: difference(case(votes, name), method) for method in METHODS[2:]}
+    plot_intervals(gaps, ax, "loss over keywords (nats)")
+    ax.set(title=name)
+figure(
+    "votes",
+    "Log loss less that of the keywords on the same votes, with 95% intervals. Left of the line is better than counting words, and only our extensions clearly get there.",
+)
+later = votes[votes.fold > 1] if (votes.fold > 1).any() else votes
+extensions = pd.DataFrame(
+    {
+        "games": name,
+        "extended less fine-tuned": difference(case(votes, name), "+ extended", "fine-tuned"),
+    }
+    | {"+ tally less keywords": difference(case(votes, name), "+ tally")}
+    | {"the same, folds 2 to 4": difference(case(later, name), "+ tally")}
+    for name in CASES
+)
+show(extensions, caption="What our extensions add, in numbers.", folded=True)
 
 # %% [markdown]
-# **People on YouTube**, {eval}`counted["YouTube"]` votes, from the whole talk:
+# One caution about those extensions. We wrote the perceiver's rules from fold 0, set the
+# fine-tuning and the 30% on folds 0 and 1, and tried the tally's features on all five. The folded
+# table also leaves out the first two folds, but only new games can clear the last doubt.
+#
+# ## Does 60% mean 60%?
+#
+# A planner takes the model's numbers at face value. A forecaster is
+# [calibrated](./glossary.md#calibrated) if the things that it calls 60% likely happen 60% of the
+# time. To check, we gather the forecasts in bins, and ask how often each bin came true.
 
-# %% tags=["hide-input"]
-show(scorecard(case(rows, "YouTube, whole talk")))
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Draw the figure
+shown = ["bayes", "cloned", "GPT-4", "YouTube, first 80%"]
+for ax, name in zip(panels(4, 2.6), shown, strict=True):
+    for method, marker in [("self-play only", "s--"), ("+ tally", "o-")]:
+        each = case(rows, name).query("method == @method")
+        bins = [b for _, b in each.groupby(np.digitize(each.p, [0.1, 0.2, 0.3, 0.45, 0.6, 0.8]))]
+        points = [(b.p.mean(), *mean_interval(b.voted, b.group)) for b in bins if len(b) >= 10]
+        said, mean, low, high = np.reshape(points, (-1, 4)).T
+        ax.errorbar(said, mean, [mean - low, high - mean], fmt=marker, ms=3, lw=1, label=method)
+    ax.axline((0, 0), slope=1, color="grey", lw=0.8)
+    ax.set(title=name, xlabel="forecast", ylabel="share that came true", xlim=(0, 1), ylim=(0, 1))
+    ax.legend(loc="lower right")
+figure(
+    "reliability",
+    "How often a vote was cast, against how likely it was said to be, with 95% intervals. On the diagonal a forecast is calibrated. Bins with under ten forecasts are left out.",
+)
 
 # %% [markdown]
-# **People on YouTube**, from the first 80%:
+# On GPT-4 the self-play model is too timid: its favourites get the vote more often than it says. On
+# people both lie near the diagonal. So the model's weakness there is not false confidence. It knows
+# little, and says so.
+#
+# ## As the game goes on
+#
+# A forecast made just before the vote is of little use to a player who wants to change it.
 
-# %% tags=["hide-input"]
-show(scorecard(case(rows, "YouTube, first 80%")))
-
-# %% [markdown]
-# **People in Ego4D**, {eval}`counted["Ego4D"]` votes, from the first 80%:
-
-# %% tags=["hide-input"]
-show(scorecard(case(rows, "Ego4D, first 80%")))
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Draw the figure
+for ax, part in zip(panels(2, 3.2, "y"), ["GPT-4", "YouTube"], strict=True):
+    styles = {"self-play only": "C0--", "+ tally": "C1-", "keywords": "C2-.", "chance": "k:"}
+    for method, style in styles.items():
+        steps = votes.query("part == @part and method == @method").groupby("percent")
+        mean, low, high = 100 * np.array([mean_interval(v.top_1, v.group) for _, v in steps]).T
+        (line,) = ax.plot(list(steps.groups), mean, style, label=method)
+        ax.fill_between(list(steps.groups), low, high, color=line.get_color(), alpha=0.12, lw=0)
+    ax.set(title=part, xlabel="% of the talk heard", ylabel="favourite is right, %")
+ax.legend(loc="upper left")
+figure(
+    "time",
+    "How often the favourite gets the vote, with 95% bands. People are hard to forecast until the talk is nearly over.",
+)
+by_team = pd.DataFrame(
+    {"games": name, "voters": team, "votes": (each.method == "chance").sum()}
+    | {
+        method: interval(own.log_loss, own.group)
+        for method, own in each.groupby("method")
+        if method in ("keywords", "self-play only", "+ tally")
+    }
+    for name in shown
+    for team, each in case(votes, name).groupby("team")
+    if team in ("village", "werewolf")
+)
+show(
+    by_team,
+    caption="Log losses by the voter's team. Werewolves are harder to forecast, since they need not vote for whom they suspect.",
+    folded=True,
+)
 
 # %% [markdown]
 # ## The paper's second stage
 #
-# The paper does not fine-tune on votes. It makes suspicions from this corpus's annotations, has GPT-4o fill the gaps, and trains on those for 35
-# epochs. Ours come from the annotators' accusations, with [model-labelled targets](./02_perceiver.ipynb): a player suspects those whom
-# it last accused, and everyone alike until then. Both arms start from the self-play model, and have the same games, steps and early stopping.
-# We score each on the votes, and on the suspicions too, by the divergence from them that the paper trains on.
+# The authors could object that they do not fine-tune on votes. They make suspicions from this
+# corpus's annotations, have GPT-4o fill the gaps, and train on those for 35 epochs. So we try that
+# too. Our suspicions come from the annotators' accusations, with
+# [model-labelled targets](./02_perceiver.ipynb): a player suspects those whom it last accused, and
+# everyone alike until then.
 
 
-# %% tags=["hide-input"]
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# The experiment: fine-tune on annotations, and on votes
 def second_stage(folds, epochs, seed, quick):
     games_for, rows = corpus_games("people", everything=False), []
     meanings = read_meanings([game for _, _, game in games_for(folds[0])])
@@ -488,8 +602,6 @@ def divergence(model, game):
 
 
 STAGES = {"on annotations": "private", "on votes": "vote"}
-
-# %%
 stage = results(
     "votes-second-stage",
     second_stage,
@@ -499,177 +611,36 @@ stage = results(
     sample={"folds": stage_folds[:1], "quick": True},
 )
 
-# %% tags=["hide-input"]
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Show the table
 stage_votes, stage_games = by_vote(stage), stage.drop_duplicates(["game", "method"])
+stages = pd.DataFrame(
+    {"games": part, "model": method, "log loss on votes": interval(each.log_loss, each.group)}
+    | {"divergence from the suspicions": interval(games.gap, games.group)}
+    for (part, method), each in stage_votes.groupby(["part", "method"], sort=False)
+    for games in [stage_games[(stage_games.part == part) & (stage_games.method == method)]]
+)
 show(
-    pd.DataFrame(
-        {"games": part, "model": method, "log loss on votes": interval(each.log_loss, each.group)}
-        | {"divergence from the suspicions": interval(games.gap, games.group)}
-        for (part, method), each in stage_votes.groupby(["part", "method"], sort=False)
-        for games in [stage_games[(stage_games.part == part) & (stage_games.method == method)]]
-    )
+    stages,
+    caption="The self-play model, and the same after fine-tuning on each kind of label, with the same games and steps.",
 )
 
 # %% [markdown]
-# The two kinds of label come to the same. Neither forecasts people's votes clearly better than the model that they start from, and the annotations bring
-# it only a little nearer to the very suspicions that it trains on. That may be our perceiver's fault: it finds a third of those accusations, and the
-# model cannot learn from what it does not hear. The paper's perceiver is an LLM.
+# The two kinds of label come to the same, and neither forecasts people clearly better than the
+# model that they start from. That may be our perceiver's fault. It finds only a third of those
+# accusations, and the model cannot learn from what it does not hear. The paper's perceiver is an
+# LLM.
 #
-# ## Your own model on these votes
-#
-# Set `checkpoint` to a model that you trained, or `reasoner` to [any belief model](./15_agent.ipynb),
-# and it is scored here beside the keywords, on the same votes. That needs the corpora, and leaves out
-# tables too large for it. If it has learned from these games, its score means nothing.
-
-
-# %% tags=["hide-input"]
-def score_yours(source, share):
-    games_for = corpus_games(source, all_corpus_games)
-    for fold in corpus_folds:
-        games = [each for each in games_for(fold) if each[2].cast_votes() and each[2].statements]
-        keywords = keywords_for([game for f, _, game in games if f != fold], share)
-        for _, part, game in (each for each in games if each[0] == fold):
-            try:
-                found = list(forecast_rows(game, share, model | {"keywords": keywords}))
-            except InputError as error:
-                if "this model seats" not in str(error):
-                    raise
-                continue
-            yield from ({"part": part, "fold": fold} | row for row in found)
-
-
-for source, share in [("llm", 1), ("people", 0.8)] if yours != "selfplay" else []:
-    if not all(folder.is_dir() for folder in corpora[source]):
-        print(f"To score it on the votes of {source}, run `multimind data fetch`.")
-    elif len(scored := pd.DataFrame(score_yours(source, share))):
-        for part, each in scored.groupby("part", sort=False):
-            print(f"{part}, {each.game.nunique()} games, from {share:.0%} of the talk:")
-            show(scorecard(each))
-
-# %% [markdown]
-# ## Better than counting words?
-#
-# Those intervals overlap, because some games are hard for every forecaster. Comparing two on the
-# same votes takes that out.
-
-
-# %%
-def difference(votes, method, baseline="keywords"):
-    """The mean of one method's log loss less another's, vote by vote. Below zero is better."""
-    losses = votes.pivot(index=["group", "game", "voter"], columns="method", values="log_loss")
-    return mean_interval(losses[method] - losses[baseline], losses.index.get_level_values("group"))
-
-
-# %%
-# | label: fig-votes
-# | caption: Log loss less that of the keyword baseline on the same votes, with 95% intervals. Left of the line is better than counting words.
-fig, axes = plt.subplots(1, 4, figsize=(9, 2.8), sharey=True, sharex=True)
-for ax, name in zip(axes, CASES, strict=True):
-    mean, low, high = np.array([difference(case(votes, name), m) for m in METHODS[2:]]).T
-    colour = COLOURS.get(name, COLOURS["people"])
-    ax.errorbar(mean, METHODS[2:], xerr=[mean - low, high - mean], fmt="o", color=colour)
-    ax.axvline(0, color="grey", lw=0.8)
-    ax.set(title=name, xlabel="nats a vote", ylim=(4.5, -0.5))
-keep_figure("votes")
-
-# %% [markdown]
-# The table gives the figure's last row in numbers, and what the extended tokens add to the paper's.
-# One caution: we wrote the perceiver's rules from fold {eval}`DEVELOPMENT_FOLD`, set the fine-tuning
-# and the 30% on folds 0 and 1, and tried the tally's list of features on all five. The last column
-# leaves out the first two folds. Only new games can clear the last doubt.
-
-# %% tags=["hide-input"]
-later = votes[votes.fold > 1] if (votes.fold > 1).any() else votes
-show(
-    pd.DataFrame(
-        {
-            "games": name,
-            "extended less fine-tuned": difference(
-                case(votes, name), "+ extended", "fine-tuned"
-            ).text(),
-            "+ tally less keywords": difference(case(votes, name), "+ tally").text(3),
-            "the same, folds 2 to 4": difference(case(later, name), "+ tally").text(3),
-        }
-        for name in CASES
-    )
-)
-
-# %% [markdown]
-# ## Does 60% mean 60%?
-#
-# A planner takes the model's numbers at face value, so they should mean what they say.
-# [](#fig-reliability) gathers the forecasts in bins, and asks how often each bin came true.
-
-# %%
-# | label: fig-reliability
-# | caption: How often a vote was cast against how likely it was said to be, with 95% intervals. On the diagonal a forecast is calibrated; below it, too sure. Bins with fewer than ten forecasts are left out.
-shown = ["bayes", "cloned", "GPT-4", "YouTube, first 80%"]
-fig, axes = plt.subplots(1, 4, figsize=(9, 2.8), sharey=True)
-for ax, name in zip(axes, shown, strict=True):
-    for method, marker in [("self-play only", "s--"), ("+ tally", "o-")]:
-        each = case(rows, name).query("method == @method")
-        bins = [b for _, b in each.groupby(np.digitize(each.p, [0.1, 0.2, 0.3, 0.45, 0.6, 0.8]))]
-        points = [(b.p.mean(), *mean_interval(b.voted, b.group)) for b in bins if len(b) >= 10]
-        said, mean, low, high = np.reshape(points, (-1, 4)).T
-        ax.errorbar(said, mean, [mean - low, high - mean], fmt=marker, ms=3, lw=1, label=method)
-    ax.axline((0, 0), slope=1, color="grey", lw=0.8)
-    ax.set(title=name, xlabel="forecast", xlim=(0, 1), ylim=(0, 1))
-axes[0].set(ylabel="share that came true")
-axes[-1].legend(loc="lower right", fontsize="small")
-keep_figure("reliability")
-
-# %% [markdown]
-# ## As the game goes on
-#
-# A forecast made just before the vote is of little use to a player who wants to change it.
-
-# %%
-# | label: fig-time
-# | caption: How often the favourite gets the vote, by how much of the talk has been heard, with 95% bands. People are hard to forecast until the talk is nearly over.
-fig, axes = plt.subplots(1, 4, figsize=(9, 2.8), sharey=True)
-for ax, part in zip(axes, ["bayes", "cloned", "GPT-4", "YouTube"], strict=True):
-    styles = {"self-play only": "C0--", "+ tally": "C1-", "keywords": "C2-.", "chance": "k:"}
-    for method, style in styles.items():
-        steps = votes.query("part == @part and method == @method").groupby("percent")
-        mean, low, high = np.array([mean_interval(v.top_1, v.group) for _, v in steps]).T
-        (line,) = ax.plot(list(steps.groups), mean, style, label=method)
-        ax.fill_between(list(steps.groups), low, high, color=line.get_color(), alpha=0.12, lw=0)
-    ax.set(title=part, xlabel="% of the talk heard")
-axes[0].set(ylabel="top-1")
-axes[-1].legend(loc="upper left", fontsize="small")
-
-# %% [markdown]
-# ## Werewolves and villagers
-#
-# A villager votes for whom it suspects, and a Werewolf need not. Here are the log losses apart, by
-# the team of the voter's last card. The cards only sort the votes here, after the forecasts are made.
-
-# %% tags=["hide-input"]
-show(
-    pd.DataFrame(
-        {"games": name, "voters": team, "votes": (each.method == "chance").sum()}
-        | {
-            method: interval(
-                each.log_loss[each.method == method], each.group[each.method == method]
-            )
-            for method in ("keywords", "self-play only", "+ tally")
-        }
-        for name in shown
-        for team, each in case(votes, name).groupby("team")
-        if team in ("village", "werewolf")
-    )
-)
-
-# %% [markdown]
-# ## Thinking, saying and doing
+# ## Is a vote a belief?
 #
 # Votes are only a stand-in for beliefs. The **GPT-4** logs let us check how good a one, because
-# before each move a player writes down in private what it believes, ending in a short list of
-# roles. We read whom that list names as a possible Werewolf, by simple rules, and set it beside whom
-# the player last accused in public and whom it voted for.
+# before each move a player writes down in private what it believes. We read whom that note names
+# as a possible Werewolf, by simple rules. Then we set it beside whom the player last accused, and
+# whom it voted for.
 
 
-# %%
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# The experiment: compare thoughts, words and votes
 def minds(everything):
     rows = []
     for _, _, game in corpus_games("llm", everything)(None):
@@ -701,71 +672,121 @@ def minds(everything):
     return pd.DataFrame(rows)
 
 
-# %%
 settings = {"everything": all_corpus_games}
 agreement = results("votes-minds", minds, settings, models=["perceiver"], corpora=GPT4, sample={})
 
-# %% tags=["hide-input"]
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Show the table
+agreements = pd.DataFrame(
+    {"a player": name, "dealt": dealt, "cases": len(each)}
+    | {
+        "% of cases": percent_interval(each.agrees, each.group),
+        "% by chance": 100 * each.chance.mean(),
+    }
+    for (name, dealt), each in agreement.groupby(["player", "dealt"])
+)
 show(
-    pd.DataFrame(
-        {"a player": name, "dealt": dealt, "cases": len(each)}
-        | {"% of cases": percent_interval(each.agrees, each.group).text(0)}
-        | {"% by chance": 100 * each.chance.mean()}
-        for (name, dealt), each in agreement.groupby(["player", "dealt"])
-    ),
+    agreements,
     digits=0,
+    caption="What GPT-4 thinks, says and does. A case counts only where the player named or accused someone.",
 )
 
-# %% tags=["remove-cell"]
-follows = agreement.query("player == 'votes for one it suspects in private' and dealt == 'other'")
+# %% [markdown]
+# An innocent player nearly always votes for someone whom it privately suspects, so a vote is a
+# fair stand-in. A Werewolf's accusations are a poor guide to its vote, as you would hope of a
+# liar.
+#
+# ## Your own model on these votes
+#
+# Set `checkpoint` to a model that you trained, or `reasoner` to
+# [any belief model](./15_agent.ipynb), and it is scored here beside the keywords. That needs the
+# corpora, and leaves out tables too large for it. If it has learned from these games, its score
+# means nothing.
 
 
-def rho(name, method):
-    return spearman(case(rows, name).query("method == @method")).text()
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Score your model
+def score_yours(source, share):
+    games_for = corpus_games(source, all_corpus_games)
+    for fold in corpus_folds:
+        games = [each for each in games_for(fold) if each[2].cast_votes() and each[2].statements]
+        keywords = keywords_for([game for f, _, game in games if f != fold], share)
+        for _, part, game in (each for each in games if each[0] == fold):
+            try:
+                found = list(forecast_rows(game, share, model | {"keywords": keywords}))
+            except InputError as error:
+                if "this model seats" not in str(error):
+                    raise
+                continue
+            yield from ({"part": part, "fold": fold} | row for row in found)
 
 
-def against(name, method, baseline="keywords"):
-    return difference(case(votes, name), method, baseline).text()
-
+for source, share in [("llm", 1), ("people", 0.8)] if yours != "selfplay" else []:
+    if not all(folder.is_dir() for folder in corpora[source]):
+        print(f"To score it on the votes of {source}, run `multimind data fetch`.")
+    elif len(scored := pd.DataFrame(score_yours(source, share))):
+        for part, each in scored.groupby("part", sort=False):
+            print(f"{part}, {each.game.nunique()} games, from {share:.0%} of the talk:")
+            show(scorecard(each))
 
 # %% [markdown]
-# A case counts only where the player named or accused someone.
-#
 # ## The answer
-#
-# Trained on self-play alone, the model's Spearman correlation with GPT-4's votes is
-# {eval}`rho("GPT-4", "self-play only")`. With people's votes, from the first 80% of their talk, it is
-# {eval}`rho("YouTube, first 80%", "self-play only")`. Fine-tuned on votes, the two are
-# {eval}`rho("GPT-4", "fine-tuned")` and {eval}`rho("YouTube, first 80%", "fine-tuned")`.
-#
-# The fair rival is not chance but counting keywords. In nats a vote, where below zero is better, the fine-tuned model is at
-# {eval}`against("GPT-4", "fine-tuned")` beside it on GPT-4, {eval}`against("YouTube, first 80%", "fine-tuned")` on YouTube and
-# {eval}`against("Ego4D, first 80%", "fine-tuned")` on Ego4D. On Ego4D, the only strangers on this page, it is at
-# {eval}`against("Ego4D, first 80%", "fine-tuned", "chance")` beside chance. Our extended forecaster is at
-# {eval}`against("GPT-4", "+ tally")`, {eval}`against("YouTube, first 80%", "+ tally")` and {eval}`against("Ego4D, first 80%", "+ tally")`
-# beside the keywords. [The next chapter](./08_forecasts.ipynb) tries for more.
-#
-# As for what a vote says of a mind: a GPT-4 player that was not dealt a Werewolf votes for
-# someone it privately suspects in {eval}`percent_interval(follows.agrees, follows.group).text(0)` per
-# cent of cases.
+
+# %% jupyter={"source_hidden": true} tags=["remove-input"]
+# What that shows, with the numbers of this run
+PEOPLE, STRANGERS = "YouTube, first 80%", "Ego4D, first 80%"
+rho = {
+    name: spearman(case(rows, name).query("method == 'self-play only'"))
+    for name in ("GPT-4", PEOPLE)
+}
+
+
+def saves(name, method, baseline="keywords"):
+    return -difference(case(votes, name), method, baseline)
+
+
+overturned(
+    {
+        "it reads GPT-4 better than people": rho["GPT-4"].low > rho[PEOPLE].high,
+        "it is no better than the keywords": all(saves(n, "fine-tuned").low < 0 for n in rho),
+        "it does not beat chance on strangers": saves(STRANGERS, "fine-tuned", "chance").low < 0,
+    }
+)
+prose(f"""
+For GPT-4, yes. A model that has met only our simulated players forecasts its votes with a
+correlation of {rho["GPT-4"]:.2f}. For people the link is weak, at {rho[PEOPLE]:.2f}, and on the
+strangers of Ego4D even the fine-tuned model does no better than chance.
+
+But the fair rival is not chance. It is counting keywords, and the Transformer does not beat
+that. Fine-tuned, it is level with them: its lead is {saves("GPT-4", "fine-tuned"):.2f} nats a vote
+on GPT-4, and {saves(PEOPLE, "fine-tuned"):.2f} on YouTube. With our extensions it leads by
+{saves("GPT-4", "+ tally"):.2f} and {saves(PEOPLE, "+ tally"):.2f}.
+[The next chapter](./08_forecasts.ipynb) tries for more.
+""")
 
 # %% [markdown]
 # ## Exercises
-#
-# :::{exercise} Predict
-# A forecaster's favourite is right half of the time, among four. It could give the favourite 50% or
-# 97%. Which gets the better log loss, and does either beat chance?
-# :::
 
-# %% tags=["solution", "hide-cell"]
-# Both have the same top-1. The loud one does worse than knowing nothing.
+# %% [markdown]
+# ### Exercise 1: Predict
+#
+# A forecaster's favourite is right half of the time, among four. It could give the favourite 50%
+# or 97%. Which gets the better log loss, and does either beat chance?
+
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# The honest 50% beats chance. The loud 97% does worse than knowing nothing, because each of its
+# misses costs $-\ln 0.01$. Both have the same top-1, which is why that is not our main score.
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 for sure in (0.25, 0.5, 0.97):
     print(sure, round(-(np.log(sure) + np.log((1 - sure) / 3)) / 2, 2))
 
 # %% [markdown]
-# :::{exercise} Write it
+# ### Exercise 2: Write it
+#
 # Turn a belief matrix into a forecast of the vote. Nobody votes for themselves.
-# :::
 
 
 # %% tags=["attempt", "remove-output"]
@@ -776,8 +797,14 @@ def as_votes(belief):
 
 check(as_votes)
 
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# Set the diagonal to zero, and divide each row by its own sum. Without `keepdims`, NumPy would
+# divide the columns.
 
-# %% tags=["solution", "hide-cell"]
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 def as_votes(belief):
     """From B [n, n] to the chance that each row's player votes for each column's."""
     others = belief * (1 - np.eye(len(belief)))
@@ -787,13 +814,19 @@ def as_votes(belief):
 check(as_votes)
 
 # %% [markdown]
-# :::{exercise} Investigate
+# ### Exercise 3: Investigate
+#
 # Is the self-play model too sure about people, or too timid? Raise its probabilities to a power,
 # renormalise, and find the best power.
-# :::
 
-# %% tags=["solution", "hide-cell"]
-# A best power under 1 means too sure. To claim the gain, choose the power on some folds and score it on others.
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# A best power under 1 would mean too sure, and one over 1 too timid. It is close to 1, so the
+# model is neither. To claim a gain from another power, you would have to choose it on some folds
+# and score it on others.
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 each = case(rows, "YouTube, first 80%").query("method == 'self-play only'")
 for exponent in (0, 0.5, 1, 1.5, 2):
     sharp = each.p**exponent

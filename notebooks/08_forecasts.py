@@ -7,14 +7,16 @@
 # ---
 
 # %% [markdown]
-# # Forecasting the votes of strangers
+# # 15. Vote forecasts: learning from five corpora at once
 #
-# [The last chapter](./08_calibration.ipynb) fitted a forecaster to one corpus at a time, and tested it on more of the same players. A
-# model of minds should also work on minds that it has not met. Here we add two corpora of another game, Mafia, and learn one
-# forecaster from all five. Is it better at home? And what is left of it on a corpus that it has never seen?
-# Every game that we score is **real**: played by people, or by LLMs.
+# [The last chapter](./08_calibration.ipynb) fitted a forecaster to one corpus at a time, and
+# tested it on more of the same players. A model of minds should also work on minds that it has not
+# met. Here we add two corpora of another game, Mafia, and learn one forecaster from all five. Is
+# it better at home? And what is left of it on a corpus that it has never seen? Every game that we
+# score is **real**: played by people, or by LLMs.
 
-# %% tags=["parameters"]
+# %% jupyter={"source_hidden": true} tags=["parameters", "hide-input"]
+# Parameters
 seed = 0  # for the last exercise's intervals
 players = ["Ann", "Bo", "Cy", "Dee"]
 talk = [
@@ -27,10 +29,10 @@ talk = [
 corpus_folds = [0, 1, 2, 3, 4]
 left_out = ["gpt4", "youtube", "ego4d", "mafiascope", "llmafia"]
 
-# %% tags=["hide-input"]
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Imports
 from functools import cache
 
-import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 
@@ -38,11 +40,13 @@ from multimind.corpora import corpus_folder, part_folder, read_meanings, study_g
 from multimind.display import (
     belief_map,
     bootstrap_interval,
+    figure,
     interval,
-    keep_figure,
     mean_interval,
     overturned,
+    panel,
     percent_interval,
+    prose,
     show,
     use_style,
 )
@@ -61,68 +65,83 @@ use_style()
 # %% [markdown]
 # ## Five corpora
 #
-# In Mafia, the table talks and votes one player out each day, and the Mafia kills another each night. We treat each day as a game of
-# its living players. A forecast may use that day's talk and the talk of earlier days, but no vote and no role.
+# In Mafia, the table talks and votes one player out each day, and the Mafia kills another each
+# night. We treat each day as a game of its living players. A forecast may use that day's talk and
+# the talk of earlier days, but no vote and no role.
 #
 # | Corpus | Players | Game | Kept together in a fold |
 # |---|---|---|---|
-# | GPT-4 {cite:p}`jin2024learning` | GPT-4 | One Night | A deal |
-# | YouTube {cite:p}`lai2023werewolf` | A group of friends, on film | One Night | A video |
-# | Ego4D {cite:p}`lai2023werewolf` | Other people, on film | One Night | A video |
-# | MafiaScope {cite:p}`karpov2026mafiascope` | DeepSeek or gpt-4o-mini | Mafia | A game |
-# | LLMafia {cite:p}`eckhaus2025time` | People in typed chat, and one LLM whose votes we leave out | Mafia | A game |
+# | GPT-4 ([Jin et al., 2024](./references.md#jin-et-al-2024)) | GPT-4 | One Night | A deal |
+# | YouTube ([Lai et al., 2023](./references.md#lai-et-al-2023)) | A group of friends, on film | One Night | A video |
+# | Ego4D ([Lai et al., 2023](./references.md#lai-et-al-2023)) | Other people, on film | One Night | A video |
+# | MafiaScope ([Karpov, 2026](./references.md#karpov-2026)) | DeepSeek or gpt-4o-mini | Mafia | A game |
+# | LLMafia ([Eckhaus et al., 2025](./references.md#eckhaus-et-al-2025)) | People in typed chat, and one LLM whose votes we leave out | Mafia | A game |
 #
 # ## The pooled forecaster
 #
-# This model is **ours**, and is not a Transformer. It is what `multimind predict` uses. Here it is on a few lines of our own.
+# This model is **ours**, and is not a Transformer. It is what `multimind predict` uses. Here it is
+# on a few lines of our own.
 
 # %%
 lines = [line.split(": ", 1) for line in talk]
 said = tuple(Statement(players.index(name), None, text=text) for name, text in lines)
 day = GameRecord("example", Source.PEOPLE, tuple(players), said, earlier=())
+print(*talk, sep="\n")
 
-# %%
-# | label: fig-pooled-example
-# | caption: The chance that each row's player votes for each column's, after these lines.
-fig, ax = plt.subplots(figsize=(3.8, 3.2))
-belief_map(predict(day), players, ax)
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Draw the figure
+belief_map(predict(day), players, ax := panel(3.2, 3.6))
+ax.set(xlabel="votes for", ylabel="voter")
+figure(
+    "pooled-example",
+    "The chance that each row's player votes for each column's, after these lines.",
+)
 
 # %% [markdown]
 # It works in three steps.
 #
-# 1. **Events.** Each statement does something to each other player: it names them, opposes them, urges a vote on them, and so on. Most
-#    events come from [the perceiver](./02_perceiver.ipynb). The rest come from a learned *lexicon*, which scores the words around a name
-#    by how often a speaker who used them went on to vote for that player.
-# 2. **Features.** For a voter $i$ and a target $j$, we add up each kind of event from $i$ to $j$, from $j$ to $i$, and from everyone
-#    else to $j$. Old events fade. Call the list of these sums $x_{ij}$.
-# 3. **A conditional logit** turns them into chances, with weights in two parts:
+# 1. **Events.** Each statement does something to each other player: it names them, opposes them,
+#    urges a vote on them, and so on. Most events come from [the perceiver](./02_perceiver.ipynb).
+#    The rest come from a learned *lexicon*, which scores the words around a name by how often a
+#    speaker who used them went on to vote for that player.
+# 2. **Features.** For a voter $i$ and a target $j$, we add up each kind of event from $i$ to $j$,
+#    from $j$ to $i$, and from everyone else to $j$. Old events fade. Call the list of these sums
+#    $x_{ij}$.
+# 3. **A [conditional logit](./glossary.md#conditional-logit)** turns them into the chance that $i$
+#    votes for $j$:
 #
-# $$ P(i \text{ votes for } j) \propto \exp\big( (w + d_s) \cdot x_{ij} \big) . $$ (eq-pooled)
+# $$ P_{ij} \propto \exp\big( (w + d_s) \cdot x_{ij} \big) $$
 #
-# All corpora share $w$. Each *setting* $s$, such as people playing Mafia, adds its own $d_s$, which a penalty holds near zero. So a
-# small corpus borrows from the large ones, and a setting with no games at all still has $w$. This is called **partial pooling**.
+# All corpora share the weights $w$. Each kind of game $s$, such as people playing Mafia, adds its
+# own $d_s$, which a penalty holds near zero. So a small corpus borrows from the large ones, and a
+# kind with no games at all still has $w$. This is called **partial pooling**.
 #
-# There are three lists of features, each holding the one before. Every setting picks its list by cross-validation *within* the
-# training folds, so the choice cannot flatter the score.
+# There are three lists of features, each holding the one before. Every kind of game picks its list
+# by [cross-validation](./glossary.md#cross-validation) *within* the training folds, so the choice
+# cannot flatter the score.
 
-# %% tags=["hide-input"]
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Show the lists
 ADDS = {
     "stances": "Who named, opposed, supported or urged a vote on whom, and how hostile the words were",
     "and details": "Each player's last turns, its claims, night reports, and who was named first",
     "and the table": "The share of the table that is against each player, and the earlier days",
 }
-show(
-    pd.DataFrame({"list": k, "adds": v, "features": len(FEATURE_SETS[k])} for k, v in ADDS.items())
+lists = pd.DataFrame(
+    {"list": k, "adds": v, "features": len(FEATURE_SETS[k])} for k, v in ADDS.items()
 )
+show(lists, caption="The three lists of features.", folded=True)
 
 # %% [markdown]
-# ## Out of fold
+# ## New games of a known corpus
 #
-# For each fold, we fit everything to the other four: the perceiver, the lexicon, the choice of features and the weights. The baseline is
-# the count of keywords from the last chapter, with "mafia" added to its words, fitted to the same four folds of the corpus at hand.
-# Filmed talk runs on into the vote, so for YouTube and Ego4D we use its first 80%.
+# For each fold, we fit everything to the other four: the perceiver, the lexicon, the choice of
+# features and the weights. The [baseline](./glossary.md#baseline) is the last chapter's count of
+# keywords, with "mafia" added, fitted to the same folds of the corpus at hand. For YouTube and
+# Ego4D we again use the first 80% of the talk.
 
-# %% tags=["hide-input"]
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# The experiment: fit and score each fold
 PARTS = {"gpt4": "GPT-4", "youtube": "YouTube", "ego4d": "Ego4D"}
 PARTS |= {"mafiascope": "MafiaScope", "llmafia": "LLMafia"}
 FILMED = ["youtube", "ego4d"]
@@ -213,7 +232,6 @@ def cross_validate(folds):
     return pd.DataFrame(rows)
 
 
-# %%
 CORPORA = [*map(part_folder, PARTS), corpus_folder("among-us-targets")]
 rows = results(
     "forecasts-folds",
@@ -226,17 +244,19 @@ rows = results(
 )
 
 
-# %% tags=["hide-input"]
+# %%
+def lead(case, over="keywords"):
+    """The nats a choice that the pooled forecaster saves. Above zero is better."""
+    return mean_interval(case[over] - case.pooled, case.group)
+
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Show the tables
 def by_case(rows):
     """Each corpus's votes, and MafiaScope's top suspects, as log losses."""
     losses = rows.assign(**{m: -np.log(rows[m]) for m in ("chance", "keywords", "pooled")})
     names = losses.part.where(losses.task == "votes", losses.part + ", top suspects")
     return dict(list(losses.groupby(names, sort=False)))
-
-
-def lead(case, over="keywords"):
-    """The nats a choice that the pooled forecaster saves. Above zero is better."""
-    return mean_interval(case[over] - case.pooled, case.group)
 
 
 def summary(cases):
@@ -249,17 +269,13 @@ def summary(cases):
 
 
 home = by_case(rows[rows.model == "fold"])
-show(summary(home), digits=2)
-
-# %% [markdown]
-# The numbers are log losses in nats, so lower is better, and the intervals are clustered by deal, video or game. The *top suspects* are
-# what MafiaScope's players said in private after each statement. [The next chapter](./08_minds.ipynb) is about those.
-#
-# We designed the events, the lists and the penalties while looking at folds 0 and 1. The next table leaves those two out. It also sets
-# the pooled model against `+ tally`, the last chapter's best, and gives the list that each corpus chose most often.
+show(
+    summary(home),
+    digits=2,
+    caption="Log losses in nats, where lower is better. Intervals are clustered by deal, video or game.",
+)
 
 
-# %% tags=["hide-input"]
 def lead_over_tally(name):
     source, percent = ("llm", 100) if name == "GPT-4" else ("people", 80)
     old = recorded(f"votes-{source}").query(
@@ -272,20 +288,29 @@ def lead_over_tally(name):
 
 
 over_tally = {name: lead_over_tally(name) for name in ("GPT-4", "YouTube", "Ego4D")}
+checks = pd.DataFrame(
+    {"games": name, "saves on keywords, folds 2 to 4": lead(case[case.fold > 1])}
+    | {"saves on + tally": over_tally.get(name), "features": case.features.mode()[0]}
+    for name, case in home.items()
+)
 show(
-    pd.DataFrame(
-        {"games": name, "saves on keywords, folds 2 to 4": lead(case[case.fold > 1]).text()}
-        | {"saves on + tally": over_tally[name].text() if name in over_tally else ""}
-        | {"features": case.features.mode()[0]}
-        for name, case in home.items()
-    )
+    checks,
+    digits=2,
+    caption="Without the two folds that we designed it on, and beside the last chapter's best.",
+    folded=True,
 )
 
 # %% [markdown]
+# It is ahead of the keywords in every row: clearly for LLMs, and barely for people. The *top
+# suspects* are what MafiaScope's players said in private, and [the next chapter](./08_minds.ipynb)
+# is about those. We designed the events, the lists and the penalties while looking at folds 0 and
+# 1, so the folded table leaves those out.
+#
 # ## A corpus that it has never seen
 #
-# Folds of one corpus share their players and their habits. So now we leave out a whole corpus, fit the forecaster and the keywords to
-# the other four, and score them on all of the fifth. Only the weights are new to it: we had seen two folds of every corpus when we designed the model.
+# Folds of one corpus share their players and their habits. So now we leave out a whole corpus, fit
+# the forecaster and the keywords to the other four, and score them on all of the fifth. Only the
+# weights are new to it: we had seen two folds of every corpus when we designed the model.
 
 
 # %%
@@ -298,31 +323,31 @@ def leave_out(parts):
     return pd.DataFrame(rows)
 
 
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Run it, and draw the figure
 models = ["perceiver", "pooled"]  # these rows are stale once the recipe gives another model
 away = results("forecasts-left-out", leave_out, {"parts": left_out}, models=models, corpora=CORPORA)
-
-# %% tags=["hide-input"]
-away = by_case(away)
-show(summary(away), digits=2)
-
-# %%
-# | label: fig-strangers
-# | caption: How far the pooled forecaster beats chance on each corpus's votes, with 95% intervals, when it has learned from other games of that corpus and when it has not.
-fig, ax = plt.subplots(figsize=(6.5, 3))
+away, ax = by_case(away), panel(3.2)
 names = [name for name in PARTS.values() if name in away]
-for shift, (label, cases) in zip(
-    (-0.12, 0.12), {"seen": home, "never seen": away}.items(), strict=True
-):
+for shift, label, cases, marker in [(-0.12, "seen", home, "o"), (0.12, "never seen", away, "s")]:
     mean, low, high = np.array([lead(cases[name], "chance") for name in names]).T
     places = np.arange(len(names)) + shift
-    ax.errorbar(mean, places, xerr=[mean - low, high - mean], fmt="o", label=f"corpus {label}")
+    ax.errorbar(mean, places, xerr=[mean - low, high - mean], fmt=marker, label=f"corpus {label}")
 ax.axvline(0, color="grey", lw=0.8)
 ax.set_yticks(range(len(names)), names)
 ax.set(xlabel="nats a vote saved on chance", ylim=(len(names) - 0.5, -0.5))
-ax.legend()
-keep_figure("strangers")
+ax.legend(loc="lower center", bbox_to_anchor=(0.45, 1), ncols=2, columnspacing=0.6)
+figure(
+    "strangers",
+    "How far the forecaster beats chance, with 95% intervals. Leaving a corpus out costs a lot for LLMs, and little for people.",
+)
+show(summary(away), digits=2, caption="The corpora left out, in numbers.", folded=True)
 
-# %% tags=["remove-input"]
+# %% [markdown]
+# ## The answer
+
+# %% jupyter={"source_hidden": true} tags=["remove-input"]
+# What that shows, with the numbers of this run
 overturned(
     {
         "it beats the keywords on every corpus": all(lead(c).mean > 0 for c in home.values()),
@@ -338,37 +363,42 @@ def saved(cases, name, over="keywords"):
     return lead(cases[name], over).text() if name in cases else "not run"
 
 
-# %% [markdown]
-# ## The answer
-#
-# On new games of a corpus that it knows, the pooled forecaster does better than the keywords on all five. The gain is clear for LLMs:
-# {eval}`saved(home, "GPT-4")` nats a vote for GPT-4, and {eval}`saved(home, "MafiaScope")` in MafiaScope. For people it is small, and could be
-# nothing: {eval}`saved(home, "YouTube")` on YouTube and {eval}`saved(home, "LLMafia")` in LLMafia. In Ego4D it saves
-# {eval}`saved(home, "Ego4D", "chance")` on chance, so those few votes cannot show that it knows anything.
-#
-# Pooling gave us one model for every game, but no better one for One Night: there it is level with `+ tally`. On folds 0 and 1 we also tried
-# boosted trees, a small neural network, following claimed cards through the night's swaps, and features of who is allied with whom. None
-# gained more than about 0.01 on GPT-4 or YouTube. People's votes seem to be settled late, and by things that a transcript leaves out.
-#
-# A corpus that it has never seen costs little for people, and a lot for LLMs. Left out, LLMafia is still
-# {eval}`saved(away, "LLMafia", "chance")` better than chance. On GPT-4 the favourite is right about as often as before, but the model no longer knows how
-# *sure* it may be, and the keywords, with their nine weights, travel better: beside them it is at {eval}`saved(away, "GPT-4")`. Expect these weaker figures on
-# games of your own.
+prose(f"""
+At home it is better than the keywords, and clearly so for LLMs. It saves {saved(home, "GPT-4")}
+[nats](./glossary.md#nat) a vote for GPT-4, and {saved(home, "MafiaScope")} in MafiaScope. For
+people the gain is small, and could be nothing: {saved(home, "YouTube")} on YouTube and
+{saved(home, "LLMafia")} in LLMafia. Ego4D has too few votes to show that it beats even chance.
+
+Pooling gave us one model for every game, but no better one for One Night: there it is level with
+the last chapter's best. On folds 0 and 1 we also tried boosted trees, a small neural network,
+following claimed cards through the night's swaps, and features of who is allied with whom. None
+gained more than about 0.01. People's votes seem to be settled late, and by things that a
+transcript leaves out.
+
+Away from home it still beats chance, by {saved(away, "LLMafia", "chance")} in LLMafia. On GPT-4
+its favourite is right about as often as before, but it no longer knows how *sure* it may be, and
+the simple keywords travel better. Expect these weaker figures on games of your own.
+""")
 
 # %% [markdown]
 # ## Exercises
-#
-# :::{exercise} Predict
-# In [](#eq-pooled), what happens as the penalty on $d_s$ grows without limit? And if the penalty on $w$ does instead?
-# :::
-
-# %% tags=["solution", "hide-cell"]
-print("With d held at zero, all settings share one model. With w held at zero, each learns alone.")
 
 # %% [markdown]
-# :::{exercise} Write it
+# ### Exercise 1: Predict
+#
+# In the conditional logit, what happens as the penalty on $d_s$ grows without limit? And if the
+# penalty on $w$ does instead?
+
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# With every $d_s$ held at zero, all kinds of game share one model, which is complete pooling. With
+# $w$ held at zero, each learns alone, and a new kind of game gets no forecast better than chance.
+
+# %% [markdown]
+# ### Exercise 2: Write it
+#
 # Write the fading sum that the features are made of.
-# :::
 
 
 # %% tags=["attempt", "remove-output"]
@@ -379,8 +409,14 @@ def faded_sum(events, fade):
 
 check(faded_sum)
 
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# Keep a running total. Fade it *before* adding each new amount, so that the latest event counts in
+# full.
 
-# %% tags=["solution", "hide-cell"]
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 def faded_sum(events, fade):
     """The sum of a list of amounts, oldest first. Each later one multiplies those before by `fade`."""
     total = 0
@@ -392,12 +428,19 @@ def faded_sum(events, fade):
 check(faded_sum)
 
 # %% [markdown]
-# :::{exercise} Investigate
-# Are the later days of Mafia easier to forecast than the first? Take care: they also have fewer players.
-# :::
+# ### Exercise 3: Investigate
+#
+# Are the later days of Mafia easier to forecast than the first? Take care: they also have fewer
+# players.
+
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# Fewer players lower every loss, so compare the share of chance's loss that is saved. By that
+# measure the LLMs are much easier to forecast on later days. For people the two intervals overlap.
 
 
-# %% tags=["solution", "hide-cell"]
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 # Fewer players lower every loss, so compare the share of chance's loss that is saved.
 def share_saved(losses):
     chance, pooled = losses.mean(0)

@@ -7,15 +7,19 @@
 # ---
 
 # %% [markdown]
-# # Real minds: what LLMs privately believed
+# # 16. Real minds: what LLMs privately believed
 #
-# The paper {cite:p}`zhang2025multimind` asks LLM players after every statement whom they suspect, and trains its model on the answers.
-# Do such answers mean anything, and can a model learn them? So far we could only ask that of our own simulator. The paper's games are not
-# public, but MafiaScope's are {cite:p}`karpov2026mafiascope`. In 57 of its games of Mafia, nearly all between copies of gpt-4o-mini, every
-# player was asked in private after every statement how much it suspected each of the others. That is the paper's label, from **real LLM
-# players**.
+# The paper ([Zhang et al., 2025](./references.md#zhang-et-al-2025)) asks LLM players after every
+# statement whom they suspect, and trains its model on the answers. Do such answers mean anything,
+# and can a model learn them?
+#
+# The paper's games are not public, but MafiaScope's are
+# ([Karpov, 2026](./references.md#karpov-2026)). In 57 of its games of Mafia, nearly all between
+# copies of gpt-4o-mini, every player was asked in private after every statement how much it
+# suspected each of the others. That is the paper's label, from **real LLM players**.
 
-# %% tags=["parameters"]
+# %% jupyter={"source_hidden": true} tags=["parameters", "hide-input"]
+# Parameters
 seed = 0  # for the intervals
 draws = 100
 # The recorded experiments. They need the corpus.
@@ -24,12 +28,12 @@ corpus_epochs = 60
 corpus_seed = 0
 fewer_games = [4, 12]  # to learn from, for the learning curve
 
-# %% tags=["hide-input"]
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Imports
 from dataclasses import replace
 from functools import cache, partial
 from itertools import permutations
 
-import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from sklearn.metrics import roc_auc_score
@@ -37,11 +41,13 @@ from sklearn.metrics import roc_auc_score
 from multimind.corpora import FOLDS, part_folder, read_impressions, study_games
 from multimind.display import (
     bootstrap_interval,
-    interval,
-    keep_figure,
+    figure,
     mean_interval,
     overturned,
+    panel,
     percent_interval,
+    plot_intervals,
+    prose,
     show,
     use_style,
 )
@@ -58,17 +64,20 @@ use_style()
 MAFIASCOPE = [part_folder("mafiascope")]
 
 # %% [markdown]
-# Each day of a game is one record, of the players who are still alive. Each speaks once, and then they vote aloud, in turn. A player's
-# **top suspect** is the one to whom it gave the highest score. Two of the seven players are the Mafia, and know each other. All the
-# intervals on this page are clustered by game.
-#
 # ## Thinking, saying and doing
 #
-# If a private answer is more than noise, it should agree with what the player then says and does. We take the top suspect just before a
-# player speaks, and again at the end of the talk. [The perceiver](./02_perceiver.ipynb) reads whom it accused.
+# Two of the seven players are the Mafia, and know each other. On each day, those who are alive
+# speak once, and then vote aloud in turn. A player's **top suspect** is the one to whom it gave
+# the highest private score.
+#
+# If that is more than noise, it should agree with what the player then says and does. We take the
+# top suspect just before a player speaks, and again at the end of the talk.
+# [The perceiver](./02_perceiver.ipynb) reads whom it accused. All the intervals on this page are
+# [clustered](./glossary.md#clustered-interval) by game.
 
 
-# %% tags=["hide-input"]
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# The experiment: compare answers, accusations and votes
 @cache
 def days():
     return study_games("mafiascope")
@@ -99,7 +108,6 @@ def all_agreements(step):
     return pd.DataFrame(row for game in asked[::step] for row in agreements(game))
 
 
-# %%
 agreed = results(
     "minds-agreement",
     all_agreements,
@@ -109,27 +117,27 @@ agreed = results(
     sample={"step": 10},
 )
 
-# %% tags=["hide-input"]
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Show the table
 tests = dict(list(agreed.groupby(["test", "team"])))
 agrees = {name: percent_interval(each.agrees, each.group) for name, each in tests.items()}
-show(
-    pd.DataFrame(
-        {"a player": test, "team": team, "cases": len(each)}
-        | {"% of cases": agrees[test, team].text(0), "% by chance": 100 * each.chance.mean()}
-        for (test, team), each in tests.items()
-    ),
-    digits=0,
+table = pd.DataFrame(
+    {"a player": test, "team": team, "cases": len(each)}
+    | {"% of cases": agrees[test, team], "% by chance": 100 * each.chance.mean()}
+    for (test, team), each in tests.items()
 )
+show(table, digits=0, caption="How often a private answer agrees with what a player says and does.")
 
 # %% [markdown]
-# The three agree closely, and just as closely for the Mafia, who are supposed to be lying. The second test shows why. Asked whom it suspects, a
-# member of the Mafia does not reliably name its partner, whom it *knows* to be guilty. It mostly names the player whom it is about to accuse. So the answer is less a belief than an
-# intention. That suits a planner, which cares about votes.
+# The three agree closely, and just as closely for the Mafia, who are supposed to be lying. The
+# second test shows why. Asked whom it suspects, a member of the Mafia does not reliably name its
+# partner, whom it *knows* to be guilty. It mostly names the player whom it is about to accuse. So
+# the answer is less a belief than an intention. That suits a planner, which cares about votes.
 #
 # ## Can the paper's model learn them?
 #
-# We ask seven forecasters for each player's top suspect after each statement, from public talk alone. Each is fitted to four folds of
-# games and scored on the fifth.
+# We ask seven forecasters for each player's top suspect after each statement, from public talk
+# alone, and score them by [cross-validation](./glossary.md#cross-validation).
 #
 # | Name | What it is |
 # |---|---|
@@ -141,12 +149,14 @@ show(
 # | self-play, then answers | The self-play model, fine-tuned on the private answers |
 # | pooled | **Ours:** [the last chapter's forecaster](./08_forecasts.ipynb), fitted to this corpus alone |
 #
-# As in the paper, a row of a label is shared equally among the player's top suspects, and training stops early on held-out games. Unlike
-# the paper's, our Transformer is the `small` one, its triplets come from our offline perceiver and not from an LLM, and it has a
-# hundredth as many games. It hears the earlier days too.
+# As in the paper, a label is shared equally among a player's top suspects, and training stops
+# early on [held-out](./glossary.md#held-out) games. Unlike the paper's, our Transformer is the
+# `small` one, its acts come from our offline perceiver and not from an LLM, and it has a hundredth
+# as many games. It hears the earlier days too.
 
 
-# %% tags=["hide-input"]
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# The experiment: fit each forecaster, fold by fold
 def as_label(row):
     return row and tuple(np.equal(row, max(row)) / row.count(max(row)))
 
@@ -245,7 +255,6 @@ def read_minds(folds, epochs, seed, sizes, quick):
     return pd.concat(tables)
 
 
-# %%
 settings = {"folds": corpus_folds, "epochs": corpus_epochs, "seed": corpus_seed}
 rows = results(
     "minds-suspects",
@@ -255,8 +264,6 @@ rows = results(
     corpora=MAFIASCOPE,
     sample={"folds": corpus_folds[:1], "quick": True},
 )
-
-# %% tags=["hide-input"]
 KEYS = ["group", "game", "heard", "speaker", "observer", "target"]
 METHODS = ["keywords", "self-play alone", "vote labels", "paper's recipe"]
 METHODS += ["self-play, then answers", "pooled"]
@@ -265,6 +272,7 @@ cells = truth.join(rows.pivot(index=KEYS, columns="method", values="p")).reset_i
 sole = cells[cells.top == 1]
 
 
+# %%
 def loss(method):
     return -np.log(sole[method].clip(lower=1e-6))
 
@@ -273,18 +281,20 @@ def saves(method, over="keywords"):
     return mean_interval(loss(over) - loss(method), sole.group)
 
 
-show(
-    pd.DataFrame(
-        {"forecaster": method, "log loss": interval(loss(method), sole.group)}
-        | {"saves on keywords": saves(method).text() if method != "keywords" else ""}
-        for method in ["chance", *METHODS]
-    )
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Show the table, and draw the figure
+scores = pd.DataFrame(
+    {"forecaster": method, "log loss": mean_interval(loss(method), sole.group)}
+    | {"saves on keywords": saves(method) if method != "keywords" else None}
+    for method in ["chance", *METHODS]
 )
-
-# %%
-# | label: fig-minds-curve
-# | caption: Log loss on top suspects by the number of games learned from, with 95% intervals. Lower is better.
-fig, ax = plt.subplots(figsize=(6.5, 3.4))
+show(
+    scores,
+    digits=2,
+    best={"log loss": min},
+    caption="Forecasts of the private top suspect, in nats an answer. Lower is better.",
+)
+ax = panel(3.9)
 all_games = round(cells.group.nunique() * (FOLDS - 2) / len(corpus_folds))
 for name in ("paper's recipe", "self-play, then answers"):
     steps = [*(f"{name} @{size}" for size in fewer_games), name]
@@ -295,20 +305,24 @@ for name, style in {"chance": ":", "keywords": "--", "pooled": "-"}.items():
 ax.set(xscale="log", xlabel="games with private answers", ylabel="nats an answer", ylim=(0, None))
 ax.set_xticks([*fewer_games, all_games], [*fewer_games, all_games])
 ax.minorticks_off()
-ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
-keep_figure("minds-curve")
+ax.legend(loc="lower center", bbox_to_anchor=(0.45, 1), ncols=2)
+figure(
+    "minds-curve",
+    "Log loss by the number of games learned from, with 95% intervals. The Transformer is still improving when our games run out.",
+)
 
 # %% [markdown]
-# The Transformer does learn real labels, and [](#fig-minds-curve) shows it still improving at our last game. Votes teach it less than private
-# answers do, though there are four times as many games of them, and our simulator alone teaches it almost nothing. But the keywords do better. They read
-# the words, where the Transformer has only the triplets, and an LLM says much that fits none of the eight actions, or that our perceiver misses.
+# The Transformer does learn real labels. Votes teach it less than private answers do, though there
+# are four times as many games of them, and our simulator alone teaches it almost nothing. But the
+# keywords do better. They read the words, where the Transformer has only the acts, and an LLM says
+# much that fits none of the eight actions.
 #
 # ## Can it tell what one statement does?
 #
-# A planner does not need to know who is suspected. It needs to know what its next statement will *change*, above all in the others'
-# suspicion of itself. For each statement but a day's first, we take the change in how many of its listeners have each player as their
-# top suspect, and correlate that with the change that a model predicts. Top suspects change seldom, so the table's middle column uses a finer truth:
-# the speaker's share of all the scores that a listener gave.
+# A planner does not need to know who is suspected. It needs to know what its next statement will
+# *change*, above all in the others' suspicion of itself. So for each statement but a day's first,
+# we take the change in how many listeners have each player as their top suspect. Then we correlate
+# that with the change that a model predicts.
 
 
 # %%
@@ -321,6 +335,8 @@ def changes(column):
     return moved.groupby(["group", "game", "heard", "speaker", "target"]).change.mean()
 
 
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Correlate them, and draw the figure
 def correlation(method, truth="top", of_speaker=True):
     both = pd.concat([changes(method), changes(truth)], axis=1, keys=["said", "true"]).reset_index()
     both = both[(both.target == both.speaker) == of_speaker]
@@ -331,34 +347,42 @@ def correlation(method, truth="top", of_speaker=True):
     return bootstrap_interval(pearson, both[["said", "true"]], both.group, draws=draws, seed=seed)
 
 
-# %% tags=["hide-input"]
 of_speaker = {method: correlation(method) for method in METHODS}
 of_others = {method: correlation(method, of_speaker=False) for method in METHODS}
-show(
-    pd.DataFrame(
-        {"forecaster": method, "suspicion of the speaker": of_speaker[method].text()}
-        | {"the same, by scores": correlation(method, "share").text()}
-        | {"suspicion of the others": of_others[method].text()}
-        for method in METHODS
-    )
+plot_intervals(of_speaker, panel(2.5), "correlation with the truth")
+figure(
+    "changes",
+    "How well each model predicts what a statement does to suspicion of its speaker, with 95% intervals. The model from our simulator has next to no idea.",
 )
+correlations = pd.DataFrame(
+    {"forecaster": method, "suspicion of the speaker": of_speaker[method]}
+    | {
+        "the same, by scores": correlation(method, "share"),
+        "suspicion of the others": of_others[method],
+    }
+    for method in METHODS
+)
+caption = "The same in numbers. The middle column uses a finer truth: the speaker's share of all the scores that a listener gave."
+show(correlations, digits=2, caption=caption, folded=True)
 
 # %% [markdown]
-# Every model that learned from this corpus has some sense of what a statement does. The model from our simulator has next to none. Mind
-# what this test cannot show. A planner compares many statements from *one* position, and here each position has only the statement that was
-# made. [The actor's chapter](./04_actor.ipynb) found that a model can do well on natural talk and still be fooled by a search.
+# Mind what this test cannot show. A planner compares many statements from *one* position, and here
+# each position has only the statement that was made. [Chapter 9](./04_actor.ipynb) found that a
+# model can do well on natural talk and still be fooled by a search.
 #
-# ## Who knows better: our model, or the LLM itself?
+# ## Who knows better: the model, or the LLM itself?
 #
-# In its Table 2, the paper swaps its Transformer for an LLM, and the agent does about as well. We can compare the two more directly.
-# MafiaScope also asked each player how each of the others sees *it*: as suspect, trusted or neither, and how sure it is. So for every
-# pair we have the player's own guess, our models' guesses, and the other player's true answer.
+# In its Table 2, the paper swaps its Transformer for an LLM, and the agent does about as well. We
+# can compare the two more directly. MafiaScope also asked each player how each of the others sees
+# *it*. So for every pair we have the player's own guess, our models' guesses, and the other
+# player's true answer.
 #
-# The score is the **AUC**: the chance that, of one player who does suspect you and one who does not, the first gets the higher guess.
-# A coin gets 0.5. The LLM was asked who *suspects* it, which is milder than being the top suspect, so we try both meanings.
+# The score is the [AUC](./glossary.md#auc). Take one player who does suspect you and one who does
+# not: the AUC is the chance that the first gets the higher guess. A coin gets 0.5. The LLM was
+# asked who *suspects* it, which is milder than being the top suspect, so we try both meanings.
 
-
-# %%
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Work out the AUCs, and show the table
 guessed = cells.dropna(subset="own guess")
 MEANINGS = {
     "is the top suspect": guessed.top >= 0.5,
@@ -379,19 +403,26 @@ def auc(method, meaning, less=None):
     return bootstrap_interval(score, values, guessed.group, draws=draws, seed=seed)
 
 
-# %% tags=["hide-input"]
 RIVALS = ["own guess", "self-play alone", "self-play, then answers", "pooled"]
 aucs = {(method, meaning): auc(method, meaning) for method in RIVALS for meaning in MEANINGS}
 ahead = {meaning: auc("self-play, then answers", meaning, "own guess") for meaning in MEANINGS}
+guessers = pd.DataFrame(
+    {"who guesses": method.replace("own guess", "the LLM itself")}
+    | {meaning: aucs[method, meaning] for meaning in MEANINGS}
+    for method in RIVALS
+)
 show(
-    pd.DataFrame(
-        {"who guesses": method.replace("own guess", "the LLM itself")}
-        | {meaning: aucs[method, meaning].text() for meaning in MEANINGS}
-        for method in RIVALS
-    )
+    guessers,
+    digits=2,
+    best=dict.fromkeys(MEANINGS, max),
+    caption="The AUC of guesses at who suspects a player. Every model beats the player itself.",
 )
 
-# %% tags=["remove-input"]
+# %% [markdown]
+# ## The answer
+
+# %% jupyter={"source_hidden": true} tags=["remove-input"]
+# What that shows, with the numbers of this run
 RECIPE, TUNED, TOP = "paper's recipe", "self-play, then answers", "is the top suspect"
 overturned(
     {
@@ -402,43 +433,49 @@ overturned(
         "it knows better than the LLM": all(lead.low > 0 for lead in ahead.values()),
     }
 )
+prose(f"""
+Reported suspicion means something. A villager votes for its private top suspect in
+{agrees["votes for its top suspect", "village"]:.0f} per cent of cases.
 
-# %% [markdown]
-# ## The answer
-#
-# Reported suspicion means something. A villager votes for its private top suspect in {eval}`agrees["votes for its top suspect", "village"].text(0)` per
-# cent of cases, and a member of the Mafia in {eval}`agrees["votes for its top suspect", "Mafia"].text(0)`.
-#
-# The paper's recipe can learn it from a few dozen games, and saves {eval}`saves(RECIPE, "chance").text()` nats an answer on chance. It is still
-# {eval}`interval(loss(RECIPE) - loss("keywords"), sole.group)` behind a count of keywords, and our pooled model is {eval}`saves("pooled").text()` ahead of them. The paper had
-# 5,000 games and an LLM for its perceiver, so its own model may well do better than this one.
-#
-# It has a weak grip on what the planner needs. Its predicted change in suspicion of the speaker correlates
-# {eval}`of_speaker[RECIPE].text()` with the true one, and the pooled model's {eval}`of_speaker["pooled"].text()`.
-#
-# On one point the paper's bet pays off clearly: a small trained model knows who suspects a player far better than that player does. The fine-tuned Transformer has an AUC of
-# {eval}`aucs[TUNED, TOP].text()`, and the LLM {eval}`aucs["own guess", TOP].text()`. This LLM is a small one and was asked in passing, and these
-# players are copies of one model who tend to think alike. People would be harder to read.
+The paper's recipe can learn it from a few dozen games, and saves {saves(RECIPE, "chance"):.2f}
+[nats](./glossary.md#nat) an answer on chance. It is still {-saves(RECIPE):.2f} behind a count of
+keywords. And it has only a weak grip on what a planner needs: its predicted change in suspicion
+has a correlation of {of_speaker[RECIPE]:.2f} with the true one. The paper had 5,000 games and an
+LLM for its perceiver, so its own model may well do better than this one.
+
+On one point the paper's bet pays off clearly: a small trained model knows who suspects a player
+far better than that player does. The fine-tuned Transformer has an AUC of
+{aucs[TUNED, TOP]:.2f}, and the LLM {aucs["own guess", TOP]:.2f}. This LLM is a small one and was
+asked in passing, and these players are copies of one model who tend to think alike. People would
+be harder to read.
+""")
 
 # %% [markdown]
 # ## Exercises
-#
-# :::{exercise} Predict
-# A forecaster always repeats a player's previous private answer. How would it do on the log loss, and on the changes? Why is it not in our table?
-# :::
 
-# %% tags=["solution", "hide-cell"]
+# %% [markdown]
+# ### Exercise 1: Predict
+#
+# A forecaster always repeats a player's previous private answer. How would it do at naming the top
+# suspect, and at the changes? Why is it not in our table?
+
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# It would be right most of the time, and predict no change at all, so it would be useless to a
+# planner. It is not in the table because it reads minds: an earlier private answer is not public
+# talk.
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 # It would be right most of the time and predict no change at all. It also reads minds, which a player cannot.
 before = cells.sort_values("heard").groupby(["game", "observer", "target"]).top.shift()
 kept = before[sole.index].dropna()
-print(
-    f"A sole top suspect was also the top one a statement earlier in {(kept > 0).mean():.0%} of cases."
-)
+print(f"The top suspect was the same a statement earlier in {(kept > 0).mean():.0%} of cases.")
 
 # %% [markdown]
-# :::{exercise} Write it
+# ### Exercise 2: Write it
+#
 # Write the AUC from its definition. A tie counts as half.
-# :::
 
 
 # %% tags=["attempt", "remove-output"]
@@ -449,8 +486,14 @@ def auc_of(positives, negatives):
 
 check(auc_of)
 
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# Go through every pair of a true case and a false one, and take the mean score. Only the order of
+# the guesses matters, so the AUC says nothing of calibration.
 
-# %% tags=["solution", "hide-cell"]
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 def auc_of(positives, negatives):
     """From two lists of guesses: for the cases that were true, and for those that were not."""
     return np.mean([(yes > no) + (yes == no) / 2 for yes in positives for no in negatives])
@@ -459,11 +502,18 @@ def auc_of(positives, negatives):
 check(auc_of)
 
 # %% [markdown]
-# :::{exercise} Investigate
-# How alike are these minds? After a day's last statement, what share of the players have the table's favourite as their top suspect?
-# :::
+# ### Exercise 3: Investigate
+#
+# How alike are these minds? After a day's last statement, what share of the players have the
+# table's favourite as their top suspect?
 
-# %% tags=["solution", "hide-cell"]
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# About four in five do. When nearly all agree, one row says most of what the belief matrix holds,
+# and that makes these players easier to model than independent minds would be.
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 # When nearly all agree, one number a statement says most of what B holds.
 last = sole[sole.heard == sole.groupby("game").heard.transform("max")]
 herd = last.groupby(["group", "game"]).target.agg(

@@ -7,16 +7,17 @@
 # ---
 
 # %% [markdown]
-# # What should the model learn from?
+# # 18. Retraining: what should the model learn from?
 #
-# The [last chapter](./09_ablations.ipynb) kept the belief model and changed the planner. Here the
-# planner stays, and we train the model again and again: on other labels, on more games, on people's
-# games, and with or without faces and voices. Which of those changes what happens at the table?
-# The agent always plays **simulated** games among four `bayes` players.
+# [The last chapter](./09_ablations.ipynb) kept the belief model and changed the planner. Here the
+# planner stays, and we train the model again and again: on other labels, on more games, on
+# people's games, and with or without faces and voices. Which of those changes what happens at the
+# table? The agent always plays **simulated** games among four `bayes` players.
 
-# %% tags=["parameters"]
+# %% jupyter={"source_hidden": true} tags=["parameters", "hide-input"]
+# Parameters
 seed = 0
-n_games = 150  # for measuring the tell in this run
+n_games = 60  # for measuring the tell in this run
 workers = 2
 # The recorded experiments. Change one of these, and its experiments run now.
 games = 1020  # an arm, a third with each training seed
@@ -29,14 +30,14 @@ faint_tells = [0.05]  # and those at which only `both` and `none` are
 people_games = 1020  # an arm of the experiment that needs the corpus
 people_epochs = 20
 
-# %% tags=["hide-input"]
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Imports
 from dataclasses import replace
 from functools import lru_cache
 from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 
@@ -46,9 +47,13 @@ from multimind.display import (
     COLOURS,
     change,
     effects_table,
-    keep_figure,
+    figure,
+    interval,
     overturned,
+    panels,
     plot_effects,
+    plot_intervals,
+    prose,
     show,
     use_style,
     verdict,
@@ -66,14 +71,16 @@ use_style()
 # %% [markdown]
 # ## One recipe
 #
-# Each arm trains three models, from three seeds, and each model plays a third of the arm's games.
-# So a result does not hang on one lucky model. There are some seventy models here, so they are
-# smaller in training than the shipped one: {eval}`f"{training_games:,}"` games and {eval}`epochs`
-# epochs. For the same reason the planner is `climb` with 150 evaluations, which finds about as good
-# a statement as the paper's search [does with 500](./04_planner.ipynb). The reward is the paper's.
+# Each [arm](./glossary.md#arm) trains three models, from three seeds, and each model plays a third
+# of its games. So a result does not hang on one lucky model.
+#
+# That makes some seventy models, so each has fewer games and [epochs](./glossary.md#epoch) than
+# the shipped one. For the same reason the search is `climb` with 150 tries, which does about as
+# well as the paper's search [with 500](./04_planner.ipynb). The reward is the paper's.
 
 
-# %%
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# The experiment: train three models for each arm, and let them play
 @lru_cache(maxsize=2)
 def lessons(n_games, seed, tell):
     return self_play(n_games, seed=seed, tell=tell, workers=workers if n_games > 30 else 1)
@@ -93,7 +100,6 @@ def learn(file, n_games, epochs, seed, tell=0.0, emotions="both", **labelling):
     return min(epoch["validation"] for epoch in history)
 
 
-# %%
 def train_and_play(arms, planner, seed, work=None, **usual):
     """`arms` maps a name to its changes to the usual recipe. Arms that learn alike share a model."""
     rows = []
@@ -134,10 +140,10 @@ def against(rows, reference):
 # %% [markdown]
 # ## Which labels?
 #
-# A label can be a player's **private** belief, whom it has **stated** that it suspects, or its final
-# **vote**. It can be taken after a statement is heard, or before, as the authors' code does. A model
-# that learns from labels taken before cannot see what the latest statement does, and that is all
-# that a planner asks of it. A vote is the same label at both times, so it has one arm.
+# A label can be a player's **private** belief, whom it has **stated** that it suspects, or its
+# final **vote**. It can be taken after a statement is heard, or before, as the authors' code does.
+# A model that learns from labels taken before cannot see what the latest statement does, and that
+# is all that a planner asks of it.
 
 # %%
 arms = {
@@ -147,28 +153,31 @@ arms = {
 }
 by_labels = family("labels", arms | {"vote": {"labels": "vote"}})
 
-# %% [markdown]
-# As in the last chapter, the first row gives the reference's own levels and the others differ from
-# it. *Could detect* has the smallest true difference in each column that we would have found four
-# times in five.
-
-# %%
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Draw the figure
 label_effects = against(by_labels, "private, after")
-show(effects_table(label_effects, "private, after"))
-
-# %%
-# | label: fig-labels
-# | caption: Each kind of label against private beliefs taken after the statement, with 95% intervals.
-plot_effects(label_effects, "private, after")
-keep_figure("labels")
-
-# %% [markdown]
-# Those intervals cover the luck of the games. For the luck of training, compare the three models
-# of an arm. Each played a third of the games, so some spread is to be expected even among equals.
-
-# %% tags=["hide-input"]
+plot_effects(
+    {k: v.loc[["won", "votes_received"]] for k, v in label_effects.items()},
+    "private, after",
+    apart=True,
+)
+figure(
+    "labels",
+    "Each kind of label beside private beliefs taken after the statement, with 95% intervals. None clearly changes the wins.",
+)
+show(
+    effects_table(label_effects, "private, after"),
+    caption="The same in numbers, under the reference's own levels.",
+    folded=True,
+)
 spread = 100 * by_labels.pivot_table("won", "arm", "model", sort=False)
-show(spread.rename(columns="wins %, model {}".format).reset_index(), digits=1)
+by_model = spread.rename(columns="wins %, model {}".format).reset_index()
+show(
+    by_model,
+    digits=1,
+    caption="The three models of each arm. Each played other deals, so compare down a column.",
+    folded=True,
+)
 
 # %% [markdown]
 # ## How many games?
@@ -178,24 +187,34 @@ show(spread.rename(columns="wins %, model {}".format).reset_index(), digits=1)
 # %%
 by_amount = family("amount", {f"{n:,} games": {"n_games": n} for n in amounts})
 
-# %%
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Show the table
 usual = f"{training_games:,} games"
 sizes = pd.concat([by_labels[by_labels.arm == "private, after"].assign(arm=usual), by_amount])
 sizes = sizes.drop_duplicates(["arm", "game"])
 amount_effects = against(sizes, usual)
 losses = sizes.groupby("arm").loss.mean().rename("validation loss")
-show(effects_table(amount_effects, usual).join(losses, on="arm"))
+amounts_table = effects_table(amount_effects, usual).join(losses, on="arm")
+show(
+    amounts_table.drop(columns="could detect"),
+    best={"validation loss": min},
+    caption="The first row has the usual model's own levels, and the others differ from it.",
+)
 
 # %% [markdown]
+# More games make a much better predictor, and no clearly better player.
+#
 # ## And people's games?
 #
-# The paper fine-tunes on suspicions made from the annotations of the **human** games of {cite:t}`lai2023werewolf`, and uses that model only against
-# people. We start from the shipped model `tables`, and fine-tune it three times in that way, and three times on those people's votes. The agent
-# still plays `bayes`, so this shows what fine-tuning costs or gains against the opponents of self-play. What it does for
-# reading people is in [the calibration chapter](./08_calibration.ipynb).
+# The paper [fine-tunes](./glossary.md#fine-tuning) on the **human** games of
+# [Lai et al. (2023)](./references.md#lai-et-al-2023), and uses that model only against people. We
+# fine-tune the shipped model `tables` in that way, and also on those people's votes. The agent
+# still plays `bayes`, so this shows only what fine-tuning costs against its old opponents. What it
+# does for reading people is in [chapter 14](./08_calibration.ipynb).
 
 
-# %%
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# The experiment: fine-tune, and play
 def tune_and_play(planner, epochs, games, seed, work):
     people = [(fold, perceive(game)) for fold, game in study_games("youtube")]
     lessons = {"and people's votes": ("vote", people)}
@@ -216,7 +235,6 @@ def tune_and_play(planner, epochs, games, seed, work):
     return pd.concat(rows)
 
 
-# %%
 by_people = results(
     "retrained-people",
     tune_and_play,
@@ -230,9 +248,13 @@ by_people = results(
     corpora=[part_folder("youtube")],
 )
 
-# %%
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Show the table
 people_effects = against(by_people, "self-play")
-show(effects_table(people_effects, "self-play"))
+show(
+    effects_table(people_effects, "self-play").drop(columns="could detect"),
+    caption="Fine-tuning on people costs nothing that we can see among bayes.",
+)
 
 # %% [markdown]
 # ## Faces and voices
@@ -241,11 +263,13 @@ show(effects_table(people_effects, "self-play"))
 # though, each agent simply writes its own two labels. Is the gain perception, or just one more
 # channel to search?
 #
-# A simulated face tells only what we build into it, so we build in a **tell** and turn it up from
-# zero. With the chance `tell`, a guilty speaker's face shows fear and an innocent one's happiness;
-# otherwise it shows anything. The same goes for the tone. `bayes` listeners know this, and read it.
+# A simulated face tells only what we build into it. So we build in a [tell](./glossary.md#tell),
+# and turn it up from zero. With the chance `tell`, a guilty speaker's face shows fear and an
+# innocent one's happiness. Otherwise it shows anything. The same goes for the tone, and `bayes`
+# listeners know all this.
 
-# %%
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Measure the tell
 faces = pd.DataFrame(
     {
         "tell": tell,
@@ -257,16 +281,17 @@ faces = pd.DataFrame(
     for s in game.statements[:5]
 )
 afraid = faces.pivot_table("fear", "tell", "guilty")
-show(afraid.set_axis(["fear, if innocent", "fear, if guilty"], axis=1).reset_index(), digits=2)
+shares = afraid.set_axis(["fear, if innocent", "fear, if guilty"], axis=1).reset_index()
+show(shares, digits=2, caption="How often a speaker's face shows fear, in a few games of this run.")
 
 # %% [markdown]
-# An arm's channel decides what its model trains on, what the agent notices, and what it shows.
-# `fixed` makes every label neutral and `random` draws each anew: both keep the channel and take
+# An arm's *channel* decides what its model trains on, what the agent notices, and what it shows.
+# `fixed` makes every label neutral and `random` draws each anew, so both keep the channel and take
 # away its meaning.
 #
-# A channel is used in two ways. The agent **reads** the others' faces, and it **shows** one of its own choosing, which the others
-# believe. Three more arms keep the model of `both` and take those apart. An agent that does not choose its face lets it slip out,
-# as `bayes` does.
+# A channel is used in two ways. The agent **reads** the others' faces, and it **shows** one of its
+# own choosing. Three more arms take those apart. An agent that does not choose its face lets it
+# slip out, as `bayes` does.
 
 # %%
 CHANNELS = ["both", "face", "tone", "none", "fixed", "random"]
@@ -282,35 +307,48 @@ for tell in sorted({*tells, *faint_tells}):
         arms |= {name: {"emotions": "both", "agent": options} for name, options in HALVES.items()}
     by_tell[tell] = family(f"tell-{100 * tell:.0f}", arms, tell=tell)
 
-# %% tags=["hide-input"]
-emotion_effects = {tell: against(rows, "both") for tell, rows in by_tell.items()}
-tables = []
-for tell, effects in emotion_effects.items():
-    losses = by_tell[tell].groupby("arm").loss.mean().rename("validation loss")
-    tables.append(effects_table(effects, "both").join(losses, on="arm").assign(tell=f"{tell:g}"))
-show(pd.concat(tables).set_index("tell").reset_index())
-
-# %%
-# | label: fig-tell
-# | caption: What the agent gains from faces and tones over having neither, by the strength of the tell that we built in. Bars are 95% intervals.
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Draw the figure
 gains = {
     tell: compare(rows[rows.arm == "both"], rows[rows.arm == "none"])
     for tell, rows in by_tell.items()
 }
 mean, low, high = np.array([change(gain) for gain in gains.values()]).T
-fig, ax = plt.subplots(figsize=(5.5, 3))
-ax.errorbar(list(gains), mean, [mean - low, high - mean], marker="o", color=COLOURS["multimind"])
-ax.axhline(0, color="grey", lw=1)
-ax.set(xlabel="tell: the chance that a face or tone betrays", ylabel="wins gained (points)")
-keep_figure("tell")
+left, right = panels(2)
+left.errorbar(list(gains), mean, [mean - low, high - mean], marker="o", color=COLOURS["multimind"])
+left.axhline(0, color="grey", lw=1)
+left.set(
+    title="Both channels, over none", xlabel="strength of the tell", ylabel="wins gained (points)"
+)
+halves = against(by_tell[max(tells)], "neither") if tells else {}
+uses = {name: change(halves[name]) for name in ("reads only", "shows only", "both") if halves}
+plot_intervals(uses, right, "wins gained (points)")
+right.set(title=f"With a tell of {max(tells, default=0)}")
+figure(
+    "tell",
+    "What faces and tones are worth, with 95% intervals. The gain grows with the tell that we built in, and most of it comes from showing a face, not from reading one.",
+)
+emotion_effects = {tell: against(rows, "both") for tell, rows in by_tell.items()}
+tables = []
+for tell, effects in emotion_effects.items():
+    losses = by_tell[tell].groupby("arm").loss.mean().rename("validation loss")
+    tables.append(effects_table(effects, "both").join(losses, on="arm").assign(tell=f"{tell:g}"))
+show(
+    pd.concat(tables).set_index("tell").reset_index(),
+    caption="Every channel, at each strength of the tell.",
+    folded=True,
+)
 
 # %% [markdown]
-# This can show that the machinery uses a tell when there is one, and how much an empty channel
-# gives by itself. It cannot show that real faces have a tell: we put this one there.
-# [The chapter on emotions](./06_emotions.ipynb) asks what is left of the reading when a real perceiver errs.
+# This shows that the machinery uses a tell when there is one. It cannot show that real faces have
+# a tell: we put this one there. [Chapter 11](./06_emotions.ipynb) asks what is left of the reading
+# when a real perceiver errs.
+#
+# ## The answer
 
 
-# %% tags=["remove-input"]
+# %% jupyter={"source_hidden": true} tags=["remove-input"]
+# What that shows, with the numbers of this run
 def points(effect, measure="won"):
     return change(effect, measure).text(1 if measure == "won" else 2)
 
@@ -333,38 +371,44 @@ overturned(
         and change(halves["shows only"]).mean > change(halves["reads only"]).mean,
     }
 )
+prose(f"""
+What the model learns from makes no clear difference to the wins. Votes in place of private
+beliefs change them by {points(label_effects["vote"])} [points](./glossary.md#points), and the
+authors' timing by {points(label_effects["private, before"])}. That says little for the labels
+and much about the planner: [a plan hardly changes the wins at all](./07_tournament.ipynb), so
+there is little for a worse model to lose. Votes received are a finer measure, and trained on
+only {fewest}, the agent draws {points(amount_effects[fewest], "votes_received")} more of them a
+game.
 
-# %% [markdown]
-# ## The answer
-#
-# What the model learns from makes no clear difference to the wins. Votes in place of private beliefs change them by
-# {eval}`points(label_effects["vote"])` points, and the authors' timing by {eval}`points(label_effects["private, before"])`. Fine-tuning on people changes them by
-# {eval}`points(list(people_effects.values())[-1])`. That says little for the labels and much about the planner: with the paper's recipe,
-# [a plan hardly changes the wins at all](./07_tournament.ipynb), so there is little for a worse model to lose. Votes received are a finer measure. Trained on only
-# {eval}`fewest`, the agent's change by {eval}`points(amount_effects[fewest], "votes_received")` a game, and with vote labels by
-# {eval}`points(label_effects["vote"], "votes_received")`.
-#
-# An empty channel is worth nothing that we can measure. With a tell of {eval}`weakest`, faces and tones gain {eval}`points(gains[weakest])` points.
-# With a tell of {eval}`strongest` they gain {eval}`points(gains[strongest])`, and most of that is acting. Beside an agent that does neither, one that only
-# chooses its own face gains {eval}`half("shows only")`, and one that only reads the others' {eval}`half("reads only")`. Where
-# listeners trust faces, an innocent face is the cheapest lie there is.
+Faces and tones are worth nothing that we can measure unless they mean something. With a tell of
+{weakest:g} they gain {points(gains[weakest])} points, and with a tell of {strongest:g} they gain
+{points(gains[strongest])}. Most of that is acting. An agent that only chooses its own face gains
+{half("shows only")}, and one that only reads the others' gains {half("reads only")}. Where
+listeners trust faces, an innocent face is the cheapest lie there is.
+""")
 
 # %% [markdown]
 # ## Exercises
+
+# %% [markdown]
+# ### Exercise 1: Predict
 #
-# :::{exercise} Predict
 # With a tell of zero, faces are noise. Should a model that sees them have a lower validation loss
 # than one that does not, the same, or a higher one?
-# :::
 
-# %% tags=["solution", "hide-cell"]
-# About the same, or a little higher if it fits the noise. A clearly lower loss would mean a leak.
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# About the same, or a little higher if it fits the noise. A clearly lower loss would mean that
+# something else had leaked into the faces.
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 show(by_tell[weakest].groupby("arm", sort=False).loss.agg(["mean", "min", "max"]).reset_index())
 
 # %% [markdown]
-# :::{exercise} Write it
+# ### Exercise 2: Write it
+#
 # Turn labels taken after each statement into labels taken before it.
-# :::
 
 
 # %% tags=["attempt", "remove-output"]
@@ -375,8 +419,14 @@ def labels_before(after, dawn):
 
 check(labels_before)
 
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# The beliefs before a statement are those after the one before it. So put the dawn's in front, and
+# drop the last.
 
-# %% tags=["solution", "hide-cell"]
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 def labels_before(after, dawn):
     """`after` is a list with the beliefs after each statement, and `dawn` has those before any."""
     return [dawn, *after][: len(after)]
@@ -385,15 +435,19 @@ def labels_before(after, dawn):
 check(labels_before)
 
 # %% [markdown]
-# :::{exercise} Investigate
-# Our intervals count games as the only luck. Take the three training seeds as the sample instead.
-# How much wider do the intervals for the labels get?
-# :::
+# ### Exercise 3: Investigate
+#
+# Our intervals count the games as the only luck. Take the three training seeds as the sample
+# instead. What happens to the intervals for the labels?
 
-# %% tags=["solution", "hide-cell"]
-from multimind.display import interval
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# Some grow and some shrink. This is the honest interval for "this recipe", where ours is for
+# "these models". But three values say very little about their own spread, even though $t$ is then
+# 4.3 and not 1.96. To judge a recipe well you need more seeds.
 
-# With three values, t is 4.3 and not 1.96. It is the honest interval for "this recipe" and not "these models".
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 for name, wins_of in spread.drop("private, after").iterrows():
     by_seed = interval(wins_of - spread.loc["private, after"], digits=1)
-    print(f"{name:16} by game {change(label_effects[name]).text(1):22} by seed {by_seed}")
+    print(f"{name}: by game {change(label_effects[name]):.1f}, by seed {by_seed}")

@@ -7,14 +7,17 @@
 # ---
 
 # %% [markdown]
-# # Which differences are real?
+# # 20. Statistical significance: power, and which differences are real
 #
-# A win rate is a coin that has been tossed a few hundred times. [The last chapter](./11_reanalysis.ipynb) found that the
-# paper's games {cite:p}`zhang2025multimind` are too few for several of its claims. How many would they need? Then we turn
-# the same scrutiny on ourselves: do our own intervals cover, and what survives once we count how many things we tried?
-# The first section uses **the paper's** numbers. The rest use our own results.
+# A win rate is a coin that has been tossed a few hundred times.
+# [The last chapter](./11_reanalysis.ipynb) found that the paper's games
+# ([Zhang et al., 2025](./references.md#zhang-et-al-2025)) are too few for several of its claims.
+# How many would they need? Then we turn the same scrutiny on ourselves. What survives once we
+# count how many things we tried, and do our own intervals hold? The first section uses **the
+# paper's** numbers, and the rest use ours.
 
-# %% tags=["parameters"]
+# %% jupyter={"source_hidden": true} tags=["parameters", "hide-input"]
+# Parameters
 seed = 0
 alpha = 0.05  # for the power curves and the corrections
 power = 0.8
@@ -24,11 +27,11 @@ workers = 2
 # The recorded experiment. Change this or the seed, and it runs now.
 twin_games = 10000
 
-# %% tags=["hide-input"]
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Imports
 import hashlib
 from itertools import product
 
-import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import statsmodels.formula.api as smf
@@ -46,10 +49,13 @@ from multimind.display import (
     Interval,
     PowerCalculator,
     change,
-    keep_figure,
+    figure,
     knobs,
     mean_interval,
+    overturned,
+    panel,
     percent_interval,
+    prose,
     show,
     use_style,
 )
@@ -59,25 +65,20 @@ from multimind.players.population import FAMILIES
 
 use_style()
 
-
-# %% tags=["remove-cell"]
-def wilson(wins, trials):
-    return percent_interval(np.arange(trials) < wins)
-
-
-claims = [
-    ("Table 1: against the best baseline", 0.498, 424, 0.423),
-    ("Table 3: MCTS against breadth-first search", 0.66, 100, 0.61),
-    ("Figure 5: with faces and tones, and without", 103 / 160, 160, 100 / 160),
-]
-
 # %% [markdown]
 # ## How many games would it take?
 #
-# **Power** is the chance that an experiment finds a difference that is really there. For two rates
-# $p_1$ and $p_2$, and $n$ independent seats in each arm, it is about
+# [Power](./glossary.md#power) is the chance that an experiment finds a difference that is really
+# there. It grows with the size of the difference, and with the square root of the number of games.
+# For two rates $p_1$ and $p_2$, the size is
 #
-# $$ \Phi\left( h \sqrt{n / 2} - z_{1 - \alpha / 2} \right), \qquad h = 2 \arcsin \sqrt{p_1} - 2 \arcsin \sqrt{p_2} . $$ (eq-power)
+# $$ h = 2 \, \arcsin \sqrt{p_1} - 2 \, \arcsin \sqrt{p_2} . $$
+#
+# With $n$ independent seats in each arm and a test at the 5% level, the power is then about
+#
+# $$ \Phi\left( h \sqrt{n / 2} - 1.96 \right) , $$
+#
+# where $\Phi$ is the normal distribution function. It is usual to ask for 80%.
 
 
 # %%
@@ -91,45 +92,50 @@ def achieved(rate, other_rate, seats):
     return NormalIndPower().power(proportion_effectsize(rate, other_rate), seats, alpha)
 
 
-show(
-    pd.DataFrame(
-        {
-            "claim": name,
-            "seats an arm": n,
-            "power": achieved(a, b, n),
-            "seats needed": round(needed(a, b)),
-        }
-        for name, a, n, b in claims
-    ),
-    digits=2,
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Show the table, and draw the figure
+claims = [
+    ("Table 1: against the best baseline", 0.498, 424, 0.423),
+    ("Table 3: MCTS against breadth-first search", 0.66, 100, 0.61),
+    ("Figure 5: with faces and tones, and without", 103 / 160, 160, 100 / 160),
+]
+powers = pd.DataFrame(
+    {
+        "claim": name,
+        "seats an arm": n,
+        "power": achieved(a, b, n),
+        "seats needed": round(needed(a, b)),
+    }
+    for name, a, n, b in claims
 )
-
-# %%
-# | label: fig-power
-# | caption: The chance of finding a true difference, by the size of the experiment. The dots are the sizes of the paper's two experiments.
-fig, ax = plt.subplots(figsize=(6.5, 3.4))
-sizes = np.geomspace(20, 10000, 60)
+show(powers, digits=2, caption="Three of the paper's experiments, if their differences are real.")
+ax, sizes = panel(), np.geomspace(20, 10000, 60)
 for _, a, n, b in claims[:2]:
-    (line,) = ax.plot(sizes, achieved(a, b, sizes), label=f"{a:.1%} against {b:.1%}")
+    (line,) = ax.plot(sizes, achieved(a, b, sizes), label=f"{a:.1%} and {b:.1%}")
     ax.plot(n, achieved(a, b, n), "o", color=line.get_color())
-ax.plot(sizes, achieved(0.52, 0.5, sizes), "--", label="52% against 50%")
+ax.plot(sizes, achieved(0.52, 0.5, sizes), "--", label="52% and 50%")
 ax.axhline(power, color="grey", lw=1)
 ax.set(xscale="log", xlabel="independent seats an arm", ylabel="power", ylim=(0, 1))
-ax.legend()
-keep_figure("power")
+ax.legend(loc="upper left", frameon=True, framealpha=1, edgecolor="none", fontsize="small")
+figure(
+    "power",
+    "The chance of finding a true difference, by the size of the experiment. The dots are the paper's two experiments, and both are short of the line at 80%.",
+)
 
 # %% [markdown]
-# Try your own. The last knob is for the design that this book uses, in which both arms play the same
-# deals. The more alike their results are, game by game, the fewer games it takes.
+# Try your own numbers. The last knob is for [paired](./glossary.md#paired) games: the more alike
+# two arms' results are, game by game, the fewer games it takes.
 
-# %% tags=["hide-input"]
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# The calculator
 PowerCalculator(49.8, 42.3, 424)
 
 # %% [markdown]
 # In JupyterLab, the next cell has the same knobs on statsmodels.
 
 
-# %% tags=["hide-input", "remove-output"]
+# %% jupyter={"source_hidden": true} tags=["hide-input", "remove-output"]
+# Controls for JupyterLab
 def calculate(one=0.5, other=0.42, games=420, correlation=0.0):
     return f"Power: {achieved(one, other, games / (1 - correlation)):.0%}"
 
@@ -137,29 +143,29 @@ def calculate(one=0.5, other=0.42, games=420, correlation=0.0):
 RATE = (0.01, 0.99, 0.01)
 knobs(calculate, one=RATE, other=RATE, games=(10, 5000, 10), correlation=(0, 0.9, 0.05))
 
-
 # %% [markdown]
 # ## Four tests of one difference
 #
-# We take the recorded arms of [the tournament](./07_tournament.ipynb). Each pair of rows shares a
-# deal, a seat and a night.
+# Take two arms of [the tournament](./07_tournament.ipynb): `insider` and `bayes`, both among
+# `cloned`. Each pair of their games shares a deal, a seat and a night.
 
 # %%
-KINDS = "bayes silent random-plan untrained paper-recipe multimind literal insider multimind-win".split()
+KINDS = ["bayes", "silent", "random-plan", "untrained", "paper-recipe", "multimind", "literal"]
+KINDS += ["insider", "multimind-win"]
 arms = {(k, table): recorded(f"arm-{k}-{table}") for table in ("bayes", "cloned") for k in KINDS}
 ours, script = arms["insider", "cloned"], arms["bayes", "cloned"]
 agreement = pd.crosstab(ours.won, script.won)
-show(
-    pd.DataFrame(agreement.to_numpy(), ["lost", "won"], ["bayes lost", "bayes won"])
-    .rename_axis("insider, among cloned")
-    .reset_index()
-)
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Show the table
+counts = pd.DataFrame(agreement.to_numpy(), ["lost", "won"], ["bayes lost", "bayes won"])
+show(counts.rename_axis("insider").reset_index(), caption="The paired games, by who won.")
 
 # %% [markdown]
-# Only the games in which the two differ carry any evidence. McNemar's test {cite:p}`mcnemar1947note`
-# looks at just those. The paired $t$ test, which the book's `compare` uses, comes to nearly the same.
-# A logistic model also adjusts for the card dealt and the seat, with its errors clustered by game.
-# The unpaired test throws the pairing away.
+# Only the games in which the two differ carry any evidence. McNemar's test
+# ([McNemar, 1947](./references.md#mcnemar-1947)) looks at just those. The paired $t$ test, which
+# the book's `compare` uses, works on each game's difference. A logistic model also adjusts for the
+# card and the seat. The unpaired test throws the pairing away.
 
 # %%
 both = pd.concat([ours.assign(planned=1), script.assign(planned=0)], ignore_index=True)
@@ -171,29 +177,49 @@ tests = {
     "paired t": compare(ours, script).p["won"],
     "logistic, clustered": fit.pvalues["planned"],
 }
-show(pd.DataFrame({"test": list(tests), "p": [f"{p:.2g}" for p in tests.values()]}))
 
-# %% tags=["hide-input"]
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Show the tables
+show(
+    pd.DataFrame({"test": list(tests), "p": [f"{p:.2g}" for p in tests.values()]}),
+    caption="Four p-values for the same games.",
+)
 odds = np.exp(pd.concat([fit.params, fit.conf_int()], axis=1)).drop("Intercept")
 terms = odds.index.str.replace(r"C\((\w+).*\[T\.(\w+)\]", r"\1 \2", regex=True)
+ratios = pd.DataFrame({"term": terms, "odds ratio": [Interval(*row) for row in odds.to_numpy()]})
 show(
-    pd.DataFrame({"term": terms, "odds ratio": [Interval(*row).text() for row in odds.to_numpy()]})
+    ratios,
+    digits=2,
+    caption="The logistic model's odds of winning, beside those of a Villager in seat 0.",
+    folded=True,
 )
 
-# %% tags=["remove-cell"]
+# %% jupyter={"source_hidden": true} tags=["remove-input"]
+# What that shows, with the numbers of this run
 likeness = ours.won.corr(script.won)
+prose(f"""
+The three paired tests agree, and the unpaired one is far less sure. The two arms' results have a
+correlation of {likeness:.2f}, so pairing saves {likeness:.0%} of the games.
+""")
 
 # %% [markdown]
-# The odds are against those of a Villager in seat 0. The two arms' results have a correlation of
-# {eval}`f"{likeness:.2f}"`, so pairing saves {eval}`f"{likeness:.0%}"` of the games.
-#
 # ## Counting what we tried
 #
-# Make twenty comparisons between equals, and one of them will look real. Holm's method
-# {cite:p}`holm1979simple` keeps the chance of *any* false finding in a family below $\alpha$. The
-# first four families here were [planned in advance](./plan.md). The opening page takes its verdicts from these tests.
+# Make twenty comparisons between equals, and one of them will probably look real.
+# [Holm's method](./glossary.md#holms-method) ([Holm, 1979](./references.md#holm-1979)) keeps the
+# chance of *any* false finding in a family of tests below 5%. It multiplies the smallest of $m$
+# p-values by $m$, the next by $m - 1$, and so on.
 
-# %% tags=["hide-input"]
+# %%
+print(multipletests([0.001, 0.02, 0.04, 0.3], method="holm")[1])
+
+# %% [markdown]
+# Three of those four looked clear alone, and one survives. We now do that to this book. Four of
+# its families of tests were [planned in advance](./plan.md), and the other four were not.
+# [The scorecard](./00_scorecard.ipynb) takes its verdicts from here.
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Gather every test in the book, and correct each family
 BOTH, TABLES = ["won", "votes_received"], ["bayes", "cloned"]
 VARIANTS = ["MCTS, 200", "MCTS, 1000", "random, 500", "depth-first, 500", "breadth-first, 500"]
 
@@ -348,62 +374,44 @@ everything["Holm"] = everything.groupby("family").p.transform(
     lambda p: multipletests(p, method="holm")[1]
 )
 contents = hashlib.sha256(everything.round(2).to_csv().encode()).hexdigest()[:16]
-results("tests", lambda contents: everything, {"contents": contents}, sample={})
+_ = results("tests", lambda contents: everything, {"contents": contents}, sample={})
 
 
-# %% tags=["hide-input"]
-def show_tests(rows):
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Show the tables
+def show_tests(rows, caption):
     def words(row):
-        return Interval(row["mean"], row.low, row.high).text(
-            2 if row.measure in ("votes_received", "nats") else 1
-        )
+        digits = 2 if row.measure in ("votes_received", "nats") else 1
+        return Interval(row["mean"], row.low, row.high).text(digits)
 
-    p_values = {name: rows[name].map("{:.2g}".format) for name in ("p", "Holm")}
     measure = rows.measure.str.replace("_", " ").replace("won", "points of wins")
     table = {
         "comparison": rows.comparison,
         "measure": measure,
-        "difference": rows.apply(words, axis=1),
+        "difference": [words(row) for _, row in rows.iterrows()],
     }
-    show(pd.DataFrame(table | p_values) if len(rows) else rows)
+    p_values = {name: rows[name].map("{:.2g}".format) for name in ("p", "Holm")}
+    show(pd.DataFrame(table | p_values), caption=caption, folded=True)
 
 
-by_family = dict(list(everything.groupby("family", sort=False)))
-show_tests(by_family["single seats"])
-
-# %% [markdown]
-# Whole teams, in the hard setting:
-
-# %% tags=["hide-input"]
-show_tests(by_family["whole teams"])
-
-# %% [markdown]
-# The insider, which learned from `bayes` alone:
-
-# %% tags=["hide-input"]
-show_tests(by_family["the insider"])
-
-# %% [markdown]
-# Our agent, at the same tables and among strangers:
-
-# %% tags=["hide-input"]
-show_tests(by_family["our agent"])
-
-# %% [markdown]
-# The other families were not planned: every comparison of wins in the ablations, every retrained model, the forecasts for real players, and what one statement
-# does. Here are those that looked clear when taken alone.
-
-# %% tags=["hide-input"]
 is_planned = everything.family.isin(["single seats", "whole teams", "the insider", "our agent"])
 planned, explored = everything[is_planned], everything[~is_planned]
-show_tests(explored[explored.p < alpha])
+tally = everything.assign(alone=everything.p < alpha, survive=everything.Holm < alpha)
+tally = tally.assign(planned=np.where(is_planned, "yes", "no")).groupby(
+    ["family", "planned"], sort=False
+)
+tally = tally.agg(tests=("p", "size"), clear_alone=("alone", "sum"), survive=("survive", "sum"))
+show(tally.reset_index(), caption="Every test behind the book's claims, by family.")
+for family, rows in planned.groupby("family", sort=False):
+    show_tests(rows, f"The planned tests: {family}.")
+show_tests(explored[explored.p < alpha], "The unplanned tests that looked clear when taken alone.")
 
 # %% [markdown]
 # ## Do our intervals cover?
 #
-# A 95% interval should hold the truth 95 times in 100, and a test of an agent against itself should
-# raise a false alarm 5 times in 100. We can check both. `bayes` plays {eval}`f"{twin_games:,}"` games,
-# and then a twin plays the same deals: the same agent, with other dice by day.
+# A 95% [interval](./glossary.md#interval) should hold the truth 95 times in 100, and a test of an
+# agent against itself should raise a false alarm 5 times in 100. We can check both. `bayes` plays
+# many games, and then a twin plays the same deals: the same agent, with other dice by day.
 
 
 # %%
@@ -413,6 +421,8 @@ class Twin(BayesPlayer):
         return super().speak(view)
 
 
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# The experiment: play both
 def play_twins(games, seed):
     tables = (Table([kind] + ["bayes"] * 4, seed) for kind in ("bayes", Twin))
     first, twin = ([g.replay() for g in play_games(t, games, workers=workers)] for t in tables)
@@ -423,20 +433,20 @@ def play_twins(games, seed):
     )
 
 
-# %%
 twins = results(
     "twins", play_twins, {"games": twin_games, "seed": seed + 7500}, sample={"games": 10}
 )
 
 # %% [markdown]
-# We cut those games into separate experiments of {eval}`block`. Each tests the agent against its twin.
-# Each also estimates the win rate of a seat from all five seats of its games, whose truth we take
-# from the whole run. The seats of a game win and lose together, so one interval is clustered by game
-# and the other pretends that they do not. Last, we draw {eval}`draws` small experiments from the
-# tournament's rows, where the true difference is that of all the rows.
+# We cut those games into small separate experiments. Each tests the agent against its twin. Each
+# also estimates a seat's win rate from all five seats of its games. Those seats win and lose
+# together, so one interval is [clustered](./glossary.md#clustered-interval) by game, and a naive
+# one pretends that they do not. Last, we draw small experiments from the tournament's rows, to try
+# the paired interval.
 
 
-# %%
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Run the small experiments, and show the table
 def one_experiment(games, truth):
     seats = pd.Series((np.arange(5) < games.winners.to_numpy()[:, None]).ravel())
     clustered = rate_interval(seats, seats.index // 5)
@@ -455,7 +465,10 @@ outcomes = pd.DataFrame(
 )
 
 
-# %%
+def wilson(wins, trials):
+    return percent_interval(np.arange(trials) < wins)
+
+
 def covers(rng, truth):
     rows = rng.integers(len(ours), size=4 * block)
     found = compare(
@@ -472,49 +485,56 @@ checks = dict(outcomes.items()) | {
     "the paired interval covers": pd.Series([covers(rng, truth) for _ in range(draws)])
 }
 rates = {name: wilson(found.sum(), len(found)) for name, found in checks.items()}
-show(
-    pd.DataFrame(
-        {
-            "how often": name,
-            "experiments": len(checks[name]),
-            "should be, %": goal,
-            "is, %": rate.text(1),
-        }
-        for (name, rate), goal in zip(rates.items(), [5, 95, 95, 95], strict=True)
-    )
+coverage = pd.DataFrame(
+    {"how often": name, "experiments": len(checks[name]), "should be, %": goal, "is, %": rate}
+    for (name, rate), goal in zip(rates.items(), [5, 95, 95, 95], strict=True)
 )
-
-# %% tags=["remove-cell"]
-alarm, covered = rates["an agent differs from its twin"], rates["the paired interval covers"]
-sound = alarm.low <= 5 <= alarm.high and covered.low <= 95 <= covered.high
+show(
+    coverage,
+    digits=1,
+    caption="Our methods, on experiments whose truth we know. Only the naive interval misses its mark.",
+)
 
 # %% [markdown]
 # ## The answer
-#
-# If the paper's lead over its best baseline is real, its experiment had a power of {eval}`f"{achieved(0.498, 0.423, 424):.0%}"`, and needed
-# {eval}`f"{needed(0.498, 0.423):,.0f}"` seats an arm. The gap between two searches needed {eval}`f"{needed(0.66, 0.61):,.0f}"` games.
-#
-# Of our {eval}`len(planned)` planned tests, {eval}`(planned.Holm < alpha).sum()` survive Holm's correction. Of
-# {eval}`len(explored)` others, {eval}`(explored.p < alpha).sum()` look clear alone and
-# {eval}`(explored.Holm < alpha).sum()` survive. Our test tells an agent from its twin in
-# {eval}`alarm.text(1)` per cent of experiments, and our paired interval covers in {eval}`covered.text(1)`.
-# {eval}`"Both are as they should be." if sound else "At least one of those is off its mark."`
+
+# %% jupyter={"source_hidden": true} tags=["remove-input"]
+# What that shows, with the numbers of this run
+alarm, covered = rates["an agent differs from its twin"], rates["the paired interval covers"]
+sound = alarm.low <= 5 <= alarm.high and covered.low <= 95 <= covered.high
+overturned({"our test and our paired interval are on their marks": sound})
+prose(f"""
+If the paper's lead over its best baseline is real, its experiment had a
+{achieved(0.498, 0.423, 424):.0%} chance of showing it, and should have had
+{needed(0.498, 0.423):,.0f} seats an arm. To tell two searches apart would have taken
+{needed(0.66, 0.61):,.0f} games, where it played 100.
+
+Most of our own findings are either large or absent, so the correction costs us few. Of
+{len(planned)} planned tests, {(planned.Holm < alpha).sum()} survive it. Of {len(explored)}
+others, {(explored.p < alpha).sum()} look clear alone and {(explored.Holm < alpha).sum()}
+survive. Our methods also do what they say: the test raises a false alarm in {alarm:.1f} per cent
+of experiments, and the paired interval holds the truth in {covered:.1f}.
+""")
 
 # %% [markdown]
 # ## Exercises
-#
-# :::{exercise} Predict
-# You test 20 useless changes, each at the 5% level. How likely is it that at least one looks real?
-# :::
-
-# %% tags=["solution", "hide-cell"]
-print(f"{1 - 0.95**20:.0%}, if the tests are independent.")
 
 # %% [markdown]
-# :::{exercise} Write it
+# ### Exercise 1: Predict
+#
+# You test 20 useless changes, each at the 5% level. How likely is it that at least one looks real?
+
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# If the tests are independent, all twenty pass quietly with the chance $0.95^{20}$. So at least
+# one looks real 64% of the time.
+
+# %% [markdown]
+# ### Exercise 2: Write it
+#
 # Write Holm's method. The smallest of $m$ p-values must be at most $\alpha / m$, the next at most
 # $\alpha / (m - 1)$, and so on until one fails.
-# :::
 
 
 # %% tags=["attempt", "remove-output"]
@@ -525,8 +545,14 @@ def holm_count(p_values, level):
 
 check(holm_count)
 
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# Sort them, and ease the bar at each step. Stop at the first failure, even if a later one would
+# pass its own bar.
 
-# %% tags=["solution", "hide-cell"]
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 def holm_count(p_values, level):
     """How many of a list of p-values survive."""
     for passed, p in enumerate(sorted(p_values)):
@@ -538,12 +564,18 @@ def holm_count(p_values, level):
 check(holm_count)
 
 # %% [markdown]
-# :::{exercise} Investigate
+# ### Exercise 3: Investigate
+#
 # A researcher tests an agent against its twin after every 50 games, up to 1,000, and stops at the
 # first clear result. How often do they find one?
-# :::
 
-# %% tags=["solution", "hide-cell"]
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# About a quarter of the time, though there is nothing to find. Each look is another try for luck.
+# That is why the size of an experiment has to be fixed before it starts.
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 gaps = np.random.default_rng(seed).choice((twins.won - twins.twin).to_numpy(), (1000, 1000))
 gaps, looks = gaps - gaps.mean(), np.arange(50, 1001, 50)
 clear = abs(gaps.cumsum(1)[:, looks - 1]) > 1.96 * gaps.std() * np.sqrt(looks)

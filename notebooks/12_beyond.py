@@ -7,14 +7,16 @@
 # ---
 
 # %% [markdown]
-# # An agent that wins among strangers
+# # 22. Beyond the paper: a ToMnet that wins among strangers
 #
-# The paper's planner wants to be suspected less. Can an agent plan for its team's *win* instead, and still win among players whom it has
-# never met? We first build one that learns from `bayes` alone, and watch it fail elsewhere. Then we train one that works out whom it is facing.
-# That is `multimind-win`. Both see only what their seat sees, and never ask an opponent what it would do. All the games are **simulated**, but
-# for GPT-4's at the end.
+# The paper's planner wants to be suspected less. Can an agent plan for its team's *win* instead,
+# and still win among players whom it has never met? We first build one that learns from `bayes`
+# alone, and watch it fail elsewhere. Then we train one that works out whom it is facing, which is
+# `multimind-win`. Both see only what their seat sees. All the games are **simulated**, but for
+# GPT-4's at the end.
 
-# %% tags=["parameters"]
+# %% jupyter={"source_hidden": true} tags=["parameters", "hide-input"]
+# Parameters
 seed = 0
 game_number = 3  # the game that we follow
 workers = 2
@@ -38,11 +40,11 @@ step_games = 400  # with each family, for each step
 redo_left_out = False  # --fresh keeps those rows, which take two hours
 watched_games = 20  # played in this run, with each kind
 
-# %% tags=["hide-input"]
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Imports
 from functools import partial
 from itertools import count, pairwise
 
-import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import seaborn as sns
@@ -52,11 +54,16 @@ from multimind.arena import Table, compare, play_arm, play_games, play_until, se
 from multimind.corpora import part_folder, study_games
 from multimind.display import (
     change,
-    keep_figure,
+    diagram,
+    effects_table,
+    figure,
     mean_interval,
     overturned,
+    panel,
+    panels,
     percent_interval,
-    plot_effects,
+    plot_intervals,
+    prose,
     show,
     use_style,
 )
@@ -85,17 +92,19 @@ use_style()
 # %% [markdown]
 # ## Learning from one opponent
 #
-# To plan for a win, an agent needs to know how the others will *vote*, in each way that the cards might
-# lie. The paper's reasoner cannot say: it hears no story, and it does not know what the speaker knows.
-# So we train another model, the **insider**. It reads the day as a table of who said what about whom,
-# with the stories and this seat's own night. It treats all seats alike, so what it learns of one pair of
-# players holds for every pair. It forecasts each vote for the four cases of whether the voter and the
-# target end as Werewolves. The cards are shown only in training, once a game is over. In play the agent
-# weighs the cases by its own posterior.
+# To plan for a win, an agent needs to know how the others will *vote*, in each way that the cards
+# might lie. The paper's reasoner cannot say: it hears no story, and it does not know what the
+# speaker knows.
 #
-# A planner tries things that no sensible player says, so the model learns from a player who says them:
-# the `Explorer` tells any story at any turn, with any acts about the others. Each of its games gives four
-# lessons: the table after each of its turns and at the end, with the votes.
+# So we train another model, the [insider](./glossary.md#insider). It reads the day as a table of
+# who said what about whom, with the stories and this seat's own night. It treats all seats alike,
+# so what it learns of one pair of players holds for every pair. It forecasts each vote for four
+# cases: whether the voter ends as a Werewolf, and whether the target does. The cards are shown
+# only in training. In play, the agent weighs the cases by its own
+# [posterior](./glossary.md#posterior).
+#
+# A planner tries things that no sensible player says, so the model learns from a player who says
+# them. The `Explorer` tells any story at any turn, with any acts about the others.
 
 
 # %%
@@ -112,17 +121,18 @@ def explore(games, epochs, seed, work):
     return history
 
 
-# %%
+# %% [markdown]
+# Then the agent plays with that model, and learns from **its own games**. There it meets the very
+# statements on which the model was too hopeful. We mix in new explored games, so that it does not
+# forget.
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# The experiments: train on explored games, and then on its own
 settings = {"games": explored_games, "epochs": explored_epochs, "seed": seed + 8000}
 explored = results("beyond-explored", explore, settings, makes=["insider-explored.safetensors"])
 first = made(explored, "insider-explored")
 
-# %% [markdown]
-# Then the agent plays with that model, and learns from **its own games**. There it meets the very
-# statements on which the model was too hopeful. We mix in new explored games, so that it does not forget.
 
-
-# %%
 def retrain(games, epochs, seed, work):
     own = lessons(player("multimind-win", checkpoint=first, budget=40), games, seed, work / "own")
     others = lessons(Explorer, 2 * games, seed + 1, work / "explored")
@@ -132,22 +142,29 @@ def retrain(games, epochs, seed, work):
     return history
 
 
-# %%
 settings = {"games": own_games, "epochs": own_epochs, "seed": seed + 8100}
 retrained = results(
     "beyond-retrained", retrain, settings, models=[first], makes=["insider.safetensors"]
 )
 second = made(retrained, "insider")
 
-# %% [markdown]
-# Chance loses $\ln 4 = 1.39$ nats a vote. On explored games that it did not train on, the insider loses
-# {eval}`f"{explored.loss.iloc[-1]:.2f}"`. On the agent's own games it loses {eval}`f"{retrained.loss.iloc[0]:.2f}"`
-# before retraining, and {eval}`f"{retrained.loss.iloc[-1]:.2f}"` after.
-#
-# A ladder of agents leads from the paper's planner to this one. Each step keeps what came before it, and changes one thing. All use the search
-# `climb` with {eval}`budget` evaluations, and play the same {eval}`f"{games:,}"` deals among `bayes`. The last two are side branches.
+# %% jupyter={"source_hidden": true} tags=["remove-input"]
+# What that shows, with the numbers of this run
+prose(f"""
+Guessing loses 1.39 [nats](./glossary.md#nat) a vote. On explored games that it did not train on,
+the insider loses {explored.loss.iloc[-1]:.2f}. On the agent's own games it loses
+{retrained.loss.iloc[0]:.2f} before retraining, and {retrained.loss.iloc[-1]:.2f} after.
+""")
 
-# %% tags=["hide-input"]
+# %% [markdown]
+# ## A ladder of agents
+#
+# Which change matters? We go from the paper's planner to this one in steps. Each keeps what came
+# before it and changes one thing, and the last two are side branches. All use the search `climb`,
+# and play the same deals among `bayes`.
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# The experiment: play each step
 win = partial(player, "multimind-win")
 insider = win(checkpoint=second)
 AS_THE_PAPER = {"emotions": "both", "voting": "bayes"}
@@ -190,7 +207,6 @@ def climb_ladder(steps, games, budget, vote_games, vote_epochs, seed, work=None)
     return pd.concat(rows)
 
 
-# %%
 settings = {"steps": STEPS, "games": games, "budget": budget, "seed": seed + 8200}
 settings |= {"vote_games": vote_games, "vote_epochs": vote_epochs}
 few = {"steps": {TOP: STEPS[TOP]}, "games": 5}
@@ -202,23 +218,36 @@ ladder = results(
     sample=few,
 )
 
-# %%
-# | label: fig-ladder
-# | caption: Each step of the ladder against the scripted bayes speaker, on the same deals, with 95% intervals.
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Draw the figure
 arms = dict(list(ladder.groupby("arm", sort=False)))
 over_bayes = {name: compare(rows, arms["bayes"]) for name, rows in arms.items()}
-plot_effects(over_bayes, "bayes")
-keep_figure("ladder")
+plot_intervals(
+    {name: change(e) for name, e in over_bayes.items() if name != "bayes"},
+    panel(3.4),
+    "wins over bayes (points)",
+)
+figure(
+    "ladder",
+    "Each step of the ladder, from the top down, with 95% intervals. Telling a story brings the agent level, and planning its bluffs and its vote takes it ahead.",
+)
+show(
+    effects_table(over_bayes, "bayes"),
+    caption="The same in numbers, with the votes and the suspicion.",
+    folded=True,
+)
 
 # %% [markdown]
-# The first three steps of [](#fig-ladder) lose heavily. That is the fault of the [literal actor](./04_actor.ipynb), which tells no story, and says nothing of the
-# paper's agent. Stories bring the agent level with `bayes`, and planning its bluffs and its vote with the insider takes it {eval}`change(over_bayes[TOP]).text(1)` points ahead.
+# The first three steps lose heavily. That is the fault of the [literal actor](./04_actor.ipynb),
+# which tells no story, and says nothing of the paper's agent.
 #
-# The branch *adapting* was a first try at coping with strangers. It trusts the model's forecast of each opponent only as far as the model has
-# foreseen that opponent's accusations. We try it among `bayes` players who talk at random half of the time.
+# The branch *adapting* was a first try at coping with strangers. It trusts the model's forecast of
+# each opponent only as far as the model has foreseen that opponent's accusations. We try it among
+# `bayes` players who talk at random half of the time.
 
 
-# %% tags=["hide-input"]
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# The experiment: among noisy players
 def among_strangers(games, budget, seed):
     kinds = {"fixed": False, "adapting": True}
     table = {"opponents": "bayes:noise=0.5", "games": games, "seed": seed, "workers": workers}
@@ -235,29 +264,49 @@ strangers = results(
 
 adapted = compare(*(strangers[strangers.arm == name] for name in ("adapting", "fixed")))
 
+# %% jupyter={"source_hidden": true} tags=["remove-input"]
+# What that shows, with the numbers of this run
+prose(f"""
+It changes the wins by {change(adapted):.1f} [points](./glossary.md#points). Doubting a model is
+not the same as having a better one, and this model knows only one listener. Among `cloned` it
+[does worse than no plan at all](./07_tournament.ipynb). That is
+[overfitting](./glossary.md#overfitting) to an opponent.
+""")
+
 # %% [markdown]
-# It changes the wins by {eval}`change(adapted).text(1)` points. Doubting a model is not the same as having a better one, and this model knows
-# one listener. Among `cloned` it [does worse than no plan at all](./07_tournament.ipynb). That is **overfitting** to an opponent.
-#
 # ## A model that infers whom it faces
 #
-# {cite:t}`rabinowitz2018machine` built a **ToMnet**: one network watches an agent and sums it up as a vector, its *character*, and a second
-# uses that vector to predict what the agent will do. Ours has three parts.
+# [Rabinowitz et al. (2018)](./references.md#rabinowitz-et-al-2018) built a
+# [ToMnet](./glossary.md#tomnet). One network watches an agent and sums it up as a vector, its
+# *character*. A second uses that vector to predict what the agent will do.
+
+# %% jupyter={"source_hidden": true} tags=["remove-input"]
+# A diagram
+diagram(
+    "tomnet",
+    "Our ToMnet. What it infers of each opponent's character changes its forecast of their vote.",
+)
+
+# %% [markdown]
+# - The **character net** reads each opponent's manners, turn by turn: whether it told a story at
+#   once, gave details, hit back, or joined an attack.
+# - The insider forecasts the votes as before, with each voter's character added to every layer. It
+#   ends in an **ensemble** of four small heads, each trained on its own half of the games.
+# - A last head corrects the agent's posterior over the cards, which takes everybody to lie as
+#   `bayes` does.
 #
-# - The **character net** reads each opponent's manners, turn by turn: whether it told a story at once, gave details, hit back, or joined an attack.
-# - The insider forecasts the votes as before, with each voter's character added to every layer. It ends in an **ensemble** of four small heads, each
-#   trained on its own half of the games.
-# - A last head corrects the agent's posterior over the cards, which takes everybody to lie as `bayes` does.
+# It learns at tables of 3 to 10 seats, from [the population](./12_population.ipynb) with `bayes`
+# and `cloned`. Six kinds are few enough to learn by heart, so we add
+# [hybrids](./glossary.md#hybrid). Each tells the stories of one kind, gives the opinions of a
+# second and votes as a third. Then the agent practises on its own games.
 #
-# It learns from a `Prober`, who tries all that the agent may say, at tables of 3 to 10 seats. The opponents are [the population](./12_population.ipynb),
-# with `bayes` and `cloned`. Six kinds are few enough to learn by heart, so we add **hybrids**. Each tells the stories of one kind, gives the opinions of
-# a second and votes as a third, with a few quirks. Then the agent practises: it plays with that model, and learns from its own games.
-#
-# Hybrids also teach it what a stranger looks like. So it can be **wary**: the more a player seems to be of no pure family, the less it trusts its
-# correction of the cards, and the more of that player's vote it leaves to a common-sense rule, that people vote for those who are accused.
+# Hybrids also teach it what a stranger looks like, so it can be **wary**. The more a player seems
+# to be of no pure family, the less it trusts its model of that player. It falls back on common
+# sense: people vote for those who are accused.
 
 
-# %%
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# The experiment: train the ToMnet
 def tables(make, games, seed, without):
     return [each for each in make(POPULATION, games, seed) if not each.draws_on(without)]
 
@@ -281,7 +330,6 @@ def fit_tomnet(path, without, games, hybrids, epochs, practice, seed, work):
     return pd.DataFrame(history)
 
 
-# %%
 RECIPE = {"games": population_games, "hybrids": hybrid_games, "epochs": tomnet_epochs}
 RECIPE |= {"practice": practice_games, "seed": seed}
 TEACHERS = [second, "lifelike", "cloned"]
@@ -296,14 +344,18 @@ learned = results(
 )
 tomnet = made(learned, "tomnet")
 
+# %% jupyter={"source_hidden": true} tags=["remove-input"]
+# What that shows, with the numbers of this run
+prose(f"""
+Among all these opponents, the insider starts at {learned.votes[0]:.2f} nats a vote on games that
+it did not train on. The ToMnet reaches {learned.votes[tomnet_epochs]:.2f}.
+""")
+
 # %% [markdown]
-# On games that it did not train on, the insider starts at {eval}`f"{learned.votes[0]:.2f}"` nats a vote among these opponents, and the ToMnet
-# reaches {eval}`f"{learned.votes[tomnet_epochs]:.2f}"`.
-#
 # ## One decision
 #
-# The agent takes over a Werewolf's seat among four strangers, at its first turn to speak. It keeps to the [actor's rules](./04_actor.ipynb): one story,
-# no two cards for one player, and no doubting of a story that has not been told.
+# The agent takes over a Werewolf's seat among four strangers, at its first turn to speak. Its
+# statement is the last line here. It keeps to [the actor's rules](./04_actor.ipynb).
 
 # %%
 for number in count(game_number):
@@ -315,22 +367,30 @@ agent = WinPlayer(np.random.default_rng(seed), checkpoint=tomnet, budget=budget)
 for statement in (*view.statements, agent.speak(view)):
     print(f"{view.players[statement.speaker]}: {statement.text}")
 
-# %% [markdown]
-# It chose a story, and then the acts to go with it. These were its best few, with the chance of winning that it expected from each. Do not be
-# surprised if it confesses. A Werewolf's card is often swapped away in the night, and then the truth is what wins for its new team.
-
-# %% tags=["hide-input"]
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Show what it considered
 worded = [(voice(said, view.players, agent.rng).text, chance) for said, chance in agent.considered]
-show(pd.DataFrame(worded, columns=["it considered saying", "chance of winning"]), digits=2)
+considered = pd.DataFrame(worded, columns=["it considered saying", "chance of winning"])
+show(
+    considered,
+    digits=2,
+    caption="Its best few statements, with the chance of winning that it expected from each.",
+    folded=True,
+)
 
 # %% [markdown]
+# It chose a story, and then the acts to go with it. With other parameters, do not be surprised if
+# it confesses. A Werewolf's card is often swapped away in the night, and then the truth is what
+# wins for its new team.
+#
 # ## What it infers about a stranger
 #
-# From a character, the ToMnet also guesses the player's family. We let it watch tables of one kind, and ask after the first round and after the last.
-# It has never met `random`.
+# From a character, the ToMnet also guesses the player's family. We let it watch tables of one
+# kind, and ask after the first round and after the last. It has never met `random`.
 
 
-# %%
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Watch some games, and draw the figure
 def impressions(kind, number):
     game, players, _ = Table(["bayes", *[kind] * 4], seed).deal(5 * number)  # `bayes` is in seat 0
     watcher = WinPlayer(np.random.default_rng(seed), checkpoint=tomnet)
@@ -344,31 +404,34 @@ watched = ["bayes", "cloned", "gut", "lifelike", "partisan", "sleuth", "random"]
 guesses = pd.DataFrame(
     row for kind in watched for number in range(watched_games) for row in impressions(kind, number)
 )
-
-# %% tags=["hide-input"]
-# | label: fig-likeness
-# | caption: The chance, in per cent, that the ToMnet gives to each family, for players of each kind. It grows surer as the talk goes on.
-fig, axes = plt.subplots(2, 1, figsize=(5, 6.4), sharex=True)
-for ax, (rounds, rows) in zip(axes, guesses.groupby("rounds"), strict=True):
+for ax, (rounds, rows) in zip(panels(2, 3.3), guesses.groupby("rounds"), strict=True):
     shares = 100 * rows.pivot_table("p", "kind", "taken for").reindex(watched)
     sns.heatmap(shares, annot=True, fmt=".0f", cmap="Blues", vmin=0, vmax=100, cbar=False, ax=ax)
     ax.set(title=f"after round {rounds}", ylabel="the player is")
-axes[0].set(xlabel="")
-keep_figure("likeness")
+figure(
+    "likeness",
+    "The chance, in per cent, that the ToMnet gives to each family. It grows surer as the talk goes on.",
+)
 
 # %% [markdown]
-# One round gives a `partisan` away, and three are enough for most others. But `random` is taken for `bayes`, and with confidence, since some of its `bayes`
-# teachers talked at random too. A model can be sure of a stranger and wrong.
+# One round gives a `partisan` away, and three are enough for most others. But `random` is taken
+# for `bayes`, and with confidence, since some of its `bayes` teachers talked at random too. A
+# model can be sure of a stranger and wrong.
 #
 # ## A fair test
 #
-# The shipped agent has met every family, so its wins among them prove little. We train it again with one family **left out**, and seat it among that
-# family alone. The control is `bayes` in the same seat, on the same deals. The sizes, the seeds and the tests were [fixed before the run](./plan.md).
-# We chose the design on other deals, by how it did among `cloned` left out, which we therefore report apart. We also looked at `gut` and `sleuth`, left out, before
-# settling on wariness. So `partisan` and `lifelike` are the purest test.
+# The shipped agent has met every family, so its wins among them prove little. We train it again
+# with one family **left out**, and seat it among that family alone. The control is `bayes` in the
+# same seat, on the same deals. The sizes, the seeds and the tests were
+# [fixed before the run](./plan.md).
+#
+# We chose the design on other deals, by how it did among `cloned` left out, which we therefore
+# report apart. We also looked at `gut` and `sleuth` before settling on wariness. So `partisan` and
+# `lifelike` are the purest test.
 
 
-# %%
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# The experiment: leave each family out
 def arms_among(family, path, sizes, games, steps, work):
     """The agent against `bayes`, and at five seats the steps that lead to it."""
     agent = win(checkpoint=path, budget=budget)
@@ -400,7 +463,6 @@ def leave_out(family, recipe, sizes, games, steps, budget, seed, work):
     return pd.concat(rows).drop(columns=["suspicion", "dealt"])
 
 
-# %% tags=["hide-input"]
 def without(family, sizes, makes=()):
     settings = {"family": family, "recipe": RECIPE, "sizes": sizes, "games": left_out_games}
     settings |= {"steps": step_games, "budget": budget, "seed": seed + 8500}
@@ -413,12 +475,28 @@ developed = without("cloned", [5], ["tomnet-uncloned.safetensors"])
 uncloned = made(developed, "tomnet-uncloned")
 
 
-# %% tags=["hide-input"]
+# %%
 def gain(rows, arm="ours", over="bayes"):
     """Points of win rate. Families share their deals, so the interval is clustered by deal."""
     first, second = (rows[rows.arm == name] for name in (arm, over))
     pairs = first.merge(second, on=["family", "seats", "game"], suffixes=("", " then"))
     return mean_interval(100 * (pairs.won - pairs["won then"]), pairs.game)
+
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Draw the figure
+means = {seats: gain(rows) for seats, rows in tested.groupby("seats")}
+cells = {place: gain(rows) for place, rows in tested.groupby(["family", "seats"])}
+worst = min(cells, key=lambda place: cells[place].mean)
+teams = {team: gain(rows) for team, rows in tested.groupby("team")}
+for ax, (seats, rows) in zip(panels(len(means), 2.3, "x"), tested.groupby("seats"), strict=True):
+    found = {family: cells[family, seats] for family in rows.family.unique()}
+    plot_intervals(found | {"the mean": means[seats]}, ax, "wins over bayes (points)")
+    ax.set(title=f"{seats} seats")
+figure(
+    "left-out",
+    "The agent among a family that it has never met, with 95% intervals. It gains among three of the four.",
+)
 
 
 def line(name, rows):
@@ -432,52 +510,70 @@ lines = []
 for _, rows in tested.groupby("seats"):
     lines += [line(family, part) for family, part in rows.groupby("family", sort=False)]
     lines.append(line("the mean", rows))
-show(pd.DataFrame([*lines, line("cloned", developed)]), digits=1)
+show(
+    pd.DataFrame([*lines, line("cloned", developed)]),
+    digits=1,
+    caption="The same in numbers, by team, and with cloned.",
+    folded=True,
+)
 
-# %% tags=["remove-cell"]
-means = {seats: gain(rows) for seats, rows in tested.groupby("seats")}
-cells = {place: gain(rows) for place, rows in tested.groupby(["family", "seats"])}
-worst = min(cells, key=lambda place: cells[place].mean)
-teams = {team: gain(rows) for team, rows in tested.groupby("team")}
+# %% jupyter={"source_hidden": true} tags=["remove-input"]
+# What that shows, with the numbers of this run
+prose(f"""
+The mean hides a difference between the teams. As a Werewolf the agent gains
+{teams["werewolf"]:.1f} points, since it chooses a better lie than the script's. As a villager it
+gains only {teams["village"]:.1f}, and among `partisan` it clearly loses: no other family votes
+with its friends, so nothing taught it that. With `cloned` left out it only draws level, at
+{gain(developed):.1f}.
+""")
 
 # %% [markdown]
-# The worst case is among {eval}`worst[0]` at {eval}`worst[1]` seats, with {eval}`cells[worst].text(1)` points. The mean hides a difference between the
-# teams. As a Werewolf the agent gains about ten points or more everywhere, since it chooses a better lie than the script's. As a villager it gains
-# little, and among `partisan` it clearly loses: no other family votes with its friends, so nothing taught it that. Among `cloned` it only draws level
-# with `bayes`, though the shipped agent, which has met them, [is ahead](./07_tournament.ipynb).
-#
 # ## What each step adds
 #
-# These arms play {eval}`f"{step_games:,}"` deals with each family left out, at five seats. *The population* is the ToMnet before it practises, and
-# shown nobody's manners. *Inferring* adds the characters and the correction of the cards. The last row is a side branch: the agent leaves `bayes`'s script only where all four heads agree that this pays.
+# These arms play fewer deals, with each family left out, at five seats. *The population* is the
+# ToMnet before it practises, and shown nobody's manners. *Inferring* adds the characters and the
+# correction of the cards. The last row is a side branch: the agent leaves `bayes`'s script only
+# where all four heads agree that this pays.
 
-# %% tags=["hide-input"]
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Show the table
 at_five = tested[tested.seats == 5]
 shared = at_five[at_five.game.isin(at_five.game[at_five.arm == "the insider"])]
 BEFORE = {"the insider": "bayes", "the population": "the insider", "inferring": "the population"}
 BEFORE |= {"wariness": "inferring", "ours": "wariness", "only if all agree": "ours"}
 added = {arm: gain(shared, arm, before) for arm, before in BEFORE.items()}
+steps = pd.DataFrame(
+    {
+        "step": "practice" if arm == "ours" else arm,
+        "adds": added[arm],
+        "over bayes": gain(shared, arm),
+    }
+    for arm in BEFORE
+)
 show(
-    pd.DataFrame(
-        {"step": "practice" if arm == "ours" else arm, "adds": added[arm].text(1)}
-        | {"over bayes": gain(shared, arm).text(1)}
-        for arm in BEFORE
-    )
+    steps,
+    digits=1,
+    best={"adds": max},
+    caption="What each step adds to the win rate among strangers, in points.",
 )
 
 # %% [markdown]
-# Two steps count: meeting a population, and then inferring whom it faces. The others are small beside their intervals. Practice does not clearly help, and
-# wariness, which we keep because it removed the loss among `cloned` in development, may cost a little here. Asking the ensemble to agree changes next to
-# nothing. Its heads share all but their last layers, and so they share their mistakes.
+# Two steps count: meeting a population, and then inferring whom it faces. The others are small
+# beside their intervals. Wariness, which we keep because it removed the loss among `cloned` in
+# development, may cost a little here. Asking the ensemble to agree changes next to nothing. Its
+# heads share all but their last layers, and so they share their mistakes.
 #
 # ## Real votes
 #
-# We cannot put words into a recorded game, but we can change one vote. The agent takes each seat of the **GPT-4** games of {cite:t}`jin2024learning`
-# in turn. It gets that seat's night and the talk as our perceiver reads it, and votes. The other four votes stay as they were. We use the two folds of deals
-# that `lifelike` was not fitted to. `cloned` was fitted to all of them, so the fair row is that of the agent that never met `cloned`.
+# We cannot put words into a recorded game, but we can change one vote. The agent takes each seat
+# of the **GPT-4** games of [Jin et al. (2024)](./references.md#jin-et-al-2024) in turn. It gets
+# that seat's night and the talk, and votes, while the other four votes stay as they were. We use
+# the two folds that `lifelike` was not fitted to. `cloned` was fitted to all of them, so the fair
+# row is the last.
 
 
-# %%
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# The experiment: vote in GPT-4's place
 def real_votes(voters, folds, seed):
     rows = []
     for game in (perceive(game) for fold, game in study_games("gpt4") if fold in folds):
@@ -492,7 +588,6 @@ def real_votes(voters, folds, seed):
     return pd.DataFrame(rows)
 
 
-# %% tags=["hide-input"]
 # With no corpus there are only the recorded votes, which are the shipped models'.
 has_corpus = part_folder("gpt4").is_dir()
 models = [second, tomnet, uncloned] if has_corpus else ["insider", "tomnet", "tomnet-uncloned"]
@@ -510,15 +605,24 @@ ballots = results(
 wins = ballots.pivot(index=["deal", "game", "seat"], columns="voter", values="won")
 deals = wins.index.get_level_values("deal")
 over_gpt4 = {name: mean_interval(100 * (wins[name] - wins["GPT-4 itself"]), deals) for name in wins}
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Show the table
+voted = pd.DataFrame(
+    {"the seat's vote is by": name, "wins, %": percent_interval(wins[name], deals).text(0)}
+    | {"points over GPT-4": over_gpt4[name].text(1) if kind else ""}
+    for name, kind in voters.items()
+)
 show(
-    pd.DataFrame(
-        {"the seat's vote is by": name, "wins, %": percent_interval(wins[name], deals).text(0)}
-        | {"points over GPT-4": over_gpt4[name].text(1) if kind else ""}
-        for name, kind in voters.items()
-    )
+    voted,
+    caption=f"One vote seldom turns a game, and there are only {deals.nunique()} deals. So this test could show only a large difference, and it shows none.",
 )
 
-# %% tags=["remove-input"]
+# %% [markdown]
+# ## The answer
+
+# %% jupyter={"source_hidden": true} tags=["remove-input"]
+# What that shows, with the numbers of this run
 overturned(
     {
         "the insider gains among bayes": change(over_bayes[TOP]).low > 0,
@@ -530,37 +634,42 @@ overturned(
         "the real votes decide nothing": over_gpt4["ours, without cloned"].low < 0,
     }
 )
+by_size = " and ".join(f"{mean:.1f} points at {seats} seats" for seats, mean in means.items())
+prose(f"""
+Yes, among simulated strangers. Seated among a family that it has never met, the agent wins more
+often than `bayes` does in its place, by {by_size}. The insider, which met only `bayes`, is at
+{gain(shared, "the insider"):.1f} among the same strangers. The variety of its teachers made the
+most difference, and inferring whom it faces the rest. We had hoped for at least 4 points: it is
+just short of that at five seats, and just past it at seven.
 
-# %% [markdown]
-# One vote seldom turns a game, and there are only {eval}`deals.nunique()` deals. So this test could show only a large difference, and it shows none.
-#
-# ## The answer
-#
-# Yes, among simulated strangers. Seated among a family that it has never met, the agent wins more often than `bayes` does in its place, by
-# {eval}`" and ".join(f"{mean.text(1)} points at {seats} seats" for seats, mean in means.items())`. The insider, which met only `bayes`, is at
-# {eval}`gain(shared, "the insider").text(1)` among the same strangers. The variety of its teachers made the most difference, and inferring whom it faces the rest.
-# We had hoped for at least 4 points: it is just short of that at five seats, and just past it at seven.
-#
-# We wrote all four families, and they share a night, a way of making up stories, and the eight actions. People and LLMs are stranger than that. The one
-# opponent whose talk was fitted to real play, `cloned`, is also the one that the agent could not beat unseen.
+We wrote all four families, and they share a night, a way of making up stories, and the eight
+actions. People and LLMs are stranger than that. The one opponent whose talk was fitted to real
+play, `cloned`, is also one that the agent could not beat unseen.
+""")
 
 # %% [markdown]
 # ## Exercises
-#
-# :::{exercise} Predict
-# Which team gains more from planning its story: the village, or the Werewolves?
-# :::
 
-# %% tags=["solution", "hide-cell"]
-# A villager's best story is nearly always the truth. A Werewolf has dozens of lies to choose from.
+# %% [markdown]
+# ### Exercise 1: Predict
+#
+# Which team gains more from planning its story: the village, or the Werewolves?
+
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# The Werewolves. A villager's best story is nearly always the truth, and a Werewolf has dozens of
+# lies to choose from. Look at the step *planned bluffs*.
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 by_team = 100 * ladder.pivot_table("won", "arm", "team", sort=False)
 show(by_team.reset_index(), digits=0)
 
 # %% [markdown]
-# :::{exercise} Write it
+# ### Exercise 2: Write it
+#
 # Plan a vote, when the others' votes and the cards are known. All who have the most votes die, if
 # that is two or more.
-# :::
 
 
 # %% tags=["attempt", "remove-output"]
@@ -571,8 +680,14 @@ def winning_votes(others, seat, wolves):
 
 check(winning_votes)
 
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# Try each vote, and count. Making a tie is enough, and sometimes the best vote is for an innocent.
+# The agent does the same, averaged over the votes and the cards that it thinks likely.
 
-# %% tags=["solution", "hide-cell"]
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 def winning_votes(others, seat, wolves):
     """The seats for which a villager in `seat` can vote so that one of `wolves` dies. `others` are the other votes."""
     seats, found = range(len(others) + 1), set()
@@ -586,12 +701,18 @@ def winning_votes(others, seat, wolves):
 check(winning_votes)
 
 # %% [markdown]
-# :::{exercise} Investigate
+# ### Exercise 3: Investigate
+#
 # An agent that plans for its team need not mind being suspected. Find the steps at which wins and
 # votes received move the same way. Would the paper's reward have taken them?
-# :::
 
-# %% tags=["solution", "hide-cell"]
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# Where both rise, the paper's reward would have called a gain a loss. These moves are small beside
+# their intervals, so take them as examples of how the two aims can part, and not as findings.
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 # Where both rise, the paper's reward would have called a gain a loss.
 moves = pd.DataFrame(
     {

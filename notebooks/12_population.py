@@ -7,14 +7,16 @@
 # ---
 
 # %% [markdown]
-# # Opponents who think in other ways
+# # 21. A population of opponents: minds that work in other ways
 #
-# An agent that learns from one kind of opponent [can lose among another](./07_tournament.ipynb): it has learned to fool one listener. To do better,
-# [our agent](./12_beyond.ipynb) has to meet many kinds of mind, and to be tested on kinds that it has not met. This
-# chapter builds four families of opponent for that. How do they differ, and does any of them play like a real player? All the games are
-# **simulated**, but for GPT-4's.
+# An agent that learns from one kind of opponent [can lose among another](./07_tournament.ipynb):
+# it has learned to fool one listener. To do better, [our agent](./12_beyond.ipynb) has to meet
+# many [kinds](./glossary.md#kind) of mind, and to be tested on kinds that it has not met. This
+# chapter builds four families of opponent for that. How do they differ, and does any of them play
+# like a real player? All the games are **simulated**, but for GPT-4's.
 
-# %% tags=["parameters"]
+# %% jupyter={"source_hidden": true} tags=["parameters", "hide-input"]
+# Parameters
 seed = 0
 table = ["gut", "sleuth", "partisan", "lifelike", "bayes"]  # for the game that we follow
 game_number = 0
@@ -23,7 +25,8 @@ workers = 2
 games = 600  # at each table
 refit_lifelike = False  # this needs the corpus
 
-# %% tags=["hide-input"]
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Imports
 import json
 
 import numpy as np
@@ -31,7 +34,18 @@ import pandas as pd
 
 from multimind.arena import Table, play_games
 from multimind.corpora import part_folder, study_games
-from multimind.display import Replay, interval, overturned, percent_interval, show, use_style
+from multimind.display import (
+    Replay,
+    figure,
+    interval,
+    overturned,
+    panel,
+    percent_interval,
+    plot_intervals,
+    prose,
+    show,
+    use_style,
+)
 from multimind.exercises import check
 from multimind.fitting import fit_lifelike
 from multimind.game import ACCUSATIONS, Role
@@ -47,17 +61,20 @@ use_style()
 # %% [markdown]
 # ## Four families
 #
-# Changing one player's numbers gives the same mind in another mood. These four differ in their *mechanism*.
+# Changing one player's numbers gives the same mind in another mood. These four differ in their
+# *mechanism*.
 #
 # | Kind | Believes by | Talks by | Votes by |
 # |---|---|---|---|
 # | `gut` | One fading impression of each player | Hitting back, and claiming a card when pressed | A draw, tilted to its worst impression |
 # | `sleuth` | Logic: it accepts each story that fits those before, and follows the doubted cards through the swaps | Telling its whole story at once, and pointing out broken ones | Its strongest case, with an occasional slip |
 # | `partisan` | Sides: liking spreads from friend to friend | Backing a friend, and naming a card with no details | Following its friends |
-# | `lifelike` | A Bayesian posterior, weighed against what the crowd says | Naming the player whom it most suspects | A conditional logit, fitted to GPT-4's votes |
+# | `lifelike` | A Bayesian [posterior](./glossary.md#posterior), weighed against what the crowd says | Naming the player whom it most suspects | A [conditional logit](./glossary.md#conditional-logit), fitted to GPT-4's votes |
 #
-# Each player also draws four **traits**, anew for every game: how readily it `lies`, its `credulity`, its `conformity` and the `noise` in its vote.
-# Each is from 0 to 1, and you can fix one, as in `gut:credulity=1`. Here is a game with one of each family.
+# Each player also draws four **traits**, anew for every game: how readily it `lies`, its
+# `credulity`, its `conformity` and the `noise` in its vote. Each is from 0 to 1, and you can fix
+# one, as in `gut:credulity=1`. Here is a game with one of each family. Can you tell them apart
+# before you show the roles?
 
 # %%
 Replay(*follow(Table(table, seed).play(game_number)))
@@ -65,11 +82,14 @@ Replay(*follow(Table(table, seed).play(game_number)))
 # %% [markdown]
 # ## Beside real players
 #
-# `lifelike` learned from three of the five folds of the **GPT-4** games of {cite:t}`jin2024learning`, so that the other deals remain for testing
-# an agent. Its weights are frozen. We seat five players of each kind together, and compare their games with all of GPT-4's.
+# `lifelike` learned from three of the five folds of the **GPT-4** games of
+# [Jin et al. (2024)](./references.md#jin-et-al-2024), so that the other deals remain for testing
+# an agent. Its weights are frozen. We seat five players of each kind together, and compare their
+# games with all of GPT-4's.
 
 
-# %%
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# The experiments: count the habits of each kind
 def habits(game, kind):
     """One row a game."""
     village = [
@@ -98,7 +118,6 @@ def simulated_habits(kinds, games, seed):
     return pd.DataFrame(habits(game, kind) for kind, played in tables.items() for game in played)
 
 
-# %%
 real = results(
     "population-gpt4",
     real_habits,
@@ -118,7 +137,8 @@ ours = results(
 )
 
 
-# %% tags=["hide-input"]
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Draw the figure
 def hit_rate(rows):
     votes = rows.loc[rows.index.repeat(rows["village votes"])]
     return percent_interval(votes.groupby(level=0).cumcount() < votes.hits, votes.deal)
@@ -126,49 +146,62 @@ def hit_rate(rows):
 
 by_kind = dict(list(pd.concat([real, ours], ignore_index=True).groupby("players", sort=False)))
 hits = {kind: hit_rate(rows) for kind, rows in by_kind.items()}
-show(
-    pd.DataFrame(
-        {"players": kind, "village votes that hit a Werewolf, %": hits[kind].text(0)}
-        | {"village wins, %": percent_interval(rows["village wins"], rows.deal).text(0)}
-        | {"accusations a statement": interval(rows.accusations, rows.deal)}
-        for kind, rows in by_kind.items()
-    )
+plot_intervals(hits, panel(2.7), "village votes that hit a Werewolf, %", line=29)
+figure(
+    "population",
+    "How well each kind finds Werewolves among its own kind, with 95% intervals. The line is for voting at random.",
 )
+numbers = pd.DataFrame(
+    {"players": kind, "village votes that hit a Werewolf, %": hits[kind]}
+    | {"village wins, %": percent_interval(rows["village wins"], rows.deal)}
+    | {"accusations a statement": interval(rows.accusations, rows.deal)}
+    for kind, rows in by_kind.items()
+)
+show(numbers, digits=0, caption="The same in numbers, with two more habits.", folded=True)
 
-# %% tags=["remove-input"]
+# %% [markdown]
+# `gut` and `partisan` do little better than chance, since they hardly think about the cards. They
+# are here because talk moves them, and in other ways than it moves `bayes`.
+#
+# ## The answer
+
+# %% jupyter={"source_hidden": true} tags=["remove-input"]
+# What that shows, with the numbers of this run
 overturned(
     {
         "lifelike is near GPT-4": hits["GPT-4"].low < hits["lifelike"].mean < hits["GPT-4"].high,
         "cloned is not": hits["cloned"].high < hits["GPT-4"].low,
     }
 )
+prose(f"""
+The families range from hardly finding Werewolves at all to finding them nearly as often as real
+players do. GPT-4's villagers vote for one in {hits["GPT-4"]:.0f} per cent of cases, and
+`lifelike`'s in {hits["lifelike"]:.0f}, where `cloned`'s manage {hits["cloned"]:.0f}. So
+`lifelike` closes most of the gap, and may still fall short. Nor would one matching rate make it
+a model of GPT-4: it speaks in acts, and not in arguments.
 
-# %% [markdown]
-# A villager who votes at random hits a Werewolf about 29% of the time. `gut` and `partisan` do little better, since they hardly think about
-# the cards. They are here because talk moves them, and in other ways than it moves `bayes`.
-#
-# ## The answer
-#
-# The families range from hardly finding Werewolves at all to finding them nearly as often as real players do. GPT-4's villagers vote for one in
-# {eval}`hits["GPT-4"].text(0)` per cent of cases, and `lifelike`'s in {eval}`hits["lifelike"].text(0)`, where `cloned`'s manage {eval}`hits["cloned"].text(0)`.
-# So `lifelike` closes most of the gap, and may still fall short. Nor would one matching rate make it a model of GPT-4: it speaks in acts, and not in arguments.
-#
-# These families were fixed before [any agent met them](./12_beyond.ipynb).
+These families were fixed before [any agent met them](./12_beyond.ipynb).
+""")
 
 # %% [markdown]
 # ## Exercises
-#
-# :::{exercise} Predict
-# Two players claim to be the Seer. Whom does a `sleuth` doubt? How could a Werewolf use that?
-# :::
-
-# %% tags=["solution", "hide-cell"]
-print("The later of the two, if nothing else tells them apart. So it pays to bluff early.")
 
 # %% [markdown]
-# :::{exercise} Write it
+# ### Exercise 1: Predict
+#
+# Two players claim to be the Seer. Whom does a `sleuth` doubt? How could a Werewolf use that?
+
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# It doubts the later of the two, if nothing else tells them apart, because it accepts each story
+# that fits those before. So among sleuths it pays to bluff early.
+# [The Bayesian listener](./01_listener.ipynb) does not care who spoke first.
+
+# %% [markdown]
+# ### Exercise 2: Write it
+#
 # Write one step of the `partisan`'s reasoning: I like those whom my friends like.
-# :::
 
 
 # %% tags=["attempt", "remove-output"]
@@ -179,8 +212,14 @@ def spread_liking(mine, ties):
 
 check(spread_liking)
 
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# Weigh each player's row of ties by how much I like that player, and add up the rows. Two dislikes
+# multiply to a liking, so my enemy's enemy becomes my friend.
 
-# %% tags=["solution", "hide-cell"]
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 def spread_liking(mine, ties):
     """`mine[j]` is how much I like j, and `ties[j, k]` how much j likes k. Add what I learn to `mine`."""
     return mine + mine @ ties
@@ -189,13 +228,19 @@ def spread_liking(mine, ties):
 check(spread_liking)
 
 # %% [markdown]
-# :::{exercise} Investigate
+# ### Exercise 3: Investigate
+#
 # Does lying help the Werewolves at a table of `sleuth` players?
-# :::
 
-# %% tags=["solution", "hide-cell"]
-# The trait also makes the innocent lie, and each of their lies breaks a true story.
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# It seems to, though a hundred games leave the intervals overlapping. But the trait also makes the
+# innocent lie, and each of their lies breaks a true story. To find what a Werewolf's own lies are
+# worth, you would have to change one seat alone.
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 for lies in (0.0, 1.0):
     played = play_games(Table([player("sleuth", lies=lies)] * 5, seed), 100, progress=False)
     wins = np.array(["village" in game.winners for game in played])
-    print(f"lies={lies}: the village wins {percent_interval(wins).text(0)} per cent")
+    print(f"lies={lies}: the village wins {percent_interval(wins):.0f} per cent")

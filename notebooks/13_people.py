@@ -7,14 +7,16 @@
 # ---
 
 # %% [markdown]
-# # A seat for people
+# # 23. Games with people: running a study
 #
-# The last experiment of the paper {cite:p}`zhang2025multimind` seats eight people with the agents, and finds
-# that its own draws the fewest votes. Would that hold in your class? This chapter is a kit for finding
-# out: a table to play at, a design, a sample size and the analysis. **We had no participants.** Until
-# you set `games_folder`, the "people" on this page are **simulated**, and say nothing about real ones.
+# The last experiment of the paper ([Zhang et al., 2025](./references.md#zhang-et-al-2025)) seats
+# eight people with the agents, and finds that its own draws the fewest votes. Would that hold in
+# your class? This chapter is a kit for finding out: a table to play at, a design, a sample size
+# and the analysis. **We had no participants.** Until you set `games_folder`, the "people" on this
+# page are **simulated**, and say nothing about real ones.
 
-# %% tags=["parameters"]
+# %% jupyter={"source_hidden": true} tags=["parameters", "hide-input"]
+# Parameters
 seed = 0
 games_folder = ""  # the games of your study
 agent = "multimind"  # the kind that the claim is about
@@ -24,10 +26,10 @@ likeness = 0.1  # the correlation between one participant's votes
 simulated_participants = 8
 simulated_games = 3  # each
 
-# %% tags=["hide-input"]
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Imports
 import math
 
-import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from statsmodels.stats.power import NormalIndPower
@@ -36,12 +38,14 @@ from statsmodels.stats.proportion import proportion_effectsize
 from multimind.corpora import read_games
 from multimind.display import (
     COLOURS,
+    figure,
     interval,
     mean_interval,
+    panel,
     percent_interval,
+    prose,
     show,
     use_style,
-    verdict,
 )
 from multimind.exercises import check
 from multimind.game import InputError, Phase
@@ -54,10 +58,9 @@ use_style()
 # %% [markdown]
 # ## Play first
 #
-# In JupyterLab, the next cell is a table with a seat for you. `multimind play` opens the same in your
-# browser. You see your card and act at night. By day you type, or give a recording or a photo, and can
-# correct how it was understood. After the vote you see what the agents thought of you, and what else they
-# considered saying. The game is saved after every move.
+# You can [play in the book](./play.md) with nothing installed. In JupyterLab the next cell is the
+# same table, and `multimind play` opens it in your browser. Those two add a microphone, a camera
+# and LLM opponents. The game is saved after every move.
 
 # %% tags=["remove-output"]
 Room(out_folder() / "play")
@@ -78,19 +81,24 @@ Room(out_folder() / "play")
 # | A vote is a crude measure | A participant may give their private suspicion each round |
 # | One keen player supplies half the games | Intervals are clustered by participant |
 #
-# Hand out codes, not names. The page is served only to its own computer, so run the same command on each
-# one and gather the folders afterwards. Your institution may need to approve the study. Participants see
-# this note first, and you can edit it in the folder's `consent.md`:
+# Hand out codes, not names. The page is served only to its own computer, so run the same command
+# on each one and gather the folders afterwards. Your institution may need to approve the study.
+# Participants see this note first, and you can edit it in the folder's `consent.md`:
 
-# %% tags=["hide-input"]
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# The consent note
 print(CONSENT)
 
 # %% [markdown]
 # ## How many participants?
 #
-# A person has four opponents, so by chance each draws a quarter of their votes. The paper's agent drew
-# {eval}`rate`. One person's games resemble each other, so $m$ games with a correlation $\rho$ are worth only
-# $m / (1 + (m - 1) \rho)$ independent ones.
+# A person has four opponents, so by chance each draws a quarter of their votes. The paper's agent
+# drew 19%. We want enough [power](./glossary.md#power) to tell those apart.
+#
+# One person's games resemble each other. With a correlation of $\rho$ among them, $m$ games are
+# worth only this many independent ones:
+#
+# $$ \frac{m}{1 + (m - 1) \rho} $$
 
 
 # %%
@@ -102,23 +110,24 @@ def participants(rate, games_each):
     return math.ceil(votes * (1 + (games_each - 1) * likeness) / games_each)
 
 
-show(
-    pd.DataFrame(
-        {"the agent's share of votes": share}
-        | {f"playing {m} each": participants(share, m) for m in sorted({1, games_each, 20})}
-        for share in sorted({rate, 0.15, 0.1}, reverse=True)
-    ),
-    digits=2,
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Show the table
+needed = pd.DataFrame(
+    {"the agent's share of votes": share}
+    | {f"playing {m} each": participants(share, m) for m in sorted({1, games_each, 20})}
+    for share in sorted({rate, 0.15, 0.1}, reverse=True)
 )
+show(needed, digits=2, caption="The participants needed. More games each help less and less.")
 
 # %% [markdown]
-# ## The paper's Table 4
+# ## The analysis
 #
-# A stand-in takes the person's seat through the same calls that the page makes. Half of ours are `bayes`
-# and half are `cloned`, so that participants differ, as real ones do.
+# Until you have games of your own, a program takes the person's seat. Half of these stand-ins are
+# `bayes` and half are `cloned`, so that participants differ, as real ones do.
 
 
-# %%
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Read your games, or play with stand-ins
 def stand_in(number, repeat):
     rivals = ["multimind:budget=100", "multimind-win:budget=50", "bayes", "cloned"]
     deal = int(np.random.default_rng([seed, number, repeat]).integers(2**53))
@@ -146,7 +155,6 @@ if not games:
     raise InputError(f"{games_folder} has no finished game with a person in it")
 
 
-# %%
 def seats_of(game):
     person, outcome = game.kinds.index(PERSON), game.replay()
     private = [matrix[person] for matrix in game.suspicion or () if matrix[person]]
@@ -168,11 +176,8 @@ source = " and ".join(
     sorted({"simulated participants" if g.source == "simulated" else "people" for g in games})
 )
 
-# %% [markdown]
-# These are {eval}`len(games)` games by {eval}`seats.participant.nunique()` **{eval}`source`**. The intervals
-# are clustered by participant.
-
-# %% tags=["hide-input"]
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Show the table, and draw the figure
 long = seats.melt(["participant", "game", "player"], var_name="measure").dropna()
 
 
@@ -183,35 +188,30 @@ def cell(rows):
 
 
 cells = long.groupby(["player", "measure"]).apply(cell)
-show(cells.unstack()[long.measure.unique()].reset_index())
-
-# %%
-# | label: fig-people
-# | caption: The share of a participant's votes that each kind drew. A small dot is one participant, and a bar is the 95% interval of the mean.
-fig, ax = plt.subplots(figsize=(6.5, 2.8))
-rivals = seats[seats.player != PERSON]
+caption = f"The paper's Table 4, for {len(games)} games by {seats.participant.nunique()} {source}. Intervals are clustered by participant."
+show(cells.unstack()[long.measure.unique()].reset_index(), caption=caption)
+ax, rivals = panel(2.8), seats[seats.player != PERSON]
 for place, (kind, rows) in enumerate(by_kind := rivals.groupby("player")):
     mean, low, high = mean_interval(rows["from the person"], rows.participant)
     each = rows.groupby("participant")["from the person"].mean()
     ax.plot(each, place + np.linspace(0.15, 0.35, len(each)), ".", color="grey")
-    ax.errorbar(
-        mean,
-        place,
-        xerr=[[min(mean - low, 1)], [min(high - mean, 1)]],
-        fmt="o",
-        color=COLOURS.get(kind),
-    )
+    reach = [[min(mean - low, 1)], [min(high - mean, 1)]]
+    ax.errorbar(mean, place, xerr=reach, fmt="o", color=COLOURS.get(kind))
 ax.set_yticks(range(by_kind.ngroups), list(by_kind.groups))
 ax.set(
     xlabel="share of the person's votes",
     title=source.capitalize(),
     ylim=(by_kind.ngroups - 0.4, -0.5),
 )
-plt.show()
+figure(
+    "people",
+    "The share of a participant's votes that each kind drew. A small dot is one participant, and a bar is the 95% interval of the mean.",
+)
 
 # %% [markdown]
-# Choose your one test before the first game. Ours sets the agent against the mean of the other kinds, in the
-# same game.
+# Choose your one test before the first game. Ours sets the agent against the mean of the other
+# kinds, in the same game, with an interval [clustered](./glossary.md#clustered-interval) by
+# participant.
 
 # %%
 if agent not in set(rivals.player):
@@ -220,38 +220,48 @@ drawn = rivals.pivot_table("from the person", ["participant", "game"], "player")
 gaps = (drawn[agent] - drawn.drop(columns=agent).mean(axis=1)).dropna()
 gap = mean_interval(gaps, gaps.index.get_level_values("participant"))
 
-# %% tags=["remove-cell"]
-fewer = verdict(
-    gap,
-    "more of their votes than",
-    "fewer of their votes than",
-    "a share of their votes that cannot be told from that of",
-)
-
 # %% [markdown]
 # ## The answer
-#
-# Among these {eval}`source`, {eval}`agent` draws {eval}`fewer`
-# the other kinds: the difference is {eval}`gap.text()` a game. To find a gap of the paper's size four times in
-# five, you need about {eval}`participants(rate, games_each)` participants who play {eval}`games_each` games each.
-# The paper had eight.
+
+# %% jupyter={"source_hidden": true} tags=["remove-input"]
+# What that shows, with the numbers of this run
+if gap.high < 0:
+    finding = f"drew fewer of their votes than the other kinds did, by {-gap:.2f} a game"
+elif gap.low > 0:
+    finding = f"drew more of their votes than the other kinds did, by {gap:.2f} a game"
+else:
+    finding = f"cannot be told from the other kinds. The difference is {gap:.2f} votes a game"
+prose(f"""
+Among these {source}, `{agent}` {finding}.
+
+To find a gap of the paper's size four times in five, you need about
+{participants(rate, games_each)} participants who play {games_each} games each. The paper had
+eight.
+""")
 
 # %% [markdown]
 # ## Exercises
-#
-# :::{exercise} Predict
-# You have time for 120 games. Is it better to have 6 people play 20 each, or 24 play 5?
-# :::
 
-# %% tags=["solution", "hide-cell"]
+# %% [markdown]
+# ### Exercise 1: Predict
+#
+# You have time for 120 games. Is it better to have 6 people play 20 each, or 24 play 5?
+
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# More people. A person's twentieth game tells you mostly what their first nineteen did. With a
+# correlation of 0.1, the second design is worth twice the first.
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 for m in (20, 5):
     print(f"{120 // m} people: worth {120 / (1 + (m - 1) * likeness):.0f} independent games")
 
 # %% [markdown]
-# :::{exercise} Write it
+# ### Exercise 2: Write it
+#
 # Give the standard error of a mean in which each participant counts once, however many games they
 # played.
-# :::
 
 
 # %% tags=["attempt", "remove-output"]
@@ -262,8 +272,14 @@ def participant_error(values, who):
 
 check(participant_error)
 
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# Average within each participant first. Those means are independent, so the usual formula holds
+# for them.
 
-# %% tags=["solution", "hide-cell"]
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 def participant_error(values, who):
     """`values` has a number for each game, and `who` the participant who played it."""
     means = pd.Series(values).groupby(list(who)).mean()
@@ -273,17 +289,22 @@ def participant_error(values, who):
 check(participant_error)
 
 # %% [markdown]
-# :::{exercise} Investigate
-# Suppose that the agent truly draws `rate` of people's votes. Simulate the paper's study with eight
-# people who differ. How often is the effect found?
-# :::
+# ### Exercise 3: Investigate
+#
+# Suppose that the agent truly draws `rate` of people's votes. Simulate the paper's study with
+# eight people who differ. How often is the effect found?
 
-# %% tags=["solution", "hide-cell"]
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# About one time in five, and a hundred games each would hardly help. What is left is the
+# difference between people, and only more people can average that out.
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 dice, weight = np.random.default_rng(seed), 1 / max(likeness, 1e-3) - 1
 tastes = dice.beta(rate * weight, (1 - rate) * weight, (2000, 8))  # these give that correlation
 for m in (5, 20, 100):
     shares = dice.binomial(m, tastes) / m
-    high = shares.mean(1) + 2.365 * shares.std(1, ddof=1) / np.sqrt(
-        8
-    )  # t, with 7 degrees of freedom
+    errors = shares.std(1, ddof=1) / np.sqrt(8)
+    high = shares.mean(1) + 2.365 * errors  # t, with 7 degrees of freedom
     print(f"{m} games each: {np.mean(high < 0.25):.0%}")

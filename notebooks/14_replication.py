@@ -7,11 +7,12 @@
 # ---
 
 # %% [markdown]
-# # The paper, on your own model
+# # 24. Replication: the paper, on your own LLM
 #
-# This chapter is the experiment of the paper {cite:p}`zhang2025multimind` from end to end, with
-# **LLM** players. We have not paid for it, so as published here it only works out the bill. With a
-# key or a local server, one command runs it and fills in this page:
+# This chapter is the experiment of the paper
+# ([Zhang et al., 2025](./references.md#zhang-et-al-2025)) from end to end, with **LLM** players.
+# We have not paid for it, so as published here it only works out the bill. With a key or a local
+# server, one command runs it and fills in this page:
 #
 # ```bash
 # multimind book replication --profile paper -p llm_model NAME -p selfplay_models A,B,C \
@@ -21,7 +22,8 @@
 # Add `-p estimate_only true` to see the cost first, `-p stages table1,table3` to choose, and
 # `-p scale 0.02` to try it small. Stop it whenever you like: the same command goes on from there.
 
-# %% tags=["parameters"]
+# %% jupyter={"source_hidden": true} tags=["parameters", "hide-input"]
+# Parameters
 seed = 0
 stages = []  # the paper profile has them all
 llm_model = ""
@@ -54,7 +56,8 @@ checkpoint = (
     "auto"  # the model of the training stage if there is one, or else the shipped `selfplay`
 )
 
-# %% tags=["hide-input"]
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Imports
 import hashlib
 import math
 import re
@@ -78,7 +81,12 @@ from multimind.arena import (
     standings,
 )
 from multimind.corpora import part_folder, study_games
-from multimind.display import interval, percent_interval, show
+from multimind.display import (
+    interval,
+    percent_interval,
+    prose,
+    show,
+)
 from multimind.exercises import check
 from multimind.game import ACCUSATIONS, InputError, load_records, save_records, to_json
 from multimind.llm import Asker, Client
@@ -111,14 +119,21 @@ from multimind.reasoner import (
 # | `transfer` | `table1` on a second model | **Ours.** The paper's case for transfer is that Gemini made none of its training games |
 # | `random-plans` | The same agent, given a random plan | **Ours** |
 #
-# Games are in [the hard setting](./07_teams.ipynb), and the agent plays them with the self-play model, as in the paper. It is the
-# `belief` player, and takes its plan as advice. The paper's study with people has [a chapter of its own](./13_people.ipynb).
+# Games are in [the hard setting](./07_teams.ipynb). The agent is the
+# [`belief` player](./05_llm.ipynb), and takes its plan as advice. The paper's study with people
+# has [a chapter of its own](./13_people.ipynb).
 #
-# Three things are our choices. The paper does not say in which setting its self-play ran, so we shuffle the whole deck, which a model
-# cannot learn by heart. It does not say how annotations became suspicions: we take a line that the annotators marked as an accusation to
-# mean that its speaker suspects whoever it accuses. And the prompts are ours. The book's copy of the corpus has fewer games than the paper's.
+# Three things are our choices:
+#
+# - The paper does not say in which setting its [self-play](./glossary.md#self-play) ran. We
+#   shuffle the whole deck, which a model cannot learn by heart.
+# - It does not say how annotations became suspicions. We take a line that the annotators marked as
+#   an accusation to mean that its speaker suspects whoever it accuses. Our copy of that corpus has
+#   fewer games than the paper's.
+# - The prompts are ours.
 
-# %%
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# The tables of each stage
 FOLDER = out_folder() / "llm"
 TRAINED = FOLDER / "trained.safetensors"
 
@@ -137,7 +152,7 @@ def mixed(kinds, **table):
     return Table.of_mix([kind + seat_options for kind in kinds], **table)
 
 
-def arms(model, no_emotions):
+def arms(model, no_emotions, budget=budget, large_budget=large_budget):
     """For each stage that plays: its tables by name, and how many games each plays.
 
     A table of teams is named (village, werewolf). Self-play gets other deals than the rest.
@@ -183,12 +198,13 @@ def arms(model, no_emotions):
 # %% [markdown]
 # ## The bill
 #
-# We rehearse each table with a stand-in that calls nobody. The arm named `agent` is the same in several
-# stages, and its games are paid for only once, so a whole run costs somewhat less than this sum. A model that
-# thinks at length, or often has to be asked again, costs more.
+# We rehearse each table with a stand-in that calls nobody. The arm named `agent` is the same in
+# several stages, and its games are paid for only once, so a whole run costs somewhat less than
+# this sum. A model that thinks at length, or often has to be asked again, costs more.
 
 
-# %% tags=["hide-input"]
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Rehearse each stage
 def people():
     games = [game for part in ("youtube", "ego4d") for _, game in study_games(part)]
     order = np.random.default_rng(seed).permutation(len(games))
@@ -201,7 +217,8 @@ def cost_of(stage):
     if stage == "finetune":  # a simulated game as long as the people's average stands in
         game = Table(["bayes"] * 5, rounds=25).play()
         return rehearse(lambda llm: label_game(Asker(llm), game), scaled(human_games, least=4))
-    tables, games = arms("selfplay", "selfplay")[stage]
+    # The Transformer's search calls no LLM, so a small budget costs the same, and is quicker.
+    tables, games = arms("selfplay", "selfplay", budget=10, large_budget=10)[stage]
     tries = 10 if stage in ("table1", "transfer") else 1
     return Cost(*np.sum([estimate(each, games, tries) for each in tables.values()], 0).tolist())
 
@@ -217,7 +234,11 @@ bill = pd.DataFrame(
     {stage: cost_of(stage) for stage in ORDER if stage in (stages or ORDER)}, Cost._fields
 ).T
 total = Cost(*bill.sum().tolist())
-show(bill.astype(float).rename_axis("stage").reset_index(), digits=0)
+show(
+    bill.astype(float).rename_axis("stage").reset_index(),
+    digits=0,
+    caption="What each stage would ask of the model.",
+)
 if "selfplay" in stages and not selfplay_models:
     announce(
         "Self-play is on llm_model alone. The paper mixes three: name yours with selfplay_models."
@@ -227,10 +248,8 @@ if stages:
         "\n".join([*(f"{s}: {Cost(*row)}." for s, row in bill.iterrows()), f"In all, {total}."])
     )
 
-# %% [markdown]
-# Before a call is made, we check that every chosen stage has what it needs.
-
-# %% tags=["hide-input"]
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Before any call, check that each chosen stage has what it needs
 running = [] if estimate_only else stages
 SELFPLAY, LABELLED = FOLDER / "selfplay.jsonl", FOLDER / "people-model-labelled.jsonl"
 has_games = "selfplay" in running or SELFPLAY.exists()
@@ -254,11 +273,12 @@ if running:
 # %% [markdown]
 # ## Self-play, training and fine-tuning
 #
-# The settings are the paper's, with the warm-up of its authors' code. Its cross-entropy and our divergence differ by a
-# constant. The model has ten seats, so that it can also read the people's tables.
+# The settings are the paper's, with the warm-up of its authors' code. The model has ten seats, so
+# that it can also read the people's tables. When these stages run, their losses appear here.
 
 
-# %%
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Play and train, so that a stopped run can go on
 def named(*settings):
     """A name that changes with the settings, so that no run resumes from another's files."""
     return hashlib.sha256(repr(settings).encode()).hexdigest()[:10]
@@ -300,7 +320,8 @@ if "training" in running:
     print(f"Validation loss after self-play: {from_scratch('trained'):.3f}")
 
 
-# %%
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Label people's games with the LLM, and fine-tune
 def label(game):
     labeller = make_player("react" + seat_options, np.random.default_rng(seed))
     labeller.connect(llm)
@@ -339,9 +360,12 @@ if "finetune" in running:
 # %% [markdown]
 # ## The tables
 #
-# For the emotion ablation, the agent with both channels and the agent with neither are trained alike.
+# When the playing stages run, their tables appear here. For the emotion
+# [ablation](./glossary.md#ablation), the agent with both channels and the agent with neither are
+# trained alike.
 
-# %%
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Train without each channel
 best = checkpoint if checkpoint != "auto" else TRAINED if TRAINED.exists() else "selfplay"
 if "emotions" in running:
     drops = {"both": (), "face": ("tone",), "tone": ("face",), "none": ("face", "tone")}
@@ -351,7 +375,8 @@ if "emotions" in running:
     show(pd.DataFrame({"channels": losses.keys(), "validation loss": losses.values()}))
 
 
-# %%
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Play each stage, and show its table
 def mixed_table(games):
     seats = seat_rows(games)
     seats["player"] = seats.player.str.split(":").str[0]
@@ -401,18 +426,24 @@ for stage in (stage for stage in ORDER[3:] if stage in running):
     else:
         show(village_rates(played) if stage == "figure4" else pd.DataFrame(both_sides(played)))
 
-# %% tags=["remove-cell"]
-spent = llm.ledger.spent if running else (0, 0)
-what = f"This run did {', '.join(running)}" if running else "This build ran no stage"
-
 # %% [markdown]
 # ## The answer
-#
-# The stages in the bill come to {eval}`total`. {eval}`what`, and has spent
-# {eval}`f"{spent[0]:,}"` calls and {eval}`f"{spent[1]:,}"` tokens.
-#
-# Each stage leaves its games in `_build/llm`, as the same records that the simulated players leave.
-# So the other chapters analyse them unchanged:
+
+# %% jupyter={"source_hidden": true} tags=["remove-input"]
+# What that shows, with the numbers of this run
+spent = llm.ledger.spent if running else (0, 0)
+what = (
+    f"This run did {', '.join(running)}, and has spent {spent[0]:,} calls and {spent[1]:,} tokens"
+)
+prose(f"""
+The stages in the bill come to about {round(total.calls, -2):,} calls, which send
+{total.prompt_tokens / 1e6:,.1f} million tokens and get {total.completion_tokens / 1e6:,.1f} million
+back. {what if running else "This build ran no stage, and spent nothing"}.
+""")
+
+# %% [markdown]
+# Each stage leaves its games in `_build/llm`, as the same records that the simulated players
+# leave. So the other chapters analyse them unchanged:
 #
 # ```bash
 # multimind book training calibration -p games_file _build/llm/selfplay.jsonl
@@ -421,21 +452,29 @@ what = f"This run did {', '.join(running)}" if running else "This build ran no s
 
 # %% [markdown]
 # ## Exercises
-#
-# :::{exercise} Predict
-# Which stage takes most of the calls: the 400 games of Table 1, self-play, or the LLM
-# as the reasoner in Table 2?
-# :::
 
-# %% tags=["solution", "hide-cell"]
+# %% [markdown]
+# ### Exercise 1: Predict
+#
+# Which stage takes most of the calls: the 400 games of Table 1, self-play, or the LLM as the
+# reasoner in Table 2?
+
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# Self-play, in which all five players are asked whom they suspect after every statement. Table 2
+# comes second, since there every iteration of the search is a call. The headline result is among
+# the cheapest.
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 # In self-play, all five players are asked whom they suspect after every statement. In Table 2, every iteration is a call.
 shares = 100 * bill.calls / max(bill.calls.sum(), 1)
 show(shares.rename("% of the calls").rename_axis("stage").reset_index(), digits=0)
 
 # %% [markdown]
-# :::{exercise} Write it
+# ### Exercise 2: Write it
+#
 # Put a price on a bill.
-# :::
 
 
 # %% tags=["attempt", "remove-output"]
@@ -446,8 +485,14 @@ def price_of(cost, per_million_in, per_million_out):
 
 check(price_of)
 
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# Prices are for a million tokens, and what goes in is cheaper than what comes out. Here the
+# prompts still cost more in all, since each repeats the talk so far.
 
-# %% tags=["solution", "hide-cell"]
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 def price_of(cost, per_million_in, per_million_out):
     """`cost` has the fields `prompt_tokens` and `completion_tokens`."""
     return (cost.prompt_tokens * per_million_in + cost.completion_tokens * per_million_out) / 1e6
@@ -456,13 +501,18 @@ def price_of(cost, per_million_in, per_million_out):
 check(price_of)
 
 # %% [markdown]
-# :::{exercise} Investigate
-# [The chapter on significance](./11_significance.ipynb) finds that Table 3 needs about 1,450 games
-# an arm. What would one such arm cost, at 0.10 and 0.40 a million tokens? Is there a cheaper
-# design?
-# :::
+# ### Exercise 3: Investigate
+#
+# [Chapter 20](./11_significance.ipynb) finds that Table 3 needs about 1,450 games an arm. What
+# would one such arm cost, at 0.10 and 0.40 a million tokens? Is there a cheaper design?
 
-# %% tags=["solution", "hide-cell"]
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# At those prices it costs less than a lunch, so the small samples are easy to mend. Pairing the
+# deals would save games, and so would a finer measure than wins, such as votes received.
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 # Pairing the deals saves games, and so does a finer measure than wins, such as votes received.
 one_arm = estimate(arms("selfplay", "selfplay")["table3"][0]["agent", baselines[0]], 1450, 1)
 print(f"{one_arm}, at a price of {price_of(one_arm, 0.10, 0.40):.0f}.")

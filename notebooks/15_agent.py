@@ -7,27 +7,37 @@
 # ---
 
 # %% [markdown]
-# # Bring your own agent
+# # 25. Your own agent: a player, a belief model and a class tournament
 #
-# Could you write a better player than ours? A player is a class with three methods. Write one here, and it
-# gets the same deals, opponents and statistics as everything else in the book. The games are **simulated**.
+# Could you write a better player than ours? A player is a class with three methods. Write one
+# here, and it gets the same deals, opponents and statistics as everything else in the book. The
+# games are **simulated**.
 
-# %% tags=["parameters"]
+# %% jupyter={"source_hidden": true} tags=["parameters", "hide-input"]
+# Parameters
 seed = 0
-n_games = 200
+n_games = 100
 opponents = "bayes"
 workers = 1
 class_folder = ""  # a folder of players, one to a .py file. By default, our three examples
-class_games = 60
-gru_games = 600  # to train the belief model on
+class_games = 40
+gru_games = 400  # to train the belief model on
 gru_epochs = 5
 
-# %% tags=["hide-input"]
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Imports
 import torch
 from torch import nn
 
 from multimind.arena import Table, compare, contest, play_arm, self_play
-from multimind.display import Replay, change, effects_table, show, verdict
+from multimind.display import (
+    Replay,
+    change,
+    effects_table,
+    overturned,
+    prose,
+    show,
+)
 from multimind.exercises import check
 from multimind.game import Act, Action, Report, Role, Statement
 from multimind.paths import HOME
@@ -38,7 +48,8 @@ from multimind.reasoner import load_model, train, validation_loss
 # %% [markdown]
 # ## Twenty lines
 #
-# Each method is handed a **view**, which is all that the seat may know. A new player is made for every game.
+# Each method is handed a [view](./glossary.md#view), which is all that the seat may know. A new
+# player is made for every game.
 #
 # | In the view | Is |
 # |---|---|
@@ -48,7 +59,8 @@ from multimind.reasoner import load_model, train, validation_loss
 # | `statements` | The talk so far. Each has a `speaker`, `acts` and perhaps a `report` of the night |
 # | `deck`, `rules`, `rounds` | The table |
 #
-# This one tells the truth unless it woke as a Werewolf, and doubts any card that too many players claim.
+# This one tells the truth unless it woke as a Werewolf, and doubts any card that too many players
+# claim.
 
 
 # %%
@@ -75,7 +87,8 @@ class Cautious:
 
 
 # %% [markdown]
-# Watch one game before you count many. It is Ann here. Simulated listeners read acts and reports, so it needs no words.
+# Watch one game before you count many. It is Ann here. Simulated listeners read acts and reports,
+# so it needs no words.
 
 # %%
 Replay(*follow(Table([Cautious] + [opponents] * 4, seed).play(0)))
@@ -83,8 +96,8 @@ Replay(*follow(Table([Cautious] + [opponents] * 4, seed).play(0)))
 # %% [markdown]
 # ## Is it any good?
 #
-# `play_arm` seats it among four opponents, and `compare` pairs its games with another arm's. Set `workers`
-# for more processes: a class from a notebook travels to them.
+# `play_arm` seats it among four opponents, and `compare` [pairs](./glossary.md#paired) its games
+# with another arm's. Set `workers` for more processes: a class from a notebook travels to them.
 
 # %%
 kinds = {"bayes": "bayes", "Cautious": Cautious, "random": "random"}
@@ -93,7 +106,13 @@ arms = {
     for name, kind in kinds.items()
 }
 effects = {name: compare(rows, arms["bayes"]) for name, rows in arms.items()}
-show(effects_table(effects, "bayes"))
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Show the table
+show(
+    effects_table(effects, "bayes"),
+    caption="The first row has the levels of bayes, and the others differ from it. The last column has the smallest differences that these games could have found.",
+)
 
 # %% [markdown]
 # Saved in a file, it can be named to the command line as `module:Class`:
@@ -104,10 +123,13 @@ show(effects_table(effects, "bayes"))
 #
 # ## Your own belief model
 #
-# You need not write a whole player. Ours is made of parts, and each can be yours: the belief model, the
-# objective, the search, the actor and the voter. A belief model is a function `beliefs(talks, n_players)` that
-# gives one matrix $B$ for each talk. A torch module will do too, if it maps tokens to scores. Here is a
-# recurrent network, a **GRU**, in place of the Transformer.
+# You need not write a whole player. Ours is made of parts, and each can be yours: the belief
+# model, the objective, the search, the actor and the voter.
+#
+# A belief model is a function `beliefs(talks, n_players)` that gives one
+# [belief matrix](./glossary.md#belief-matrix) for each talk. A torch module will do too, if it
+# maps [tokens](./glossary.md#token) to scores. Here is a recurrent network, a **GRU**, in place of
+# the Transformer. It reads the tokens one by one, and carries one vector along as its memory.
 
 
 # %%
@@ -128,7 +150,8 @@ class GRU(nn.Module):
 
 
 # %% [markdown]
-# `train` takes the softmax over each row, and teaches it what the players of some games privately believed.
+# `train` takes the [softmax](./glossary.md#softmax) over each row, and teaches it what the players
+# of some games privately believed.
 
 # %%
 torch.manual_seed(seed)
@@ -139,8 +162,9 @@ for name, model in {"GRU": gru, "shipped Transformer": load_model("selfplay")}.i
     print(f"{name}: {validation_loss(model, lessons[:held_out]):.3f} nats a row")
 
 # %% [markdown]
-# Lower is better, and the Transformer had far more games to learn from. Does the gap matter at the table?
-# `player` gives the planner our model and changes nothing else, so the two arms differ in one thing.
+# Lower is better, and the Transformer had far more games to learn from. Does the gap matter at the
+# table? `player` gives the planner our model and changes nothing else, so the two arms differ in
+# one thing.
 
 # %%
 usual = player("multimind", search="climb", budget=50)
@@ -149,12 +173,18 @@ played = {
     name: play_arm(kind, opponents, n_games, seed=seed, workers=workers)
     for name, kind in planners.items()
 }
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Show the table
 by_model = {name: compare(rows, played["Transformer"]) for name, rows in played.items()}
-show(effects_table(by_model, "Transformer"))
+show(
+    effects_table(by_model, "Transformer"),
+    caption="The planner with a GRU, beside the same planner with the Transformer.",
+)
 
 # %% [markdown]
-# The GRU changes the wins by {eval}`change(by_model["GRU"]).text(1)` points. `examples/gru.py` does all this
-# as a script, and saves the weights. Then the commands can name it:
+# `examples/gru.py` does all this as a script, and saves the weights. Then the commands can name
+# it:
 #
 # ```bash
 # python examples/gru.py
@@ -164,29 +194,37 @@ show(effects_table(by_model, "Transformer"))
 #
 # ## A class tournament
 #
-# Collect one file from each student. Every entry plays the same deals, in a process of its own. It loses any
-# game in which it raises an error, breaks a rule or overruns the time limit, and the run goes on. One of our
-# examples has a mistake in it. That process is no sandbox, so read the files before you run them.
-#
-# ```bash
-# multimind contest examples/class --games 500 --seconds 2
-# ```
+# Collect one file from each student. Every entry plays the same deals, in a process of its own. It
+# loses any game in which it raises an error, breaks a rule or overruns the time limit, and the run
+# goes on. That process is no sandbox, so read the files before you run them.
 
 # %%
 ranking = contest(
     class_folder or HOME / "examples/class", class_games, opponents=opponents, seed=seed
 )
-show(ranking[["rank", "player", "win_rate", "low", "high", "faults", "problem"]], digits=2)
 
-# %% tags=["remove-cell"]
-more = verdict(
-    change(effects["Cautious"]), "more than", "less than", "neither clearly more nor less than"
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Show the ranking
+columns = ["rank", "player", "win_rate", "low", "high", "faults", "problem"]
+show(
+    ranking[columns],
+    digits=2,
+    caption="Each entry among four opponents, with the ends of its 95% interval. One of our three examples has a mistake in it.",
 )
 
 # %% [markdown]
+# The first command here does the same, with more games. The second seats the entries against each
+# other.
+#
+# ```bash
+# multimind contest examples/class --games 500 --seconds 2
+# multimind contest examples/class --head-to-head
+# ```
+#
 # ## For reinforcement learning
 #
-# With the `pettingzoo` extra, the game is a PettingZoo environment, in which a step is one act or one vote.
+# With the `pettingzoo` extra, the game is a PettingZoo environment, in which a step is one act or
+# one vote.
 #
 # ```python
 # from multimind.environment import WerewolfEnv
@@ -199,33 +237,43 @@ more = verdict(
 # ```
 #
 # ## The answer
-#
-# Over {eval}`n_games` games, `Cautious` wins {eval}`more`
-# `bayes`: the difference is {eval}`change(effects["Cautious"]).text(1)` points. An interval that wide is the usual
-# first result. Develop on one seed, and when you are done, report one large run on another.
+
+# %% jupyter={"source_hidden": true} tags=["remove-input"]
+# What that shows, with the numbers of this run
+gain = change(effects["Cautious"])
+overturned({"these games cannot tell it from bayes": gain.low < 0 < gain.high})
+prose(f"""
+Perhaps, but {n_games} games cannot tell. `Cautious` differs from `bayes` by {gain:.1f}
+[points](./glossary.md#points) of win rate, and the GRU from the Transformer by
+{change(by_model["GRU"]):.1f}. Intervals that wide are the usual first result. Develop on one
+seed, and when you are done, report one large run on another.
+""")
 
 # %% [markdown]
 # ## Exercises
-#
-# :::{exercise} Predict
-# `Cautious` reports its night unless it was dealt a Werewolf. With which other card can that
-# honesty give it away?
-# :::
-
-# %% tags=["solution", "hide-cell"]
-# A Robber who takes a Werewolf card, or an Insomniac who wakes up with one, announces it to the table.
-by_card = arms["Cautious"].query("team == 'werewolf'").groupby("dealt")
-show(
-    by_card.agg(
-        games=("won", "size"), wins=("won", "sum"), votes=("votes_received", "mean")
-    ).reset_index(),
-    digits=1,
-)
 
 # %% [markdown]
-# :::{exercise} Write it
+# ### Exercise 1: Predict
+#
+# `Cautious` reports its night unless it was dealt a Werewolf. With which other card can that
+# honesty give it away?
+
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# With the Robber or the Insomniac. If it takes a Werewolf card, or wakes up with one, it announces
+# that to the table, and is duly voted out.
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
+# A Robber who takes a Werewolf card, or an Insomniac who wakes up with one, announces it to the table.
+by_card = arms["Cautious"].query("team == 'werewolf'").groupby("dealt")
+summary = by_card.agg(games=("won", "size"), wins=("won", "sum"), votes=("votes_received", "mean"))
+show(summary.reset_index(), digits=1)
+
+# %% [markdown]
+# ### Exercise 2: Write it
+#
 # Write the test that `Cautious` lacks. A Seer who saw a Werewolf is not one.
-# :::
 
 
 # %% tags=["attempt", "remove-output"]
@@ -236,8 +284,14 @@ def seems_guilty(night):
 
 check(seems_guilty)
 
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# The card that a Robber or an Insomniac sees is its own. For everyone else, and for a Robber who
+# passed, the last card seen as its own is the one that was dealt.
 
-# %% tags=["solution", "hide-cell"]
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 def seems_guilty(night):
     """Whether the last card that this player saw as its own was a Werewolf. `night` is a Report."""
     own = night.role in (Role.ROBBER, Role.INSOMNIAC) and night.seen
@@ -247,11 +301,18 @@ def seems_guilty(night):
 check(seems_guilty)
 
 # %% [markdown]
-# :::{exercise} Investigate
+# ### Exercise 3: Investigate
+#
 # Is `Cautious` held back by its talk or by its vote? Give it the vote of `bayes`, and measure.
-# :::
 
-# %% tags=["solution", "hide-cell"]
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# The better vote changes little, and the hybrid stays behind `bayes`, which points to the talk. But
+# with so few games the intervals are wide: `could detect` says how large a gain might have been
+# missed.
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 from multimind.players import BayesPlayer
 
 
@@ -261,8 +322,5 @@ class Hybrid(BayesPlayer):
 
 
 hybrid = play_arm(Hybrid, opponents, n_games, seed=seed)
-show(
-    effects_table({name: compare(hybrid, arms[name]) for name in ("Cautious", "bayes")}).rename(
-        columns={"arm": "hybrid less"}
-    )
-)
+against = {name: compare(hybrid, arms[name]) for name in ("Cautious", "bayes")}
+show(effects_table(against).rename(columns={"arm": "hybrid less"}))

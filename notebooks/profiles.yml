@@ -4,7 +4,10 @@ default: {}
 # Tiny sizes, so that whatever needs no corpus is computed live. The numbers mean nothing.
 smoke:
   game: {n_games: 60}
+  listener: {n_games: 10}
   perceiver: {n_games: 5}
+  transformer: {n_games: 20, steps: 5}
+  mcts: {budget: 100, repeats: 2}
   training:
     n_games: 60
     epochs: 2

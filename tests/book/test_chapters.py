@@ -1,4 +1,6 @@
 import ast
+import re
+from statistics import median
 
 import pytest
 
@@ -20,8 +22,33 @@ def test_no_cell_overwrites_a_parameter_and_each_is_used(chapter):
         node for top in tree.body if not isinstance(top, ast.FunctionDef) for node in ast.walk(top)
     ]
     stored = {n.id for n in outside if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
-    assert "seed" in chapter.defaults and not stored & chapter.defaults.keys()
+    assert not stored & chapter.defaults.keys()
+    assert "seed" in chapter.defaults or chapter.name == "scorecard"  # which only quotes
     assert chapter.defaults.keys() <= {n.id for n in ast.walk(tree) if isinstance(n, ast.Name)}
+
+
+def is_folded(cell):
+    return {"hide-input", "remove-input", "hide-cell"} & set(cell.metadata.get("tags", ()))
+
+
+def test_the_code_in_view_is_short():
+    cells = [cell for chapter in BOOK.values() for cell in chapter.read().cells]
+    shown = [c.source.count("\n") + 1 for c in cells if c.cell_type == "code" and not is_folded(c)]
+    assert median(shown) <= 7 and max(shown) <= 30
+
+
+@pytest.mark.parametrize("chapter", BOOK.values(), ids=BOOK)
+def test_a_chapter_needs_nothing_but_plain_jupyter_to_be_read(chapter):
+    for cell in chapter.read().cells:
+        assert not re.search(r"\{(eval|cite|exercise)|:::|\[\]\(|^# \|", cell.source, re.M)
+        if cell.cell_type == "code" and is_folded(cell):
+            assert cell.metadata["jupyter"]["source_hidden"]
+            assert cell.source.startswith("# ") or "solution" in cell.metadata["tags"]
+
+
+def test_the_chapters_are_numbered_in_order():
+    numbers = [c.title.split(".")[0] for c in BOOK.values() if c.title[0].isdigit()]
+    assert numbers == [str(number) for number in range(1, len(BOOK) - 2)]
 
 
 @pytest.mark.parametrize(
