@@ -151,8 +151,8 @@ prose(f"""
    better than chance. On people it is only a little better, and on both it does no better than
    [counting keywords](./08_calibration.ipynb).
 5. **It pays to plan for the win, and to learn from many kinds of opponent.**
-   [Our own agent](./12_beyond.ipynb) does that, and gains {ours:.1f} points among opponents that
-   it has never met.
+   [Our own agent](./12_beyond.ipynb) does that, and gains {ours:.1f} points on average among
+   opponents that it has never met, though it loses to one kind of them.
 """)
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]

@@ -148,7 +148,7 @@ prose(f"""
 |---|---|---|---|
 | [**Our** agent, taught by `bayes` alone, beats `bayes`](./12_beyond.ipynb) | **{judged(*insider)}** | {ours(insider[0])} among `bayes`; {ours(insider[1])} among `cloned` |  |
 | [Taught by a population, it beats `bayes` among kinds that it has met](./07_tournament.ipynb) | **{judged(*winner)}** | {ours(winner[0])} among `bayes`; {ours(winner[1])} among `cloned` |  |
-| [**Our** agent beats `bayes` among four families that it has not met](./12_beyond.ipynb) | **{judged(*strangers)}** | {ours(strangers[0])} at five seats; {ours(strangers[1])} at seven |  |
+| [**Our** agent beats `bayes` on average over four families that it has not met](./12_beyond.ipynb) | **{judged(*strangers)}** | {ours(strangers[0])} at five seats; {ours(strangers[1])} at seven. Among `partisan` at seven, {ours("among partisan, 7 seats")} |  |
 """)
 
 # %% [markdown]

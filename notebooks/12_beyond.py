@@ -495,7 +495,7 @@ for ax, (seats, rows) in zip(panels(len(means), 2.3, "x"), tested.groupby("seats
     ax.set(title=f"{seats} seats")
 figure(
     "left-out",
-    "The agent among a family that it has never met, with 95% intervals. It gains among three of the four.",
+    "The agent among a family that it has never met, with 95% intervals. It gains among three of the four, and does worse among partisan.",
 )
 
 
@@ -525,6 +525,10 @@ The mean hides a difference between the teams. As a Werewolf the agent gains
 gains only {teams["village"]:.1f}, and among `partisan` it clearly loses: no other family votes
 with its friends, so nothing taught it that. With `cloned` left out it only draws level, at
 {gain(developed):.1f}.
+
+Each copy is one training, so these intervals cover the luck of the deals and not the luck of
+training. That luck can be worth a few points: another training by the same recipe drew level
+among `partisan`, and its mean was about a point higher.
 """)
 
 # %% [markdown]
@@ -558,10 +562,10 @@ show(
 )
 
 # %% [markdown]
-# Two steps count: meeting a population, and then inferring whom it faces. The others are small
-# beside their intervals. Wariness, which we keep because it removed the loss among `cloned` in
-# development, may cost a little here. Asking the ensemble to agree changes next to nothing. Its
-# heads share all but their last layers, and so they share their mistakes.
+# One step clearly counts: meeting a population. Inferring whom it faces and being wary may each
+# add a point, but these deals are too few to tell that from nothing. We keep wariness because it
+# removed the loss among `cloned` in development. Asking the ensemble to agree changes next to
+# nothing. Its heads share all but their last layers, and so they share their mistakes.
 #
 # ## Real votes
 #
@@ -627,20 +631,23 @@ overturned(
     {
         "the insider gains among bayes": change(over_bayes[TOP]).low > 0,
         "the agent gains among strangers": all(mean.low > 0 for mean in means.values()),
-        "it loses clearly to no family": all(cell.high > 0 for cell in cells.values()),
+        "the gain is under 4 points": all(mean.mean < 4 for mean in means.values()),
+        "it loses among partisan": worst[0] == "partisan" and cells[worst].high < 0,
         "it gains most as a Werewolf": max(teams, key=lambda team: teams[team].mean) == "werewolf",
         "the population adds most": max(added, key=lambda arm: added[arm].mean) == "the population",
-        "inferring helps": added["inferring"].low > 0,
+        "what inferring adds is unclear": added["inferring"].low < 0 < added["inferring"].high,
         "the real votes decide nothing": over_gpt4["ours, without cloned"].low < 0,
     }
 )
 by_size = " and ".join(f"{mean:.1f} points at {seats} seats" for seats, mean in means.items())
 prose(f"""
-Yes, among simulated strangers. Seated among a family that it has never met, the agent wins more
+Yes, on average, among simulated strangers. Seated among a family that it has never met, the agent wins more
 often than `bayes` does in its place, by {by_size}. The insider, which met only `bayes`, is at
 {gain(shared, "the insider"):.1f} among the same strangers. The variety of its teachers made the
-most difference, and inferring whom it faces the rest. We had hoped for at least 4 points: it is
-just short of that at five seats, and just past it at seven.
+most difference.
+
+We had hoped for at least 4 points, and for no clear loss to any family. It falls short of both:
+among `{worst[0]}` at {worst[1]} seats, it is at {cells[worst]:.1f}.
 
 We wrote all four families, and they share a night, a way of making up stories, and the eight
 actions. People and LLMs are stranger than that. The one opponent whose talk was fitted to real
