@@ -11,9 +11,10 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from multimind.errors import InputError
+from multimind.paths import SOURCES
 
 LIBRARIES = (
-    str(Path(__file__).parent),
+    *map(str, SOURCES),
     *(sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "scripts")),
     *site.getsitepackages(),
     site.getusersitepackages(),

@@ -6,10 +6,13 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
+from multimind import __path__ as package_path
+
 __all__ = ["HOME", "MODELS", "RESULTS", "digest", "out_folder", "product"]
 
 _PACKAGE = Path(__file__).resolve().parent
 COPY_MARK = "multimind-book.txt"
+SOURCES = tuple(map(Path, package_path))  # two folders in a checkout, and one in a wheel
 
 
 def _home() -> Path:

@@ -27,8 +27,9 @@ alpha = 0.05  # a corrected p-value below this counts as clear
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Imports
 
-from multimind.arena import recorded
 from multimind.display import Interval, prose
+
+from multimind.arena import recorded
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Look up the recorded tests, and judge each claim

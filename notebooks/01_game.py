@@ -29,9 +29,6 @@ from itertools import product
 import numpy as np
 import pandas as pd
 import seaborn as sns
-
-from multimind.actor import voice
-from multimind.arena import Table, play_games
 from multimind.display import (
     Replay,
     diagram,
@@ -46,6 +43,9 @@ from multimind.display import (
     use_style,
 )
 from multimind.exercises import check
+
+from multimind.actor import voice
+from multimind.arena import Table, play_games
 from multimind.game import (
     Game,
     IllegalMove,

@@ -34,8 +34,6 @@ budget = 500
 # Imports
 import numpy as np
 import pandas as pd
-
-from multimind.arena import Table, play_games, promise, statement_rows
 from multimind.display import (
     bootstrap_interval,
     figure,
@@ -49,10 +47,12 @@ from multimind.display import (
 )
 from multimind.exercises import check
 from multimind.fitting import counterfactual_examples
+from multimind.results import made, results
+
+from multimind.arena import Table, play_games, promise, statement_rows
 from multimind.paths import product
 from multimind.players import player
 from multimind.reasoner import Reasoner, load_model, preset, save_model, train
-from multimind.results import made, results
 
 use_style()
 

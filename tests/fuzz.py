@@ -18,6 +18,7 @@ import atheris
 
 with atheris.instrument_imports(include=["multimind"]):
     from multimind.corpora import Notes, read_games
+
     from multimind.game import InputError
 
 TESTS = Path(__file__).parent

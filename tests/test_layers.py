@@ -6,13 +6,13 @@ import sys
 
 import pytest
 
-from multimind.paths import HOME
+from multimind.paths import SOURCES
 
 LAYERS = [
     "errors needs paths rates stopping terminal",
-    "formats loopback own processes",
+    "extras formats loopback own processes",
     "game llm results sheets",
-    "extras actor perceiver reasoner planner corpora display",
+    "actor perceiver reasoner planner corpora display",
     "players forecast senses environment exercises serve",
     "arena predict",
     "fitting play bench",
@@ -23,11 +23,16 @@ LAYERS = [
     "__main__",
 ]
 HEIGHT = {part: height for height, row in enumerate(LAYERS) for part in row.split()}
-PARTS = {path.stem for path in HOME.glob("multimind/[!.]*") if path.suffix in ("", ".py")}
+PARTS = {path.stem for root in SOURCES for path in root.glob("[!.]*") if path.suffix in ("", ".py")}
 
 
 def imports_of(part):
-    for file in [*HOME.glob(f"multimind/{part}/**/*.py"), *HOME.glob(f"multimind/{part}.py")]:
+    for file in [
+        f
+        for root in SOURCES
+        for files in (f"{part}/**/*.py", f"{part}.py")
+        for f in root.glob(files)
+    ]:
         for node in ast.walk(ast.parse(file.read_text("utf-8"))):
             if isinstance(node, ast.ImportFrom):
                 yield from (f"{node.module}.{each.name}".split(".") for each in node.names)
@@ -37,7 +42,11 @@ def imports_of(part):
 
 @pytest.mark.parametrize("part", sorted(PARTS - {"__init__", "__pycache__"}))
 def test_imports_go_one_way(part):
-    used = {name[1] for name in imports_of(part) if name[0] == "multimind"} - {part, "__version__"}
+    used = {name[1] for name in imports_of(part) if name[0] == "multimind"} - {
+        part,
+        "__version__",
+        "__path__",
+    }
     assert {other for other in used if HEIGHT[other] >= HEIGHT[part]} == set()
 
 

@@ -1,5 +1,6 @@
 """Many games: in worker processes, saved as they finish, and resumed if stopped."""
 
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
 from itertools import islice
@@ -14,7 +15,6 @@ from multimind.arena.workers import in_order
 from multimind.game import GameRecord, InputError, load_records, to_json
 from multimind.llm import Client
 from multimind.players import player
-from multimind.terminal import warn
 
 UNHEARD = "says words with no acts and no report, which simulated listeners never hear"
 
@@ -60,7 +60,7 @@ def play_games(
                 file.writelines(to_json(record) + "\n" for record in finished)
                 file.flush()
             for kind in [kind for kind in watched if goes_unheard(kind, finished)]:
-                warn(f"warning: {kind} {UNHEARD}")
+                tqdm.write(f"warning: {kind} {UNHEARD}", sys.stderr)
                 watched.remove(kind)
             bar.update(len(finished))
             yield from finished

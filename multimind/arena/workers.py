@@ -19,7 +19,6 @@ from multimind.game import GameRecord, InputError
 from multimind.llm import Client
 from multimind.own import loaded_files
 from multimind.processes import process_pool
-from multimind.terminal import warn
 
 GAMES_A_TASK = 10
 TASKS_A_WORKER = 4  # a short queue keeps memory flat
@@ -87,7 +86,8 @@ def _cluster(table: Table, address: str) -> Iterator[Pool]:
         raise InputError(f"no Dask scheduler answers at {address} ({error})") from None
     with client:
         if not client.nthreads():
-            warn(f"Waiting for a worker. Start one with: dask worker {address} --nthreads 1")
+            command = f"dask worker {address} --nthreads 1"
+            print(f"Waiting for a worker. Start one with: {command}", file=sys.stderr)
         submit = partial(client.submit, _play_parcel, _parcel(table), pure=False)
         try:
             yield Pool(submit, lambda: max(sum(client.nthreads().values()), 1))

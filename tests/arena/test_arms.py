@@ -1,10 +1,10 @@
 import numpy as np
 import pandas as pd
 import pytest
+from multimind.display import change, effects_table, verdict
 from scipy import stats
 
 from multimind.arena import Table, compare, play_arm, recorded
-from multimind.display import change, effects_table, verdict
 from multimind.game import InputError
 
 

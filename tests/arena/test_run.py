@@ -5,6 +5,7 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
+from multimind.display import percent_interval
 from statsmodels.stats.proportion import proportion_confint
 
 from multimind.arena import (
@@ -18,7 +19,6 @@ from multimind.arena import (
     standings,
     statement_rows,
 )
-from multimind.display import percent_interval
 from multimind.game import InputError, load_records
 from multimind.players.kinds import as_first_released
 from multimind.players.planning import one_thread

@@ -3,9 +3,9 @@ import re
 from statistics import median
 
 import pytest
-
 from multimind.book import build, chapters
 from multimind.book.chapters import convert, settings_for, with_values
+
 from multimind.game import InputError
 from multimind.paths import HOME
 

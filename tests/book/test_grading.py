@@ -5,12 +5,12 @@ import json
 
 import nbformat
 import pytest
-
 from multimind.book.chapters import Chapter, tagged
 from multimind.book.handout import without_solutions
 from multimind.grading import grade, seed_of
 from multimind.grading.checks import tests_for as cases_in
 from multimind.grading.submissions import read_submissions
+
 from multimind.paths import HOME
 
 # Slips that a student might well make, as changes to the solution, and the tasks that they cost.

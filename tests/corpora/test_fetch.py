@@ -5,7 +5,6 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import unquote
 
 import pytest
-
 from multimind.corpora import corpus_folder, downloads
 
 BODY = json.dumps({"padding": "x" * 2000}).encode()

@@ -9,7 +9,6 @@ import random
 import docx
 import openpyxl
 import pytest
-
 from multimind.corpora import Notes, read_games
 
 NAMES = """Nora Vance;Omar;Zoé;José María;Page;Day;Will;May;Smith, Jo;O'Neil;Anne-Marie;Ida van Dijk

@@ -1,9 +1,9 @@
 import numpy as np
 import pandas as pd
 import pytest
+from multimind.display import Replay, interval, mean_interval, show, text
 from scipy import stats
 
-from multimind.display import Replay, interval, mean_interval, show, text
 from multimind.game import InputError
 
 

@@ -9,13 +9,13 @@ from threading import Thread
 
 import pytest
 import requests
-
 from multimind.corpora import read_games
-from multimind.game import Act, Action, InputError, Role
-from multimind.llm import Client
 from multimind.play import Room, Setup, Sitting, Study
 from multimind.play.host import MOST_OPEN, Host
 from multimind.play.server import RoomServer
+
+from multimind.game import Act, Action, InputError, Role
+from multimind.llm import Client
 
 
 def ask(host, **request):

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from multimind.fitting.counterfactual import beginnings, counterfactual_example
 
 from multimind.arena import Table, play_arm, play_until, promise
-from multimind.fitting.counterfactual import beginnings, counterfactual_example
 from multimind.game import ACCUSATIONS, Act, Action, Emotion, Report, Role, Statement
 from multimind.planner import SEARCHES, exhaustive
 from multimind.players import make_player, player

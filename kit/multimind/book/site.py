@@ -1,0 +1,109 @@
+"""The site: a flat folder of pages with only relative links, which works with no server."""
+
+import json
+import re
+import shutil
+from collections import Counter
+from collections.abc import Iterator
+from html import unescape
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader
+from markupsafe import Markup
+from multimind.book.render import Page
+from multimind.book.runtime import write_game
+from multimind.book.tables import with_tables, write_table_archive
+from pygments.formatters import HtmlFormatter
+
+from multimind.game import InputError
+
+THEME = Path(__file__).parent / "theme"
+
+
+def write_site(stage: Path, out: Path) -> None:
+    """Render the page trees that Jupyter Book left in `stage`."""
+    site = stage / "_build" / "site"
+    project = json.loads((site / "config.json").read_text("utf-8"))["projects"][0]
+    contents = [{"slug": project["index"], "level": 1}, *project["pages"]]
+    pages = [Page(site, entry["slug"], project["index"]) for entry in contents if "slug" in entry]
+    by_slug = {page.slug: page for page in pages}
+    contents = [entry | {"page": by_slug.get(entry.get("slug", ""))} for entry in contents]
+    shutil.copytree(site / "public", out / "public")
+    template = Environment(loader=FileSystemLoader(THEME), autoescape=True).get_template(
+        "page.html"
+    )
+    index: list[dict[str, str]] = []
+    for before, page, after in zip([None, *pages], pages, [*pages[1:], None], strict=False):
+        try:
+            body = page.html()
+        except InputError as error:
+            raise InputError(f"{page.source.replace('.ipynb', '.py')}: {error}") from None
+        body = numbered(with_tables(body, page, out), page.title)
+        if page.slug == "slides":
+            body = as_slides(body)
+        around = {"before": before, "after": after, "contents": contents, "project": project}
+        html = template.render(page=page, body=Markup(body), **around, **_run_of(page, stage))
+        (out / page.file).write_text(html, "utf-8")
+        index += _sections(page, body) if page.slug != "slides" else ()
+    (out / "search-index.js").write_text(f"const SECTIONS = {json.dumps(index)};\n", "utf-8")
+    scripts = [(THEME / f"{name}.js").read_text("utf-8") for name in ("book", "search", "slides")]
+    (out / "book.js").write_text("\n".join(scripts), "utf-8")
+    write_table_archive(out)
+    colours = [
+        HtmlFormatter(style=style).get_token_style_defs(f"[data-theme={theme}] .code")
+        for theme, style in (("light", "xcode"), ("dark", "github-dark"))
+    ]
+    sheets = [(THEME / f"{name}.css").read_text("utf-8") for name in ("book", "slides", "paper")]
+    style = "\n".join([*sheets, *colours[0], *colours[1]])
+    (out / "book.css").write_text(style, "utf-8")
+    write_game(out)
+    (out / ".nojekyll").touch()
+
+
+def numbered(body: str, title: str) -> str:
+    """Captions get numbers, within their chapter's if it has one."""
+    chapter = found[0] if (found := re.match(r"\d+\.", title)) else ""
+    counts: Counter[str] = Counter()
+
+    def label(tag: re.Match[str]) -> str:
+        kind = "Figure" if "figcaption" in tag[0] else "Table"
+        counts[kind] += 1
+        return f"{tag[0]}<b>{kind} {chapter}{counts[kind]}.</b> "
+
+    return re.sub('</div><figcaption>|<caption>|<details class="more"><summary[^>]*>', label, body)
+
+
+def as_slides(body: str) -> str:
+    """Each second-level heading begins a slide."""
+    opening, *slides = re.split("(?=<h2 )", body)
+    return opening + "".join(f'<section class="slide">{slide}</section>' for slide in slides)
+
+
+def _run_of(page: Page, stage: Path) -> dict[str, Any]:
+    """For a chapter that was run: its notebook, to download, and how it was run."""
+    source = stage / page.source
+    if source.suffix != ".ipynb":
+        return {}
+    if not (run := json.loads(source.read_text("utf-8"))["metadata"].get("multimind")):
+        return {}
+    changes = [f"{name} = {value!r}" for name, value in run["settings"].items()]
+    return {"notebook": source.name, "profile": run["profile"], "changes": changes}
+
+
+def _sections(page: Page, body: str) -> Iterator[dict[str, str]]:
+    """The text under each heading, for the search."""
+
+    def text(html: str) -> str:
+        unsaid = "script|math|multimind-replay|multimind-toy|summary"
+        html = re.sub(rf"<({unsaid})\b.*?</\1>", " ", html, flags=re.S)
+        html = re.sub(
+            r'<pre class="code cell">.*?</pre>|<p class="take">.*?</p>', " ", html, flags=re.S
+        )
+        html = re.sub(r"</?(?:span|a|em|strong|code)\b[^>]*>", "", html)
+        return " ".join(unescape(re.sub(r"<[^>]*>", " ", html)).split())
+
+    parts = ["", "", *re.split(r'<h[23] id="([^"]*)">(.*?)<a class="anchor".*?</h[23]>', body)]
+    for anchor, heading, content in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
+        place = {"url": f"{page.file}#{anchor}" if anchor else page.file, "page": page.title}
+        yield place | {"heading": text(heading), "text": text(content)}

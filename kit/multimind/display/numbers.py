@@ -1,0 +1,84 @@
+"""Means with their intervals, as the book prints them."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from multimind.display.text import show
+
+from multimind.rates import rate_interval
+
+__all__ = [
+    "Interval",
+    "bootstrap_interval",
+    "interval",
+    "mean_interval",
+    "percent_interval",
+    "show",
+]
+
+
+class Interval(NamedTuple):
+    """An estimate, and the ends of its 95% interval."""
+
+    mean: float
+    low: float
+    high: float
+
+    def text(self, digits: int = 2) -> str:
+        mean, low, high = (f"{value:z.{digits}f}".replace("-", "−") for value in self)
+        return f"{mean} ({low} to {high})" if np.isfinite(self.low) else f"{mean} (too few)"
+
+    def __format__(self, spec: str) -> str:
+        """`f"{gain:.1f}"` is `gain.text(1)`."""
+        return self.text(int(spec.strip(".f"))) if spec else str(self)
+
+    def __neg__(self) -> "Interval":
+        return Interval(-self.mean, -self.high, -self.low)
+
+
+def mean_interval(values: pd.Series, clusters: pd.Series | None = None) -> Interval:
+    """The mean and its 95% t interval. Values that share a cluster need not be independent."""
+    import statsmodels.api as sm
+
+    y = np.asarray(values, float)
+    groups = np.arange(len(y)) if clusters is None else pd.factorize(np.asarray(clusters))[0]
+    if len(set(groups)) < 2:
+        return Interval(float(y.mean()) if len(y) else np.nan, -np.inf, np.inf)
+    fit = sm.OLS(y, np.ones(len(y))).fit(
+        cov_type="cluster", cov_kwds={"groups": groups}, use_t=True
+    )
+    mean, (low, high) = float(y.mean()), fit.conf_int()[0].tolist()
+    return Interval(mean, min(low, mean), max(high, mean))  # rounding, when all values are equal
+
+
+def interval(values: pd.Series, clusters: pd.Series | None = None, *, digits: int = 2) -> str:
+    """`mean_interval` in words, as in "0.52 (0.48 to 0.56)"."""
+    return mean_interval(values, clusters).text(digits)
+
+
+def percent_interval(hits: pd.Series, clusters: pd.Series | None = None) -> Interval:
+    """A rate in per cent, such as a win rate. Its interval stays between 0 and 100."""
+    values = pd.Series(np.asarray(hits, float))
+    groups = values.index if clusters is None else np.asarray(clusters)
+    return Interval(*(100 * x for x in (values.mean(), *rate_interval(values, groups))))
+
+
+def bootstrap_interval(
+    statistic: Callable[[np.ndarray], float],
+    values: pd.DataFrame,
+    clusters: pd.Series,
+    *,
+    draws: int,
+    seed: int,
+) -> Interval:
+    """A statistic of these rows, with a 95% interval from resampling whole clusters of them."""
+    groups, rows = list(values.groupby(clusters).indices.values()), values.to_numpy()
+
+    def of(pick: Iterable[int]) -> float:
+        return statistic(rows[np.concatenate([groups[i] for i in pick])])
+
+    picks = np.random.default_rng(seed).integers(len(groups), size=(draws, len(groups)))
+    low, high = np.percentile([of(pick) for pick in picks], [2.5, 97.5])
+    return Interval(of(range(len(groups))), low, high)

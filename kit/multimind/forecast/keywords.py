@@ -1,0 +1,35 @@
+"""The baseline: a conditional logit on counts of who named, accused or cleared whom."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+
+import numpy as np
+from multimind.forecast.labels import Choices
+
+from multimind.game import Statement
+from multimind.reasoner import fit_logit, logit_forecast
+
+ACCUSES = re.compile(r"wolf|wolves|mafia|lying|liar|suspici|suspect|\bsus\b|vot(e|ing)|kill")
+CLEARS = re.compile(r"trust|believe|agree|innocent|truth|honest|\bgood\b|clear")
+
+
+def keyword_counts(statements: Sequence[Statement], players: Sequence[str]) -> np.ndarray:
+    """[voter, target, 9]: named, accused, cleared; by the voter, by the target, by anyone."""
+    counts = np.zeros((len(players), len(players), 3))
+    names = [re.compile(rf"\b{re.escape(name.lower())}\b") for name in players]
+    for t, statement in enumerate(statements, 1):
+        for sentence in re.split(r"[.!?]", statement.text.lower()):
+            found = np.array([1, bool(ACCUSES.search(sentence)), bool(CLEARS.search(sentence))])
+            for target, name in enumerate(names):
+                if target != statement.speaker and name.search(sentence):
+                    counts[statement.speaker, target] += found * (t / len(statements)) ** 2
+    return np.log1p(np.dstack(np.broadcast_arrays(counts, counts.swapaxes(0, 1), counts.sum(0))))
+
+
+def fit_keywords(
+    cases: Iterable[tuple[Sequence[Statement], Sequence[str], Choices]],
+) -> Callable[[Sequence[Statement], Sequence[str]], np.ndarray]:
+    """From cases of (talk, players, their choices) to a forecaster of (talk, players)."""
+    data = [(keyword_counts(talk, players), choices) for talk, players, choices in cases]
+    weights = fit_logit(data, penalty=1e-3)
+    return lambda talk, players: logit_forecast(keyword_counts(talk, players), weights)

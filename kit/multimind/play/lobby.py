@@ -1,0 +1,93 @@
+"""Before a game: the form, the saved games, and a new table from what was filled in."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from multimind.play.sitting import PERSON, SUFFIX, Setup, deal, read_saved, saved_setup
+from multimind.play.words import KINDS, a_card
+
+from multimind.game import InputError, Role, member
+
+MOST_OFFERED = 6  # saved games
+
+
+def form(setup: Mapping[str, Any]) -> dict[str, Any]:
+    """The form's first values. A seed that was not given stays secret."""
+    first = Setup(**setup)
+    return {
+        "name": first.name,
+        "card": "",
+        "opponents": ", ".join(first.opponents),
+        "deck": ", ".join(first.deck or ()),
+        "rules": first.rules,
+        "rounds": first.rounds,
+        "emotions": first.emotions,
+        "seed": str(setup.get("seed", "")),
+        "kinds": KINDS,
+        "cards": list(Role),
+    }
+
+
+def setup_from(filled: Mapping[str, Any], first: Setup) -> Setup:
+    """With a `card`, the seed moves on to the first deal that gives the person that card."""
+    seed = str(filled.get("seed", "")).strip()
+    setup = replace(
+        first,
+        name=filled.get("name", ""),
+        opponents=_items(filled.get("opponents", ", ".join(first.opponents))),
+        deck=_items(filled.get("deck", "")) or None,
+        rules=filled.get("rules", first.rules),
+        rounds=_whole(filled.get("rounds", first.rounds), "rounds"),
+        emotions=bool(filled.get("emotions", first.emotions)),
+        seed=_whole(seed, "the seed") if seed else Setup().seed,
+    )
+    if not filled.get("card"):
+        return setup
+    wanted = member(Role, filled["card"])
+    if wanted not in deal(setup)[0].deck:
+        raise InputError(f"this table's deck has no {wanted.title()}: add one, or take another")
+    while _card(setup) is not wanted:
+        setup = replace(setup, seed=setup.seed + 1)
+    return setup
+
+
+def saved_games(folder: Path) -> list[dict[str, Any]]:
+    """The latest games that are no study's, with the unfinished ones first."""
+    paths = sorted(folder.glob(f"*{SUFFIX}"), key=lambda p: p.stat().st_mtime_ns, reverse=True)
+    games: list[dict[str, Any]] = []
+    for path in sorted(paths, key=lambda path: path.with_suffix(".jsonl").exists()):
+        if len(games) < MOST_OFFERED and (about := _about(path)):
+            over, when = path.with_suffix(".jsonl").exists(), path.stat().st_mtime
+            games.append({"id": path.stem, "about": about, "over": over, "when": when})
+    return games
+
+
+def _about(path: Path) -> str | None:
+    try:
+        saved = read_saved(path)
+        setup = saved_setup(saved)
+        n, heard = len(setup.opponents) + 1, sum("say" in move for move in saved["moves"])
+        stage = f"round {heard // n + 1} of {setup.rounds}" if heard else "just begun"
+        if heard == n * setup.rounds:
+            stage = "finished" if path.with_suffix(".jsonl").exists() else "at the vote"
+        return None if setup.participant else f"As {a_card(_card(setup))}, {n} players, {stage}"
+    except (InputError, KeyError, TypeError, AttributeError):
+        return f"{path.name}, which cannot be read"  # opening it says why
+
+
+def _card(setup: Setup) -> Role:
+    game, kinds, _ = deal(setup)
+    return game.view(kinds.index(PERSON)).card
+
+
+def _items(text: str) -> list[str]:
+    return [item.strip() for item in re.split("[,;]", text) if item.strip()]
+
+
+def _whole(typed: object, what: str) -> int:
+    if not re.fullmatch(r"[0-9]{1,30}", text := str(typed).strip()):
+        raise InputError(f"{what} must be a whole number from 0 up, not {text!r}")
+    return int(text)

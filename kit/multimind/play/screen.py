@@ -1,0 +1,94 @@
+"""All that the page shows of a game. Until the end it is made from the person's view alone."""
+
+from collections import Counter
+from typing import Any
+
+from multimind.play import guide, words
+from multimind.play.phrases import meaning, menu
+from multimind.play.reasons import reasons
+from multimind.play.reveal import reveal
+from multimind.play.sitting import Sitting
+
+from multimind.game import ABSTAIN, Emotion, Phase, View
+from multimind.players.offers import AsksLLM, offers
+
+
+def screen(sitting: Sitting) -> dict[str, Any]:
+    view, setup = sitting.view, sitting.setup
+    # A participant reads only what the record keeps, and an LLM gives its own reasons.
+    explains = not setup.participant and not any(offers(p, AsksLLM) for p in sitting.players)
+    shown = {
+        "id": sitting.name,
+        "step": step(view),
+        "phase": view.phase,
+        "round": len(view.statements) // len(view.players) + 1,
+        "rounds": view.rounds,
+        "seat": view.seat,
+        "players": view.players,
+        "centre": len(view.deck) - len(view.players),
+        "claims": _claims(view),
+        "talk": _talk(view, explains),
+        "choices": _choices(view),
+        "menu": menu(view) if view.phase is Phase.DAY else [],
+        "emotions": list(Emotion) if setup.emotions else [],
+        "study": bool(setup.participant),
+        "guide": guide.advice(view) if setup.guided else None,
+        "reveal": reveal(sitting) if view.phase is Phase.OVER else None,
+    }
+    return shown | _briefing(view)
+
+
+def step(view: View) -> str:
+    """Names the person's next move. A count of all moves would tell how many woke at night."""
+    return f"{view.phase} {len(view.statements)}"
+
+
+def _briefing(view: View) -> dict[str, Any]:
+    learned = words.night_words(view.night, view.players)
+    roles = [
+        {"card": card, "count": count, "team": card.team, "power": words.POWERS[card]}
+        | {"wakes": card not in words.SLEEPERS}
+        for card, count in Counter(view.deck).items()  # the deck is in waking order
+    ]
+    return {
+        "card": view.card,
+        "dealt": f"You were dealt {words.a_card(view.card)}",
+        "learned": learned and f"In the night you {learned}.",
+        "goal": words.goal(view.night),
+        "roles": roles,
+        "rules": words.how_to_play(view),
+    }
+
+
+def _claims(view: View) -> list[str | None]:
+    """The card that each seat last said it was dealt."""
+    claims: list[str | None] = [None] * len(view.players)
+    for said in view.statements:
+        named = [act.action.role for act in said.acts or () if act.target == said.speaker]
+        if said.report:
+            claims[said.speaker] = said.report.role
+        elif named and not claims[said.speaker]:
+            claims[said.speaker] = named[0]
+    return claims
+
+
+def _talk(view: View, explains: bool) -> list[dict[str, Any]]:
+    lines = []
+    given = reasons(view) if explains and view.statements else [""] * len(view.statements)
+    for said, reason in zip(view.statements, given, strict=True):
+        line = {"speaker": said.speaker, "text": said.text, "face": said.face, "tone": said.tone}
+        if said.speaker == view.seat:
+            lines.append(line | {"meaning": meaning(said, view.players)})
+        else:
+            lines.append(line | {"reason": reason})
+    return lines
+
+
+def _choices(view: View) -> list[dict[str, Any]]:
+    if view.phase is Phase.VOTE:
+        votes = [{"label": view.players[s], "value": s, "seats": [s]} for s in view.others]
+        return [*votes, {"label": "Abstain", "value": ABSTAIN, "seats": []}]
+    return [
+        {"label": words.move_words(move, view), "value": number, "seats": move.seats}
+        for number, move in enumerate(view.options)
+    ]

@@ -1,0 +1,68 @@
+"""The paper's study with people, as a class can run it."""
+
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from multimind.play.sitting import Setup
+
+from multimind.formats import read_json, write_json
+from multimind.game import InputError
+
+FORMAT = 2
+CONSENT = (
+    "You are invited to play One Night Ultimate Werewolf against computer players, for a study of "
+    "how such players are judged. A game takes about ten minutes. The players may lie, and so may "
+    "you. We keep what you say in the game, your moves, any suspicion that you choose to give, and "
+    "any face or tone label, under your participant code and not your name. So please type nothing "
+    "personal. A recording or photo is read on this computer and is not kept. Taking part is up to "
+    "you and does not affect your grade. You may stop at any time, and have your games deleted by "
+    "giving your code to the person who runs the study."
+)
+
+
+@dataclass(frozen=True)
+class Study:
+    """What every participant's games share. A folder holds one study, so none is mixed in."""
+
+    opponents: Sequence[str] = Setup.opponents
+    emotions: bool = False
+    rules: str = "paper"
+    rounds: int = 3
+    deck: Sequence[str] | None = None
+    literal: bool = field(default=False, compare=False)  # as in `Setup`. The folder decides it
+
+    def claim(self, folder: str | Path) -> "Study":
+        """Make the folder this study's, with a consent note to edit, unless it is another's."""
+        manifest, consent = Path(folder, "study.json"), Path(folder, "consent.md")
+        if manifest.exists():
+            begun = Study.load(folder)
+            # Frozen, but a caller who goes on with this object has to get the folder's agent too.
+            object.__setattr__(self, "literal", begun.literal)
+            ours, theirs = (json.loads(json.dumps(asdict(each))) for each in (self, begun))
+            if other := [f"{key} {theirs[key]}" for key in ours if theirs[key] != ours[key]]:
+                raise InputError(f"{folder} holds another study ({'; '.join(other)})")
+        else:
+            write_json(manifest, {"format": FORMAT} | asdict(self), indent=1)
+        if not consent.exists():
+            consent.write_text(CONSENT + "\n", "utf-8")
+        return self
+
+    @classmethod
+    def load(cls, folder: str | Path) -> "Study":
+        manifest = Path(folder, "study.json")
+        saved = read_json(manifest, FORMAT, "the settings of a study")
+        saved.setdefault("literal", saved.pop("format") == 1)
+        try:
+            return cls(**saved)
+        except TypeError:
+            raise InputError(f"{manifest}: not the settings of a study") from None
+
+    def setup(self, participant: str) -> Setup:
+        """A new game for a participant, whose code is read without case or spaces."""
+        code = re.sub(r"\s+", "", participant).upper()
+        if not re.fullmatch(r"[\w-]{1,20}", code):
+            raise InputError("a participant code is 1 to 20 letters, digits or hyphens")
+        return Setup(participant=code, **asdict(self))

@@ -1,0 +1,65 @@
+"""The perceiver and the reasoner together: from a game's public talk to beliefs and votes."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from multimind.forecast import Pooled, Talk
+
+from multimind.formats import read_arrays
+from multimind.game import GameRecord, Source
+from multimind.perceiver import perceive
+from multimind.players.planning import model_file
+from multimind.reasoner import Forecaster, checkpoint_path, load_model
+
+__all__ = ["follow", "load_forecaster", "predict", "predict_with_beliefs"]
+
+FORECASTERS = {Source.LLM: "pooled", Source.PEOPLE: "pooled"}
+REMEMBERED = 300  # statements: a Transformer's window holds fewer
+
+
+def predict(record: GameRecord, forecaster: Forecaster | Pooled | None = None) -> np.ndarray:
+    """[voter, target]: the chance of each vote, by default from the model for the game's source."""
+    forecaster = forecaster or _default(record)
+    if isinstance(forecaster, Pooled):
+        return forecaster.votes(Talk(record))
+    return forecaster(perceive(record.public()).statements, record.players)
+
+
+def predict_with_beliefs(
+    record: GameRecord, forecaster: Forecaster | Pooled | None = None
+) -> tuple[np.ndarray, np.ndarray]:
+    """The votes, and [statement, observer, target]: the chance of being its top suspect by then."""
+    forecaster = forecaster or _default(record)
+    if isinstance(forecaster, Pooled):
+        talk = Talk(record)
+        return forecaster.votes(talk), forecaster.beliefs(talk)[1:]
+    said, n = perceive(record.public()).statements, len(record.players)
+    so_far = (said[max(end - REMEMBERED, 0) : end] for end in range(1, len(said) + 1))
+    beliefs = np.reshape([forecaster(part, record.players) for part in so_far], (-1, n, n))
+    return forecaster(said, record.players), beliefs
+
+
+def load_forecaster(name: str | Path) -> Forecaster | Pooled:
+    """A shipped model's name or a path, of either kind. It runs on NumPy."""
+    arrays, _ = read_arrays(checkpoint_path(name))
+    return Pooled.load(name) if "lexicon" in arrays else Forecaster.load(name, trainable=False)
+
+
+def follow(record: GameRecord) -> tuple[GameRecord, np.ndarray]:
+    """The game with its talk perceived, and the self-play model's B before and after each line."""
+    record, n = perceive(record), len(record.players)
+    return record, _self_play_model(n).beliefs(record.statements, n)
+
+
+def _default(record: GameRecord) -> Forecaster | Pooled:
+    return _shipped(FORECASTERS.get(record.source) or str(model_file("auto", len(record.players))))
+
+
+_shipped = cache(load_forecaster)
+
+
+@cache
+def _self_play_model(n_players: int) -> Any:
+    return load_model(model_file("auto", n_players))
