@@ -1,4 +1,4 @@
-"""Optional libraries and the kit, imported when they are first needed."""
+"""Imports that wait until they are needed, so that a game can be played on NumPy alone."""
 
 from collections.abc import Callable, Mapping
 from importlib import import_module
@@ -8,7 +8,7 @@ from multimind.errors import InputError
 
 
 def need(module: str, extra: str, purpose: str) -> Any:
-    """The module, or an error that says how to install it."""
+    """Import an optional library, or raise an error that says how to install it."""
     try:
         return import_module(module)
     except ImportError as error:
@@ -16,8 +16,12 @@ def need(module: str, extra: str, purpose: str) -> Any:
         raise InputError(f"{purpose} needs the `{extra}` extra ({error}): {command}") from None
 
 
-def from_kit(package: str, modules: Mapping[str, str]) -> Callable[[str], Any]:
-    """A `__getattr__` for a package whose documented names include some that the kit defines."""
+def lazy_names(package: str, names: Mapping[str, str]) -> Callable[[str], Any]:
+    """A package's `__getattr__`, which imports a name at its first use.
+
+    `names` maps a module of multimind to the names that it defines, with spaces between them.
+    """
+    modules = {name: module for module, words in names.items() for name in words.split()}
 
     def attribute(name: str) -> Any:
         if name not in modules:

@@ -31,8 +31,15 @@ class Loaded(NamedTuple):
 _LOADED: dict[Path, Loaded] = {}
 
 
+def names_own_part(source: Any) -> bool:
+    """Whether this is `FILE:NAME`, as opposed to one of our names or a file of data."""
+    if not isinstance(source, str) or ":" not in source:
+        return False
+    return source.rsplit(":", 1)[1].isidentifier() and not Path(source).is_file()
+
+
 def load_name(module: str, name: str) -> Any:
-    """`module` is a file, with or without `.py`, or the name of a module to import."""
+    """The object of this name in `module`: a file, with or without `.py`, or a module to import."""
     loaded = load_module(module)
     if not hasattr(loaded, name):
         raise InputError(f"{module} has no class or function {name}")

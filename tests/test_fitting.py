@@ -48,10 +48,10 @@ def test_the_shipped_habits_come_from_the_corpus(corpora):
 @pytest.mark.parametrize("n", [4, 5])
 def test_the_insider_learns_the_votes(n):
     games = list(play_games(Table([Explorer] + ["bayes"] * (n - 1)), 100, progress=False))
-    lessons = insider_lessons(games)
-    assert lessons.tables.shape[:3] == (400, n, n) and lessons.seats[4] == 1
-    assert tuple(lessons.votes[7].tolist()) == games[1].votes
-    losses = [e["loss"] for e in train_insider(Insider(16, 1), lessons.then(lessons), 8, 0.02)]
+    examples = insider_lessons(games)
+    assert examples.tables.shape[:3] == (400, n, n) and examples.families[4, 1] == ""
+    assert tuple(examples.votes[7].tolist()) == games[1].votes
+    losses = [e["loss"] for e in train_insider(Insider(16, 1), examples.then(examples), 8, 0.02)]
     assert len(losses) == 9 and losses[-1] < 0.8 * np.log(n - 1) < losses[0]
 
 

@@ -1,20 +1,31 @@
 """Imports run one way: each part of the module may use only those in the rows above its own."""
 
 import ast
+import shutil
 import subprocess
 import sys
+from graphlib import TopologicalSorter
+from pathlib import Path
 
+import numpy
 import pytest
 
-from multimind.paths import SOURCES
+from multimind.paths import HOME, SOURCES
 
-LAYERS = [
-    "errors needs paths rates stopping terminal",
-    "extras formats loopback own processes",
-    "game llm results sheets",
-    "actor perceiver reasoner planner corpora display",
-    "players forecast senses environment exercises serve",
-    "arena predict",
+CORE = [
+    "errors paths",
+    "extras formats own",
+    "game",
+    "actor llm perceiver planner",
+    "reasoner",
+    "players",
+    "upgrades",
+    "arena",
+]
+KIT = [
+    "loopback needs results sheets stopping terminal",
+    "corpora display environment exercises forecast senses serve",
+    "predict",
     "fitting play bench",
     "book",
     "grading",
@@ -22,32 +33,59 @@ LAYERS = [
     "cli",
     "__main__",
 ]
-HEIGHT = {part: height for height, row in enumerate(LAYERS) for part in row.split()}
-PARTS = {path.stem for root in SOURCES for path in root.glob("[!.]*") if path.suffix in ("", ".py")}
+HEIGHT = {part: height for height, row in enumerate(CORE + KIT) for part in row.split()}
+FILES = {
+    ".".join(file.relative_to(root.parent).with_suffix("").parts).removesuffix(".__init__"): file
+    for root in SOURCES
+    for file in root.rglob("*.py")
+}
 
 
-def imports_of(part):
-    for file in [
-        f
-        for root in SOURCES
-        for files in (f"{part}/**/*.py", f"{part}.py")
-        for f in root.glob(files)
-    ]:
-        for node in ast.walk(ast.parse(file.read_text("utf-8"))):
-            if isinstance(node, ast.ImportFrom):
-                yield from (f"{node.module}.{each.name}".split(".") for each in node.names)
-            elif isinstance(node, ast.Import):
-                yield from (each.name.split(".") for each in node.names)
+def imports_of(module):
+    """Wherever they stand: in a function too, or only for the type checker."""
+    for node in ast.walk(ast.parse(FILES[module].read_text("utf-8"))):
+        if isinstance(node, ast.ImportFrom):
+            names = (f"{node.module}.{each.name}" for each in node.names)
+            yield from (name if name in FILES else node.module for name in names)
+        elif isinstance(node, ast.Import):
+            yield from (each.name for each in node.names)
 
 
-@pytest.mark.parametrize("part", sorted(PARTS - {"__init__", "__pycache__"}))
-def test_imports_go_one_way(part):
-    used = {name[1] for name in imports_of(part) if name[0] == "multimind"} - {
-        part,
-        "__version__",
-        "__path__",
-    }
-    assert {other for other in used if HEIGHT[other] >= HEIGHT[part]} == set()
+IMPORTS = {module: set(imports_of(module)) & FILES.keys() - {"multimind"} for module in FILES}
+
+
+def test_imports_go_one_way():
+    pairs = {(m.split(".")[1], used.split(".")[1]) for m in IMPORTS for used in IMPORTS[m]}
+    assert {(a, b) for a, b in pairs if a != b and HEIGHT[b] >= HEIGHT[a]} == set()
+
+
+def test_no_files_import_each_other():
+    assert len(list(TopologicalSorter(IMPORTS).static_order())) == len(FILES)
+
+
+@pytest.mark.parametrize("folder, rows", [("multimind", CORE), ("kit/multimind", KIT)])
+def test_each_part_is_in_its_place(folder, rows):
+    parts = {file.relative_to(HOME / folder).parts[0] for file in (HOME / folder).rglob("*.py")}
+    assert {part.removesuffix(".py") for part in parts} - {"__init__"} == set(
+        " ".join(rows).split()
+    )
+
+
+def test_a_table_plays_with_no_kit_and_no_library_but_numpy(tmp_path):
+    shutil.copytree(HOME / "multimind", tmp_path / "multimind")
+    shutil.copytree(HOME / "data" / "models", tmp_path / "data" / "models")
+    script = f"""
+import sys
+sys.path.append({str(Path(numpy.__file__).parents[1])!r})
+import numpy
+sys.path.pop()
+from multimind.arena import Table
+table = Table(["multimind:budget=20", "multimind-win:budget=20", "bayes", "cloned", "hybrid"])
+print(len(table.play().votes))
+"""
+    assert (
+        subprocess.check_output([sys.executable, "-S", "-c", script], cwd=tmp_path).strip() == b"5"
+    )
 
 
 def test_the_shipped_agents_perceiver_and_forecaster_run_on_numpy_alone():

@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 from multimind.forecast import Pooled, Talk
+from multimind.forecast.forecaster import Forecaster
 
 from multimind.formats import read_arrays
 from multimind.game import GameRecord, Source
 from multimind.perceiver import perceive
 from multimind.players.planning import model_file
-from multimind.reasoner import Forecaster, checkpoint_path, load_model
+from multimind.reasoner import checkpoint_path, load_model
 
 __all__ = ["follow", "load_forecaster", "predict", "predict_with_beliefs"]
 

@@ -1,21 +1,31 @@
 """Many games: tables, workers, standings and recorded results."""
 
-from multimind.arena.arms import arm_row, compare, play_arm, play_teams
+from typing import TYPE_CHECKING
+
 from multimind.arena.cost import Cost, estimate, rehearse
 from multimind.arena.promises import promise, true_suspicion
-from multimind.arena.rows import belief_rows, statement_rows
-from multimind.arena.run import play_games, self_play
-from multimind.arena.standings import fallback_warning, rate_interval, seat_rows, standings
+from multimind.arena.rates import rate_interval
 from multimind.arena.table import Table, play_out, play_until, table_size
-from multimind.extras import from_kit
+from multimind.extras import lazy_names
 
-__getattr__ = from_kit(
+if TYPE_CHECKING:
+    from multimind.arena.arms import arm_row, compare, play_arm, play_teams
+    from multimind.arena.examples import training_examples
+    from multimind.arena.ranking import fallback_warning, standings
+    from multimind.arena.rows import belief_rows, seat_rows, statement_rows
+    from multimind.arena.run import play_games, self_play
+
+# A `Table` plays on NumPy alone. These need pandas, worker processes or the kit.
+__getattr__ = lazy_names(
     __name__,
     {
-        "contest": "grading.contest",
-        "results": "results",
-        "recorded": "results",
-        "announce": "results",
+        "arena.arms": "arm_row compare play_arm play_teams",
+        "arena.examples": "training_examples",
+        "arena.rows": "belief_rows seat_rows statement_rows",
+        "arena.run": "play_games self_play",
+        "arena.ranking": "fallback_warning standings",
+        "grading.contest": "contest",
+        "results": "announce recorded results",
     },
 )
 
@@ -44,5 +54,6 @@ __all__ = [
     "standings",
     "statement_rows",
     "table_size",
+    "training_examples",
     "true_suspicion",
 ]

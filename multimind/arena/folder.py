@@ -1,6 +1,7 @@
 """A run's folder: its games, and the settings that any further games have to share."""
 
 import json
+from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
@@ -12,66 +13,73 @@ from multimind.arena.table import Table
 from multimind.formats import read_json, write_json
 from multimind.game import GameRecord, InputError, load_records, save_records
 from multimind.players import kind_name
-from multimind.players.fingerprint import first_fingerprint
-from multimind.players.kinds import is_renamed, recipe
+from multimind.players.names import full_name, is_same_player
+from multimind.upgrades import upgrade_run
 
-FORMAT = 2
-FIRST_AGENT = (
-    "holds another run, begun with the first release's agents: to go on with those, name them "
-    "multimind:actor=literal and multimind-win:checkpoint=insider. Or use another folder"
-)
+FORMAT = 3
 
 
 def claim(folder: Path, table: Table, models: dict[str, str], stack: ExitStack) -> Path:
-    """The run's file of games, locked, with any half-written last line cut off."""
+    """Lock a run's folder, and return its file of games, less any half-written last line."""
     folder.mkdir(parents=True, exist_ok=True)
     try:
         stack.enter_context(FileLock(folder / ".lock", timeout=0))
     except Timeout:
         raise InputError(f"another run is writing to {folder}") from None
     path, manifest = folder / "games.jsonl", folder / "run.json"
-    ours = {"format": FORMAT} | vars(table) | {"players": list(map(kind_name, table.players))}
-    ours = json.loads(json.dumps(ours, default=int)) | {"models": models}
+    names = list(map(kind_name, table.players))
+    ours = json.loads(
+        json.dumps({"format": FORMAT} | vars(table) | {"players": names}, default=int)
+    )
+    ours["full_names"] = {kind_name(kind): full_name(kind, table.size) for kind in table.players}
+    ours["models"] = models
+    theirs = _read_run(manifest) if manifest.exists() else None
     if path.exists() and path.stat().st_size:
-        if not manifest.exists():
+        if theirs is None:
             raise InputError(f"{folder} holds games but no run.json: use another folder")
-        theirs = read_json(manifest, FORMAT, "the settings of a run")
-        renamed = _new_names(theirs, ours) if theirs["format"] == 1 else {}
-        if theirs["format"] == 1:
-            if any(key.endswith(" actor") for key in models):
-                raise InputError(f"{folder} {FIRST_AGENT}")
-            theirs = _from_format_1(theirs, table, models, renamed)
-        if other := [f"{key} {theirs.get(key)}" for key in ours if theirs.get(key) != ours[key]]:
-            raise InputError(f"{folder} holds another run ({'; '.join(other)}): use another folder")
+        theirs = upgrade_run(theirs, table.players)
+        if other := "; ".join(_differences(theirs, ours, table)):
+            raise InputError(f"{folder} holds another run ({other}): use another folder")
         with path.open("rb+") as file:
             file.truncate(sum(len(line) for line in file if line.endswith(b"\n")))
-        if renamed:
+        if theirs["players"] != names:  # the same players under other names, which must not mix
+            renamed = dict(zip(theirs["players"], names, strict=True))
             save_records((_with_names(game, renamed) for game in load_records(path)), path)
     write_json(manifest, ours, indent=1)
     path.touch()
     return path
 
 
-def _new_names(theirs: dict[str, Any], ours: dict[str, Any]) -> dict[str, str]:
-    """In format 1, a planner's actor was literal and our own agent's model was the insider."""
-    pairs = zip(theirs.get("players") or (), ours["players"], strict=False)
-    return {old: new for old, new in pairs if is_renamed(str(old), new)}
+def _read_run(manifest: Path) -> dict[str, Any]:
+    run = read_json(manifest, FORMAT, "the settings of a run")
+    shapes = {"players": list, "models": dict} | ({"full_names": dict} if run["format"] > 2 else {})
+    if not all(isinstance(run.get(key), shape) for key, shape in shapes.items()):
+        raise InputError(f"{manifest}: not the settings of a run: use another folder")
+    return run
+
+
+def _differences(theirs: dict[str, Any], ours: dict[str, Any], table: Table) -> Iterator[str]:
+    """What the stored run has in place of our settings."""
+    for key in vars(table):
+        if key != "players" and theirs.get(key) != ours[key]:
+            yield f"{key} {theirs.get(key)}"
+    old, new = theirs["players"], ours["players"]
+    # Seats that shared a name must still do so, and no others, or the games could not be renamed.
+    if [old.index(name) for name in old] != [new.index(name) for name in new]:
+        yield f"players {', '.join(old)}"
+        return
+    for name, kind in dict(zip(old, table.players, strict=True)).items():
+        stored = theirs["full_names"].get(name, name)
+        if not is_same_player(stored, kind, table.size):
+            yield f"its {name} is {stored}"
+        elif _hashes(theirs, name) != _hashes(ours, kind_name(kind)):
+            yield f"its {name} had another model, code or prompt: {_hashes(theirs, name)}"
+
+
+def _hashes(run: dict[str, Any], name: str) -> list[str]:
+    found = (run["models"].get(name + suffix) for suffix in ("", " code", " asks"))
+    return [each for each in found if each]
 
 
 def _with_names(game: GameRecord, renamed: dict[str, str]) -> GameRecord:
     return replace(game, kinds=tuple(renamed.get(kind, kind) for kind in game.kinds or ()))
-
-
-def _from_format_1(
-    theirs: dict[str, Any], table: Table, models: dict[str, str], renamed: dict[str, str]
-) -> dict[str, Any]:
-    """It knew a user's code by a weaker hash. Where that still fits, the new one takes over."""
-    keys = {old + end: new + end for old, new in renamed.items() for end in ("", " code", " asks")}
-    hashes = {keys.get(key, key): value for key, value in (theirs.get("models") or {}).items()}
-    for kind in table.players:
-        key, build = f"{kind_name(kind)} code", recipe(kind).build
-        first_hash = first_fingerprint(getattr(build, "func", build))
-        if key in models and hashes.get(key, "") == first_hash:
-            hashes[key] = models[key]
-    players = [renamed.get(kind, kind) for kind in theirs.get("players") or ()]
-    return theirs | {"format": FORMAT, "players": players, "models": hashes}

@@ -1,6 +1,6 @@
 """What a belief model promises for a statement, beside what its listeners really make of it."""
 
-from dataclasses import replace
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -8,23 +8,29 @@ import numpy as np
 from multimind.actor import voice
 from multimind.arena.table import Table, play_until
 from multimind.game import Game, InputError, Statement
-from multimind.players import Agent, Kind, Mind, make_player
+from multimind.players import Agent, Kind, Player, make_player
+from multimind.players.asking import suspicion_if
 
 
-def true_suspicion(game: Game, speaker: int, *said: Statement) -> float:
-    """The Bayesian listeners' mean suspicion of the speaker, if they heard these next."""
-    views = [game.view(seat) for seat in game.view(speaker).others]
-    heard = [replace(view, statements=(*view.statements, *said)) for view in views]
-    return float(np.mean([Mind(np.random.default_rng(0)).suspicion(v)[speaker] for v in heard]))
+def true_suspicion(game: Game, speaker: int, *said: Statement, players: Sequence[Player]) -> float:
+    """The others' mean suspicion of the speaker, if they heard these next.
+
+    `players` are those who sit at this game. Only those who keep beliefs are counted.
+    """
+    rows = [suspicion_if(players[s], game.view(s), *said) for s in game.view(speaker).others]
+    if not (held := [row[speaker] for row in rows if row is not None]):
+        raise InputError("none of the other players keeps beliefs, so none has a true suspicion")
+    return float(np.mean(held))
 
 
-def promise(kind: Kind, number: int, seed: int = 0) -> dict[str, Any]:
-    """An agent takes over one turn of a game between `bayes` players. Each turn comes up in turn.
+def promise(kind: Kind, number: int, seed: int = 0, opponents: Kind = "bayes") -> dict[str, Any]:
+    """An agent's forecast for one statement, beside the truth.
 
+    It takes over one turn of game `number` between five `opponents`. Each turn comes up in turn.
     `predicted` and `true` are the change in the listeners' suspicion of it. `plan_predicted` and
     `plan_true` are the part of that which the plan adds to what it would have said anyway.
     """
-    game, players, _ = Table(["bayes"] * 5, seed).deal(number)
+    game, players, _ = Table([opponents] * 5, seed).deal(number)
     play_until(game, players, number % 15)
     view, agent = game.view(game.turn), make_player(kind, np.random.default_rng([seed, number]))
     if not isinstance(agent, Agent):
@@ -35,7 +41,7 @@ def promise(kind: Kind, number: int, seed: int = 0) -> dict[str, Any]:
     beliefs = tree.problem.belief, tree.belief(unplanned), tree.belief(tree.best)
     predicted = [float(belief[view.others, view.seat].mean()) for belief in beliefs]
     talks: list[list[Statement]] = [[], [tree.problem.statement(unplanned)], [tree.statement]]
-    true = [true_suspicion(game, view.seat, *said) for said in talks]
+    true = [true_suspicion(game, view.seat, *said, players=players) for said in talks]
     return {
         "position": number,
         "predicted": predicted[2] - predicted[0],

@@ -18,7 +18,6 @@ from multimind.players import BayesPlayer, Kind, Player, kind_name, make_player
 from multimind.players.asking import QUESTIONS, ask_everyone, connect
 from multimind.players.kinds import code_digest, recipe
 from multimind.players.offers import AsksLLM, KeepsAccounts, UsesModel, offers
-from multimind.players.settings import Settings
 
 SEATINGS = ("rotate", "random", "teams")
 
@@ -93,7 +92,7 @@ class Table:
         return game, list(map(make_player, kinds, rngs)), tuple(map(kind_name, kinds))
 
     def play(self, number: int = 0, llm: Client | None = None) -> GameRecord:
-        """`llm` serves the players that need one."""
+        """Play game `number`. `llm` serves the players that need one."""
         game, players, kinds = self.deal(number)
         connect(players, llm)
         try:
@@ -106,20 +105,17 @@ class Table:
             raise InputError(cause) from error
 
     def pinned(self) -> "Table":
-        """The same table with its players' files read anew, and deaf to any later edit."""
+        """The same table with its players' files read anew, so that no later edit reaches it."""
         forget_files()
         recipes = {kind_name(kind): recipe(kind) for kind in self._kinds()}
         return replace(self, players=[recipes[kind_name(kind)] for kind in self.players])
 
     def models(self, llm: Client | None = None) -> dict[str, str]:
-        """What the players rest on. A path can stay the same while its model changes."""
+        """A hash of each model, file and prompt that the players use, which a path cannot give."""
         found = {kind: digest(path) for kind, path in self.model_files().items()}
         found |= {f"{kind_name(k)} code": code for k in self._kinds() if (code := code_digest(k))}
         players = self._one_of_each()
         connect(players.values(), llm)
-        for kind, each in players.items():  # the first release had only the literal actor
-            if isinstance(each, Settings) and each.actor != "literal":
-                found[f"{kind} actor"] = getattr(each.actor, "__name__", each.actor)
         return found | {
             f"{kind} asks": each.identity
             for kind, each in players.items()

@@ -13,21 +13,31 @@ import cloudpickle
 from threadpoolctl import threadpool_limits
 
 from multimind import __version__
+from multimind.arena.processes import process_pool
 from multimind.arena.table import Table
 from multimind.extras import need
 from multimind.game import GameRecord, InputError
 from multimind.llm import Client
 from multimind.own import loaded_files
-from multimind.processes import process_pool
 
 GAMES_A_TASK = 10
 TASKS_A_WORKER = 4  # a short queue keeps memory flat
 CONNECT_SECONDS = 10
 
+PerGame = Callable[[Table, int], Any]  # from a table and the number of a game to its result
+
 
 class Pool(NamedTuple):
     submit: Callable[[range], Any]  # gives a future of these games
     size: Callable[[], int]
+
+
+def map_games(make: PerGame, table: Table, games: int, workers: int = 1) -> Iterator[Any]:
+    """`make(table, number)` for each game in order, in so many processes."""
+    if games < 1 or workers < 1:
+        raise InputError(f"games and workers must be at least 1, not {games} and {workers}")
+    for batch in in_order(table, table.pinned(), range(games), workers, None, None, make):
+        yield from batch
 
 
 def in_order(
@@ -37,7 +47,8 @@ def in_order(
     workers: int,
     llm: Client | None,
     scheduler: str | None,
-) -> Generator[list[GameRecord], None, None]:
+    make: PerGame = Table.play,
+) -> Generator[list[Any], None, None]:
     """The games in batches. One that ends before an earlier one waits its turn.
 
     This process plays the `pinned` table. Others are sent the `table`, and pin their own.
@@ -45,10 +56,10 @@ def in_order(
     size = 1 if llm else GAMES_A_TASK
     tasks = (numbers[i : i + size] for i in range(0, len(numbers), size))
     if not numbers or (not scheduler and (workers == 1 or len(numbers) <= size)):
-        yield from (_play(pinned, llm, task) for task in tasks)
+        yield from (_ask(pinned, llm, task) if llm else _play(make, pinned, task) for task in tasks)
         return
-    place = _threads(pinned, workers, llm) if llm else _processes(table, workers)
-    with _cluster(table, scheduler) if scheduler else place as pool:
+    place = _threads(pinned, workers, llm) if llm else _processes(make, table, workers)
+    with _cluster(make, table, scheduler) if scheduler else place as pool:
         waiting: deque[Any] = deque()
         for task in tasks:
             waiting.append(pool.submit(task))
@@ -62,7 +73,7 @@ def in_order(
 def _threads(table: Table, workers: int, llm: Client) -> Iterator[Pool]:
     pool = ThreadPoolExecutor(workers)
     try:
-        yield Pool(lambda task: pool.submit(_play, table, llm, task), lambda: workers)
+        yield Pool(lambda task: pool.submit(_ask, table, llm, task), lambda: workers)
     finally:
         if sys.exception():
             llm.stop()
@@ -70,14 +81,14 @@ def _threads(table: Table, workers: int, llm: Client) -> Iterator[Pool]:
 
 
 @contextmanager
-def _processes(table: Table, workers: int) -> Iterator[Pool]:
+def _processes(make: PerGame, table: Table, workers: int) -> Iterator[Pool]:
     with process_pool(workers) as pool:
-        parcel = _parcel(table)
-        yield Pool(lambda task: pool.submit(_play_parcel, parcel, task), lambda: workers)
+        payload = _payload(make, table)
+        yield Pool(lambda task: pool.submit(_play_payload, payload, task), lambda: workers)
 
 
 @contextmanager
-def _cluster(table: Table, address: str) -> Iterator[Pool]:
+def _cluster(make: PerGame, table: Table, address: str) -> Iterator[Pool]:
     """Dask gives a lost worker's games to another, and they come out the same."""
     distributed = need("distributed", "cluster", "--scheduler")
     try:
@@ -88,44 +99,46 @@ def _cluster(table: Table, address: str) -> Iterator[Pool]:
         if not client.nthreads():
             command = f"dask worker {address} --nthreads 1"
             print(f"Waiting for a worker. Start one with: {command}", file=sys.stderr)
-        submit = partial(client.submit, _play_parcel, _parcel(table), pure=False)
+        submit = partial(client.submit, _play_payload, _payload(make, table), pure=False)
         try:
             yield Pool(submit, lambda: max(sum(client.nthreads().values()), 1))
         except (distributed.KilledWorker, distributed.CancelledError, OSError) as error:
             raise InputError(f"the cluster at {address} gave up: {error}") from None
 
 
-def _play(table: Table, llm: Client | None, numbers: range) -> list[GameRecord]:
-    if llm:
-        return [table.play(number, llm) for number in numbers]
+def _ask(table: Table, llm: Client, numbers: range) -> list[GameRecord]:
+    return [table.play(number, llm) for number in numbers]
+
+
+def _play(make: PerGame, table: Table, numbers: range) -> list[Any]:
     with threadpool_limits(1):  # more threads are no faster here, and round differently
-        return [table.play(number) for number in numbers]
+        return [make(table, number) for number in numbers]
 
 
-def _parcel(table: Table) -> bytes:
+def _payload(make: PerGame, table: Table) -> bytes:
     """The table for a worker, with any class from a notebook, and with what it has to match.
 
-    Each run's parcel is unlike any other, so that a cluster's workers read a user's files anew.
+    Each run's payload is unlike any other, so that a cluster's workers read a user's files anew.
     """
-    makeup = _makeup(table)
+    versions = _versions(table)
     for module in loaded_files():
         cloudpickle.register_pickle_by_value(module)
-    return cloudpickle.dumps((table, makeup, uuid4()))
+    return cloudpickle.dumps((make, table, versions, uuid4()))
 
 
-def _makeup(table: Table) -> dict[str, str]:
+def _versions(table: Table) -> dict[str, str]:
     models = {name: digest for name, digest in table.models().items() if not name.endswith(" code")}
     return models | {"multimind": __version__}
 
 
 @lru_cache(maxsize=8)
-def _unpack(parcel: bytes) -> Table:
-    table, wanted, _ = cloudpickle.loads(parcel)  # from the run that we serve, never a file
+def _unpack(payload: bytes) -> tuple[PerGame, Table]:
+    make, table, wanted, _ = cloudpickle.loads(payload)  # from the run that we serve, never a file
     table = table.pinned()
-    if other := [name for name, found in _makeup(table).items() if wanted.get(name) != found]:
+    if other := [name for name, found in _versions(table).items() if wanted.get(name) != found]:
         raise InputError(f"a worker's copy of {other[0]} is not this machine's: install the same")
-    return table
+    return make, table
 
 
-def _play_parcel(parcel: bytes, numbers: range) -> list[GameRecord]:
-    return _play(_unpack(parcel), None, numbers)
+def _play_payload(payload: bytes, numbers: range) -> list[Any]:
+    return _play(*_unpack(payload), numbers)

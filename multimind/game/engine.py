@@ -46,6 +46,14 @@ class View:
     options: tuple[NightMove, ...]
     statements: tuple[Statement, ...]
 
+    def __deepcopy__(self, memo: dict) -> "View":
+        return self  # nothing in it can change
+
+    def continues(self, earlier: "View") -> bool:
+        """Whether this is the same seat's view of the same day, at that moment or a later one."""
+        same_talk = self.statements[: len(earlier.statements)] == earlier.statements
+        return same_talk and self.seat == earlier.seat and self.night == earlier.night
+
     @property
     def card(self) -> Role:
         """The card that this seat was dealt, which it may no longer hold."""

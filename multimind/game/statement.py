@@ -32,6 +32,7 @@ class Action(StrEnum):
         return _POINTED_AT.get(self)
 
 
+ACTION_CODES = {action: code for code, action in enumerate(Action)}  # as tokens have them
 POINT_AS = {Role(a.removeprefix("point_as_")): a for a in Action if a.startswith("point_as_")}
 _POINTED_AT = {action: role for role, action in POINT_AS.items()}
 ACCUSATIONS = frozenset({Action.POINT_AS_WEREWOLF, Action.OPPOSE})

@@ -1,7 +1,8 @@
 """The perceiver: from what was said to a statement."""
 
 from multimind.perceiver.classifier import LABELS, Classifier
-from multimind.perceiver.text import Reading, fit_classifier, labels, perceive, perceive_lines
+from multimind.perceiver.text import Reading, labels, perceive, perceive_lines
+from multimind.perceiver.training import fit_classifier
 
 __all__ = [
     "Classifier",

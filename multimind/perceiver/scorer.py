@@ -35,11 +35,11 @@ def as_matrix(cases: Sequence[Terms]) -> Any:
     return sparse.csr_array((np.ones(len(columns)), columns, starts), (len(cases), BUCKETS))
 
 
-def fit_scorer(cases: Sequence[Terms], answers: Sequence[bool], freedom: float) -> np.ndarray:
-    """Weights for `score`. `freedom` is scikit-learn's C, the inverse of the ridge penalty."""
+def fit_scorer(cases: Sequence[Terms], answers: Sequence[bool], C: float) -> np.ndarray:
+    """Weights for `score`. `C` is scikit-learn's: the inverse of the ridge penalty."""
     from sklearn.linear_model import LogisticRegression
     from sklearn.preprocessing import normalize
 
-    fit = LogisticRegression(C=freedom, solver="liblinear", dual=True, max_iter=500, random_state=0)
+    fit = LogisticRegression(C=C, solver="liblinear", dual=True, max_iter=500, random_state=0)
     fit.fit(normalize(as_matrix(cases)), answers)
     return np.append(fit.coef_[0], fit.intercept_).astype(np.float32)

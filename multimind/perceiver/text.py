@@ -19,13 +19,12 @@ from multimind.game import (
     Source,
     Statement,
 )
-from multimind.perceiver.classifier import LABELS, Classifier, line_terms
+from multimind.perceiver.classifier import Classifier, line_terms
 from multimind.perceiver.clauses import Line, split_lines
 from multimind.perceiver.cue import Cue, is_attack
 from multimind.perceiver.rules import cues
 from multimind.perceiver.scorer import Terms, as_matrix
 from multimind.perceiver.targets import Targets, player_candidates, role_candidates
-from multimind.perceiver.training import Meanings, fit_targets
 
 ROLES = {role.value: role for role in Role}
 DEEDS = {"robbed": Role.ROBBER, "swapped": Role.TROUBLEMAKER, "looked": Role.SEER}
@@ -130,18 +129,6 @@ def perceive_lines(lines: Iterable[tuple[str, str]], players: Sequence[str]) -> 
         statements.append(Statement(players.index(name), None, text=text))
     record = GameRecord("lines", Source.PEOPLE, tuple(players), tuple(statements))
     return list(perceive(record).statements)
-
-
-def fit_classifier(readings: Sequence[Reading], meanings: Meanings | None = None) -> Classifier:
-    """Train on games that have Lai et al.'s labels. From `meanings` it also learns who is meant."""
-    labelled = [reading for reading in readings if reading.record.annotations]
-    if len({reading.record.group for reading in labelled}) < 3:
-        raise InputError("the classifier needs annotated games from at least three videos")
-    lines = [(tags, r.record.group) for r in labelled for tags in r.record.annotations or ()]
-    labels = np.array([[label in tags for label in LABELS] for tags, _ in lines])
-    counts = as_matrix([terms for reading in labelled for terms in reading.terms])
-    classifier = Classifier.fit(counts, labels, np.array([group for _, group in lines]))
-    return replace(classifier, targets=fit_targets(readings, meanings)) if meanings else classifier
 
 
 @cache

@@ -1,11 +1,11 @@
 """The planner: a search for the statement that leaves the best beliefs behind."""
 
-from multimind.planner.incremental import Problem
+from multimind.planner.baselines import Optimum, exhaustive
+from multimind.planner.decision import Decision, Node
 from multimind.planner.mcts import mcts as textbook_mcts
 from multimind.planner.objectives import OBJECTIVES, Objective, Standpoint, win_chances
-from multimind.planner.rivals import Optimum, exhaustive
 from multimind.planner.searches import SEARCHES, Search, decision_after, plan
-from multimind.planner.tree import Decision, Node, Tree
+from multimind.planner.tree import Tree
 
 __all__ = [
     "Decision",
@@ -13,7 +13,6 @@ __all__ = [
     "OBJECTIVES",
     "Objective",
     "Optimum",
-    "Problem",
     "SEARCHES",
     "Search",
     "Standpoint",

@@ -1,13 +1,13 @@
 """The search of `mcts.py`, scoring many leaves at once. With a batch of 1 the two are the same."""
 
-from collections.abc import Iterator
 from math import log, sqrt
 from typing import Any
 
 import numpy as np
 
+from multimind.planner.decision import Node
 from multimind.planner.mcts import STOP, moves_after, roll_out
-from multimind.planner.tree import Node, Tree
+from multimind.planner.tree import Tree
 
 BULK = 512
 
@@ -40,24 +40,24 @@ class Branch:
         return children[best]
 
 
-class Dice:
-    """A generator's `random()`, drawn in bulk. `close` leaves it as single draws would have."""
+class BufferedGenerator:
+    """A generator's `random()`, drawn many at a time, which is faster."""
 
     def __init__(self, rng: np.random.Generator) -> None:
-        self._rng, self._left = rng, iter(list[float]())
-        self.random = self._draws().__next__
+        self._rng, self._state = rng, rng.bit_generator.state
+        self._unused: list[float] = []
 
-    def _draws(self) -> Iterator[float]:
-        while True:
+    def random(self) -> float:
+        if not self._unused:
             self._state = self._rng.bit_generator.state
-            self._left = iter(self._rng.random(BULK).tolist())
-            yield from self._left
+            self._unused = self._rng.random(BULK)[::-1].tolist()
+        return self._unused.pop()
 
     def close(self) -> None:
-        del self.random  # it refers back to this object, and would wait for the garbage collector
-        if unused := len(list(self._left)):
+        """Leave the generator where single draws would have."""
+        if self._unused:
             self._rng.bit_generator.state = self._state
-            self._rng.random(BULK - unused)
+            self._rng.random(BULK - len(self._unused))
 
 
 def batched_mcts(
@@ -72,7 +72,7 @@ def batched_mcts(
     problem, stems = tree.problem, tree.problem.stems
     root = Branch(stems[0])
     root.untried, root.children, root.visits = rng.permutation(len(stems)).tolist(), [], 0
-    dice: Any = Dice(rng)
+    draws: Any = BufferedGenerator(rng)
 
     def select_and_expand() -> list[Branch]:
         path = [branch := root]
@@ -80,7 +80,7 @@ def batched_mcts(
             if branch.untried is None:
                 branch.untried, branch.children = moves_after(branch.node, problem, own_claims), []
             if branch.untried:
-                move = branch.untried.pop(int(dice.random() * len(branch.untried)))
+                move = branch.untried.pop(int(draws.random() * len(branch.untried)))
                 face, tone, acts = stems[move] if branch is root else branch.node
                 if move != STOP and branch is not root:
                     acts += (move,)
@@ -101,11 +101,11 @@ def batched_mcts(
         paths = [select_and_expand() for _ in range(min(batch, tree.left))]
         leaves = [path[-1] for path in paths]
         ends = [
-            leaf.node if leaf.stopped else roll_out(leaf.node, problem, dice) for leaf in leaves
+            leaf.node if leaf.stopped else roll_out(leaf.node, problem, draws) for leaf in leaves
         ]
         for path, reward in zip(paths, tree.score(ends), strict=True):
             for branch in path:
                 branch.returns += 1
                 branch.total += reward
                 branch.statistics = None
-    dice.close()
+    draws.close()

@@ -6,7 +6,8 @@ from itertools import cycle, islice, permutations
 
 import numpy as np
 
-from multimind.planner.tree import Node, Tree
+from multimind.planner.decision import Node
+from multimind.planner.tree import Tree
 
 EMOTION_SHARE = 0.15  # of the budget
 
@@ -53,7 +54,7 @@ def _find_acts(tree: Tree, stem: Node, reserve: int, rng: np.random.Generator) -
             acts = [alone.acts[0] for alone in tree.ranked([stem.then(act) for act in acts])]
     if not tree.problem.ordered:  # most of what follows would be the same acts over again
         return
-    # An opening can be poor alone and the best once it is followed up, as greed never learns.
+    # A first act can be poor alone and the best with a second, which a greedy search misses.
     _score_within_budget(tree, sweep((), node.acts[:-1]), reserve)
 
     # For each place in a statement, the best statements that have not been swept there.
@@ -86,11 +87,11 @@ def _find_emotions(tree: Tree) -> None:
     tones = {pair.tone: pair for pair in pairs if pair.face == said.face}
     _score_within_budget(tree, (n for n in pairs if n.face == said.face or n.tone == said.tone), 0)
 
-    def promise(node: Node) -> float:
+    def estimate(node: Node) -> float:
         known, usual = tree.scores, tree.scores[said]
         return known.get(faces[node.face], usual) + known.get(tones[node.tone], usual)
 
-    _score_within_budget(tree, sorted(pairs, key=promise, reverse=True), 0)
+    _score_within_budget(tree, sorted(pairs, key=estimate, reverse=True), 0)
 
 
 def _score_within_budget(tree: Tree, nodes: Iterable[Node], reserve: int) -> None:

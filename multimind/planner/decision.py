@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from multimind.game import Act, Emotion, InputError, Statement, possible_acts
+from multimind.planner.incremental import Cache, CachedScorer
 
 EMOTIONS = (*Emotion, None)  # so that the index -1 shows none
 EVERY_EMOTION = tuple(range(len(Emotion)))
@@ -30,12 +31,16 @@ class Node(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Decision:
-    """What may be said, how it would be heard, and what is wanted."""
+    """What may be said, how it would be heard, and what is wanted.
+
+    Give `hear`, or else a `cache`, which gives the same beliefs faster.
+    """
 
     speaker: int
     belief: np.ndarray  # B [n, n] before the search adds anything
-    hear: Callable[[Sequence[Statement]], np.ndarray]  # B [batch, n, n] after each statement
     reward: Callable[[np.ndarray], np.ndarray]  # B [batch, n, n] to [batch]
+    hear: Callable[[Sequence[Statement]], np.ndarray] | None = None  # B after each statement
+    cache: Cache | None = None
     depth: int = 3  # the most acts to add
     faces: Sequence[int] = EVERY_EMOTION
     tones: Sequence[int] = EVERY_EMOTION
@@ -47,6 +52,8 @@ class Decision:
     _barred: dict = field(default_factory=dict, init=False, repr=False)
 
     def __post_init__(self) -> None:
+        if self.hear is None and self.cache is None:
+            raise InputError("a decision needs a way to be heard: give it `hear` or a `cache`")
         if self.acts and not 1 <= self.depth <= len(self.acts):
             raise InputError(f"depth must be 1 to {len(self.acts)}, not {self.depth}")
 
@@ -87,8 +94,8 @@ class Decision:
         acts = (*(opening.acts or ()), *(self.acts[i] for i in node.acts))
         return replace(opening, acts=acts, face=EMOTIONS[node.face], tone=EMOTIONS[node.tone])
 
-    def scorer(self) -> "Scorer":
-        return Scorer(self)
+    def scorer(self) -> "Scorer | CachedScorer":
+        return CachedScorer(self.cache, self.speaker, self.acts) if self.cache else Scorer(self)
 
     def rewards(self, beliefs: np.ndarray) -> np.ndarray:
         if not np.isfinite(beliefs).all():
@@ -106,5 +113,6 @@ class Scorer:
         self.problem, self.tokens_read = problem, 0
 
     def beliefs(self, nodes: Sequence[Node]) -> np.ndarray:
+        assert self.problem.hear
         self.tokens_read += sum(len(node.acts) for node in nodes)
         return self.problem.hear([self.problem.statement(node) for node in nodes])

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from multimind.planner.tree import Decision, Node, Tree
+from multimind.planner.decision import Decision, Node
+from multimind.planner.tree import Tree
 
 STOP = -1  # the move that ends a statement
 

@@ -41,7 +41,7 @@ class Standpoint:
 
     @cached_property
     def payoffs(self) -> np.ndarray:
-        """[2**n]: the speaker's chance of winning if the seats in each bit set die."""
+        """[2**n]: the speaker's chance of winning, for each set of seats that might die."""
         return self.stakes.sum(0)
 
     @cached_property
@@ -50,7 +50,7 @@ class Standpoint:
         if self.werewolves is None or self.on_wolf_team is None or self.chances is None:
             raise InputError("this objective needs the speaker's belief about the cards")
         n = self.werewolves.shape[1]
-        dead = np.arange(2**n)[:, None] >> np.arange(n) & 1
+        dead = np.array(list(product((0, 1), repeat=n)))[:, ::-1]  # seat 0 is the lowest bit
         caught, anyone = dead @ self.werewolves.T > 0, dead.any(1, keepdims=True)
         in_play = self.werewolves.any(1)
         if self.rules is Rules.PAPER:

@@ -8,12 +8,12 @@ import numpy as np
 
 from multimind.errors import one_of
 from multimind.game import Statement
+from multimind.planner.baselines import beam, breadth_first, depth_first, greedy, random_search
 from multimind.planner.batched import batched_mcts
 from multimind.planner.climb import climb
-from multimind.planner.incremental import from_cache
+from multimind.planner.decision import Decision
 from multimind.planner.mcts import mcts
-from multimind.planner.rivals import beam, breadth_first, depth_first, greedy, random_search
-from multimind.planner.tree import Decision, Tree
+from multimind.planner.tree import Tree
 
 # A search spends a tree's budget on the statements of its choice.
 Search = Callable[[Tree, np.random.Generator], None]
@@ -33,7 +33,10 @@ SEARCHES: dict[str, Search] = {
 def decision_after(
     model: Any, talk: Sequence[Statement], n_players: int, *, opening: Statement, **choices: Any
 ) -> Decision:
-    """How to go on from `opening`, as a belief model hears it. `choices` are a `Decision`'s."""
+    """The decision of what to add to `opening` after this talk, as a belief model hears it.
+
+    `choices` are the other fields of a `Decision`, such as `reward` and `depth`.
+    """
 
     def hear(statements: Sequence[Statement]) -> np.ndarray:
         return model.beliefs([[*talk, said] for said in statements], n_players)
@@ -41,7 +44,8 @@ def decision_after(
     choices.update(speaker=opening.speaker, opening=opening, hear=hear)
     if hasattr(model, "attention_cache"):  # it offers a faster way to be asked
         depth = choices.get("depth", Decision.depth)
-        return from_cache(model.attention_cache(talk, opening, n_players, depth), **choices)
+        cache = model.attention_cache(talk, opening, n_players, depth)
+        return Decision(belief=cache.belief, cache=cache, **choices)
     return Decision(belief=model.beliefs([list(talk)], n_players)[0], **choices)
 
 

@@ -14,7 +14,7 @@ def deaths(tallies: np.ndarray, seat: int) -> np.ndarray:
     """From the others' votes for each seat [..., n] to who dies, as bits, for each own vote."""
     n = tallies.shape[-1]
     final = tallies[..., None, :] + np.delete(np.eye(n, dtype=np.int8), seat, 0)
-    return ((final == final.max(-1, keepdims=True)) & (final > 1)) @ (1 << np.arange(n))
+    return ((final == final.max(-1, keepdims=True)) & (final > 1)) @ 2 ** np.arange(n)
 
 
 @cache

@@ -7,9 +7,6 @@ import numpy as np
 
 from multimind.game import InputError, Statement
 from multimind.planner.decision import Decision, Node
-from multimind.planner.incremental import Problem
-
-__all__ = ["Decision", "Node", "Problem", "Tree"]
 
 ROUNDING = 1e-5  # rewards this close, for their size, are a tie: float32 sums vary by machine
 

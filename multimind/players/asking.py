@@ -1,11 +1,14 @@
 """What a table does for all of its players at once, beyond asking for their moves."""
 
 from collections.abc import Iterable, Sequence
+from copy import deepcopy
+from dataclasses import replace
 
 import numpy as np
 
-from multimind.game import Game, InputError, Matrix
+from multimind.game import Game, InputError, Matrix, Statement, View
 from multimind.llm import Client
+from multimind.players.kinds import is_part
 from multimind.players.offers import Admits, AsksLLM, Suspects, offers
 from multimind.players.player import Player
 
@@ -28,3 +31,17 @@ def ask_everyone(game: Game, players: Sequence[Player | None], name: str) -> Mat
         row = getattr(player, name)(game.view(seat)) if offers(player, QUESTIONS[name]) else None
         rows.append(None if row is None else tuple((np.rint(np.multiply(row, 1e4)) / 1e4).tolist()))
     return tuple(rows)
+
+
+def suspicion_if(player: Player, view: View, *said: Statement) -> Sequence[float] | None:
+    """A player's row of B if it heard these next, or None if it keeps no beliefs.
+
+    A copy is asked, so the player itself hears nothing. The copy shares its models.
+    """
+    if not offers(player, Suspects):
+        return None
+    shared = {
+        id(value): value for value in getattr(player, "__dict__", {}).values() if is_part(value)
+    }
+    twin = deepcopy(player, shared)
+    return twin.suspicion(replace(view, statements=(*view.statements, *said)))

@@ -1,6 +1,7 @@
 """The plain speaker: it keeps a posterior over the night, and talks and votes on it."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -19,6 +20,7 @@ class BayesPlayer(Mind):
     `noise` is the share of its turns on which it says something random instead. With
     `reports=false` it keeps to the paper's eight actions. `tell` is the chance that its face, or
     its tone, betrays it; it reads the others' as if theirs did the same.
+    `listener` is as for `Mind`.
     """
 
     def __init__(
@@ -28,10 +30,11 @@ class BayesPlayer(Mind):
         noise: float = 0.0,
         reports: bool = True,
         tell: float = 0.0,
+        listener: Any = "bayes",
     ) -> None:
         if not 0 <= noise <= 1:
             raise InputError(f"noise is a share from 0 to 1, not {noise}")
-        super().__init__(rng, tell=tell)
+        super().__init__(rng, tell=tell, listener=listener)
         self.noise, self.reports = noise, reports
 
     def speak(self, view: View) -> Statement:
@@ -46,8 +49,8 @@ class BayesPlayer(Mind):
 class SilentPlayer(Mind):
     """Listens and votes as `bayes` does, and never says a word."""
 
-    def __init__(self, rng: np.random.Generator) -> None:
-        super().__init__(rng)
+    def __init__(self, rng: np.random.Generator, *, listener: Any = "bayes") -> None:
+        super().__init__(rng, listener=listener)
 
     def speak(self, view: View) -> Statement:
         return Statement(view.seat)
@@ -57,7 +60,7 @@ class SilentPlayer(Mind):
 
 
 def plain_speech(mind: Mind, view: View) -> Statement:
-    """What `bayes` would say in this player's place, with the same draws of its dice."""
+    """What `bayes` would say in this player's place, with the same draws from its generator."""
     return voice(_unworded(mind, view, noise=0), view.players, mind.rng)
 
 

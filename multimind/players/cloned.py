@@ -23,11 +23,11 @@ from multimind.game import (
     View,
 )
 from multimind.paths import MODELS
+from multimind.players.notes import Notes
 from multimind.players.player import EMOTIONS, any_move_but_pass, pick
-from multimind.players.signs import claims, signs, situation, stance_inputs
+from multimind.players.signs import signs, situation, stance_inputs
 from multimind.players.stories import invent, story_acts
-
-__all__ = ["FORMAT", "ClonedPlayer"]
+from multimind.reasoner.layers import softmax
 
 FORMAT = 1
 STANCES = ("nothing", "calls werewolf", "opposes", "supports", "repeats role")
@@ -43,6 +43,7 @@ class ClonedPlayer:
             raise InputError(f"{self._file}: no such file of habits")
         self.habits = _load(self._file, self._file.stat().st_mtime_ns)
         self._story: Report | None = None
+        self._notes: Notes | None = None
 
     def model_file(self, n_players: int) -> Path:
         return self._file
@@ -56,11 +57,12 @@ class ClonedPlayer:
         return move
 
     def speak(self, view: View) -> Statement:
-        story = self._tell(view)
+        self._notes = notes = Notes.after(view, self._notes)
+        story = self._story_now(view)
         acts = story_acts(story, view.seat) if story else []
-        chances, claimed = _softmax(stance_inputs(view) @ self.habits["stances"]), claims(view)
+        chances = softmax(stance_inputs(view, notes) @ self.habits["stances"])
         for seat in self.rng.permutation(view.others).tolist():
-            role = claimed[seat]
+            role = notes.claims[seat]
             repeats = POINT_AS.get(role) if role else None
             choices = (None, Action.POINT_AS_WEREWOLF, Action.OPPOSE, Action.SUPPORT, repeats)
             action = choices[_draw(chances[seat], self.rng.random())]
@@ -74,12 +76,12 @@ class ClonedPlayer:
         return view.others[_draw(self.vote_chances(view)[view.others], self._lot)]
 
     def vote_chances(self, view: View) -> np.ndarray:
-        scores = signs(view) @ self.habits["vote"]
+        scores = signs(view, Notes.after(view, self._notes)) @ self.habits["vote"]
         scores[view.seat] = -np.inf
-        return _softmax(scores)
+        return softmax(scores)
 
-    def _tell(self, view: View) -> Report | None:
-        habit = self.habits["claims"].get(situation(view), {"nothing": 1})
+    def _story_now(self, view: View) -> Report | None:
+        habit = self.habits["claims"].get(situation(view, self._notes), {"nothing": 1})
         choice = list(habit)[_draw(np.array(list(habit.values())), self.rng.random())]
         if choice == "nothing":
             return None
@@ -92,11 +94,6 @@ class ClonedPlayer:
             self._story = invent(role, view, self.rng)
         detailed = self.rng.random() < self.habits["details"].get(self._story.role, 0)
         return self._story if detailed else Report(self._story.role)
-
-
-def _softmax(scores: np.ndarray) -> np.ndarray:
-    weights = np.exp(scores - scores.max(-1, keepdims=True))
-    return weights / weights.sum(-1, keepdims=True)
 
 
 def _draw(weights: np.ndarray, lot: float) -> int:

@@ -100,24 +100,3 @@ def _globals_used(function: FunctionType) -> dict[str, Any]:
         if isinstance(module, ModuleType) and is_users(module):
             used |= {f"{prefix}.{k}": vars(module)[k] for k in wanted if k in vars(module)}
     return used
-
-
-def first_fingerprint(build: Any) -> str:
-    """The weaker hash that run folders of format 1 hold: only methods, numbers and texts."""
-
-    def parts(value: Any) -> Iterator[object]:
-        if isinstance(value, CodeType):
-            yield from (value.co_code, value.co_names)
-            for constant in value.co_consts:
-                yield from parts(constant)
-        elif isinstance(value, int | float) or (isinstance(value, str) and "agent_" not in value):
-            yield value
-
-    found = [
-        part
-        for owner in getattr(build, "__mro__", [build])
-        if getattr(owner, "__module__", "").split(".")[0] not in ("multimind", "builtins", "typing")
-        for value in (vars(owner).values() if inspect.isclass(owner) else [owner])
-        for part in parts(getattr(value, "__code__", value))
-    ]
-    return hashlib.sha256(repr(found).encode()).hexdigest()[:16] if found else ""

@@ -12,10 +12,12 @@ from typing import Any
 import numpy as np
 
 from multimind.game import InputError
-from multimind.own import load_name
+from multimind.own import load_name, names_own_part
 from multimind.players.fingerprint import fingerprint, is_own
+from multimind.players.listening import listener_part
 from multimind.players.player import Player
-from multimind.reasoner.beliefs import belief_model, names_own_model
+from multimind.players.talk_model import TALK_MODELS, TalkModel
+from multimind.reasoner.beliefs import belief_model
 
 # Named, not imported, so that a table loads only the players that it seats.
 KINDS = {
@@ -75,15 +77,16 @@ def player(kind: Kind, **options: Any) -> Kind:
     base = recipe(kind)
     _check_options(base.name, base.build, options)
     if not isinstance(kind, str):
-        return replace(base, name=_name(base.name, options), options=base.options | options)
-    head, written = _split(kind)
+        name = join_name(base.name, options)
+        return _with_listener(replace(base, name=name, options=base.options | options))
+    head, written = split_name(kind)
     words = {key: str(v).lower() if isinstance(v, bool) else v for key, v in options.items()}
-    name = _name(head, written | words)
+    name = join_name(head, written | words)
     plain = all(isinstance(v, str | Path | int | float | np.number) for v in options.values())
-    if plain and _split(name)[1].keys() == (written | options).keys():
+    if plain and split_name(name)[1].keys() == (written | options).keys():
         _parse(name)
         return name
-    return replace(base, name=name, options=base.options | options)
+    return _with_listener(replace(base, name=name, options=base.options | options))
 
 
 def make_player(spec: Kind, rng: np.random.Generator) -> Player:
@@ -103,7 +106,7 @@ def kind_name(spec: Kind) -> str:
     if isinstance(spec, Recipe):
         return spec.name
     if isinstance(spec, partial):
-        return _name(kind_name(spec.func), spec.keywords)
+        return join_name(kind_name(spec.func), spec.keywords)
     if not isinstance(spec, str) and not callable(spec):
         raise InputError(f"a table takes names or classes, such as {type(spec).__name__} itself")
     return spec if isinstance(spec, str) else getattr(spec, "__name__", type(spec).__name__)
@@ -115,44 +118,29 @@ def code_digest(spec: Kind) -> str:
     build, options = found.build, found.options
     if isinstance(build, partial):
         options, build = build.keywords | options, build.func
-    parts = [value for value in options.values() if _is_part(value)]
+    parts = [value for value in options.values() if is_part(value)]
     return fingerprint((build, options)) if parts or is_own(build) else ""
 
 
-def as_first_released(spec: str) -> str:
-    """Today's name for the player that the first release meant by this one."""
-    head, options = _split(spec)
-    if head.lower() in ("multimind", "multimind-llm"):
-        return _name(head, {"actor": "literal"} | options)
-    if head.lower() == "multimind-win" and options.get("checkpoint", "auto") == "auto":
-        return _name(head, options | {"checkpoint": "insider"})
-    return spec
+def is_part(value: Any) -> bool:
+    """Whether an option's value is an object, such as a belief model, and no plain setting."""
+    return callable(value) or hasattr(value, "beliefs") or isinstance(value, TalkModel)
 
 
-def is_renamed(old: str, new: str) -> bool:
-    """Whether the second name, with its options in any order, is today's for the first."""
-    literal = _name(old, {"actor": "literal"})  # a planner of your own takes that option too
-    return old != new and _split(new) in map(_split, (as_first_released(old), literal))
-
-
-def _is_part(value: Any) -> bool:
-    return callable(value) or hasattr(value, "beliefs")
-
-
-def _name(head: str, options: dict[str, Any]) -> str:
+def join_name(head: str, options: dict[str, Any]) -> str:
     def word(value: Any) -> object:
-        return getattr(value, "__name__", type(value).__name__) if _is_part(value) else value
+        return getattr(value, "__name__", type(value).__name__) if is_part(value) else value
 
     return head + "".join(f":{name}={word(value)}" for name, value in options.items())
 
 
-def _split(spec: str) -> tuple[str, dict[str, str]]:
+def split_name(spec: str) -> tuple[str, dict[str, str]]:
     head, *pairs = re.split(r":(?=\w+=)", spec.strip())
     return head, dict(pair.split("=", 1) for pair in pairs)
 
 
 def _parse(spec: str) -> Recipe:
-    kind, written = _split(spec)
+    kind, written = split_name(spec)
     if kind.lower() in KINDS:
         build = resolve_name(KINDS[kind.lower()])
     elif ":" in kind and kind.split(":")[0].lower() not in KINDS:
@@ -166,24 +154,42 @@ def _parse(spec: str) -> Recipe:
     _check_options(kind, build, written)
     options = {}
     for name, value in written.items():
-        convert, wanted = _CONVERSIONS.get(type(_defaults(build)[name]), (str, ""))
         try:
-            options[name] = convert(value)
-        except (ValueError, KeyError):
-            raise InputError(f"{kind}: {name} must be {wanted}, not {value!r}") from None
-        if name in ("reasoner", "checkpoint") and kind.lower() in KINDS and names_own_model(value):
+            options[name] = read_option(value, defaults(build)[name])
+        except InputError as error:
+            raise InputError(f"{kind}: {name} {error}") from None
+        if name in ("reasoner", "checkpoint") and kind.lower() in KINDS and names_own_part(value):
             options[name] = belief_model(value)
-    return Recipe(spec, build, options)
+    return _with_listener(Recipe(spec, build, options))
+
+
+def _with_listener(found: Recipe) -> Recipe:
+    """With a listener's file read now, so that a run can keep it and its hash."""
+    source = found.options.get("listener")
+    is_ours = defaults(found.build).get("listener") == "bayes"  # or it is a user's own option
+    if is_ours and isinstance(source, str | Path) and str(source).lower() not in TALK_MODELS:
+        return replace(found, options=found.options | {"listener": listener_part(source)})
+    return found
+
+
+def read_option(word: str, default: Any) -> Any:
+    """The value that a word in a kind's name stands for. It has the type of the default."""
+    convert, wanted = _CONVERSIONS.get(type(default), (str, ""))
+    try:
+        return convert(word)
+    except (ValueError, KeyError):
+        raise InputError(f"must be {wanted}, not {word!r}") from None
 
 
 def _check_options(kind: str, build: Callable[..., Player], options: dict[str, Any]) -> None:
-    if options and (unknown := [name for name in options if name not in _defaults(build)]):
-        known = ", ".join(_defaults(build)) or "none"
+    if options and (unknown := [name for name in options if name not in defaults(build)]):
+        known = ", ".join(defaults(build)) or "none"
         raise InputError(f"{kind} has no option {unknown[0]!r}: it has {known}")
 
 
 @lru_cache(maxsize=256)
-def _defaults(build: Callable[..., Player]) -> dict[str, Any]:
+def defaults(build: Callable[..., Player]) -> dict[str, Any]:
+    """A kind's options, which are its keyword-only arguments, with their defaults."""
     parameters = inspect.signature(build).parameters.values()
     return {each.name: each.default for each in parameters if each.kind is each.KEYWORD_ONLY}
 

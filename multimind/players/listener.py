@@ -2,61 +2,42 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
-from multimind.game import ACCUSATIONS, Act, Report, Role, Statement
+from multimind.game import ACCUSATIONS, Act, InputError, Report, Role, Statement
 from multimind.players.emotions import TELLS, expression_chances
-from multimind.players.stories import village_cards
+from multimind.players.stories import is_news, village_cards
+from multimind.players.talk_model import Rate, TalkModel
 from multimind.players.worlds import CODE, Worlds
-
-
-class Rate(NamedTuple):
-    """A chance, for a speaker who left the night innocent and for one who left it guilty."""
-
-    innocent: float
-    guilty: float
-
-    def given(self, guilty: np.ndarray) -> np.ndarray:
-        return self.innocent + (self.guilty - self.innocent) * guilty
-
-
-# None of these is 0, so no legal statement is impossible.
-LIES = Rate(0.04, 0.85)  # a first story is false
-LIES_AGAIN = Rate(0.3, 0.3)  # a changed story is false
-CHANGES_STORY = Rate(0.04, 0.2)
-HOLDS_BACK = (Rate(0.12, 0.3), Rate(0.1, 0.2))  # tells no story in the first turn; in the second
-# How much likelier than average an act is, if its target is not a Werewolf, and if it is.
-ACCUSES = (Rate(0.85, 1.1), Rate(1.45, 0.6))
-DEFENDS = (Rate(1.1, 0.95), Rate(0.7, 1.2))
-NAMES_ROLE = (Rate(0.92, 1.0), Rate(1.4, 1.0))  # if its target does not have that role; if it does
 
 
 class Listener:
     """A posterior over worlds, updated by each statement but the listener's own.
 
     It reads a statement's acts and report, and never its text. It takes a face or a tone to
-    betray the speaker with the chance `tell`.
+    betray the speaker with the chance `tell`. For a listener of your own, give it another
+    `talk_model`, or override `story_likelihood` or `act_likelihood`.
     """
 
+    talk_model = TalkModel()
+
     def __init__(
-        self, worlds: Worlds, deck: Sequence[Role], seat: int | None = None, tell: float = 0.0
+        self,
+        worlds: Worlds,
+        deck: Sequence[Role],
+        seat: int | None = None,
+        tell: float = 0.0,
+        talk_model: TalkModel | None = None,
     ) -> None:
         self.worlds, self.deck, self.seat, self.tell = worlds, tuple(deck), seat, tell
+        self.talk_model = talk_model or self.talk_model
+        # These are replaced and never changed in place, so a `copy` can hear something else.
         self.weights = worlds.prior / worlds.prior.sum()
-        self.stories: dict[int, list[Report]] = {s: [] for s in range(len(worlds.dealt))}
-        self._turns = [0] * len(worlds.dealt)
-        self._acts: set[tuple[int, Act]] = set()
+        self.stories: dict[int, tuple[Report, ...]] = dict.fromkeys(range(len(worlds.dealt)), ())
+        self._turns = dict.fromkeys(self.stories, 0)
+        self._acts: frozenset[tuple[int, Act]] = frozenset()
         self._heard = 0
-
-    def __copy__(self) -> "Listener":
-        """One that can hear something else from here on."""
-        twin = Listener.__new__(Listener)
-        vars(twin).update(vars(self))
-        twin.weights, twin._turns, twin._acts = self.weights.copy(), [*self._turns], {*self._acts}
-        twin.stories = {seat: [*told] for seat, told in self.stories.items()}
-        return twin
 
     def catch_up(self, statements: Sequence[Statement]) -> "Listener":
         """Hear the statements, from the start of the day, that have not been heard yet."""
@@ -81,72 +62,79 @@ class Listener:
             return None
         return float(self.weights @ self.worlds.agree(speaker, self.stories[speaker][-1]))
 
-    def story_likelihood(self, speaker: int, story: Report, lies: Rate = LIES) -> np.ndarray:
-        """[W]: the chance of this story, told truthfully or made up."""
-        lying = self._rate(lies, speaker)
+    def story_likelihood(self, speaker: int, story: Report, lies: Rate | None = None) -> np.ndarray:
+        """For each world, the chance of this story, told truthfully or made up."""
+        lying = self.worlds.by_guilt(speaker, lies or self.talk_model.lies)
         chance = lying * self._chance_of_bluff(story)
         true = self.worlds.agree(speaker, story).nonzero()[0]
         chance[true] += (1 - lying[true]) * self._chance_of_look(story)
         return chance
 
-    def _rate(self, rate: Rate, speaker: int) -> np.ndarray:
-        memo = self.worlds.memo
-        if (rate, speaker) not in memo:
-            memo[rate, speaker] = rate.given(self.worlds.guilty[speaker])
-        return memo[rate, speaker]
+    def act_likelihood(self, speaker: int, act: Act) -> np.ndarray:
+        """For each world, how likely the speaker is to say this of another player, in any unit."""
+        worlds, model, (action, target) = self.worlds, self.talk_model, act
+        if action in ACCUSATIONS:
+            return worlds.by_target(speaker, target, model.accuses_other, model.accuses_werewolf)
+        if not action.role:
+            return worlds.by_target(speaker, target, model.defends_other, model.defends_werewolf)
+        right = worlds.by_guilt(speaker, model.names_right_role)
+        wrong = worlds.by_guilt(speaker, model.names_wrong_role)
+        return np.where(worlds.dealt[target] == CODE[action.role], right, wrong)
 
     def _hear(self, statement: Statement) -> None:
         speaker, turn = statement.speaker, self._turns[statement.speaker]
-        self._turns[speaker] += 1
+        self._turns = self._turns | {speaker: turn + 1}
         stories = [statement.report] if statement.report else []
-        factors = []
+        likelihoods = []
         for act in statement.acts or ():
             if act.target == speaker:
                 if act.action.role:
                     stories.append(Report(act.action.role))
             elif speaker != self.seat and (speaker, act) not in self._acts:
-                self._acts.add((speaker, act))  # saying it again is no new evidence
-                factors.append(self._act_likelihood(speaker, act))
+                self._acts |= {(speaker, act)}  # saying it again is no new evidence
+                likelihoods.append(self.act_likelihood(speaker, act))
         for story in stories:
-            factors += self._note_story(speaker, story)
+            likelihoods += self._note_story(speaker, story)
         if speaker == self.seat:
             return
-        if not self.stories[speaker] and turn < len(HOLDS_BACK):
-            factors.append(self._rate(HOLDS_BACK[turn], speaker))
+        waits = (self.talk_model.waits_first_turn, self.talk_model.waits_second_turn)
+        if not self.stories[speaker] and turn < len(waits):
+            likelihoods.append(self.worlds.by_guilt(speaker, waits[turn]))
         for emotion in (statement.face, statement.tone):
             if self.tell and emotion in TELLS:
-                factors.append(self._rate(Rate(*expression_chances(emotion, self.tell)), speaker))
-        for start in range(0, len(factors), 3):  # a few at a time, so that nothing underflows
-            for factor in factors[start : start + 3]:
-                self.weights *= factor
-            self.weights *= 1 / np.einsum("w->", self.weights)  # the sum, twice as fast as `sum`
+                chances = expression_chances(emotion, self.tell)
+                likelihoods.append(self.worlds.by_guilt(speaker, chances))
+        for start in range(0, len(likelihoods), 3):  # a few at a time, so that nothing underflows
+            self._update(likelihoods[start : start + 3])
+
+    def _update(self, likelihoods: Sequence[np.ndarray]) -> None:
+        """Bayes' rule."""
+        weights = self.weights.copy()
+        for likelihood in likelihoods:
+            weights *= likelihood
+        total = np.einsum("w->", weights)  # the sum, twice as fast as `sum`
+        if not 0 < total < math.inf:
+            raise InputError(f"its likelihoods give the worlds a total weight of {total:.3g}")
+        weights *= 1 / total
+        self.weights = weights
 
     def _note_story(self, speaker: int, story: Report) -> list[np.ndarray]:
-        """File a story with the speaker's others, and return the likelihoods that it adds."""
-        told, bare = self.stories[speaker], Report(story.role)
-        if story in told or (story == bare and any(_covers(old, story.role) for old in told)):
+        """Add a story to the speaker's others, and return the likelihoods that it brings."""
+        told, bare, model = self.stories[speaker], Report(story.role), self.talk_model
+        if not is_news(story, told):
             return []
-        if told and told[-1] == bare:  # the details of a claim already made
-            told[-1] = story
-            lies = LIES if len(told) == 1 else LIES_AGAIN
-            before = self.story_likelihood(speaker, bare, lies)
-            return [self.story_likelihood(speaker, story, lies) / before]
-        told.append(story)
-        if len(told) == 1:
-            return [self.story_likelihood(speaker, story)]
-        change = self._rate(CHANGES_STORY, speaker)
-        return [change * self.story_likelihood(speaker, story, LIES_AGAIN)]
-
-    def _act_likelihood(self, speaker: int, act: Act) -> np.ndarray:
-        worlds, (action, target) = self.worlds, act
-        if action.role and action not in ACCUSATIONS:
-            no, yes = (self._rate(rate, speaker) for rate in NAMES_ROLE)
-            return np.where(worlds.dealt[target] == CODE[action.role], yes, no)
-        rates = ACCUSES if action in ACCUSATIONS else DEFENDS
-        if (key := (rates, speaker, target)) not in worlds.memo:
-            no, yes = (rate.given(worlds.guilty[speaker]) for rate in rates)
-            worlds.memo[key] = no + (yes - no) * worlds.wolf[target]
-        return worlds.memo[key]
+        adds_details = told[-1:] == (bare,)
+        earlier = told[:-1] if adds_details else told
+        self.stories = self.stories | {speaker: (*earlier, story)}
+        if speaker == self.seat:
+            return []
+        lies = model.lies_again if earlier else model.lies
+        likelihood = self.story_likelihood(speaker, story, lies)
+        if adds_details:
+            return [likelihood / self.story_likelihood(speaker, bare, lies)]
+        if earlier:
+            return [self.worlds.by_guilt(speaker, model.changes_story) * likelihood]
+        return [likelihood]
 
     def _chance_of_look(self, story: Report) -> float:
         """Worlds do not say where the Seer looked, so that choice is counted here."""
@@ -168,9 +156,3 @@ class Listener:
         for card in story.seen[:2]:
             chance *= max(self.deck.count(card), 0.1) / len(self.deck)
         return chance
-
-
-def _covers(story: Report, role: Role) -> bool:
-    """Whether "I am this role" only repeats the story: a Robber may name the card it took."""
-    changes_card = story.role in (Role.ROBBER, Role.INSOMNIAC)
-    return role is story.role or (changes_card and role in story.seen)

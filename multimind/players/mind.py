@@ -1,33 +1,43 @@
-"""What a simulated player keeps to itself: its dice, its posterior and the story that it told."""
+"""What a simulated player keeps to itself: its generator, its posterior and its story."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from multimind.game import ACCUSATIONS, InputError, NightMove, Report, Role, Statement, View
-from multimind.players.listener import HOLDS_BACK, LIES, Listener
+from multimind.players.listener import Listener
+from multimind.players.listening import ListenerPart, listen, listener_part, new_listener
 from multimind.players.player import any_move_but_pass, pick
 from multimind.players.stories import invent, village_cards
+from multimind.players.talk_model import TalkModel
 from multimind.players.worlds import some_worlds, worlds_seen_from
 
+HABITS = TalkModel()  # how its script talks, whatever its listener expects of the others
 BLUFFS_WEIGHED = 3
 COMES_CLEAN_BELOW = 0.35  # the chance of still being on the Werewolves' team
 
 
 class Mind:
-    """It is not yet a player, since it neither speaks nor votes. Parts do that, by asking it.
+    """The base of every player that keeps a posterior. A subclass adds `speak` and `vote`.
 
-    It takes a face or a tone to betray a speaker with the chance `tell`.
+    `listener` is `bayes`, `credulous` or `deaf`; a `TalkModel` or the path of one; or a subclass
+    of `Listener`, which may be named as `FILE:NAME`. It takes a face or a tone to betray a
+    speaker with the chance `tell`.
     """
 
-    def __init__(self, rng: np.random.Generator, *, tell: float = 0.0) -> None:
+    def __init__(
+        self, rng: np.random.Generator, *, tell: float = 0.0, listener: Any = "bayes"
+    ) -> None:
         if not 0 <= tell < 1:
             raise InputError(f"tell is a chance from 0 to below 1, not {tell}")
         # The night comes before any talk, and the vote's lot is drawn now, so a change
         # to the talk alone leaves both as they were.
         self.rng, self.tell, self.vote_lot = rng, tell, rng.random()
         self.story: Report | None = None
-        self._listener: Listener | None = None
+        self.listener_part = listener_part(listener)
+        self._listener: Listener
+        self._listened_to: View | None = None
 
     def night(self, view: View) -> NightMove:
         return any_move_but_pass(view, self.rng)
@@ -38,10 +48,15 @@ class Mind:
 
     def listener(self, view: View) -> Listener:
         """This player's posterior, given its night and all the talk so far."""
-        if self._listener is None:
+        if view is self._listened_to:
+            return self._listener
+        if self._listened_to is None or not view.continues(self._listened_to):
             worlds = worlds_seen_from(view.deck, len(view.players), view.seat, view.night)
-            self._listener = Listener(worlds, view.deck, view.seat, self.tell)
-        return self._listener.catch_up(self.noticed(view))
+            self._listener = new_listener(
+                self.listener_part, worlds, view.deck, view.seat, self.tell
+            )
+        self._listened_to = view
+        return listen(self.listener_part, self._listener, self.noticed(view))
 
     def suspicion(self, view: View) -> np.ndarray:
         return self.listener(view).suspicion()
@@ -80,18 +95,19 @@ class Mind:
             comes_clean = self.story != view.night and on_wolf_team < COMES_CLEAN_BELOW
             return view.night if comes_clean else None
         hiding, turn = on_wolf_team > 0.5, len(view.statements) // len(view.players)
-        may_wait = turn < min(len(HOLDS_BACK), view.rounds - 1)
-        if may_wait and self.rng.random() < HOLDS_BACK[turn][hiding]:
-            return None
-        if hiding or self.rng.random() < LIES.innocent:
-            return _best_bluff(view, self.rng)
+        if turn < min(2, view.rounds - 1):
+            waits = HABITS.waits_second_turn if turn else HABITS.waits_first_turn
+            if self.rng.random() < (waits.guilty if hiding else waits.innocent):
+                return None
+        if hiding or self.rng.random() < HABITS.lies.innocent:
+            return _best_bluff(view, self.listener_part, self.rng)
         return view.night
 
 
-def _best_bluff(view: View, rng: np.random.Generator) -> Report:
+def _best_bluff(view: View, part: ListenerPart, rng: np.random.Generator) -> Report:
     """Of a few made-up stories, the one after which an onlooker would suspect the teller least."""
     worlds = some_worlds(view.deck, len(view.players))
-    onlooker = Listener(worlds, view.deck, view.seat).catch_up(view.statements)
+    onlooker = listen(part, new_listener(part, worlds, view.deck, view.seat), view.statements)
 
     def suspicion_after(story: Report) -> float:
         weights = onlooker.weights * onlooker.story_likelihood(view.seat, story)

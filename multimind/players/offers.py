@@ -7,8 +7,6 @@ from typing import Any, Protocol, TypeGuard, TypeVar
 from multimind.game import Lapse, Statement, Thought, Usage, View
 from multimind.llm import Client
 
-__all__ = ["Admits", "AsksLLM", "Deliberates", "KeepsAccounts", "Suspects", "UsesModel", "offers"]
-
 T = TypeVar("T")
 
 
@@ -56,7 +54,7 @@ class Deliberates(Protocol):
 
 
 def offers(player: object, extra: type[T]) -> TypeGuard[T]:
-    """An attribute that only shares its name with one of the methods is the player's own affair."""
+    """Whether the player has all the members of this protocol, with its methods callable."""
     methods = [name for name in vars(extra) if not name.startswith("_")]
     if not all(callable(getattr(player, name, None)) for name in methods):
         return False

@@ -3,15 +3,14 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from multimind.errors import one_of
-from multimind.planner import OBJECTIVES, Objective, Problem, Standpoint
-from multimind.planner.incremental import from_cache
-from multimind.players.agent import Agent, model_file
-from multimind.players.settings import EMOTION_CHOICES, part
-from multimind.reasoner import AttentionCache
-
-__all__ = ["MultiMindPlayer", "model_file", "one_thread", "pose"]
+from multimind.planner import OBJECTIVES, Decision, Objective, Standpoint
+from multimind.players.agent import Agent
+from multimind.players.emotions import EMOTION_CHOICES
+from multimind.players.second_order import part
+from multimind.reasoner import AttentionCache, checkpoint_path
 
 
 class MultiMindPlayer(Agent):
@@ -24,22 +23,35 @@ class MultiMindPlayer(Agent):
     """
 
 
+def model_file(checkpoint: str | Path, n_players: int) -> Path:
+    """A checkpoint's file. `auto` is the model of the paper's recipe for a table of this size."""
+    shipped = "selfplay" if n_players == 5 else "tables"
+    return checkpoint_path(shipped if checkpoint == "auto" else checkpoint)
+
+
 def pose(
     cache: AttentionCache,
     me: Standpoint,
     objective: str | Objective = "suspicion",
     emotions: str = "both",
-) -> Problem:
+) -> Decision:
     """The decision that faces a speaker after the talk that `cache` has heard."""
     wanted = part(objective, OBJECTIVES, "objective")
     faces, tones = EMOTION_CHOICES[one_of(EMOTION_CHOICES, emotions, "emotions")]
-    choices = {"depth": cache.depth, "faces": faces, "tones": tones}
-    return from_cache(cache, speaker=me.seat, reward=lambda b: wanted(b, me), **choices)
+    return Decision(
+        speaker=me.seat,
+        belief=cache.belief,
+        reward=lambda beliefs: wanted(beliefs, me),
+        cache=cache,
+        depth=cache.depth,
+        faces=faces,
+        tones=tones,
+    )
 
 
 @contextmanager
 def one_thread() -> Iterator[None]:
-    """Batches this small gain nothing from threads, and their number changes the rounding."""
+    """Compute on one thread: small batches gain nothing from more, which round differently."""
     from threadpoolctl import threadpool_limits
 
     torch = sys.modules.get("torch")  # it keeps a count of its own

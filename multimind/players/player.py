@@ -8,8 +8,6 @@ import numpy as np
 from multimind.actor import voice
 from multimind.game import PASS, Emotion, NightMove, Statement, View, possible_acts
 
-__all__ = ["pick"]
-
 T = TypeVar("T")
 EMOTIONS = tuple(Emotion)
 

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from multimind.game import ACCUSATIONS, Action, Report, Role, Statement, Team, View
-
-__all__ = ["claim_in", "claims", "guilty", "signs", "situation", "stance_inputs"]
+from multimind.game import Report, Role, Team, View
+from multimind.players.notes import Notes, claim_in
 
 # What a player notices about each other player. Those of the card are noticed twice: of the card
 # that the player was dealt, and of the card that it holds now if the swaps that were told are true.
@@ -36,44 +35,31 @@ def claims(view: View) -> list[Role | None]:
     return claimed
 
 
-def claim_in(statement: Statement) -> Role | None:
-    """The role that a statement claims for its speaker, if any."""
-    own = (act.action.role for act in statement.acts or () if act.target == statement.speaker)
-    return statement.report.role if statement.report else next(filter(None, own), None)
-
-
-def situation(view: View) -> str:
+def situation(view: View, notes: Notes | None = None) -> str:
     """What a player's habits of claiming depend on."""
-    said = claims(view)[view.seat]
+    said = Notes.after(view, notes).claims[view.seat]
     turn = min(len(view.statements) // len(view.players), 2) + 1
     past = f"silent at turn {turn}" if not said else "honest" if said is view.card else "has lied"
     return f"{'guilty' if guilty(view.night) else 'innocent'}, {past}"
 
 
-def signs(view: View) -> np.ndarray:
+def signs(view: View, notes: Notes | None = None) -> np.ndarray:
     """[player, sign]: each sign, and then each again if this player is guilty."""
     n, me = len(view.players), view.seat
-    accused, supported = np.zeros((2, n, n), bool)
-    stories = {}
-    for statement in view.statements:
-        for action, target in statement.acts or ():
-            if target != statement.speaker:
-                accused[statement.speaker, target] |= action in ACCUSATIONS
-                supported[statement.speaker, target] |= action is Action.SUPPORT
-        if statement.report and statement.report.seats:
-            stories[statement.speaker] = statement.report
-    stories = {seat: story for seat, story in stories.items() if story.role is not view.card}
+    notes = Notes.after(view, notes)
+    accused, supported = notes.accused, notes.supported
+    stories = {seat: story for seat, story in notes.detailed.items() if story.role is not view.card}
     stories[me] = view.night
     heat, favour = (np.delete(said, me, 0).sum(0) * 4 / (n - 1) for said in (accused, supported))
-    cards = np.column_stack([_card_signs(view, stories), heat])
+    cards = np.column_stack([_card_signs(view, stories, [*notes.claims]), heat])
     spoke_last = np.arange(n) == (view.statements[-1].speaker if view.statements else -1)
     own = [favour, accused[:, me], accused[me], supported[me], spoke_last]
     plain = np.column_stack([cards, cards[holdings(stories, n)], *own])
     return np.hstack([plain, plain * guilty(view.night)])
 
 
-def _card_signs(view: View, stories: dict[int, Report]) -> np.ndarray:
-    n, me, claimed = len(view.players), view.seat, claims(view)
+def _card_signs(view: View, stories: dict[int, Report], claimed: list[Role | None]) -> np.ndarray:
+    n, me = len(view.players), view.seat
     claimed[me], known = view.card, {me: view.card}
     seen = np.zeros((2, 2, n))  # by me or by another; a werewolf or not
     for teller, (role, seats, cards) in stories.items():
@@ -107,9 +93,10 @@ def holdings(stories: dict[int, Report], n: int) -> list[int]:
     return holds
 
 
-def stance_inputs(view: View) -> np.ndarray:
+def stance_inputs(view: View, notes: Notes | None = None) -> np.ndarray:
     """`signs`, with which turn it is, whether this player is guilty, and who has spoken."""
     n = len(view.players)
     turn = np.eye(3)[min(len(view.statements) // n, 2)]
-    spoken = np.isin(np.arange(n), [statement.speaker for statement in view.statements])
-    return np.column_stack([signs(view), np.tile([*turn, guilty(view.night)], (n, 1)), spoken])
+    notes = Notes.after(view, notes)
+    own = np.tile([*turn, guilty(view.night)], (n, 1))
+    return np.column_stack([signs(view, notes), own, notes.spoken])

@@ -1,5 +1,6 @@
 """Stories about the night, true or made up."""
 
+from collections.abc import Sequence
 from functools import cache
 from itertools import combinations, combinations_with_replacement
 
@@ -7,8 +8,6 @@ import numpy as np
 
 from multimind.game import POINT_AS, Act, Report, Role, Team, View
 from multimind.players.player import pick
-
-__all__ = ["every_story", "story_acts"]
 
 
 @cache
@@ -24,6 +23,15 @@ def story_acts(story: Report, speaker: int) -> list[Act]:
     return acts
 
 
+def is_news(story: Report, told: Sequence[Report]) -> bool:
+    """Whether a story adds to those told before. "I am the Seer" may only repeat one of them."""
+    if story != Report(story.role):
+        return story not in told
+    claimed = [old.role for old in told]
+    held = [card for old in told if old.role in (Role.ROBBER, Role.INSOMNIAC) for card in old.seen]
+    return story.role not in claimed + held
+
+
 def every_story(view: View) -> list[Report]:
     """Each night that the deck allows a player of the village to say that it had."""
     stories = []
@@ -35,7 +43,10 @@ def every_story(view: View) -> list[Report]:
             stories += [Report(role, (seat,), (card,)) for seat in view.others for card in cards]
         if role is Role.SEER and len(view.deck) > len(view.players):
             pairs = combinations_with_replacement(cards, 2)
-            stories += [Report(role, (), (a, b)) for a, b in pairs if rest.count(a) > (a is b)]
+            for a, b in pairs:
+                needed = 2 if a is b else 1
+                if rest.count(a) >= needed:
+                    stories.append(Report(role, (), (a, b)))
         elif role is Role.TROUBLEMAKER:
             stories += [Report(role, pair) for pair in combinations(view.others, 2)]
         elif role is Role.INSOMNIAC:

@@ -1,19 +1,17 @@
 """Voters: from an agent's view to the seat that it votes for."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import Any
 
 from multimind.game import View
 from multimind.planner import win_chances
 from multimind.players.bayes import bayes_vote, best_seat
+from multimind.players.second_order import SecondOrderMind
 
-if TYPE_CHECKING:
-    from multimind.players.agent import Agent
-
-Voter = Callable[["Agent", View], int]
+Voter = Callable[[Any, View], int]  # from the agent and its view
 
 
-def planned_vote(agent: "Agent", view: View) -> int:
+def planned_vote(agent: SecondOrderMind, view: View) -> int:
     """The vote with which its team most likely wins, if the others vote as its model expects."""
     beliefs = agent.belief_model(view).beliefs([agent.noticed(view)], len(view.players))
     chances = win_chances(agent.trusted(view, beliefs), agent.standpoint(view))[0]

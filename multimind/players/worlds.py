@@ -16,6 +16,7 @@ WOLF_TEAM = list(Team).index(Team.WEREWOLF)
 PASS_RATE = 0.03  # the prior chance that a Robber or a Troublemaker does nothing
 MOST_ENUMERATED_SEATS = 6
 SAMPLES = 200_000
+MOST_REMEMBERED = 64  # likelihoods for each seat: enough for the few talk models at one table
 MOST_CACHED_WORLDS = 50_000  # past this, keeping every seat's every night takes too much memory
 
 
@@ -29,15 +30,18 @@ class Worlds:
     final: np.ndarray  # [seat, W]
     robbed: np.ndarray  # [W]: a bit for the seat that was robbed, or 0
     swapped: np.ndarray  # [W]: a bit for each seat that the Troublemaker swapped
-    memo: dict[tuple, np.ndarray] = field(default_factory=dict)  # the commonest likelihoods
+    _likelihoods: dict[tuple, np.ndarray] = field(default_factory=dict, init=False)
 
     def __len__(self) -> int:
         return len(self.prior)
 
+    def __deepcopy__(self, memo: dict) -> "Worlds":
+        return self  # all the listeners who saw one night share them
+
     def where(self, keep: np.ndarray) -> "Worlds":
         names = ("prior", "dealt", "centre", "final", "robbed", "swapped")
         kept = {name: np.ascontiguousarray(getattr(self, name)[..., keep]) for name in names}
-        return Worlds(**kept, memo={})
+        return Worlds(**kept)
 
     @cached_property
     def wolf(self) -> np.ndarray:
@@ -58,6 +62,29 @@ class Worlds:
                 (self.dealt == CODE[Role.ROBBER]) & (self.robbed == 1 << seat), card, seen
             )
         return (TEAM_CODE[seen] == WOLF_TEAM).astype(np.float32)
+
+    def by_guilt(self, seat: int, rate: tuple[float, float]) -> np.ndarray:
+        """[W]: the first number where this seat is innocent, and the second where it is guilty."""
+        if (found := self._likelihoods.get(key := (seat, rate))) is None:
+            innocent, guilty = rate
+            found = self._remember(key, innocent + (guilty - innocent) * self.guilty[seat])
+        return found
+
+    def by_target(
+        self, seat: int, target: int, other: tuple[float, float], werewolf: tuple[float, float]
+    ) -> np.ndarray:
+        """[W]: `by_guilt`, with one rate where the target ends as a Werewolf and one elsewhere."""
+        if (found := self._likelihoods.get(key := (seat, target, other, werewolf))) is None:
+            no, yes = self.by_guilt(seat, other), self.by_guilt(seat, werewolf)
+            found = self._remember(key, no + (yes - no) * self.wolf[target])
+        return found
+
+    def _remember(self, key: tuple, likelihood: np.ndarray) -> np.ndarray:
+        if len(self._likelihoods) > MOST_REMEMBERED * len(self.dealt):
+            self._likelihoods.clear()
+        likelihood.flags.writeable = False  # so that one listener cannot change another's
+        self._likelihoods[key] = likelihood
+        return likelihood
 
     def agree(self, seat: int, report: Report) -> np.ndarray:
         """[W]: the worlds in which this report, made by this seat, is true."""

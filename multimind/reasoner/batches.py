@@ -7,14 +7,9 @@ import numpy as np
 import torch
 
 from multimind.game import GameRecord
-from multimind.reasoner.labels import label_rows
+from multimind.reasoner.labels import Example, label_rows, windows
 from multimind.reasoner.network import Network
-from multimind.reasoner.tokens import ACTION, PAD, SPEAKER, TARGET, window_start
-
-
-class Example(NamedTuple):
-    tokens: np.ndarray  # [T, 5]
-    labels: np.ndarray  # [T, n, n], with rows of 0 wherever there is nothing to learn
+from multimind.reasoner.tokens import ACTION, PAD, SPEAKER, TARGET
 
 
 class Batch(NamedTuple):
@@ -45,15 +40,7 @@ def examples(
         taught[: int(skip * len(taught))] = False
         labels = np.zeros((len(tokens), n, n), np.float32)
         labels[ends[taught] - 1] = np.nan_to_num(label_rows(record, config.labels, timing)[taught])
-        done = 0
-        while done < len(tokens):
-            start = window_start(done, config.window)
-            window = slice(start, start + config.window)
-            fresh = labels[window].copy()
-            fresh[: done - start] = 0
-            if fresh.any():
-                found.append(Example(tokens[window], fresh))
-            done = window.stop
+        found += windows(tokens, labels, config.window)
     return found
 
 

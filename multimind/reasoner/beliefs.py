@@ -1,7 +1,7 @@
 """Any belief model: a checkpoint, a function, an object with a method, or a torch module."""
 
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, Protocol
@@ -9,16 +9,16 @@ from typing import Any, Protocol
 import numpy as np
 
 from multimind.formats import read_arrays
-from multimind.game import InputError, Statement
-from multimind.own import load_name
+from multimind.game import InputError
+from multimind.own import load_name, names_own_part
 from multimind.reasoner.cache import CachedReasoner
-from multimind.reasoner.checkpoint import checkpoint_path
+from multimind.reasoner.checkpoint import checkpoint_path, load_model
 from multimind.reasoner.config import PRESETS, Config
 from multimind.reasoner.fast import FastReasoner, fast_copy
 from multimind.reasoner.fast_insider import FastInsider
 from multimind.reasoner.fast_tomnet import FastToMnet
+from multimind.reasoner.seated import Talks
 
-Talks = Sequence[Sequence[Statement]]
 MOST_TALKS = 256  # in one call to a model of your own
 
 
@@ -32,24 +32,17 @@ class BeliefModel(Protocol):
 
 
 def belief_model(source: Any = "selfplay", device: str = "auto") -> BeliefModel:
-    """From a shipped model's name, a checkpoint's path, `FILE:NAME`, or the thing itself.
+    """A belief model from a shipped model's name, a path, `FILE:NAME`, or an object.
 
     That is a function `beliefs(talks, n_players)`, an object with that method, or a torch module
     that `train` takes. What it returns is checked.
     """
-    if names_own_model(source):
-        return _adopt(load_name(*source.rsplit(":", 1)), source)
+    if names_own_part(source):
+        return _as_belief_model(load_name(*source.rsplit(":", 1)), source)
     if isinstance(source, str | Path):
         path = checkpoint_path(source)
         return _load(path, path.stat().st_mtime_ns, str(device))
-    return _adopt(source, getattr(source, "__name__", type(source).__name__))
-
-
-def names_own_model(source: Any) -> bool:
-    """Whether this is `FILE:NAME`, and not a checkpoint."""
-    if not isinstance(source, str) or ":" not in source:
-        return False
-    return source.rsplit(":", 1)[1].isidentifier() and not Path(source).is_file()
+    return _as_belief_model(source, getattr(source, "__name__", type(source).__name__))
 
 
 class Checked:
@@ -82,12 +75,12 @@ class Checked:
         return found
 
 
-def _adopt(model: Any, name: str) -> BeliefModel:
+def _as_belief_model(model: Any, name: str) -> BeliefModel:
     if inspect.isclass(model):
         if not hasattr(model, "beliefs"):
             raise InputError(f"the belief model {name} is a class: name a trained instance of it")
         model = model()
-    if isinstance(model, Checked) or hasattr(model, "attention_cache") or is_insider(model):
+    if isinstance(model, Checked) or hasattr(model, "attention_cache") or reads_night(model):
         return model
     if fast := fast_copy(model):
         return CachedReasoner(fast)
@@ -116,9 +109,9 @@ def untrained_like(path: Any, rng: np.random.Generator) -> BeliefModel:
     return CachedReasoner(FastReasoner(Config(**header["config"]), weights))
 
 
-def is_insider(model: Any) -> bool:
-    """An insider reads a seat's own night too, so it has to be seated before it has beliefs."""
-    return hasattr(model, "forecast") and not hasattr(model, "beliefs")
+def reads_night(model: Any) -> bool:
+    """Whether a model reads one seat's night, and so has to be `seated` before it has beliefs."""
+    return hasattr(model, "seated")
 
 
 @lru_cache(maxsize=8)
@@ -131,11 +124,12 @@ def _load(path: Path, modified: int, device: str) -> Any:
         config = None if "insider" in header else Config(**header["config"])
         is_large = config is not None and config.width > PRESETS["small"].width
         if device != "cpu" and (device != "auto" or is_large):
-            from multimind.reasoner import Insider, choose_device, load_model
+            from multimind.reasoner.insider import Insider
+            from multimind.reasoner.network import choose_device
 
             if (chosen := choose_device(device)).type != "cpu":
                 model = load_model(path) if config else Insider.load(path)
-                return _adopt(model.to(chosen), str(path))
+                return _as_belief_model(model.to(chosen), str(path))
         if config is None:
             return FastInsider(weights, header["insider"])
         return CachedReasoner(FastReasoner(config, weights))

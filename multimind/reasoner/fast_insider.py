@@ -6,9 +6,10 @@ import numpy as np
 
 from multimind.reasoner.layers import Weights, linear
 from multimind.reasoner.seat_table import clashes, vote_chances
+from multimind.reasoner.seated import InsiderModel
 
 
-class FastInsider:
+class FastInsider(InsiderModel):
     """An insider's weights, laid out for playing. It cannot be trained."""
 
     def __init__(self, weights: Weights, shape: Mapping[str, int]) -> None:

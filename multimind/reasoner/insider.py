@@ -13,9 +13,8 @@ from torch.nn import functional as F
 
 from multimind.game import InputError
 from multimind.reasoner.checkpoint import checkpoint_path, read_tensors, write_tensors
-from multimind.reasoner.seat_table import FEATURES, clashes, mark, tabulate, vote_chances
-
-__all__ = ["FEATURES", "mark", "tabulate", "vote_scores"]
+from multimind.reasoner.seat_table import FEATURES, clashes, vote_chances
+from multimind.reasoner.seated import InsiderModel
 
 
 class Exchange(nn.Module):
@@ -39,7 +38,7 @@ class Exchange(nn.Module):
         return x + self.out(F.relu(heard + nudge))
 
 
-class Insider(nn.Module):
+class Insider(nn.Module, InsiderModel):
     """Tables [batch, n, n, FEATURES] to vote scores [batch, voter, target, 4].
 
     The last axis is how the cards lie: 2 if the voter ends a Werewolf, plus 1 if the target does.

@@ -1,10 +1,33 @@
 """What the reasoner is taught to say after each statement."""
 
+from collections.abc import Iterator
+from typing import NamedTuple
+
 import numpy as np
 
 from multimind.errors import one_of
 from multimind.game import ACCUSATIONS, GameRecord
 from multimind.reasoner.config import LABELS
+from multimind.reasoner.tokens import window_start
+
+
+class Example(NamedTuple):
+    """One talk to train on."""
+
+    tokens: np.ndarray  # [T, 5]
+    labels: np.ndarray  # [T, n, n], with rows of 0 wherever there is nothing to learn
+
+
+def windows(tokens: np.ndarray, labels: np.ndarray, size: int) -> Iterator[Example]:
+    """A talk of any length, as examples of at most `size` tokens. Each label is in just one."""
+    done = 0
+    while done < len(tokens):
+        start = window_start(done, size)
+        fresh = labels[start : start + size].copy()
+        fresh[: done - start] = 0
+        if fresh.any():
+            yield Example(tokens[start : start + size], fresh)
+        done = start + size
 
 
 def label_rows(record: GameRecord, labels: str = "private", timing: str = "after") -> np.ndarray:

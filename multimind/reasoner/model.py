@@ -5,11 +5,9 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from multimind.game import Emotion
-from multimind.reasoner.config import PRESETS, Config, preset
-from multimind.reasoner.network import Network, choose_device
+from multimind.reasoner.config import PRESETS, Config
+from multimind.reasoner.network import Network
 from multimind.reasoner.tokens import N_EXTENDED, PAD
-
-__all__ = ["PRESETS", "Block", "Config", "Reasoner", "choose_device", "preset"]
 
 
 class Block(nn.Module):

@@ -6,17 +6,19 @@ from typing import Any
 import numpy as np
 
 from multimind.game import ACCUSATIONS, Action, InputError, Report, Role, Statement, View
+from multimind.game.statement import ACTION_CODES
 
-_ACTIONS = {action: code for code, action in enumerate(Action)}
 _CARDS = {role: code for code, role in enumerate(Role)}
 # The table's features: the acts, three stories (a role and the cards seen), and single numbers.
 ROLES = len(Role)
-LATEST, EARLIER, SECRET, _END = range(len(Action), len(Action) + 7 * ROLES, 2 * ROLES)
-JUST_ACCUSED, SELF, ME, TURNS_LEFT, WAITED, CHANGES, WOLF, CREDENCE, FEATURES = range(
-    _END, _END + 9
-)
+LATEST = len(Action)
+EARLIER = LATEST + 2 * ROLES
+SECRET = EARLIER + 2 * ROLES
+_NUMBERS = SECRET + 2 * ROLES
+JUST_ACCUSED, SELF, ME, TURNS_LEFT, WAITED, CHANGES, WOLF, CREDENCE = range(_NUMBERS, _NUMBERS + 8)
+FEATURES = CREDENCE + 1
 _SCARCE = [_CARDS[role] for role in Role if role not in (Role.WEREWOLF, Role.VILLAGER, Role.MASON)]
-_ACCUSING = {_ACTIONS[action] for action in ACCUSATIONS}
+_ACCUSING = {ACTION_CODES[action] for action in ACCUSATIONS}
 
 
 def tabulate(
@@ -34,7 +36,7 @@ def tabulate(
         table[i, :, JUST_ACCUSED] = 0
         for action, j in statement.acts or ():
             if j != i:
-                mark(table, i, _ACTIONS[action], j)
+                mark(table, i, ACTION_CODES[action], j)
             elif action.role and not story and all(s.role is not action.role for s in told[i]):
                 story = Report(action.role)
         if story and story not in told[i]:

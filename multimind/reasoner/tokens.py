@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from multimind.game import POINT_AS, Action, Emotion, InputError, Role, Statement
+from multimind.game.statement import ACTION_CODES
 from multimind.reasoner.config import Config
 
 SPEAKER, ACTION, TARGET, FACE, TONE = range(5)
@@ -14,7 +15,6 @@ TURN = PAD  # padding only ever follows the talk, so the row is free to begin a 
 # Our extension, for what the paper's eight actions cannot say.
 LOOKED_AT, ROBBED, SWAPPED, CLAIMS_OTHER_ROLE, MENTIONS, URGES, N_EXTENDED = range(PAD + 1, PAD + 8)
 
-_ACTIONS = {action: code for code, action in enumerate(Action)}
 _EMOTIONS = {None: MISSING} | {emotion: code for code, emotion in enumerate(Emotion)}
 _NIGHT = {Role.ROBBER: ROBBED, Role.TROUBLEMAKER: SWAPPED}
 
@@ -31,7 +31,7 @@ def tokenize(
         pairs = [(TURN, statement.speaker)] if turns else []
         if extended:
             pairs += _extras(statement)
-        pairs += [(_ACTIONS[action], target) for action, target in statement.acts]
+        pairs += [(ACTION_CODES[action], target) for action, target in statement.acts]
         face, tone = _EMOTIONS[statement.face], _EMOTIONS[statement.tone]
         rows += [(statement.speaker, action, target, face, tone) for action, target in pairs]
         ends.append(len(rows))

@@ -12,13 +12,12 @@ from torch.nn.functional import smooth_l1_loss
 from tqdm.auto import tqdm
 
 from multimind.game import GameRecord, InputError
-from multimind.reasoner.batches import Batch, Example, batches, examples
-from multimind.reasoner.checkpoint import read_tensors, write_tensors
+from multimind.reasoner.batches import Batch, batches, examples
+from multimind.reasoner.labels import Example
 from multimind.reasoner.model import Reasoner
 from multimind.reasoner.network import Network, as_network, choose_device
+from multimind.reasoner.resuming import Weights, load_state, save_state
 from multimind.reasoner.tokens import SPEAKER
-
-Weights = dict[str, torch.Tensor]
 
 
 def train(
@@ -66,7 +65,9 @@ def train(
         if not found:
             raise InputError(f"the {name} games have no statement with acts and {labels} labels")
     optimising = (epochs, batch_size, learning_rate, warmup, weight_decay, seed, bfloat16)
-    ours = (changes, renumber) if changes or not renumber else ()  # format 1 knew neither
+    ours = (
+        (changes, renumber) if changes or not renumber else ()
+    )  # a stored hash omits the defaults
     settings = (model.config, *optimising, *ours)
     run = _fingerprint(settings, model, data + held_out) if resume else ""
 
@@ -75,7 +76,7 @@ def train(
     history: list[dict[str, float]] = []
     best = _copy(model)
     if resume and Path(resume).exists():
-        history, best = _restore(resume, run, model, optimiser)
+        history, best = load_state(resume, model, optimiser, run)
     steps = math.ceil(len(data) / batch_size)
     done = len(history)
     bar = tqdm(desc="training", total=epochs * steps, initial=done * steps, disable=not progress)
@@ -106,7 +107,7 @@ def train(
             if _epochs_since_best(history) == 0:
                 best = _copy(model)
             if resume:
-                _keep(resume, run, model, optimiser, history, best)
+                save_state(resume, model, optimiser, history, best=best, run=run)
     model.load_state_dict(best)
     model.zero_grad()
     model.eval().cpu()
@@ -125,7 +126,8 @@ def _divergence(model: Network, batch: Batch, changes: float) -> tuple[torch.Ten
     total = (torch.xlogy(labels, labels) - labels * log_belief).sum()
     if changes:
         games, places = labels.flatten(2).any(2).nonzero(as_tuple=True)
-        errors = (log_belief.exp() - labels)[games, places].diff(dim=0)
+        labelled = labels.any(-1, keepdim=True)  # a player who keeps no beliefs has a row of 0
+        errors = ((log_belief.exp() - labels) * labelled)[games, places].diff(dim=0)
         speakers = batch.tokens[games, places, SPEAKER][1:]
         of_speaker = errors[torch.arange(len(errors)), :, speakers][games.diff() == 0]
         total = total + changes * smooth_l1_loss(
@@ -157,33 +159,3 @@ def _fingerprint(settings: tuple, model: Network, data: Sequence[Example]) -> st
     for example in data:
         digest.update(example.tokens.tobytes() + example.labels.tobytes())
     return digest.hexdigest()
-
-
-def _keep(
-    path: str | Path,
-    run: str,
-    model: Network,
-    optimiser: torch.optim.Optimizer,
-    history: list[dict[str, float]],
-    best: Weights,
-) -> None:
-    parts = {"now": model.state_dict(), "best": best} | optimiser.state_dict()["state"]
-    tensors = {f"{part}/{name}": t for part, state in parts.items() for name, t in state.items()}
-    write_tensors(path, tensors, {"run": run, "history": history})
-
-
-def _restore(
-    path: str | Path, run: str, model: Network, optimiser: torch.optim.Optimizer
-) -> tuple[list[dict[str, float]], Weights]:
-    tensors, header = read_tensors(path)
-    if header.get("run") != run:
-        raise InputError(f"{path} belongs to a run with other games or settings: name another file")
-    parts: dict[str, Weights] = {}
-    for key, tensor in tensors.items():
-        part, name = key.split("/", 1)
-        parts.setdefault(part, {})[name] = tensor
-    model.load_state_dict(parts.pop("now"))
-    best = parts.pop("best")
-    moments = {int(index): state for index, state in parts.items()}
-    optimiser.load_state_dict(optimiser.state_dict() | {"state": moments})
-    return header["history"], best

@@ -122,7 +122,7 @@ def test_a_released_run_of_an_own_player_goes_on(samples, tmp_path, monkeypatch)
         list(play_games(table, 2, out="."))
     Path("mine.py").write_text(source)
     assert len(list(play_games(table, 2, out="."))) == 2
-    assert json.loads(Path("run.json").read_text())["format"] == 2
+    assert json.loads(Path("run.json").read_text())["format"] == 3
 
 
 @pytest.mark.parametrize(

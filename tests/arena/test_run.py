@@ -20,8 +20,8 @@ from multimind.arena import (
     statement_rows,
 )
 from multimind.game import InputError, load_records
-from multimind.players.kinds import as_first_released
 from multimind.players.planning import one_thread
+from multimind.upgrades import upgrade_setup
 
 KINDS = ["bayes", "random", "silent", "cloned", "bayes"]
 
@@ -114,7 +114,7 @@ def test_the_scripted_players_play_the_games_of_the_first_release(samples):
 def test_the_planners_play_the_games_of_the_first_release(kind, samples):
     """Rounding may flip the odd choice, and the order of acts that a model scores alike."""
     games = [g for g in load_records(samples / "format-1" / "planned.jsonl") if g.kinds[0] == kind]
-    seats = [as_first_released(kind), *["bayes"] * 4]
+    seats = [upgrade_setup({"opponents": [kind] * 4}, 1)["full_names"][kind], *["bayes"] * 4]
     with one_thread():  # as the arena plays
         again = [Table(seats, int(game.id.split("-")[0])).play() for game in games]
     same = [

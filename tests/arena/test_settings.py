@@ -113,8 +113,8 @@ def test_a_released_run_of_our_agent_goes_on_only_with_the_insider(tmp_path):
     old = play(insider := "multimind-win:checkpoint=insider", 2)
     for file in tmp_path.glob("*.json*"):  # as the first release wrote them
         text = file.read_text("utf-8").replace(insider, "multimind-win")
-        file.write_text(text.replace('"format": 2', '"format": 1'), "utf-8")
-    with pytest.raises(InputError, match=insider):
+        file.write_text(text.replace('"format": 3', '"format": 1'), "utf-8")
+    with pytest.raises(InputError, match="checkpoint=insider"):
         play("multimind-win", 3)
     assert play(insider, 3)[:2] == old
 
@@ -141,6 +141,7 @@ def test_a_released_game_and_study_go_on_with_their_agent(samples, tmp_path):
     )
 
     shutil.copy(first / "planner-run" / "study.json", tmp_path)
-    assert Study().claim(tmp_path).setup("a1").literal and Study.load(tmp_path).literal
-    assert not Study().claim(tmp_path / "new").setup("a1").literal
-    assert json.loads((tmp_path / "new" / "study.json").read_text())["format"] == 2
+    for study in (Study().claim(tmp_path), Study.load(tmp_path)):
+        assert "actor=literal" in study.setup("a1").full_names["multimind"]
+    assert "actor=advised" in Study().claim(tmp_path / "new").setup("a1").full_names["multimind"]
+    assert json.loads((tmp_path / "new" / "study.json").read_text())["format"] == 3

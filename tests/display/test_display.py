@@ -1,7 +1,15 @@
 import numpy as np
 import pandas as pd
 import pytest
-from multimind.display import Replay, interval, mean_interval, show, text
+from multimind.display import (
+    Interval,
+    Replay,
+    bootstrap_interval,
+    interval,
+    mean_interval,
+    show,
+    text,
+)
 from scipy import stats
 
 from multimind.game import InputError
@@ -32,3 +40,20 @@ def test_knobs_follow_their_controls():
     first, _, result = knobs(lambda a, b=3: f"{a}{b}", a=["x", "y"], b=(1, 5)).children
     first.value = "y"
     assert result.children[0].value == "y3"
+
+
+def test_an_interval_takes_any_format_of_a_number():
+    gain = Interval(0.31, -0.004, 1.26)
+    assert f"{gain:+.1f}" == "+0.3 (+0.0 to +1.3)" and f"{gain:.0%}" == "31% (0% to 126%)"
+    assert f"{-gain:.1f}" == (-gain).text(1) == "−0.3 (−1.3 to 0.0)"
+
+
+def test_the_bootstrap_matches_the_normal_interval_and_copies_add_nothing():
+    values = pd.DataFrame({"x": np.random.default_rng(0).normal(size=400)})
+    found = bootstrap_interval(np.mean, values, values.index, draws=2000, seed=0)
+    mean, error = values.x.mean(), values.x.sem()
+    assert found == pytest.approx((mean, mean - 1.96 * error, mean + 1.96 * error), abs=0.01)
+    copies = values.loc[values.index.repeat(3)]
+    assert bootstrap_interval(np.mean, copies, copies.index, draws=2000, seed=0) == pytest.approx(
+        found
+    )

@@ -7,6 +7,7 @@ import pytest
 from multimind.game import (
     Act,
     Action,
+    Emotion,
     InputError,
     Report,
     Role,
@@ -18,8 +19,8 @@ from multimind.game import (
 from multimind.planner import (
     OBJECTIVES,
     SEARCHES,
+    Decision,
     Node,
-    Problem,
     Standpoint,
     Tree,
     decision_after,
@@ -30,16 +31,20 @@ from multimind.planner import (
 from multimind.players.planning import pose
 from multimind.reasoner import AttentionCache, belief_model, load_model
 
+ACTIONS, FACES = list(Action), list(Emotion)
+
 
 def toy(value, depth=2, **options):
     """Three players. A state is each (action, target, face) so far. Its value lies in B[0, 0]."""
 
-    def extend(states, tokens):
-        grown = [(*state, tuple(t[1:4])) for state, t in zip(states, tokens.tolist(), strict=True)]
-        return grown, np.array([np.full((3, 3), value(state)) for state in grown], float)
+    def hear(statements):
+        codes = [
+            [(ACTIONS.index(a), to, FACES.index(s.face)) for a, to in s.acts] for s in statements
+        ]
+        return np.array([np.full((3, 3), value(tuple(c)) if c else 0) for c in codes], float)
 
-    options = {"faces": [0], "tones": [0]} | options
-    return Problem(extend, (), np.zeros((3, 3)), 0, lambda b: b[:, 0, 0], depth, **options)
+    options = {"faces": [0], "tones": [0], "depth": depth, "belief": np.zeros((3, 3))} | options
+    return Decision(speaker=0, hear=hear, reward=lambda b: b[:, 0, 0], **options)
 
 
 def search(problem, name, budget=500):
@@ -118,10 +123,10 @@ def test_speaking_first_a_long_history_and_ten_seats(games, name, n, statements)
 def test_batched_mcts_with_a_batch_of_one_is_the_textbooks(seed, depth, budget):
     problem = toy(lambda state: hash(state) % 997 / 997, depth, faces=[0, 1])
     plain, fast = Tree(problem, budget), Tree(problem, budget)
-    dice = [np.random.default_rng(seed) for _ in range(2)]
-    textbook_mcts(plain, dice[0])
-    SEARCHES["mcts"](fast, dice[1], batch=1)
-    assert plain.trace == fast.trace and dice[0].random() == dice[1].random()
+    rngs = [np.random.default_rng(seed) for _ in range(2)]
+    textbook_mcts(plain, rngs[0])
+    SEARCHES["mcts"](fast, rngs[1], batch=1)
+    assert plain.trace == fast.trace and rngs[0].random() == rngs[1].random()
 
 
 @pytest.mark.parametrize("name", SEARCHES)
@@ -135,7 +140,7 @@ def test_the_fast_path_scores_as_the_plain_scorer_does(games, name, checkpoint):
         decision_after(model, games[1].statements[:6], 5, **choices)
         for model in (belief_model(checkpoint), load_model(checkpoint))
     )
-    assert isinstance(fast, Problem) and not isinstance(plain, Problem)
+    assert fast.cache and not plain.cache
     tree = search(fast, name, 150)
     nodes, rewards = zip(*tree.trace, strict=True)
     assert Tree(plain).score(nodes) == pytest.approx(rewards, abs=1e-4)

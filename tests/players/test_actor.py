@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from multimind.fitting.counterfactual import beginnings, counterfactual_example
 
-from multimind.arena import Table, play_arm, play_until, promise
+from multimind.arena import Table, play_arm, play_until, promise, training_examples
+from multimind.arena.examples import beginnings
 from multimind.game import ACCUSATIONS, Act, Action, Emotion, Report, Role, Statement
 from multimind.planner import SEARCHES, exhaustive
 from multimind.players import make_player, player
@@ -96,7 +96,9 @@ def test_the_model_scores_the_statement_as_it_will_be_heard(number):
     view, story = turn(number)
     planner = agent(number, story, budget=80)
     tree = planner.think(view)
-    heard = planner.reasoner(view).beliefs([*view.statements, planner.chosen(tree)], 5)[-1]
+    heard = load_model(planner.model_file(5)).beliefs([*view.statements, planner.chosen(tree)], 5)[
+        -1
+    ]
     assert tree.belief(tree.best) == pytest.approx(heard, abs=1e-4)
 
 
@@ -128,7 +130,7 @@ def test_an_untrained_model_is_new_in_each_game_and_drawn_as_torch_draws():
         for seed in (0, 0, 1)
     )
     assert (first == again).all() and not np.allclose(first, other, atol=0.01)
-    config = agent().reasoner(view).config
+    config = load_model(agent().model_file(5)).config
     torch_spread = np.mean(
         [Reasoner(config, seed=k).beliefs([view.statements], 5).std() for k in range(5)]
     )
@@ -137,19 +139,20 @@ def test_an_untrained_model_is_new_in_each_game_and_drawn_as_torch_draws():
 
 def test_counterfactual_labels_are_what_listeners_would_believe(games):
     config, game = preset("tiny", extended=True, turns=True), games[0]
-    tokens, labels = counterfactual_example(game, config)
+    [example] = training_examples(Table(game.kinds, 99), 1, config, counterfactual=True)
+    labels = example.labels
     ends = Reasoner(config).tokenize(game.statements)[1]
     assert labels[ends - 1] == pytest.approx(np.array(game.suspicion), abs=1e-3)
     silent = Table(["silent", *game.kinds[1:]], 99, suspicion=True).play(0)
     assert labels[0] == pytest.approx(np.array(silent.suspicion[0]), abs=1e-3)
     story, acts = Report(Role.VILLAGER), (Act(Action.POINT_AS_VILLAGER, 0), Act(Action.OPPOSE, 1))
     parts = [(s.report, len(s.acts)) for s in beginnings(Statement(0, acts, report=story))]
-    assert parts == [(None, 0), (story, 1), (story, 2)]
+    assert parts == [(None, 0), (story, 1)]
     model = Reasoner(config)
     history = train(
         model,
-        [counterfactual_example(game, config)] * 8,
-        [counterfactual_example(game, config)],
+        [example] * 8,
+        [example],
         changes=30,
         epochs=9,
         warmup=1,

@@ -1,3 +1,5 @@
+import cProfile
+import pstats
 from dataclasses import replace
 
 import numpy as np
@@ -111,3 +113,15 @@ def test_fitting_finds_a_voter_who_only_takes_revenge(games):
 
     fitted = fit_lifelike([revenge(game) for game in games[:30]])
     assert fitted["evidence"][np.argmax(fitted["weights"][:8])] == "accused me"
+
+
+@pytest.mark.parametrize("kind", [*FAMILIES, "cloned", "hybrid"])
+def test_ten_times_the_rounds_take_ten_times_the_work(kind):
+    def calls(rounds):
+        table = Table([kind] * 5, rounds=rounds)
+        with cProfile.Profile() as profile:
+            table.play()
+        return pstats.Stats(profile).total_calls
+
+    calls(1)  # fills the caches
+    assert calls(100) < 11 * calls(10)

@@ -5,19 +5,26 @@ import numpy as np
 import pytest
 import torch
 from multimind.fitting import POPULATION, Prober, gather, hybrid_lineups, lineups, train_tomnet
-from multimind.fitting.encounters import Lineup, encounters
+from multimind.fitting.population import Lineup, lineup_examples
 
 from multimind.arena import Table, play_until
 from multimind.game import Act, Action, InputError, Report, Role, Rules, Statement, decide
 from multimind.planner import Standpoint, win_chances
-from multimind.players import make_player
+from multimind.players import make_player, player
 from multimind.players.coherence import coherent_additions
-from multimind.players.encounter import Encounter, tomnet_tables
-from multimind.players.seated import standpoint
+from multimind.players.second_order import standpoint
 from multimind.players.stories import story_acts
 from multimind.reasoner import Insider, ToMnet, belief_model
-from multimind.reasoner.manners import MANNERS, manners
+from multimind.reasoner.behaviour import BEHAVIOURS, behaviour
+from multimind.reasoner.fast_tomnet import tomnet_tables
 from multimind.reasoner.seat_table import FEATURES
+from multimind.reasoner.seated import Inference
+
+
+def seated(checkpoint, mind, view, **inference):
+    listener = mind.listener(view)
+    me = standpoint(listener, view)
+    return belief_model(checkpoint).seated(view, listener, me, Inference(**inference))
 
 
 def position(n=5, heard=7, kind="multimind-win"):
@@ -29,7 +36,10 @@ def position(n=5, heard=7, kind="multimind-win"):
 @pytest.mark.parametrize("n", [3, 5, 10])
 def test_the_tomnet_on_numpy_is_the_one_on_torch(n):
     view, agent = position(n, n, "bayes")
-    tables, watched = tomnet_tables(agent, view, [view.statements]), manners(view.statements, n)
+    tables, watched = (
+        tomnet_tables(agent.listener(view), view, [view.statements]),
+        behaviour(view.statements, n),
+    )
     fast = belief_model("tomnet")
     characters = fast.characters(watched, 0)
     with torch.no_grad():
@@ -40,18 +50,20 @@ def test_the_tomnet_on_numpy_is_the_one_on_torch(n):
 
 
 def test_an_untrained_tomnet_is_its_insider():
-    lessons = encounters(Prober, Lineup(("gut",) * 4, 0), 2)
-    tables, watched = (torch.tensor(column).float() for column in lessons[:2])
+    examples = lineup_examples(Prober, Lineup(("gut",) * 4, 0), 2)
+    tables, watched = (torch.tensor(column).float() for column in examples[:2])
     votes = ToMnet(Insider.load(), ["gut"])(tables, watched).votes
     assert torch.allclose(votes[2], Insider.load()(tables[..., :FEATURES]), atol=1e-5)
 
 
-def test_manners_by_hand():
+def test_behaviour_by_hand():
     talk = [
         Statement(0, (Act(Action.OPPOSE, 1),), report=Report(Role.SEER, (2,), (Role.VILLAGER,))),
         Statement(1, (Act(Action.POINT_AS_WEREWOLF, 0),)),
     ]
-    shown = [{m for m, on in zip(MANNERS, row[0], strict=True) if on} for row in manners(talk, 3)]
+    shown = [
+        {m for m, on in zip(BEHAVIOURS, row[0], strict=True) if on} for row in behaviour(talk, 3)
+    ]
     first = {"spoke", "first turn"}
     assert shown == [
         first | {"tells a first story", "gives details", "opposes", "attacks a silent one"},
@@ -64,17 +76,17 @@ def test_marking_acts_is_tabulating_them():
     view, agent = position(heard=10)
     acts = (Act(Action.POINT_AS_SEER, 0), Act(Action.OPPOSE, 3), Act(Action.SUPPORT, 1))
     talk = [*view.statements, Statement(0, acts)]
-    quick = Encounter(belief_model("tomnet"), agent, view)._table(talk)
-    assert (quick == tomnet_tables(agent, view, [talk])[0]).all()
+    quick = seated("tomnet", agent, view)._table(talk)
+    assert (quick == tomnet_tables(agent.listener(view), view, [talk])[0]).all()
 
 
 def test_reweighing_meets_the_model_s_odds_and_keeps_what_is_ruled_out():
     view, agent = position(heard=10)
-    encounter = Encounter(belief_model("tomnet"), agent, view, wary=False)
-    before = standpoint(agent, view)
-    after = encounter.reweighed(before)
-    [table] = tomnet_tables(agent, view, [view.statements])
-    wanted = 1 / (1 + np.exp(-encounter.model.cards(table, encounter.characters)))
+    model = seated("tomnet", agent, view, wary=False)
+    before = standpoint(agent.listener(view), view)
+    after = model.reweighed(before)
+    [table] = tomnet_tables(agent.listener(view), view, [view.statements])
+    wanted = 1 / (1 + np.exp(-model.model.cards(table, model.characters)))
     old, new = (abs(me.chances @ me.werewolves - wanted).sum() for me in (before, after))
     assert new < old / 2 and after.chances.sum() == pytest.approx(1)
     assert (after.werewolves == before.werewolves).all()
@@ -118,12 +130,12 @@ def test_it_never_contradicts_itself(options):
 
 
 def test_it_is_warier_of_a_kind_that_it_has_not_met():
-    def strangeness(kind, checkpoint):
+    def novelty(kind, checkpoint):
         game, players, _ = Table(["bayes"] + [kind] * 4).deal(0)
         play_until(game, players, 15)
-        return Encounter(belief_model(checkpoint), players[0], game.view(0)).strangeness[1:].mean()
+        return seated(checkpoint, players[0], game.view(0)).novelty[1:].mean()
 
-    assert strangeness("cloned", "tomnet-uncloned") > 0.5 > strangeness("sleuth", "tomnet-uncloned")
+    assert novelty("cloned", "tomnet-uncloned") > 0.5 > novelty("sleuth", "tomnet-uncloned")
 
 
 def test_it_tells_a_sleuth_from_a_partisan():
@@ -134,7 +146,9 @@ def test_it_tells_a_sleuth_from_a_partisan():
         del likeness["hybrid"]
         assert max(likeness, key=lambda family: likeness[family][1:].mean()) == kind
     with pytest.raises(InputError, match="only a ToMnet"):
-        make_player("multimind-win:checkpoint=insider", np.random.default_rng(0)).likeness(None)
+        make_player("multimind-win:checkpoint=insider", np.random.default_rng(0)).likeness(
+            game.view(0)
+        )
 
 
 def test_a_family_left_out_is_in_no_table_and_no_hybrid():
@@ -170,3 +184,19 @@ def test_training_learns_and_resumes_where_it_stopped(tmp_path, monkeypatch):
         patch.setattr(torch.optim.AdamW, "step", lambda self: (next(steps), step(self)))
         trained(tmp_path / "state")
     assert (tmp_path / "state").exists() and trained(tmp_path / "state") == whole
+
+
+@pytest.mark.parametrize("kind", ["multimind-win:budget=20", "multimind:budget=20"])
+@pytest.mark.parametrize("name, load", [("tomnet", ToMnet.load), ("insider", Insider.load)])
+def test_a_model_plays_as_an_object_as_it_does_by_name(kind, name, load):
+    named, given = (
+        Table([player(kind, reasoner=model)] + ["gut"] * 4, rounds=1).play()
+        for model in (name, load())
+    )
+    assert (given.statements, given.votes) == (named.statements, named.votes)
+
+
+def test_with_no_reports_it_tells_no_story_even_when_it_falls_back_on_the_script():
+    table = Table(["multimind-win:reports=none:cautious=true:budget=10"] + ["bayes"] * 4)
+    said = [s for number in range(0, 20, 5) for s in table.play(number).statements[::5]]
+    assert not any(s.report or any(act.target == 0 for act in s.acts) for s in said)

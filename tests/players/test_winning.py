@@ -9,7 +9,8 @@ from multimind.game import Act, Action, Emotion, Game, Report, Role, Statement
 from multimind.players import BayesPlayer, make_player
 from multimind.players.emotions import expression, expression_chances
 from multimind.reasoner import Insider, belief_model
-from multimind.reasoner.insider import FEATURES, mark
+from multimind.reasoner.seat_table import FEATURES, mark
+from multimind.reasoner.seated import seat_tables
 
 
 def test_the_insider_treats_all_seats_alike():
@@ -39,8 +40,11 @@ def test_a_model_that_reads_no_emotion_does_not_always_show_the_same():
 def test_marking_an_act_is_hearing_it():
     game, players, _ = Table(["multimind-win:checkpoint=insider"] + ["bayes"] * 4).deal(0)
     play_until(game, players, 5)
+    view = game.view(0)
     said = [Statement(0)], [Statement(0, (Act(Action.OPPOSE, 3),))]
-    silent, spoken = players[0].tables(game.view(0), *said)
+    silent, spoken = seat_tables(
+        players[0].listener(view), view, [[*view.statements, *s] for s in said]
+    )
     mark(silent, 0, list(Action).index(Action.OPPOSE), 3)
     assert (silent == spoken).all()
 

@@ -12,7 +12,6 @@ from multimind.reasoner import (
     Config,
     Reasoner,
     load_model,
-    packed,
     preset,
     save_model,
     tokenize,
@@ -56,7 +55,7 @@ def test_cached_and_batched_scores_equal_a_plain_pass(seed, n, length, width):
     rng = np.random.default_rng(seed)
     model = Reasoner(Config(width=width, layers=2, seats=10), seed=seed)
     talk = random_talk(rng, n, length)
-    cache = AttentionCache(packed(model), n).hear(talk[: length // 2]).hear(talk)
+    cache = AttentionCache(model, n).hear(talk[: length // 2]).hear(talk)
     assert cache.belief == pytest.approx(model.beliefs(talk, n)[-1], abs=1e-5)
     tree = [(cache.root, [])]
     for _ in range(4):

@@ -53,14 +53,14 @@ def test_a_stopped_run_resumes_to_the_same_model(games, tmp_path, monkeypatch):
         train(model, data, games[50:], epochs=3, **QUIET, **options)
         return model.head.weight.detach().numpy()
 
-    keep = training._keep
+    keep = training.save_state
 
-    def keep_and_stop(*arguments):
-        keep(*arguments)
+    def keep_and_stop(*arguments, **options):
+        keep(*arguments, **options)
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(training, "_keep", keep_and_stop)
+        patch.setattr(training, "save_state", keep_and_stop)
         fit(resume=tmp_path / "state")
     assert fit(resume=tmp_path / "state") == pytest.approx(fit(), abs=1e-6)
     with pytest.raises(InputError, match="other games"):

@@ -7,72 +7,82 @@ import textwrap
 from collections.abc import Iterator
 from enum import Enum
 from functools import cached_property
-from types import ModuleType
 from typing import Any
 
 from multimind.paths import HOME
 
 PAGE = HOME / "notebooks" / "api.md"
-# The path of one decision, in the order in which it is taught.
-CORE = {
-    "game": "Game View Phase NightMove Role Report Statement Act Action Emotion possible_acts "
-    "GameRecord InputError",
+# Enough to play games, and to build, train and test an agent.
+FIRST = {
+    "game": "Role Action Act Report Statement View GameRecord",
+    "players": "player BayesPlayer Agent Listener TalkModel",
+    "arena": "Table play_games play_arm compare training_examples",
     "perceiver": "perceive",
-    "reasoner": "tokenize Config preset Reasoner train validation_loss save_model load_model "
-    "BeliefModel belief_model",
-    "planner": "Standpoint OBJECTIVES Node Decision decision_after Tree textbook_mcts "
-    "SEARCHES plan",
-    "actor": "voice",
-    "players": "Player Listener Mind BayesPlayer Draft ACTORS VOTERS Agent player make_player",
-    "arena": "Table play_games self_play play_arm compare standings",
+    "reasoner": "preset Reasoner train belief_model",
+    "planner": "decision_after plan Tree",
 }
-PUBLIC = """game perceiver senses senses.face senses.voice reasoner reasoner.insider planner actor
-players players.planning players.winning players.cloned players.population players.offers
-players.emotions players.player players.signs players.stories players.llm players.llm.stages
-players.llm.tactics arena results fitting corpora forecast predict llm display
-play environment exercises grading book paths cli""".split()
+MORE = {
+    "game": "Game Phase NightMove Emotion InputError decide default_deck possible_acts "
+    "recorded_view vote_forecast load_records save_records",
+    "players": "Player Mind Draft Rate onlooker all_worlds make_player full_name",
+    "players.winning": "WinPlayer",
+    "players.offers": "Suspects UsesModel",
+    "arena": "self_play play_teams play_until standings seat_rows statement_rows belief_rows "
+    "rate_interval promise true_suspicion estimate contest",
+    "perceiver": "perceive_lines Reading fit_classifier",
+    "senses": "Senses",
+    "reasoner": "tokenize Config BeliefModel validation_loss save_model load_model Insider ToMnet "
+    "Forecaster transformer_forecast",
+    "planner": "Decision Node Standpoint textbook_mcts exhaustive win_chances",
+    "actor": "voice",
+    "llm": "Client Model Asker",
+    "fitting": "fit_talk_model fit_habits fine_tune fit_pooled train_insider train_tomnet",
+    "corpora": "read_games study_games corpus_folder",
+    "forecast": "Talk Pooled fit_keywords",
+    "predict": "predict follow",
+    "results": "results recorded made",
+    "display": "Interval mean_interval percent_interval bootstrap_interval change effects_table "
+    "plot_intervals belief_map draw_tree Replay panel panels figure show prose overturned",
+    "play": "Room Sitting Setup Study",
+    "environment": "WerewolfEnv PolicyPlayer",
+    "exercises": "check",
+    "grading": "grade",
+    "book": "build run_grid",
+    "paths": "out_folder product",
+}
 OPENING = """# API reference
 
-A program that uses the names on this page keeps working in later releases. The core is enough to
-build, train and test an agent. The page is made from the docstrings, by
-`python -m multimind.book.reference`.
+```python
+from multimind.arena import compare, play_arm
+from multimind.players import player
+
+planner = player("multimind", budget=100)
+print(compare(play_arm(planner, games=200), play_arm("bayes", games=200)))
+```
+
+The first part has all that you need to play games, and to build, train and test an agent. A name
+that is on this page, or that a chapter uses, changes only with an upgrade step in `CHANGELOG.md`.
+Any other name is internal. `python -m multimind.book.reference` makes the page from the docstrings.
 """
 
 
 def reference() -> str:
-    parts, shown = [OPENING, "## The core\n"], set[int]()
-    for name, members in CORE.items():
-        module = importlib.import_module(f"multimind.{name}")
-        parts += [f"### `{module.__name__}`\n", _prose(module)]
-        parts += _entries(module, members.split(), shown)
-    parts.append("## Also supported\n")
-    for name in PUBLIC:
-        module = importlib.import_module(f"multimind.{name}")
-        if rest := sorted(
-            set(module.__all__) - set(CORE.get(name, "").split()),
-            key=lambda name: (name.lower(), name),
-        ):
-            title = f"More of `{module.__name__}`" if name in CORE else f"`{module.__name__}`"
-            parts += [f"### {title}\n", "" if name in CORE else _prose(module)]
-            parts += _entries(module, rest, shown)
+    parts = [OPENING]
+    for title, lead, modules in [("Start here", "", FIRST), ("More", "More of ", MORE)]:
+        parts.append(f"## {title}\n")
+        for name, members in modules.items():
+            module = importlib.import_module(f"multimind.{name}")
+            parts.append(f"### {lead if name in FIRST else ''}`{module.__name__}`\n")
+            for member in members.split():
+                parts += _entry(member, getattr(module, member))
     return "\n".join(filter(None, parts))
 
 
-def _entries(module: ModuleType, names: list[str], shown: set[int]) -> Iterator[str]:
-    """An outline of each class and function that has not been `shown` under another name."""
-    others = []
-    for name in names:
-        value = getattr(module, name)
-        if id(value) in shown or not (inspect.isclass(value) or inspect.isroutine(value)):
-            others.append(f"`{name}`")
-            continue
-        shown.add(id(value))
-        yield from (f"```python\n{_outline(name, value)}\n```\n", _prose(value))
-        for each, member in _members(value):
-            if text := _prose(member):
-                yield f"- `{each}`: {' '.join(text.split())}\n"
-    if others:
-        yield f"Constants, types, modules and second names: {', '.join(others)}.\n"
+def _entry(name: str, value: Any) -> Iterator[str]:
+    yield from (f"```python\n{_outline(name, value)}\n```\n", _prose(value))
+    for each, member in _members(value):
+        if text := _prose(member):
+            yield f"- `{each}`: {' '.join(text.split())}\n"
 
 
 def _prose(value: Any) -> str:
@@ -87,10 +97,22 @@ def _prose(value: Any) -> str:
 def _members(value: Any) -> Iterator[tuple[str, Any]]:
     if not inspect.isclass(value):
         return
-    for name, member in vars(value).items():
+    members: dict[str, Any] = {}
+    for owner in value.__mro__:  # with those of a base that has no entry of its own
+        if not owner.__module__.startswith("multimind") or (
+            owner is not value and _is_listed(owner)
+        ):
+            break
+        members |= {name: each for name, each in vars(owner).items() if name not in members}
+    for name, member in members.items():
         is_special = isinstance(member, property | cached_property | classmethod)
         if not name.startswith("_") and (inspect.isfunction(member) or is_special):
             yield name, member
+
+
+def _is_listed(value: type) -> bool:
+    names = " ".join([*FIRST.values(), *MORE.values()]).split()
+    return value.__module__.startswith("multimind") and value.__name__ in names
 
 
 def _outline(name: str, value: Any) -> str:
@@ -101,7 +123,7 @@ def _outline(name: str, value: Any) -> str:
         return "\n    ".join([f"class {name}:", *members])
     makes = not issubclass(value, Exception) and not getattr(value, "_is_protocol", False)
     lines = [f"class {name}{_signature(value) if makes else ''}"]
-    if bases := [b.__name__ for b in value.__bases__ if b.__module__.startswith("multimind")]:
+    if bases := [base.__name__ for base in value.__mro__[1:] if _is_listed(base)]:
         lines.append(f"    # and all of {bases[0]}")
     for each, member in _members(value):
         method = inspect.isfunction(member) or isinstance(member, classmethod)

@@ -1,7 +1,7 @@
 """The command that says what the agent would say next."""
 
 from argparse import Namespace
-from dataclasses import fields, replace
+from dataclasses import replace
 
 import numpy as np
 from multimind.commands.reading import each_game, statement_row
@@ -20,14 +20,15 @@ from multimind.game import (
     recorded_view,
 )
 
+OPTIONS = "checkpoint actor search budget depth objective emotions device".split()
+
 
 def plan(args: Namespace) -> int:
     from multimind.actor import voice
     from multimind.perceiver import perceive
     from multimind.players.planning import MultiMindPlayer
-    from multimind.players.settings import Settings
 
-    options = {each.name: getattr(args, each.name) for each in fields(Settings)}
+    options = {name: getattr(args, name) for name in OPTIONS}
     MultiMindPlayer(np.random.default_rng(), **options).model_file(5)  # a wrong option, said once
 
     def handle(record: GameRecord) -> None:

@@ -1,22 +1,13 @@
 """Means with their intervals, as the book prints them."""
 
+import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from multimind.display.text import show
 
-from multimind.rates import rate_interval
-
-__all__ = [
-    "Interval",
-    "bootstrap_interval",
-    "interval",
-    "mean_interval",
-    "percent_interval",
-    "show",
-]
+from multimind.arena.rates import rate_interval
 
 
 class Interval(NamedTuple):
@@ -27,12 +18,15 @@ class Interval(NamedTuple):
     high: float
 
     def text(self, digits: int = 2) -> str:
-        mean, low, high = (f"{value:z.{digits}f}".replace("-", "−") for value in self)
-        return f"{mean} ({low} to {high})" if np.isfinite(self.low) else f"{mean} (too few)"
+        return f"{self:.{digits}f}"
 
     def __format__(self, spec: str) -> str:
-        """`f"{gain:.1f}"` is `gain.text(1)`."""
-        return self.text(int(spec.strip(".f"))) if spec else str(self)
+        """All three numbers in one format, as in `f"{gain:+.1f}"` or `f"{rate:.0%}"`."""
+        if not spec:
+            return str(self)
+        spec = re.sub(r"^([+ -]?)(?=[,.])", r"\1z", spec)  # so that nothing rounds to "-0.0"
+        mean, low, high = (format(float(value), spec).replace("-", "−") for value in self)
+        return f"{mean} ({low} to {high})" if np.isfinite(self.low) else f"{mean} (too few)"
 
     def __neg__(self) -> "Interval":
         return Interval(-self.mean, -self.high, -self.low)

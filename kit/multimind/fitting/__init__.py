@@ -1,17 +1,23 @@
 """How the shipped models beyond the self-play reasoner are trained. The chapters run these."""
 
+from functools import partial
+
 from multimind.fitting.cloned import fit_habits
-from multimind.fitting.counterfactual import counterfactual_examples
-from multimind.fitting.encounters import POPULATION, Prober, gather, hybrid_lineups, lineups
 from multimind.fitting.forecasters import annotated, fine_tune, fit_tally
-from multimind.fitting.insider import Explorer, Lessons, insider_lessons, train_insider
+from multimind.fitting.insider import Explorer, train_insider
 from multimind.fitting.lifelike import fit_lifelike
 from multimind.fitting.pooled import fit_pooled
+from multimind.fitting.population import POPULATION, Prober, gather, hybrid_lineups, lineups
+from multimind.fitting.seat_examples import insider_lessons
+from multimind.fitting.talk_model import fit_talk_model
 from multimind.fitting.tomnet import train_tomnet
+
+from multimind.arena import training_examples
+
+counterfactual_examples = partial(training_examples, counterfactual=True)
 
 __all__ = [
     "Explorer",
-    "Lessons",
     "POPULATION",
     "Prober",
     "annotated",
@@ -20,6 +26,7 @@ __all__ = [
     "fit_habits",
     "fit_lifelike",
     "fit_pooled",
+    "fit_talk_model",
     "fit_tally",
     "gather",
     "hybrid_lineups",

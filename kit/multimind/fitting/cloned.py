@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
+from multimind.forecast.logit import Dataset, vote_as_choice
 from sklearn.linear_model import LogisticRegression
-from statsmodels.discrete.conditional_models import ConditionalLogit
 
 from multimind.game import Action, GameRecord, Role, Statement, View, recorded_view
 from multimind.players import signs
@@ -80,13 +80,13 @@ def _fit_stances(games: Sequence[GameRecord]) -> list[list[float]]:
 
 def _fit_votes(games: Sequence[GameRecord]) -> list[float]:
     """A conditional logit for the vote."""
-    ballots = [(recorded_view(g, voter), target) for g in games for voter, target in g.cast_votes()]
-    choices = [signs.signs(view)[view.others] for view, _ in ballots]
-    chosen = [np.equal(view.others, target) for view, target in ballots]
+    choices = [
+        vote_as_choice(signs.signs(recorded_view(game, voter)), voter, target)
+        for game in games
+        for voter, target in game.cast_votes()
+    ]
     # Two made-up votes for each sign, one for it and one against, keep rare signs finite.
-    for sign in np.eye(choices[0].shape[1]):
-        choices += [np.array([sign, 0 * sign])] * 2
-        chosen += [np.array([True, False]), np.array([False, True])]
-    groups = np.repeat(range(len(choices)), [len(each) for each in choices])
-    model = ConditionalLogit(np.concatenate(chosen).astype(int), np.vstack(choices), groups=groups)
-    return model.fit(maxiter=500).params.round(4).tolist()
+    for sign in np.eye(choices[0][0].shape[1]):
+        options = np.array([sign, 0 * sign])
+        choices += [(options, np.array([True, False])), (options, np.array([False, True]))]
+    return Dataset.of(choices).fit().round(4).tolist()

@@ -6,9 +6,12 @@ from typing import Any
 
 import numpy as np
 from multimind.corpora.targets import Meaning
+from multimind.forecast.counts import pair_features
+from multimind.forecast.forecaster import first_part
+from multimind.forecast.logit import fit_logit, logit_forecast
 
 from multimind.game import GameRecord
-from multimind.reasoner import Reasoner, first_part, fit_logit, logit_forecast, pair_features, train
+from multimind.reasoner import Reasoner, train
 
 Folded = Sequence[tuple[int, GameRecord]]
 PENALTIES = (0.01, 0.03, 0.1)

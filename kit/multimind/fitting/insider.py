@@ -1,29 +1,26 @@
-"""The insider model's training: a player who tries everything, its games as lessons, and a loop."""
+"""The insider model's training: a player who tries everything, and the loop."""
 
 import math
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterator
 
 import numpy as np
 import torch
+from multimind.fitting.seat_examples import SeatExamples
 from torch import Tensor
 
 from multimind.game import (
     Act,
     Action,
-    GameRecord,
-    Role,
     Statement,
     View,
     possible_acts,
-    recorded_view,
 )
 from multimind.players.bayes import bayes_vote
 from multimind.players.mind import Mind
 from multimind.players.player import pick
-from multimind.players.seated import seat_tables
 from multimind.players.stories import every_story, story_acts
 from multimind.reasoner.insider import Insider, vote_scores
+from multimind.reasoner.seat_table import FEATURES
 
 BATCH = 256
 
@@ -51,37 +48,11 @@ class Explorer(Mind):
         return bayes_vote(self, view)
 
 
-class Lessons(NamedTuple):
-    """What one seat saw at some point of a day, and how that day ended."""
-
-    tables: Tensor  # [lesson, n, n, FEATURES]
-    werewolves: Tensor  # [lesson, n]
-    votes: Tensor  # [lesson, n]
-    seats: Tensor  # [lesson]
-
-    def then(self, more: "Lessons") -> "Lessons":
-        return Lessons(*map(torch.cat, zip(self, more, strict=True)))
-
-
-def insider_lessons(games: Iterable[GameRecord]) -> Lessons:
-    """From the first player of a `Table`'s games: after each of its turns, and at the end."""
-    rows = []
-    for number, game in enumerate(games):
-        n, length = len(game.players), len(game.statements)
-        seat, mind = number % n, Mind(np.random.default_rng(0))
-        wolves = [card is Role.WEREWOLF for card in game.replay().final]
-        for heard in (*range(seat + 1, length + 1, n), length):
-            view = recorded_view(game, seat, heard)
-            [table] = seat_tables(mind, view, [view.statements])
-            rows.append((table.astype(np.float16), wolves, game.votes, seat))
-    return Lessons(*(torch.as_tensor(np.array(column)) for column in zip(*rows, strict=True)))
-
-
 def train_insider(
-    model: Insider, lessons: Lessons, epochs: int, learning_rate: float, seed: int = 0
+    model: Insider, examples: SeatExamples, epochs: int, learning_rate: float, seed: int = 0
 ) -> Iterator[dict[str, float]]:
-    """Train on all but the last 4% of the lessons. Gives the loss on those, from epoch 0 on."""
-    cut = len(lessons.seats) - 4 * max(len(lessons.seats) // 100, 1)
+    """Train on all but the last 4% of the examples. Gives the loss on those, from epoch 0 on."""
+    cut = len(examples.votes) - 4 * max(len(examples.votes) // 100, 1)
     rng, steps = np.random.default_rng(seed), math.ceil(cut / BATCH)
     optimiser = torch.optim.AdamW(model.parameters(), fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, learning_rate, epochs * steps + 10)
@@ -89,16 +60,20 @@ def train_insider(
         if epoch > 0:
             for rows in np.array_split(rng.permutation(cut), steps):
                 optimiser.zero_grad()
-                _vote_loss(model, lessons, rows).backward()
+                _vote_loss(model, examples, rows).backward()
                 optimiser.step()
                 schedule.step()
         with torch.no_grad():
-            loss = _vote_loss(model, lessons, slice(cut, None)).item()
+            loss = _vote_loss(model, examples, slice(cut, None)).item()
         yield {"epoch": epoch, "loss": loss}
 
 
-def _vote_loss(model: Insider, lessons: Lessons, rows: np.ndarray | slice) -> Tensor:
+def _vote_loss(model: Insider, examples: SeatExamples, rows: np.ndarray | slice) -> Tensor:
     """Nats a vote, over the other players' votes."""
-    tables, wolves, votes, seats = (column[rows] for column in lessons)
+    tables = torch.as_tensor(examples.tables[rows][..., :FEATURES])
+    wolves, votes = (
+        torch.as_tensor(examples.werewolves[rows]),
+        torch.as_tensor(examples.votes[rows]),
+    )
     chances = vote_scores(model(tables.float()), wolves.long()).gather(-1, votes[..., None])[..., 0]
-    return -chances[torch.arange(votes.shape[1]) != seats[:, None]].mean()
+    return -chances[torch.as_tensor(examples.families[rows] != "")].mean()

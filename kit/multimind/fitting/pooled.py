@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 from multimind.forecast import FEATURE_SETS, Pooled, Talk, scored_votes, top_suspects
+from multimind.forecast.logit import Dataset, vote_as_choice
 from multimind.forecast.pooled import SUSPECTS, tallies
 from multimind.forecast.tally import FEATURES
 from scipy.optimize import minimize
@@ -18,11 +19,12 @@ from multimind.perceiver import Classifier
 from multimind.perceiver.scorer import Terms, fit_scorer
 
 Games = Sequence[tuple[int, GameRecord, Talk]]
+BySetting = dict[str, tuple[Dataset, np.ndarray]]  # its choices, and the fold of each row
 
 
 class Recipe(NamedTuple):
-    shares: tuple[float, ...]  # of the talk, after which the votes are lessons
-    weight: float  # of each lesson, since those of one game are much alike
+    shares: tuple[float, ...]  # of the talk, after which the votes are examples
+    weight: float  # of each example, since those of one game are much alike
     penalty: float  # on how far this setting's weights stray from the shared ones
 
 
@@ -36,31 +38,24 @@ RECIPES = {
 }
 
 
-class Lessons(NamedTuple):
-    """One setting's choices. Each has a row for every player who could have been chosen."""
-
-    features: np.ndarray  # [row, feature]
-    picked: np.ndarray  # [row]: 1 for the one who was
-    choice: np.ndarray  # [row]: the number of its choice
-    fold: np.ndarray  # [row]
-
-
 def fit_pooled(games: Games, classifier: Classifier) -> Pooled:
     """A setting that has no games gets the shared weights."""
     folds = sorted({fold for fold, _, _ in games})
     if len(folds) < 2:
         raise InputError("the pooled forecaster needs games in at least two folds")
-    lessons = _lessons(games, classifier)
+    datasets = _datasets(games, classifier)
     fits, losses = {}, {}
     for name, features in FEATURE_SETS.items():
         columns = [FEATURES.index(feature) for feature in features]
-        some = {s: each._replace(features=each.features[:, columns]) for s, each in lessons.items()}
-        losses[name] = dict.fromkeys(lessons, 0.0)
+        some = {
+            setting: (data._replace(features=data.features[:, columns]), fold_of)
+            for setting, (data, fold_of) in datasets.items()
+        }
+        losses[name] = dict.fromkeys(datasets, 0.0)
         for fold in folds:
             weights = _fit(some, leave_out=fold)
-            for setting, each in some.items():
-                held_out = each.picked * (each.fold == fold)
-                losses[name][setting] -= held_out @ _log_chances(each, weights[setting])
+            for setting, (data, fold_of) in some.items():
+                losses[name][setting] += data.loss(weights[setting], 1.0 * (fold_of == fold))[0]
         fits[name] = {s: w @ np.eye(len(FEATURES))[columns] for s, w in _fit(some).items()}
 
     def loss(name: str, setting: str) -> float:
@@ -80,29 +75,28 @@ def fit_lexicon(games: Games) -> np.ndarray:
         for mentions in (each for each in talk.today if each.speaker in votes):
             cases += mentions.named.values()
             answers += [seat == votes[mentions.speaker] for seat in mentions.named]
-    return fit_scorer(cases, answers, freedom=1.0)
+    return fit_scorer(cases, answers, C=1.0)
 
 
-def _lessons(games: Games, classifier: Classifier) -> dict[str, Lessons]:
+def _datasets(games: Games, classifier: Classifier) -> BySetting:
     """A game is read with a lexicon that has not seen its fold, as a new game will be."""
-    found: dict[str, list[tuple[np.ndarray, np.ndarray, int]]] = {}
+    found: dict[str, list[tuple[tuple[np.ndarray, np.ndarray], int]]] = {}
     for fold in sorted({fold for fold, _, _ in games}):
         lexicon = fit_lexicon([each for each in games if each[0] != fold])
         for _, game, talk in (each for each in games if each[0] == fold):
-            for setting, features, picked in _choices(game, talk, classifier, lexicon):
-                found.setdefault(setting, []).append((features, picked, fold))
-    lessons = {}
-    for setting, choices in found.items():
-        features, picked, folds = zip(*choices, strict=True)
-        choice = np.arange(len(choices)).repeat(list(map(len, picked)))
-        rows = np.concatenate(features, dtype=np.float32), np.concatenate(picked)
-        lessons[setting] = Lessons(*rows, choice, np.array(folds)[choice])
-    return lessons
+            for setting, choice in _choices(game, talk, classifier, lexicon):
+                found.setdefault(setting, []).append((choice, fold))
+    datasets = {}
+    for setting, pairs in found.items():
+        choices, folds = zip(*pairs, strict=True)
+        data = Dataset.of(choices, np.float32)
+        datasets[setting] = data, np.array(folds)[data.choice]
+    return datasets
 
 
 def _choices(
     game: GameRecord, talk: Talk, classifier: Classifier, lexicon: np.ndarray
-) -> Iterator[tuple[str, np.ndarray, np.ndarray]]:
+) -> Iterator[tuple[str, tuple[np.ndarray, np.ndarray]]]:
     length, suspects = len(game.statements), [[], *top_suspects(game)]
     moments = [round(share * length) for share in RECIPES[talk.setting].shares]
     for heard, tally in enumerate(tallies(talk, classifier, lexicon)):
@@ -112,35 +106,27 @@ def _choices(
         if asked:
             features = tally.features()
             for setting, (player, target) in asked:
-                others = np.delete(np.arange(talk.n_players), player)
-                rows = features[player, others]
-                yield setting, rows - rows.mean(0), (others == target).astype(float)
+                yield setting, vote_as_choice(features[player], player, target)
 
 
-def _log_chances(lessons: Lessons, weights: np.ndarray) -> np.ndarray:
-    scores = (lessons.features @ weights.astype(np.float32)).astype(float)
-    return scores - np.log(np.bincount(lessons.choice, np.exp(scores)))[lessons.choice]
-
-
-def _fit(lessons: dict[str, Lessons], leave_out: int | None = None) -> dict[str, np.ndarray]:
+def _fit(datasets: BySetting, leave_out: int | None = None) -> dict[str, np.ndarray]:
     """Each setting's weights are the shared ones plus its own, and both have a ridge penalty."""
-    width = next(iter(lessons.values())).features.shape[1]
+    width = next(iter(datasets.values()))[0].features.shape[1]
     # The search runs on weights times the root of their penalty, where it takes far fewer steps.
-    scales = np.array([SHARED_PENALTY, *(RECIPES[s].penalty for s in lessons)])[:, None] ** -0.5
+    scales = np.array([SHARED_PENALTY, *(RECIPES[s].penalty for s in datasets)])[:, None] ** -0.5
 
     def loss(scaled: np.ndarray) -> tuple[float, np.ndarray]:
         shared, *own = scaled.reshape(-1, width) * scales
         total, slopes = scaled @ scaled / 2, []
-        for (setting, each), extra in zip(lessons.items(), own, strict=True):
-            counts = RECIPES[setting].weight * (each.fold != leave_out)
-            log_chances = _log_chances(each, shared + extra)
-            total -= counts @ (each.picked * log_chances)
-            errors = counts * (np.exp(log_chances) - each.picked)
-            slopes.append(errors.astype(np.float32) @ each.features)
+        for (setting, (data, fold_of)), extra in zip(datasets.items(), own, strict=True):
+            counts = RECIPES[setting].weight * (fold_of != leave_out)
+            value, slope = data.loss(shared + extra, counts)
+            total += value
+            slopes.append(slope)
         return total, scaled + (np.array([sum(slopes), *slopes]) * scales).ravel()
 
     start = np.zeros(len(scales) * width)
     best = minimize(loss, start, jac=True, method="L-BFGS-B", options={"ftol": 1e-6}).x
     shared, *own = best.reshape(-1, width) * scales
-    extras = dict(zip(lessons, own, strict=True))
+    extras = dict(zip(datasets, own, strict=True))
     return {setting: shared + extras.get(setting, 0) for setting in RECIPES}

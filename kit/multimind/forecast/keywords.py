@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 from multimind.forecast.labels import Choices
+from multimind.forecast.logit import fit_logit, logit_forecast
 
 from multimind.game import Statement
-from multimind.reasoner import fit_logit, logit_forecast
 
 ACCUSES = re.compile(r"wolf|wolves|mafia|lying|liar|suspici|suspect|\bsus\b|vot(e|ing)|kill")
 CLEARS = re.compile(r"trust|believe|agree|innocent|truth|honest|\bgood\b|clear")

@@ -6,13 +6,14 @@ from pathlib import Path
 
 import numpy as np
 from multimind.forecast.events import Talk
+from multimind.forecast.logit import logit_forecast
 from multimind.forecast.tally import FEATURES, Tally
 
 from multimind.formats import read_arrays, write_arrays
 from multimind.game import InputError
 from multimind.perceiver import Classifier
 from multimind.perceiver.text import shipped_classifier
-from multimind.reasoner import checkpoint_path, logit_forecast
+from multimind.reasoner import checkpoint_path
 
 SUSPECTS = "llm mafia suspects"  # the one setting in which players were asked
 

@@ -11,9 +11,9 @@ from multimind.grading.head_to_head import head_to_head as meet
 from multimind.grading.remote import MOST_OVERRUNS, Fault, Overrun, RemotePlayer
 from tqdm.auto import tqdm
 
+from multimind.arena import rate_interval
 from multimind.arena.arms import arm_row, compare, play_arm, seated
 from multimind.arena.run import UNHEARD, goes_unheard
-from multimind.arena.standings import rate_interval
 from multimind.arena.table import Table, play_out
 from multimind.game import InputError
 from multimind.players import Kind

@@ -12,7 +12,7 @@ import pandas as pd
 from multimind.grading.remote import MOST_OVERRUNS, Fault, Overrun, RemotePlayer
 from tqdm.auto import tqdm
 
-from multimind.arena.standings import rate_interval
+from multimind.arena import rate_interval
 from multimind.game import Game, GameRecord, InputError, Phase
 from multimind.players import Player, RandomPlayer, make_player
 

@@ -8,6 +8,7 @@ from multimind.play.words import KINDS
 
 from multimind.game import GameRecord, Statement, View, recorded_view
 from multimind.players import Mind, kind_name
+from multimind.players.asking import suspicion_if
 from multimind.players.cloned import ClonedPlayer
 from multimind.players.winning import WinPlayer
 
@@ -42,7 +43,7 @@ def _minds(sitting: Sitting, record: GameRecord, number: int) -> list[dict[str, 
             elif heard and record.suspicion:
                 rows.append(record.suspicion[heard - 1][seat])
             elif isinstance(player, Mind):  # a record begins after the first statement
-                rows.append(Mind(np.random.default_rng(0)).suspicion(view).tolist())
+                rows.append(np.asarray(suspicion_if(player, view)).tolist())
             else:
                 rows.append(None)
         measure = "vote" if isinstance(player, ClonedPlayer) else "suspicion"

@@ -1,8 +1,8 @@
 """One game with a person in it, saved after every move. `docs/formats.md` has the format."""
 
 import secrets
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, asdict, dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -29,14 +29,13 @@ from multimind.game.roles import check_table_size
 from multimind.game.storage import plain, statement_from
 from multimind.llm import Client
 from multimind.perceiver import perceive
-from multimind.players import RandomPlayer, make_player
+from multimind.players import RandomPlayer, full_name, make_player
 from multimind.players.asking import ask_everyone, connect
 from multimind.players.emotions import mask_emotions
-from multimind.players.kinds import as_first_released
 from multimind.players.offers import AsksLLM, Deliberates, offers
-from multimind.players.settings import Settings
+from multimind.upgrades import upgrade_setup
 
-FORMAT = 2
+FORMAT = 3
 PERSON = "person"
 SUFFIX = ".game"
 LONGEST_NAME = 30
@@ -55,8 +54,10 @@ class Setup:
     emotions: bool = True  # off, nobody's face or tone reaches anybody
     participant: str | None = None  # set in a study, where the opponents stay anonymous
     simulated: bool = False  # whether a program stands in for the person
-    literal: bool = False  # whether the agents are those of format 1: literal, and the insider
+    _: KW_ONLY
     guided: bool = False  # whether a guide explains each step
+    # For an opponent's name, the player that it stood for when the game or the study began.
+    full_names: Mapping[str, str] = field(default_factory=dict, compare=False)
 
 
 class StaleGame(IllegalMove):
@@ -148,17 +149,14 @@ class Sitting:
         return self.game.record(self.id, group=self.setup.participant, **known)
 
     def _deal(self, setup: Setup, llm: Client | None) -> None:
-        self.setup = setup
-        self.game, self.kinds, dice = deal(setup)
+        self.game, self.kinds, seeds = deal(setup)
+        self.setup = replace(setup, full_names=named_in_full(setup.opponents, setup.full_names))
         self.seat = self.kinds.index(PERSON)
-        agents = [as_first_released(kind) if setup.literal else kind for kind in self.kinds]
+        agents = [self.setup.full_names.get(kind, kind) for kind in self.kinds]
         self.players = [
             RandomPlayer(rng) if seat == self.seat else make_player(agents[seat], rng)
-            for seat, rng in enumerate(map(np.random.default_rng, dice))
+            for seat, rng in enumerate(map(np.random.default_rng, seeds))
         ]
-        for each in self.players:
-            if setup.literal and isinstance(each, Settings):
-                each.actor = "literal"
         connect(self.players, llm)
         self.id = f"{datetime.now():%Y%m%d-%H%M%S}-{secrets.token_hex(3)}"
         # For each statement of a planner: what else it weighed, with the rewards.
@@ -168,7 +166,7 @@ class Sitting:
         self._beliefs: list[Matrix] = []
 
     def _check_may_move(self) -> None:
-        """An earlier release could leave unfinished moves beside a finished record."""
+        """A game that has a finished record is over, whatever its saved moves say."""
         has_record = self.path and self.path.with_suffix(".jsonl").exists()
         if self.is_stale or (has_record and self.game.phase is not Phase.OVER):
             raise StaleGame("this game has gone on in another window")
@@ -202,8 +200,8 @@ class Sitting:
             return {"vote": [view.seat, player.vote(view)]}
         statement, rng = player.speak(view), np.random.default_rng(0)
         if not (statement.face or statement.tone):  # or it would stand out from those who show some
-            dice = np.random.default_rng([self.setup.seed, len(view.statements)])
-            statement = mask_emotions("random", statement, dice)
+            own = np.random.default_rng([self.setup.seed, len(view.statements)])
+            statement = mask_emotions("random", statement, own)
         if offers(player, Deliberates):
             worded = [(voice(s, view.players, rng), reward) for s, reward in player.considered]
             self.considered[len(view.statements)] = worded
@@ -248,7 +246,7 @@ class Sitting:
 
 
 def deal(setup: Setup) -> tuple[Game, tuple[str, ...], list[np.random.SeedSequence]]:
-    """The game before the night, the kind in each seat, and each seat's dice."""
+    """The game before the night, the kind in each seat, and each seat's seed."""
     if isinstance(setup.opponents, str):
         raise InputError(f"opponents must be a list of kinds, not {setup.opponents!r}")
     if PERSON in setup.opponents:
@@ -257,7 +255,7 @@ def deal(setup: Setup) -> tuple[Game, tuple[str, ...], list[np.random.SeedSequen
         raise InputError(f"the seed must be a whole number from 0 up, not {setup.seed!r}")
     kinds = [PERSON, *setup.opponents]
     check_table_size(len(kinds))
-    cards, seating, *dice = np.random.SeedSequence(setup.seed).spawn(2 + len(kinds))
+    cards, seating, *seeds = np.random.SeedSequence(setup.seed).spawn(2 + len(kinds))
     order = np.random.default_rng(seating).permutation(len(kinds)).tolist()
     seat, names = order.index(0), list(NAMES[: len(kinds)])
     if len(name := " ".join(setup.name.split())) > LONGEST_NAME:
@@ -266,7 +264,13 @@ def deal(setup: Setup) -> tuple[Game, tuple[str, ...], list[np.random.SeedSequen
         names = [names[seat] if old.casefold() == name.casefold() else old for old in names]
         names[seat] = name
     game = Game(names, deck=setup.deck, rules=setup.rules, rounds=setup.rounds, seed=cards)
-    return game, tuple(kinds[i] for i in order), dice
+    return game, tuple(kinds[i] for i in order), seeds
+
+
+def named_in_full(opponents: Sequence[str], known: Mapping[str, str]) -> dict[str, str]:
+    """Each opponent's full name: the `known` one, or else the one that it has today."""
+    names = (name for name in opponents if isinstance(name, str))  # a class cannot be stored
+    return {name: known.get(name) or full_name(name, 1 + len(opponents)) for name in names}
 
 
 def unfinished(folder: str | Path, participant: str | None = None) -> list[Path]:
@@ -288,4 +292,4 @@ def read_saved(path: Path) -> dict[str, Any]:
 
 
 def saved_setup(saved: dict[str, Any]) -> Setup:
-    return Setup(**{"literal": saved["format"] == 1} | saved["setup"])
+    return Setup(**upgrade_setup(saved["setup"], saved["format"]))

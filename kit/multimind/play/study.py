@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from multimind.play.sitting import Setup
+from multimind.play.sitting import Setup, named_in_full
 
 from multimind.formats import read_json, write_json
 from multimind.game import InputError
+from multimind.upgrades import upgrade_setup
 
-FORMAT = 2
+FORMAT = 3
 CONSENT = (
     "You are invited to play One Night Ultimate Werewolf against computer players, for a study of "
     "how such players are judged. A game takes about ten minutes. The players may lie, and so may "
@@ -32,19 +33,20 @@ class Study:
     rules: str = "paper"
     rounds: int = 3
     deck: Sequence[str] | None = None
-    literal: bool = field(default=False, compare=False)  # as in `Setup`. The folder decides it
+    full_names: dict[str, str] = field(default_factory=dict, compare=False)  # `claim` fills it in
 
     def claim(self, folder: str | Path) -> "Study":
         """Make the folder this study's, with a consent note to edit, unless it is another's."""
         manifest, consent = Path(folder, "study.json"), Path(folder, "consent.md")
         if manifest.exists():
             begun = Study.load(folder)
-            # Frozen, but a caller who goes on with this object has to get the folder's agent too.
-            object.__setattr__(self, "literal", begun.literal)
             ours, theirs = (json.loads(json.dumps(asdict(each))) for each in (self, begun))
+            del ours["full_names"]
             if other := [f"{key} {theirs[key]}" for key in ours if theirs[key] != ours[key]]:
                 raise InputError(f"{folder} holds another study ({'; '.join(other)})")
+            self.full_names.update(begun.full_names)
         else:
+            self.full_names.update(named_in_full(self.opponents, self.full_names))
             write_json(manifest, {"format": FORMAT} | asdict(self), indent=1)
         if not consent.exists():
             consent.write_text(CONSENT + "\n", "utf-8")
@@ -54,10 +56,10 @@ class Study:
     def load(cls, folder: str | Path) -> "Study":
         manifest = Path(folder, "study.json")
         saved = read_json(manifest, FORMAT, "the settings of a study")
-        saved.setdefault("literal", saved.pop("format") == 1)
+        version = saved.pop("format")
         try:
-            return cls(**saved)
-        except TypeError:
+            return cls(**upgrade_setup(saved, version))
+        except (TypeError, KeyError):
             raise InputError(f"{manifest}: not the settings of a study") from None
 
     def setup(self, participant: str) -> Setup:

@@ -1,7 +1,7 @@
 """The paper's agent as published: an LLM perceives and speaks, and the planner decides what."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -11,16 +11,15 @@ from multimind.actor import voice
 from multimind.errors import one_of
 from multimind.game import Statement, View
 from multimind.llm import Unreadable, quote
-from multimind.planner import Decision
+from multimind.planner import Decision, Objective, Search
 from multimind.players.agent import Agent
 from multimind.players.llm.baselines import SPEECH, BeliefPlayer
 from multimind.players.llm.briefing import in_words
 from multimind.players.llm.stages import judge
-from multimind.players.settings import Settings
 
 
 @dataclass(eq=False, kw_only=True)
-class MultiMindLLMPlayer(BeliefPlayer, Settings):
+class MultiMindLLMPlayer(BeliefPlayer):
     """The `belief` player, with a plan. The `advised` actor takes it as advice, beside its own
     notes, and the `literal` one is told to say it all. With `reasoner=llm`, each statement that
     the search scores costs a call. The other options are those of `multimind`.
@@ -29,15 +28,31 @@ class MultiMindLLMPlayer(BeliefPlayer, Settings):
     perceiver: str = "llm"
     reasoner: Any = "transformer"
     checkpoint: Any = "people"
+    actor: str = "advised"
+    search: str | Search = "mcts"
+    budget: int = 500
+    depth: int = 3
+    objective: str | Objective = "suspicion"
+    emotions: str = "both"
+    device: str = "auto"
+    listener: Any = "bayes"
 
-    def __post_init__(self) -> None:  # type: ignore[override]
+    def __post_init__(self) -> None:
         super().__post_init__()
-        settings = {each.name: getattr(self, each.name) for each in fields(Settings)}
-        if self.reasoner != "llm":
-            settings["reasoner"] = self.reasoner
         one_of(("advised", "literal"), self.actor, "actor")
-        settings["actor"] = "literal"  # the LLM is the actor, so the search may ask for any act
-        self.planner = Agent(self.rng, **settings)
+        self.planner = Agent(
+            self.rng,
+            reasoner="transformer" if self.reasoner == "llm" else self.reasoner,
+            checkpoint=self.checkpoint,
+            actor="literal",  # the LLM is the actor, so the search may ask for any act
+            search=self.search,
+            budget=self.budget,
+            depth=self.depth,
+            objective=self.objective,
+            emotions=self.emotions,
+            device=self.device,
+            listener=self.listener,
+        )
         self._heard: list[Statement] = []
 
     def model_file(self, n_players: int) -> Path | None:
@@ -84,7 +99,4 @@ class MultiMindLLMPlayer(BeliefPlayer, Settings):
         def hear(statements: Sequence[Statement]) -> np.ndarray:
             return np.array([belief_after(said) if said.acts else silence for said in statements])
 
-        same: dict[str, Any] = {
-            each.name: getattr(problem, each.name) for each in fields(Decision) if each.init
-        }
-        return replace(Decision(**same), belief=silence, hear=hear)
+        return replace(problem, belief=silence, hear=hear, cache=None)

@@ -1,12 +1,13 @@
 """A player put together from three others, so that no manner of talking gives away the rest."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from multimind.actor import voice
 from multimind.game import ACCUSATIONS, InputError, NightMove, Report, Statement, View
-from multimind.players.kinds import make_player
+from multimind.players.kinds import defaults, make_player, player, recipe
 from multimind.players.player import random_statement
 from multimind.players.stories import story_acts
 
@@ -18,7 +19,8 @@ class HybridPlayer:
 
     Each quirk is a chance. A `shy` one puts off its story, a `vague` one leaves out the details,
     and one that `repeats` tells it again. A `terse` one drops an opinion, one that `rambles` adds
-    random ones, and one that `sticks` votes for whom it last accused.
+    random ones, and one that `sticks` votes for whom it last accused. The `listener` goes to
+    those of the three that have one.
     """
 
     def __init__(
@@ -34,13 +36,21 @@ class HybridPlayer:
         terse: float = 0.0,
         rambles: float = 0.0,
         sticks: float = 0.0,
+        listener: Any = "bayes",
     ) -> None:
         self.quirks = dict(zip(QUIRKS, (shy, vague, repeats, terse, rambles, sticks), strict=True))
         for name, chance in self.quirks.items():
             if not 0 <= chance <= 1:
                 raise InputError(f"{name} is a chance from 0 to 1, not {chance}")
         self.rng, self.vote_lot = rng, rng.random()
-        parts = {kind: make_player(kind, *rng.spawn(1)) for kind in (stories, opinions, votes)}
+        kinds = (stories, opinions, votes)
+        listening = [kind for kind in kinds if "listener" in defaults(recipe(kind).build)]
+        if listener != "bayes" and not listening:
+            raise InputError(f"none of {', '.join(kinds)} has a listener")
+        parts = {}
+        for kind in kinds:
+            options = {"listener": listener} if listener != "bayes" and kind in listening else {}
+            parts[kind] = make_player(player(kind, **options), *rng.spawn(1))
         self.teller, self.judge, self.voter = parts[stories], parts[opinions], parts[votes]
         self.story: Report | None = None
         self._is_told, self._accused = True, list[int]()

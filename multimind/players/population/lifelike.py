@@ -2,6 +2,7 @@
 
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -9,8 +10,9 @@ from multimind.formats import read_json
 from multimind.game import Act, Action, Statement, View
 from multimind.paths import MODELS
 from multimind.players.mind import COMES_CLEAN_BELOW, Mind
-from multimind.players.population.stranger import Stranger, is_last_round, seen_by_night, stances
-from multimind.players.signs import claims, guilty
+from multimind.players.notes import Notes, stance
+from multimind.players.population.stranger import DRAWN, Stranger, is_last_round, seen_by_night
+from multimind.players.signs import guilty
 
 FORMAT = 1
 WEIGHTS = MODELS / "lifelike.json"
@@ -20,14 +22,14 @@ CROWD = ("others accused", "others accused lately", "others supported")
 EVIDENCE = (*REASONED, *NOTICED, *CROWD)
 
 
-def evidence(mind: Mind, view: View) -> np.ndarray:
+def evidence(mind: Mind, view: View, notes: Notes | None = None) -> np.ndarray:
     """[seat, EVIDENCE], and then all of it again if this player is guilty."""
-    n, me, said = len(view.players), view.seat, stances(view)
-    speakers = np.array([statement.speaker for statement in view.statements], int)
-    said[speakers == me] = 0  # its own words are what it has to explain
-    accused_me = np.bincount(speakers, said[:, me] > 0, n) > 0
-    silent = [role is None for role in claims(view)]
-    crowd = [(said > 0).sum(0), (said[-n:] > 0).sum(0), (said < 0).sum(0)]
+    n, me, notes = len(view.players), view.seat, Notes.after(view, notes)
+    others = view.others  # its own words are what it has to explain
+    accused_me, silent = notes.attacks[:, me] > 0, [role is None for role in notes.claims]
+    recent = [stance(said, n) > 0 for said in view.statements[-n:] if said.speaker != me]
+    lately = np.reshape(recent, (-1, n)).sum(0)
+    crowd = [notes.attacks[others].sum(0), lately, notes.defences[others].sum(0)]
     columns = [mind.gains_from_deaths(view), mind.listener(view).werewolves()]
     columns += [seen_by_night(view), np.array(silent), accused_me]
     plain = np.column_stack([*columns, *np.sqrt(np.multiply(crowd, 4 / (n - 1)))])
@@ -41,23 +43,33 @@ class LifelikePlayer(Stranger):
     rests on the others' stories, and conformity the crowd's.
     """
 
-    _mind: Mind | None = None
+    def __init__(
+        self,
+        rng: np.random.Generator,
+        *,
+        lies: float = DRAWN,
+        credulity: float = DRAWN,
+        conformity: float = DRAWN,
+        noise: float = DRAWN,
+        listener: Any = "bayes",
+    ) -> None:
+        super().__init__(rng, lies=lies, credulity=credulity, conformity=conformity, noise=noise)
+        self._mind = Mind(rng.spawn(1)[0], listener=listener)
 
     def model_file(self, n_players: int) -> Path:
         return WEIGHTS
 
     def scores(self, view: View) -> np.ndarray:
-        self._mind = self._mind or Mind(self.rng.spawn(1)[0])
         scales = dict.fromkeys(REASONED, 0.5 + self.traits.credulity)
         scales |= dict.fromkeys(CROWD, 2 * self.traits.conformity)
         weights = _weights(WEIGHTS) * [scales.get(name, 1) for name in EVIDENCE * 2]
-        return evidence(self._mind, view) @ weights
+        return evidence(self._mind, view, self.notes(view)) @ weights
 
     def speak(self, view: View) -> Statement:
         scores, story = self.scores(view), None
         if not self.story and self.rng.random() < 0.6:
             story = self.make_up_story(view)
-        elif self._mind and self.story not in (None, view.night) and guilty(view.night):
+        elif self.story not in (None, view.night) and guilty(view.night):
             is_safe = self._mind.chance_of_wolf_team(view) < COMES_CLEAN_BELOW
             story = view.night if is_safe else None
         target, opinions = self.favourite(view, scores), []

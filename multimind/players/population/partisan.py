@@ -3,8 +3,7 @@
 import numpy as np
 
 from multimind.game import Act, Action, Report, Statement, View
-from multimind.players.population.stranger import Stranger, is_last_round, seen_by_night, stances
-from multimind.players.signs import claims
+from multimind.players.population.stranger import Stranger, is_last_round, seen_by_night
 
 STEPS = 3  # of friends' friends
 
@@ -17,12 +16,10 @@ class PartisanPlayer(Stranger):
     """
 
     def liking(self, view: View) -> np.ndarray:
-        n, me, claimed = len(view.players), view.seat, claims(view)
-        ties = np.zeros((n, n))
-        for statement, stance in zip(view.statements, stances(view), strict=True):
-            ties[statement.speaker] -= stance
+        n, me, notes = len(view.players), view.seat, self.notes(view)
+        claimed, ties = notes.claims, notes.defences - notes.attacks
         for seat, role in enumerate(claimed):
-            if role and view.deck.count(role) == 1:  # two who claim one card are rivals
+            if role and view.deck.count(role) == 1:  # two who claim one card are at odds
                 ties[seat] -= [other != seat and claimed[other] is role for other in range(n)]
         ties = np.tanh(ties + ties.T / 2)
         first = ties[me] - 2 * seen_by_night(view)
@@ -47,9 +44,7 @@ class PartisanPlayer(Stranger):
 
     def vote(self, view: View) -> int:
         """For the player whom its friends last accused, or else its own worst enemy."""
-        liking, last = self.liking(view), {}
-        for statement, stance in zip(view.statements, stances(view), strict=True):
-            if stance.max() > 0 and statement.speaker != view.seat:
-                last[statement.speaker] = stance.clip(0)
-        bloc = sum(accused for seat, accused in last.items() if liking[seat] > 0)
+        liking = self.liking(view)
+        friends = [seat for seat in view.others if liking[seat] > 0]
+        bloc = self.notes(view).last_attack[friends].sum(0)
         return self.favourite(view, bloc - liking / 2, 0.6 * self.traits.noise)

@@ -5,8 +5,8 @@ from collections import Counter
 import numpy as np
 
 from multimind.game import Act, Action, Report, Role, Statement, View
-from multimind.players.population.stranger import Stranger, is_last_round, seen_by_night, stances
-from multimind.players.signs import claim_in, guilty, holdings
+from multimind.players.population.stranger import Stranger, is_last_round, seen_by_night
+from multimind.players.signs import guilty, holdings
 
 
 class SleuthPlayer(Stranger):
@@ -18,12 +18,7 @@ class SleuthPlayer(Stranger):
 
     def accepted(self, view: View) -> tuple[dict[int, Report], list[int]]:
         """The stories that it believes, its own night first, and the players whose story broke."""
-        told: dict[int, Report] = {}
-        for said in view.statements:
-            role = claim_in(said)
-            is_news = role and (said.report or said.speaker not in told)
-            if role and is_news and said.speaker != view.seat:
-                told[said.speaker] = said.report or Report(role)
+        told = {s: story for s, story in self.notes(view).stories.items() if s != view.seat}
         believed, broken = {view.seat: view.night}, []
         for seat, story in told.items():
             if _fit(believed | {seat: story}, view.deck):
@@ -35,7 +30,7 @@ class SleuthPlayer(Stranger):
     def case(self, view: View) -> np.ndarray:
         """[seat]: the strength of its case that this player now holds a Werewolf card."""
         believed, broken = self.accepted(view)
-        dealt, backed = _dealt(believed), (stances(view) < 0).sum(0)
+        dealt, backed = _dealt(believed), self.notes(view).defences.sum(0)
         doubt = np.zeros(len(view.players))
         for seat in range(len(doubt)):
             if Role.WEREWOLF in dealt.get(seat, ()):
@@ -50,7 +45,7 @@ class SleuthPlayer(Stranger):
 
     def target(self, view: View) -> tuple[int, bool]:
         """Whom it wants dead, and whether it has a case. As a Werewolf, it wants a villager."""
-        case, crowd = self.case(view), stances(view).clip(0).sum(0)
+        case, crowd = self.case(view), self.notes(view).attacks.sum(0)
         if case[view.seat] >= 3 or (view.card is Role.MINION and guilty(view.night)):
             return self.favourite(view, crowd - 10 * (case >= 3) + seen_by_night(view)), True
         case[view.seat] = 0

@@ -7,9 +7,7 @@ import numpy as np
 
 from multimind.actor import voice
 from multimind.game import (
-    ACCUSATIONS,
     Act,
-    Action,
     InputError,
     NightMove,
     Report,
@@ -17,6 +15,7 @@ from multimind.game import (
     Statement,
     View,
 )
+from multimind.players.notes import Notes
 from multimind.players.player import EMOTIONS, any_move_but_pass, pick
 from multimind.players.signs import guilty
 from multimind.players.stories import invent, story_acts, village_cards
@@ -34,7 +33,7 @@ class Traits(NamedTuple):
 
 
 class Stranger:
-    """It is not yet a player: a family adds how it speaks and votes.
+    """The base of the four families. A subclass adds `speak` and `vote`.
 
     A trait that is not given is drawn anew, evenly from 0 to 1, for each seat of each game.
     """
@@ -56,8 +55,14 @@ class Stranger:
         self.rng, self.vote_lot, own = rng, rng.random(), rng.spawn(1)[0]
         drawn = own.random(len(given)).tolist()
         self.traits = Traits(*(d if g == DRAWN else g for g, d in zip(given, drawn, strict=True)))
-        self._whims, self._lie_lot = own.gumbel(size=10), own.random()
+        self._gumbel_noise, self._lie_lot = own.gumbel(size=10), own.random()
         self.story: Report | None = None
+        self._notes: Notes | None = None
+
+    def notes(self, view: View) -> Notes:
+        """The talk so far, summed up."""
+        self._notes = Notes.after(view, self._notes)
+        return self._notes
 
     def night(self, view: View) -> NightMove:
         return any_move_but_pass(view, self.rng)
@@ -83,18 +88,8 @@ class Stranger:
 
     def favourite(self, view: View, scores: np.ndarray, temperature: float = 0.0) -> int:
         """The other player with the best score, or a draw from their softmax at a temperature."""
-        shaken = scores + max(temperature, 1e-6) * self._whims[: len(scores)]
+        shaken = scores + max(temperature, 1e-6) * self._gumbel_noise[: len(scores)]
         return max(view.others, key=lambda seat: shaken[seat])
-
-
-def stances(view: View) -> np.ndarray:
-    """[statement, target]: 1 where it accuses that player, and -1 where it supports them."""
-    found = np.zeros((len(view.statements), len(view.players)))
-    for row, statement in zip(found, view.statements, strict=True):
-        for action, target in statement.acts or ():
-            if target != statement.speaker and action in (*ACCUSATIONS, Action.SUPPORT):
-                row[target] = 1 if action in ACCUSATIONS else -1
-    return found
 
 
 def seen_by_night(view: View) -> np.ndarray:

@@ -7,7 +7,7 @@ import numpy as np
 from multimind.game import ACCUSATIONS, Action, Role, Statement
 
 TURNS = 3  # of each player, the latest
-MANNERS = (
+BEHAVIOURS = (
     "spoke",
     "first turn",
     "later turn",
@@ -28,14 +28,15 @@ MANNERS = (
     "supports a silent one",
     "returns support",
 )
-TIMES_ACCUSED, TIMES_SUPPORTED, TOLD_FIRST, PLACE, HISTORY = range(5)
+HISTORY = 4  # features
+TIMES_ACCUSED, TIMES_SUPPORTED, TOLD_FIRST, PLACE = range(HISTORY)
 COUNTS_AS = dict.fromkeys(ACCUSATIONS, TIMES_ACCUSED) | {Action.SUPPORT: TIMES_SUPPORTED}
 ONCE = 0.5  # what one act adds to a count
 
 
-def manners(talk: Sequence[Statement], n_players: int) -> np.ndarray:
-    """[player, turn, MANNERS]: what each player did in its latest turns, and in what situation."""
-    found = np.zeros((n_players, TURNS, len(MANNERS)), np.float32)
+def behaviour(talk: Sequence[Statement], n_players: int) -> np.ndarray:
+    """[player, turn, BEHAVIOURS]: what each player did in its latest turns, and after what."""
+    found = np.zeros((n_players, TURNS, len(BEHAVIOURS)), np.float32)
     accused: list[set[int]] = [set() for _ in range(n_players)]  # by each, at its last turn
     supported: list[set[int]] = [set() for _ in range(n_players)]
     stories: dict[int, Role] = {}

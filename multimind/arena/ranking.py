@@ -5,11 +5,9 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from multimind.arena.rows import seat_rows, seats_of
+from multimind.arena.rates import wilson
+from multimind.arena.rows import seats_of
 from multimind.game import GameRecord
-from multimind.rates import rate_interval, wilson
-
-__all__ = ["fallback_warning", "rate_interval", "seat_rows", "standings"]
 
 MANY_FALLBACKS = 0.2  # a game, in which a seat makes four or five moves
 STANDINGS = ["seats", "wins", "win_rate", "low", "high", "votes_received", "fallbacks"]

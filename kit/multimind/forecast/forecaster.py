@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from multimind.forecast.counts import FEATURES, pair_features
+from multimind.forecast.logit import logit_forecast
 
 from multimind.formats import read_arrays
 from multimind.game import Act, GameRecord, InputError, Statement, vote_forecast
-from multimind.reasoner.beliefs import belief_model, is_insider
+from multimind.reasoner.beliefs import belief_model, reads_night
 from multimind.reasoner.checkpoint import checkpoint_path, load_model, write_tensors
-from multimind.reasoner.tally import FEATURES, logit_forecast, pair_features
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +68,7 @@ def transformer_forecast(
     spoke = dict.fromkeys(statement.speaker for statement in statements)
     order = [*spoke, *sorted(set(range(n)) - set(spoke), key=lambda s: players[s].casefold())]
     seat = np.argsort(order)
-    if is_insider(model := belief_model(model)):
+    if reads_night(model := belief_model(model)):
         raise InputError("an insider model reads a seat's own night, and a forecast may not")
     talk = [_renumber(statement, seat.tolist(), sort=True) for statement in statements]
     rotations = [np.roll(range(n), -k).tolist() for k in range(n)]

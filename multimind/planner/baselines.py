@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from multimind.game import InputError
+from multimind.planner.decision import Decision, Node
 from multimind.planner.mcts import roll_out
-from multimind.planner.tree import Decision, Node, Tree
+from multimind.planner.tree import Tree
 
 MOST_ENUMERATED = 50_000_000
 CHUNK = 1024

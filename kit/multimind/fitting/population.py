@@ -1,4 +1,4 @@
-"""The ToMnet's lessons: games at many tables of strangers, as one seat saw them."""
+"""The ToMnet's examples: games at many tables of strangers, as one seat saw them."""
 
 import re
 from collections.abc import Sequence
@@ -7,22 +7,21 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from multimind.fitting.seat_examples import SeatExamples, joined, seat_examples
 from threadpoolctl import threadpool_limits
 from tqdm.auto import tqdm
 
-from multimind.arena.table import Table, play_until
+from multimind.arena.processes import process_pool
+from multimind.arena.table import Table
 from multimind.formats import replacing
-from multimind.game import Act, Action, InputError, Report, Role, Statement, View
-from multimind.players import Kind, Mind, player
+from multimind.game import Act, Action, InputError, Report, Statement, View
+from multimind.players import Kind, Mind, make_player, player
 from multimind.players.actors import stances_after
 from multimind.players.bayes import bayes_vote, plain_speech
-from multimind.players.encounter import tomnet_tables
 from multimind.players.player import pick
 from multimind.players.population import FAMILIES
 from multimind.players.population.hybrid import QUIRKS
 from multimind.players.stories import every_story, story_acts
-from multimind.processes import process_pool
-from multimind.reasoner.manners import manners
 
 # `bayes` comes up more often, since it is the hardest to foresee.
 POPULATION = ("bayes", "bayes", "bayes:noise=0.3", "cloned", *FAMILIES)
@@ -102,19 +101,8 @@ class Prober(Mind):
         return pick(every_story(view) or [view.night], self.rng) if lies else view.night
 
 
-class Encounters(NamedTuple):
-    """What one seat saw at some point of a day, how that day ended, and whom it was facing."""
-
-    tables: np.ndarray  # [lesson, n, n, FEATURES + HISTORY]
-    manners: np.ndarray  # [lesson, n, TURNS, MANNERS]
-    werewolves: np.ndarray  # [lesson, n]
-    votes: np.ndarray  # [lesson, n]
-    families: np.ndarray  # [lesson, n]: names, and "" for the seat itself
-    games: np.ndarray  # [lesson]: a number for each game
-
-
 def gather(learner: Kind, tables: Sequence[Lineup], folder: Path, workers: int = 1) -> list[Path]:
-    """A file of lessons for each line-up. Those already in the folder are not played again."""
+    """A file of examples for each line-up. Those already in the folder are not played again."""
     files = [folder / f"{lineup.seed}.npz" for lineup in tables]
     todo = [lineup for lineup, file in zip(tables, files, strict=True) if not file.exists()]
     with process_pool(workers) as pool:
@@ -125,33 +113,27 @@ def gather(learner: Kind, tables: Sequence[Lineup], folder: Path, workers: int =
     return files
 
 
-def read_encounters(file: Path) -> Encounters:
+def read_examples(file: Path) -> SeatExamples:
     with np.load(file) as arrays:
-        return Encounters(**arrays)
+        return SeatExamples(*arrays.values())
 
 
-def encounters(learner: Kind, lineup: Lineup, games: int = GAMES) -> Encounters:
-    """A lesson after each of the learner's turns, and one when the talk ends."""
-    table, rows = Table([learner, *lineup.opponents], lineup.seed), []
-    n = table.size
-    for number in range(games):
-        (game, players, _), seat, seen = table.deal(number), number % n, []
-        if not isinstance(mind := players[seat], Mind):
-            raise InputError("the learner has to keep a posterior: build it on Mind")
-        for heard in (*range(seat + 1, table.rounds * n + 1, n), table.rounds * n):
-            play_until(game, players, heard)
-            view = game.view(seat)
-            [shown] = tomnet_tables(mind, view, [view.statements])
-            seen.append((shown.astype(np.float16), manners(view.statements, n).astype(np.int8)))
-        wolves = [card is Role.WEREWOLF for card in game.cards]
-        votes = [seat if s == seat else each.vote(game.view(s)) for s, each in enumerate(players)]
-        families = np.roll(["", *lineup.families], seat)
-        rows += [(*each, wolves, votes, families, lineup.seed * games + number) for each in seen]
-    return Encounters(*map(np.array, zip(*rows, strict=True)))
+def lineup_examples(learner: Kind, lineup: Lineup, games: int = GAMES) -> SeatExamples:
+    """The learner's examples from so many games with these opponents."""
+    mind = make_player(learner, np.random.default_rng(0))
+    if not isinstance(mind, Mind):
+        raise InputError("the learner has to keep a posterior: build it on Mind")
+    table = Table([learner, *lineup.opponents], lineup.seed)
+    return joined(
+        [
+            seat_examples(table.play(k), k % table.size, mind, lineup.seed * games + k)
+            for k in range(games)
+        ]
+    )
 
 
 def _write(learner: Kind, folder: Path, lineup: Lineup) -> None:
     with threadpool_limits(1):
-        lessons = encounters(learner, lineup)
+        examples = lineup_examples(learner, lineup)
     with replacing(folder / f"{lineup.seed}.npz") as path, path.open("wb") as file:
-        np.savez_compressed(file, **lessons._asdict())
+        np.savez_compressed(file, **examples._asdict())

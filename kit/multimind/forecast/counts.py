@@ -1,11 +1,10 @@
-"""Our extension: counts of who said what about whom, and a conditional logit on them."""
+"""Counts of who said what about whom, which `Forecaster` weighs beside a Transformer."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from multimind.game import Action, Role, Statement
-from multimind.reasoner.layers import softmax
 
 EVENTS = (
     "called werewolf",
@@ -76,32 +75,3 @@ def pair_features(statements: Sequence[Statement], n: int) -> np.ndarray:
         n * turns / max(turns.sum(), 1),
     ]
     return np.dstack([*counts, *(np.broadcast_to(feature, (n, n)) for feature in rest)])
-
-
-def logit_forecast(features: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """[voter, target]: a softmax, over the other players, of the weighted features."""
-    return softmax(features @ weights - 1e4 * np.eye(len(features)))
-
-
-def fit_logit(
-    games: Sequence[tuple[np.ndarray, Sequence[tuple[int, int]]]], penalty: float = 0.0
-) -> np.ndarray:
-    """Weights that fit each game's (features, votes), with a ridge `penalty` on the mean loss."""
-    from scipy.optimize import minimize  # slow to import, and no player needs it
-    from scipy.special import log_softmax
-
-    votes = [(x[voter], voter, target) for x, cast in games for voter, target in cast]
-    seats = max(len(row) for row, _, _ in votes)
-    x = np.zeros((len(votes), seats, votes[0][0].shape[-1]))
-    barred = np.full((len(votes), seats), -1e4)
-    for k, (row, voter, _) in enumerate(votes):
-        x[k, : len(row)], barred[k, : len(row)] = row, -1e4 * np.eye(len(row))[voter]
-    chosen = np.eye(seats)[[target for _, _, target in votes]]
-
-    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        log_chances = log_softmax(x @ weights + barred, -1)
-        slope = np.einsum("vs,vsf->f", np.exp(log_chances) - chosen, x) / len(x)
-        value = -(log_chances * chosen).sum() / len(x) + penalty * weights @ weights / 2
-        return value, slope + penalty * weights
-
-    return minimize(loss, np.zeros(x.shape[-1]), jac=True, method="L-BFGS-B").x
