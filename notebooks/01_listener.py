@@ -43,7 +43,7 @@ from multimind.exercises import check
 
 from multimind.arena import Table, play_games
 from multimind.game import NAMES, Report, Role, Statement, default_deck
-from multimind.players import Listener, all_worlds
+from multimind.players import Listener, Rate, TalkModel, all_worlds, onlooker
 
 use_style()
 
@@ -226,6 +226,20 @@ figure(
 )
 
 # %% [markdown]
+# ## Another theory of talk
+#
+# The full listener keeps its theory in a `TalkModel`, which is only a few rates. Any player that
+# keeps a posterior takes another one, as in `player("bayes", listener=doubtful)`. Here is what three
+# onlookers make of Ann, once she and Bo have both claimed the Seer.
+
+# %%
+doubtful = TalkModel(lies=Rate(innocent=0.5, guilty=0.85))
+for name, theory in {"usual": "bayes", "doubtful": doubtful, "deaf": "deaf"}.items():
+    print(f"{name}: {onlooker(talk[:2], listener=theory).werewolves()[0]:.2f}")
+
+# %% [markdown]
+# If the innocent lie too, then catching a lie says less about who is a Werewolf.
+#
 # ## The answer
 
 # %% jupyter={"source_hidden": true} tags=["remove-input"]

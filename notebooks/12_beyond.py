@@ -288,7 +288,7 @@ diagram(
 )
 
 # %% [markdown]
-# - The **character net** reads each opponent's manners, turn by turn: whether it told a story at
+# - The **character net** reads each opponent's behaviour, turn by turn: whether it told a story at
 #   once, gave details, hit back, or joined an attack.
 # - The insider forecasts the votes as before, with each voter's character added to every layer. It
 #   ends in an **ensemble** of four small heads, each trained on its own half of the games.
@@ -535,7 +535,7 @@ among `partisan`, and its mean was about a point higher.
 # ## What each step adds
 #
 # These arms play fewer deals, with each family left out, at five seats. *The population* is the
-# ToMnet before it practises, and shown nobody's manners. *Inferring* adds the characters and the
+# ToMnet before it practises, and shown nobody's behaviour. *Inferring* adds the characters and the
 # correction of the cards. The last row is a side branch: the agent leaves `bayes`'s script only
 # where all four heads agree that this pays.
 

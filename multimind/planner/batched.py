@@ -1,6 +1,10 @@
 """The search of `mcts.py`, scoring many leaves at once. With a batch of 1 the two are the same."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import chain
 from math import log, sqrt
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -40,24 +44,22 @@ class Branch:
         return children[best]
 
 
-class BufferedGenerator:
-    """A generator's `random()`, drawn many at a time, which is faster."""
+@contextmanager
+def buffered(rng: np.random.Generator) -> Iterator[Any]:
+    """A generator whose `random()` is drawn in bulk. `rng` ends as after single draws."""
+    state, block = rng.bit_generator.state, iter(list[float]())
 
-    def __init__(self, rng: np.random.Generator) -> None:
-        self._rng, self._state = rng, rng.bit_generator.state
-        self._unused: list[float] = []
+    def blocks() -> Iterator[Iterator[float]]:
+        nonlocal state, block
+        while True:
+            state = rng.bit_generator.state
+            block = iter(rng.random(BULK).tolist())
+            yield block
 
-    def random(self) -> float:
-        if not self._unused:
-            self._state = self._rng.bit_generator.state
-            self._unused = self._rng.random(BULK)[::-1].tolist()
-        return self._unused.pop()
-
-    def close(self) -> None:
-        """Leave the generator where single draws would have."""
-        if self._unused:
-            self._rng.bit_generator.state = self._state
-            self._rng.random(BULK - len(self._unused))
+    yield SimpleNamespace(random=chain.from_iterable(blocks()).__next__)
+    if unused := len(list(block)):
+        rng.bit_generator.state = state
+        rng.random(BULK - unused)
 
 
 def batched_mcts(
@@ -72,7 +74,6 @@ def batched_mcts(
     problem, stems = tree.problem, tree.problem.stems
     root = Branch(stems[0])
     root.untried, root.children, root.visits = rng.permutation(len(stems)).tolist(), [], 0
-    draws: Any = BufferedGenerator(rng)
 
     def select_and_expand() -> list[Branch]:
         path = [branch := root]
@@ -97,15 +98,16 @@ def batched_mcts(
         branch.visits += 1
         return path
 
-    while tree.left:
-        paths = [select_and_expand() for _ in range(min(batch, tree.left))]
-        leaves = [path[-1] for path in paths]
-        ends = [
-            leaf.node if leaf.stopped else roll_out(leaf.node, problem, draws) for leaf in leaves
-        ]
-        for path, reward in zip(paths, tree.score(ends), strict=True):
-            for branch in path:
-                branch.returns += 1
-                branch.total += reward
-                branch.statistics = None
-    draws.close()
+    with buffered(rng) as draws:
+        while tree.left:
+            paths = [select_and_expand() for _ in range(min(batch, tree.left))]
+            leaves = [path[-1] for path in paths]
+            ends = [
+                leaf.node if leaf.stopped else roll_out(leaf.node, problem, draws)
+                for leaf in leaves
+            ]
+            for path, reward in zip(paths, tree.score(ends), strict=True):
+                for branch in path:
+                    branch.returns += 1
+                    branch.total += reward
+                    branch.statistics = None

@@ -4,7 +4,7 @@ import inspect
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
@@ -98,7 +98,9 @@ def recipe(spec: Kind) -> Recipe:
     """A kind with its files loaded, so that a later edit to them does not change it."""
     if isinstance(spec, Recipe):
         return spec
-    return _parse(spec) if isinstance(spec, str) else Recipe(kind_name(spec), spec, {})
+    if not isinstance(spec, str):
+        return Recipe(kind_name(spec), spec, {})
+    return _plain_recipe(spec) if spec in KINDS else _parse(spec)
 
 
 def kind_name(spec: Kind) -> str:
@@ -161,6 +163,11 @@ def _parse(spec: str) -> Recipe:
         if name in ("reasoner", "checkpoint") and kind.lower() in KINDS and names_own_part(value):
             options[name] = belief_model(value)
     return _with_listener(Recipe(spec, build, options))
+
+
+@cache
+def _plain_recipe(kind: str) -> Recipe:
+    return _parse(kind)
 
 
 def _with_listener(found: Recipe) -> Recipe:

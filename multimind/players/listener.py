@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from copy import copy, deepcopy
 
 import numpy as np
 
@@ -10,6 +11,8 @@ from multimind.players.emotions import TELLS, expression_chances
 from multimind.players.stories import is_news, village_cards
 from multimind.players.talk_model import Rate, TalkModel
 from multimind.players.worlds import CODE, Worlds
+
+_SHARED = set("worlds deck seat tell talk_model stories _turns _acts _heard".split())
 
 
 class Listener:
@@ -38,6 +41,13 @@ class Listener:
         self._turns = dict.fromkeys(self.stories, 0)
         self._acts: frozenset[tuple[int, Act]] = frozenset()
         self._heard = 0
+
+    def __deepcopy__(self, memo: dict) -> "Listener":
+        """Share the state that is never changed in place, and copy whatever a subclass adds."""
+        twin = copy(self)
+        for name in vars(self).keys() - _SHARED:
+            setattr(twin, name, deepcopy(getattr(self, name), memo))
+        return twin
 
     def catch_up(self, statements: Sequence[Statement]) -> "Listener":
         """Hear the statements, from the start of the day, that have not been heard yet."""
@@ -84,12 +94,13 @@ class Listener:
     def _hear(self, statement: Statement) -> None:
         speaker, turn = statement.speaker, self._turns[statement.speaker]
         self._turns = self._turns | {speaker: turn + 1}
-        stories = [statement.report] if statement.report else []
+        report = statement.report
+        stories = [report] if report else []
         likelihoods = []
         for act in statement.acts or ():
             if act.target == speaker:
-                if act.action.role:
-                    stories.append(Report(act.action.role))
+                if (role := act.action.role) and not (report and report.role is role):
+                    stories.append(Report(role))
             elif speaker != self.seat and (speaker, act) not in self._acts:
                 self._acts |= {(speaker, act)}  # saying it again is no new evidence
                 likelihoods.append(self.act_likelihood(speaker, act))
@@ -120,9 +131,10 @@ class Listener:
 
     def _note_story(self, speaker: int, story: Report) -> list[np.ndarray]:
         """Add a story to the speaker's others, and return the likelihoods that it brings."""
-        told, bare, model = self.stories[speaker], Report(story.role), self.talk_model
+        told, model = self.stories[speaker], self.talk_model
         if not is_news(story, told):
             return []
+        bare = Report(story.role)
         adds_details = told[-1:] == (bare,)
         earlier = told[:-1] if adds_details else told
         self.stories = self.stories | {speaker: (*earlier, story)}

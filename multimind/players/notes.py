@@ -11,13 +11,13 @@ def claim_in(statement: Statement) -> Role | None:
     return statement.report.role if statement.report else next(filter(None, own), None)
 
 
-def stance(statement: Statement, n_players: int) -> np.ndarray:
-    """[target]: 1 where the statement accuses that player, and -1 where it supports them."""
-    row = np.zeros(n_players)
-    for action, target in statement.acts or ():
-        if target != statement.speaker and (action in ACCUSATIONS or action is Action.SUPPORT):
-            row[target] = 1 if action in ACCUSATIONS else -1
-    return row
+def stances(statement: Statement) -> dict[int, int]:
+    """For each other player whom a statement takes a side on: 1 to accuse, and -1 to support."""
+    return {
+        target: 1 if action in ACCUSATIONS else -1
+        for action, target in statement.acts or ()
+        if target != statement.speaker and (action in ACCUSATIONS or action is Action.SUPPORT)
+    }
 
 
 class Notes:
@@ -32,7 +32,7 @@ class Notes:
         self.spoken = np.zeros(n, bool)
         self.accused, self.supported = np.zeros((2, n, n), bool)  # in any act
         self.attacks, self.defences = np.zeros((2, n, n))  # how many statements had that stance
-        self.last_attack = np.zeros((n, n))
+        self.last_attacked: list[list[int]] = [[] for _ in range(n)]
 
     def hear(self, statement: Statement) -> None:
         speaker, report = statement.speaker, statement.report
@@ -47,11 +47,14 @@ class Notes:
                 self.accused[speaker, target] = True
             elif target != speaker and action is Action.SUPPORT:
                 self.supported[speaker, target] = True
-        row = stance(statement, len(self.claims))
-        self.attacks[speaker] += row > 0
-        self.defences[speaker] += row < 0
-        if row.max() > 0:
-            self.last_attack[speaker] = row > 0
+        attacked = []
+        for target, side in stances(statement).items():
+            if side > 0:
+                self.attacks[speaker, target] += 1
+                attacked.append(target)
+            else:
+                self.defences[speaker, target] += 1
+        self.last_attacked[speaker] = attacked or self.last_attacked[speaker]
 
     @classmethod
     def after(cls, view: View, earlier: "Notes | None" = None) -> "Notes":

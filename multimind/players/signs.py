@@ -50,7 +50,7 @@ def signs(view: View, notes: Notes | None = None) -> np.ndarray:
     accused, supported = notes.accused, notes.supported
     stories = {seat: story for seat, story in notes.detailed.items() if story.role is not view.card}
     stories[me] = view.night
-    heat, favour = (np.delete(said, me, 0).sum(0) * 4 / (n - 1) for said in (accused, supported))
+    heat, favour = ((said.sum(0) - said[me]) * 4 / (n - 1) for said in (accused, supported))
     cards = np.column_stack([_card_signs(view, stories, [*notes.claims]), heat])
     spoke_last = np.arange(n) == (view.statements[-1].speaker if view.statements else -1)
     own = [favour, accused[:, me], accused[me], supported[me], spoke_last]

@@ -25,7 +25,7 @@ def story_acts(story: Report, speaker: int) -> list[Act]:
 
 def is_news(story: Report, told: Sequence[Report]) -> bool:
     """Whether a story adds to those told before. "I am the Seer" may only repeat one of them."""
-    if story != Report(story.role):
+    if not told or story.seats is not None or story.seen:
         return story not in told
     claimed = [old.role for old in told]
     held = [card for old in told if old.role in (Role.ROBBER, Role.INSOMNIAC) for card in old.seen]

@@ -35,9 +35,6 @@ class Worlds:
     def __len__(self) -> int:
         return len(self.prior)
 
-    def __deepcopy__(self, memo: dict) -> "Worlds":
-        return self  # all the listeners who saw one night share them
-
     def where(self, keep: np.ndarray) -> "Worlds":
         names = ("prior", "dealt", "centre", "final", "robbed", "swapped")
         kept = {name: np.ascontiguousarray(getattr(self, name)[..., keep]) for name in names}

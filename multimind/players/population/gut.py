@@ -3,7 +3,7 @@
 import numpy as np
 
 from multimind.game import Act, Action, Role, Statement, View
-from multimind.players.notes import claim_in, stance
+from multimind.players.notes import claim_in, stances
 from multimind.players.population.stranger import Stranger, Traits, is_last_round, seen_by_night
 
 FADE = 0.7  # of an impression, over one round of talk
@@ -27,7 +27,9 @@ class Impressions:
 
     def _hear(self, statement: Statement, view: View) -> None:
         bad, speaker, claimed = self.bad, statement.speaker, self.claimed
-        sides = stance(statement, len(view.players))
+        sides = np.zeros(len(view.players))
+        for target, side in stances(statement).items():
+            sides[target] = side
         if role := claim_in(statement):
             bad[speaker] += 2 * (role is Role.WEREWOLF) + (claimed.get(speaker, role) != role)
             bad[speaker] += role is view.card and view.deck.count(role) == 1
@@ -56,7 +58,7 @@ class GutPlayer(Stranger):
 
     def speak(self, view: View) -> Statement:
         bad, n = self.impressions(view), len(view.players)
-        attackers = [s.speaker for s in view.statements[-n:] if stance(s, n)[view.seat] > 0]
+        attackers = [s.speaker for s in view.statements[-n:] if stances(s).get(view.seat) == 1]
         # It says what it is only when pressed, or when the mood takes it.
         claims = not self.story and (attackers or is_last_round(view) or self.rng.random() < 0.4)
         worst, best = self.favourite(view, bad), self.favourite(view, -bad)

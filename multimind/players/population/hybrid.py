@@ -7,7 +7,7 @@ import numpy as np
 
 from multimind.actor import voice
 from multimind.game import ACCUSATIONS, InputError, NightMove, Report, Statement, View
-from multimind.players.kinds import defaults, make_player, player, recipe
+from multimind.players.kinds import Kind, defaults, make_player, player, recipe
 from multimind.players.player import random_statement
 from multimind.players.stories import story_acts
 
@@ -44,13 +44,8 @@ class HybridPlayer:
                 raise InputError(f"{name} is a chance from 0 to 1, not {chance}")
         self.rng, self.vote_lot = rng, rng.random()
         kinds = (stories, opinions, votes)
-        listening = [kind for kind in kinds if "listener" in defaults(recipe(kind).build)]
-        if listener != "bayes" and not listening:
-            raise InputError(f"none of {', '.join(kinds)} has a listener")
-        parts = {}
-        for kind in kinds:
-            options = {"listener": listener} if listener != "bayes" and kind in listening else {}
-            parts[kind] = make_player(player(kind, **options), *rng.spawn(1))
+        listening = {} if listener == "bayes" else _with_listener(kinds, listener)
+        parts = {kind: make_player(listening.get(kind, kind), *rng.spawn(1)) for kind in kinds}
         self.teller, self.judge, self.voter = parts[stories], parts[opinions], parts[votes]
         self.story: Report | None = None
         self._is_told, self._accused = True, list[int]()
@@ -88,3 +83,10 @@ class HybridPlayer:
 
     def _is(self, quirk: str) -> bool:
         return self.rng.random() < self.quirks[quirk]
+
+
+def _with_listener(kinds: tuple[str, ...], listener: Any) -> dict[str, Kind]:
+    """Those of the kinds that have a listener, each with this one."""
+    if not (able := [kind for kind in kinds if "listener" in defaults(recipe(kind).build)]):
+        raise InputError(f"none of {', '.join(kinds)} has a listener")
+    return {kind: player(kind, listener=listener) for kind in able}

@@ -10,7 +10,7 @@ from multimind.formats import read_json
 from multimind.game import Act, Action, Statement, View
 from multimind.paths import MODELS
 from multimind.players.mind import COMES_CLEAN_BELOW, Mind
-from multimind.players.notes import Notes, stance
+from multimind.players.notes import Notes, stances
 from multimind.players.population.stranger import DRAWN, Stranger, is_last_round, seen_by_night
 from multimind.players.signs import guilty
 
@@ -27,8 +27,8 @@ def evidence(mind: Mind, view: View, notes: Notes | None = None) -> np.ndarray:
     n, me, notes = len(view.players), view.seat, Notes.after(view, notes)
     others = view.others  # its own words are what it has to explain
     accused_me, silent = notes.attacks[:, me] > 0, [role is None for role in notes.claims]
-    recent = [stance(said, n) > 0 for said in view.statements[-n:] if said.speaker != me]
-    lately = np.reshape(recent, (-1, n)).sum(0)
+    recent = [stances(said) for said in view.statements[-n:] if said.speaker != me]
+    lately = np.array([sum(sides.get(seat) == 1 for sides in recent) for seat in range(n)])
     crowd = [notes.attacks[others].sum(0), lately, notes.defences[others].sum(0)]
     columns = [mind.gains_from_deaths(view), mind.listener(view).werewolves()]
     columns += [seen_by_night(view), np.array(silent), accused_me]

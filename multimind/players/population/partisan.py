@@ -45,6 +45,8 @@ class PartisanPlayer(Stranger):
     def vote(self, view: View) -> int:
         """For the player whom its friends last accused, or else its own worst enemy."""
         liking = self.liking(view)
-        friends = [seat for seat in view.others if liking[seat] > 0]
-        bloc = self.notes(view).last_attack[friends].sum(0)
+        bloc = np.zeros(len(liking))
+        for seat in view.others:
+            if liking[seat] > 0:
+                bloc[self.notes(view).last_attacked[seat]] += 1
         return self.favourite(view, bloc - liking / 2, 0.6 * self.traits.noise)
