@@ -45,6 +45,7 @@ project:
         - file: notebooks/14_replication.ipynb
         - file: notebooks/15_agent.ipynb
         - file: notebooks/16_compare.ipynb
+        - file: notebooks/17_ceiling.ipynb
     - title: Back matter
       children:
         - file: notebooks/teaching.md

@@ -17,7 +17,7 @@ from multimind.players.winning import WinPlayer
 _TRAITS = ":lies=-1:credulity=-1:conformity=-1:noise=-1"
 _PLANS = ":reasoner=transformer:depth=3:device=auto"
 _PAPER = f"{_PLANS}:actor=advised:search=mcts:budget=500:objective=suspicion:emotions=both"
-_AGENT = ":checkpoint=auto:tell=0:reads=true:shows=true:listener=bayes"
+_AGENT = ":checkpoint=auto:tell=0:reads=true:shows=true:listener=bayes:consistent=false"
 _LLM = ":temperature=1:max_tokens=600:tries=3:perceiver=rules"
 # The defaults of format 2. Never change these.
 DEFAULTS = {

@@ -67,6 +67,7 @@ smoke:
   replication: {budget: 30, llm_reasoner_budget: 2, large_budget: 40}
   agent: {n_games: 20, class_games: 5, gru_games: 20, gru_epochs: 1}
   compare: {n_games: 10}
+  ceiling: {games: 6, budget: 10, positions: 8, workers: 1}
 
 # The paper's experiment, on the model that `-p llm_model NAME` names. It says its cost first.
 paper:

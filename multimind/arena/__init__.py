@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from multimind.arena.cost import Cost, estimate, rehearse
+from multimind.arena.oracle import OracleTable
 from multimind.arena.promises import promise, true_suspicion
 from multimind.arena.rates import rate_interval
 from multimind.arena.table import Table, play_out, play_until, table_size
@@ -31,6 +32,7 @@ __getattr__ = lazy_names(
 
 __all__ = [
     "Cost",
+    "OracleTable",
     "Table",
     "announce",
     "arm_row",

@@ -16,6 +16,7 @@ class Cache(Protocol):
     """A model that has heard the talk, and can go on from there a token at a time.
 
     A token is (speaker, action, target, face, tone), in the enums' order, with -1 for missing.
+    A cache whose model is blind to the order of acts may say so, with `ordered = False`.
     """
 
     root: Any  # the state after the talk

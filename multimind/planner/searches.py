@@ -45,6 +45,7 @@ def decision_after(
     if hasattr(model, "attention_cache"):  # it offers a faster way to be asked
         depth = choices.get("depth", Decision.depth)
         cache = model.attention_cache(talk, opening, n_players, depth)
+        choices["ordered"] = choices.get("ordered", True) and getattr(cache, "ordered", True)
         return Decision(belief=cache.belief, cache=cache, **choices)
     return Decision(belief=model.beliefs([list(talk)], n_players)[0], **choices)
 

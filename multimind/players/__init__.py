@@ -3,6 +3,7 @@
 from multimind.players.actors import ACTORS, Draft
 from multimind.players.agent import Agent
 from multimind.players.bayes import BayesPlayer, SilentPlayer
+from multimind.players.bayesian_models import Onlooker
 from multimind.players.kinds import KINDS, Kind, kind_name, make_player, player
 from multimind.players.listener import Listener
 from multimind.players.listening import onlooker
@@ -22,6 +23,7 @@ __all__ = [
     "Kind",
     "Listener",
     "Mind",
+    "Onlooker",
     "Player",
     "RandomPlayer",
     "Rate",

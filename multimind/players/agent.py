@@ -10,6 +10,7 @@ from multimind.errors import InputError, one_of
 from multimind.game import Statement, View
 from multimind.planner import SEARCHES, Decision, Objective, Search, Tree, decision_after, plan
 from multimind.players.actors import ACTORS, Actor
+from multimind.players.consistency import made_consistent
 from multimind.players.emotions import EMOTION_CHOICES, emotions_of, mask_emotions
 from multimind.players.second_order import SecondOrderMind, part
 from multimind.players.voters import VOTERS, Voter
@@ -20,7 +21,8 @@ class Agent(SecondOrderMind):
 
     `reasoner` is anything that `belief_model` takes, and by default the `checkpoint`. `reads` is
     whether it notices the others' faces and tones. `shows` is whether it chooses its own, or lets
-    them slip out as `bayes` does.
+    them slip out as `bayes` does. If it is `consistent`, it keeps to its story and to the sides
+    that it has taken, until it hears a reason to change.
     """
 
     def __init__(
@@ -41,6 +43,7 @@ class Agent(SecondOrderMind):
         reads: bool = True,
         shows: bool = True,
         listener: Any = "bayes",
+        consistent: bool = False,
     ) -> None:
         model = checkpoint if reasoner == "transformer" else reasoner
         super().__init__(
@@ -51,7 +54,7 @@ class Agent(SecondOrderMind):
         self.search, self.budget, self.depth = part(search, SEARCHES, "search"), budget, depth
         self.actor, self.voter = part(actor, ACTORS, "actor"), part(voter, VOTERS, "voter")
         self.emotions = one_of(EMOTION_CHOICES, emotions, "emotions")
-        self.reads, self.shows = reads, shows
+        self.reads, self.shows, self.consistent = reads, shows, consistent
         if actor == "literal":  # the paper's agent: its own model, and no plain speaker to spare
             self.model_at_five, self.plan_rng = "selfplay", rng
         self.considered: list[tuple[Statement, float]] = []  # at its last turn, the best first
@@ -75,6 +78,8 @@ class Agent(SecondOrderMind):
     def problem(self, view: View) -> Decision:
         """The decision of what to add to the actor's draft."""
         draft = self.actor(self, view)
+        if self.consistent:
+            draft = made_consistent(draft, view, self.story)
         faces, tones = EMOTION_CHOICES[self.emotions] if self.shows else emotions_of(draft.opening)
         model, talk, n = self.belief_model(view), self.noticed(view), len(view.players)
         return decision_after(

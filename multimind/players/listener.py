@@ -56,6 +56,14 @@ class Listener:
         self._heard = len(statements)
         return self
 
+    def also_said(self, speaker: int, acts: Sequence[Act]) -> "Listener":
+        """A copy that has heard the last statement go on with these acts about other players."""
+        twin, new = copy(self), [act for act in acts if (speaker, act) not in self._acts]
+        if new and speaker != self.seat:
+            twin._acts |= {(speaker, act) for act in new}
+            twin._update([twin.act_likelihood(speaker, act) for act in new])
+        return twin
+
     def werewolves(self) -> np.ndarray:
         """[seat]: the probability of ending with a Werewolf card."""
         return self.worlds.wolf @ self.weights

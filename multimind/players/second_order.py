@@ -6,11 +6,12 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from multimind.errors import one_of
+from multimind.errors import InputError, one_of
 from multimind.game import View
 from multimind.own import names_own_part
 from multimind.planner import OBJECTIVES, Objective, Standpoint
 from multimind.planner.objectives import over_cases, team_win
+from multimind.players.bayesian_models import Onlooker
 from multimind.players.listener import Listener
 from multimind.players.mind import Mind
 from multimind.reasoner import belief_model, checkpoint_path
@@ -18,6 +19,7 @@ from multimind.reasoner.beliefs import reads_night, untrained_like
 from multimind.reasoner.seated import Inference
 
 Part = TypeVar("Part", bound=Callable)
+BAYESIAN_MODELS = ("onlooker", "oracle")  # belief models that have a name and no file
 
 
 class SecondOrderMind(Mind):
@@ -67,9 +69,13 @@ class SecondOrderMind(Mind):
         """From the model's beliefs to those that this agent acts on."""
         return beliefs
 
-    def model(self, n_players: int) -> Any:
+    def model(self, view: View) -> Any:
         """Its checkpoint, loaded, or the model that it was given."""
-        path = self.model_file(n_players)
+        if self.checkpoint == "onlooker":
+            return Onlooker(view.deck, self.listener_part)
+        if self.checkpoint == "oracle":
+            raise InputError("the oracle reads the other players' minds: seat it at an OracleTable")
+        path = self.model_file(len(view.players))
         if self.checkpoint == "untrained":  # new weights for each game, of the usual model's shape
             self._untrained = self._untrained or untrained_like(path, self.plan_rng)
             return self._untrained
@@ -77,6 +83,8 @@ class SecondOrderMind(Mind):
 
     def model_file(self, n_players: int) -> Path | None:
         """The checkpoint that it plays with. A model of your own has none."""
+        if self.checkpoint in BAYESIAN_MODELS:
+            return None
         if not isinstance(self.checkpoint, str | Path) or names_own_part(self.checkpoint):
             return None
         if self.checkpoint in ("auto", "untrained"):
@@ -86,7 +94,7 @@ class SecondOrderMind(Mind):
     def _situation(self, view: View) -> tuple[Any, Standpoint]:
         """The belief model and the standpoint, worked out once for each view."""
         if self._latest is None or self._latest[0] is not view:
-            model, listener = self.model(len(view.players)), self.listener(view)
+            model, listener = self.model(view), self.listener(view)
             me = standpoint(listener, view)
             if reads_night(model):
                 model = model.seated(view, listener, me, self.inference)

@@ -1,5 +1,6 @@
 """Stories about the night, true or made up."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 from itertools import combinations, combinations_with_replacement
@@ -8,6 +9,8 @@ import numpy as np
 
 from multimind.game import POINT_AS, Act, Report, Role, Team, View
 from multimind.players.player import pick
+
+Story = tuple[int, Report]  # with its teller's seat
 
 
 @cache
@@ -30,6 +33,27 @@ def is_news(story: Report, told: Sequence[Report]) -> bool:
     claimed = [old.role for old in told]
     held = [card for old in told if old.role in (Role.ROBBER, Role.INSOMNIAC) for card in old.seen]
     return story.role not in claimed + held
+
+
+def conflict(first: Story, second: Story, deck: Sequence[Role]) -> bool:
+    """Whether two stories give one seat two cards, or need more of a card than the deck has."""
+    (ours, our_centre), (theirs, their_centre) = cards_in(first), cards_in(second)
+    if any(ours[seat] is not theirs[seat] for seat in ours.keys() & theirs.keys()):
+        return True
+    needed = Counter((ours | theirs).values()) + (our_centre | their_centre)
+    return bool(needed - Counter(deck))
+
+
+def cards_in(story: Story) -> tuple[dict[int, Role], Counter[Role]]:
+    """What a story says of the deal: at the seats, and in the centre."""
+    teller, (role, seats, seen) = story
+    cards = {teller: role}
+    if role in (Role.SEER, Role.ROBBER) and seats and seen:  # both wake before any card has moved
+        cards[seats[0]] = seen[0]
+    elif role in (Role.WEREWOLF, Role.MASON):
+        cards |= dict.fromkeys(seats or (), role)
+    in_centre = seen if role in (Role.SEER, Role.WEREWOLF) and seats == () else ()
+    return cards, Counter(in_centre)
 
 
 def every_story(view: View) -> list[Report]:

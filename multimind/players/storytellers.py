@@ -56,7 +56,7 @@ class FreeActor(Storyteller):
         """The story to tell now, if any. Only a model that reads the night can weigh stories."""
         if self.reports == "none":
             return None
-        if not (self.may_lie(agent, view) and reads_night(agent.model(len(view.players)))):
+        if not (self.may_lie(agent, view) and reads_night(agent.model(view))):
             return agent.scripted_story(view)
         untold = (story for story in (view.night, *every_story(view)) if story != agent.story)
         return self.best(agent, view, [None, *untold])

@@ -10,6 +10,7 @@ from multimind.game import ACCUSATIONS, Report, View, vote_forecast
 from multimind.planner import Objective, Search, Standpoint, Tree
 from multimind.planner.objectives import MOST_ENUMERATED_SEATS, MOST_TALLIED_SEATS, over_cases
 from multimind.players.agent import Agent
+from multimind.players.second_order import BAYESIAN_MODELS
 from multimind.players.storytellers import CoherentActor, FreeActor
 from multimind.reasoner import belief_model
 from multimind.reasoner.seated import Inference
@@ -57,11 +58,13 @@ class WinPlayer(Agent):
         wary: bool = True,
         cautious: bool = False,
         listener: Any = "bayes",
+        consistent: bool = False,
     ) -> None:
         one_of(("bluffs", "plan", "script", "none"), reports, "reports")
         model = checkpoint if reasoner == "transformer" else reasoner
         model = "tomnet" if model == "auto" else model
-        coherent = model != "untrained" and hasattr(belief_model(model, "cpu"), "coherent_talk")
+        is_trained = model not in ("untrained", *BAYESIAN_MODELS)
+        coherent = is_trained and hasattr(belief_model(model, "cpu"), "coherent_talk")
         self.storyteller = CoherentActor(reports, cautious) if coherent else FreeActor(reports)
         super().__init__(
             rng,
@@ -78,6 +81,7 @@ class WinPlayer(Agent):
             reads=reads,
             shows=shows,
             listener=listener,
+            consistent=consistent,
         )
         self.inference = Inference(_tallied if coherent else _enumerated, infers, reweighs, wary)
         if not coherent:  # as with the literal actor

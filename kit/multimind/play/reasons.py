@@ -4,15 +4,13 @@ A reason rests on the public talk and on the speaker's own story, taken as true.
 speaker that is what it believes, and for a liar what it claims. So no reason gives away a card.
 """
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from multimind.play.words import a_card
 
 from multimind.game import ACCUSATIONS, Action, Report, Role, Statement, View
 from multimind.players import Listener, all_worlds
-
-Story = tuple[int, Report]  # with its teller's seat
+from multimind.players.stories import cards_in, conflict
 
 
 def reasons(view: View) -> list[str]:
@@ -25,27 +23,6 @@ def reasons(view: View) -> list[str]:
         fresh = [each for each in grounds if each not in found[-len(view.players) :]]
         found.append((fresh or grounds or [""])[0])
     return found
-
-
-def conflict(first: Story, second: Story, deck: Sequence[Role]) -> bool:
-    """Whether two stories give one seat two cards, or need more of a card than the deck has."""
-    (ours, our_centre), (theirs, their_centre) = _dealt(first), _dealt(second)
-    if any(ours[seat] is not theirs[seat] for seat in ours.keys() & theirs.keys()):
-        return True
-    needed = Counter((ours | theirs).values()) + (our_centre | their_centre)
-    return bool(needed - Counter(deck))
-
-
-def _dealt(story: Story) -> tuple[dict[int, Role], Counter[Role]]:
-    """What a story says of the deal: at the seats, and in the centre."""
-    teller, (role, seats, seen) = story
-    cards = {teller: role}
-    if role in (Role.SEER, Role.ROBBER) and seats and seen:  # both wake before any card has moved
-        cards[seats[0]] = seen[0]
-    elif role in (Role.WEREWOLF, Role.MASON):
-        cards |= dict.fromkeys(seats or (), role)
-    in_centre = seen if role in (Role.SEER, Role.WEREWOLF) and seats == () else ()
-    return cards, Counter(in_centre)
 
 
 def _grounds(talk: Sequence[Statement], onlooker: Listener, names: Sequence[str]) -> list[str]:
@@ -115,7 +92,7 @@ def _latest_stories(onlooker: Listener) -> dict[int, Report]:
 
 def _says_of(seat: int, teller: int, stories: dict[int, Report]) -> Role | None:
     """The card that one player's story says another was dealt."""
-    return _dealt((teller, stories[teller]))[0].get(seat) if teller in stories else None
+    return cards_in((teller, stories[teller]))[0].get(seat) if teller in stories else None
 
 
 def _taken(story: Report) -> tuple[Role, ...]:
