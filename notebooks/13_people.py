@@ -35,8 +35,8 @@ import pandas as pd
 from multimind.corpora import read_games
 from multimind.display import (
     COLOURS,
+    Interval,
     figure,
-    interval,
     mean_interval,
     panel,
     percent_interval,
@@ -79,6 +79,7 @@ Room(out_folder() / "play")
 # | A face label marks out one kind of player | Emotions are on for everyone or for nobody |
 # | A bad card is thrown in | An unfinished game is resumed before a new one is dealt |
 # | A vote is a crude measure | A participant may give their private suspicion each round |
+# | A mistyped code opens another's game | The code is typed twice, and a participant says whether they have played before |
 # | One keen player supplies half the games | Intervals are clustered by participant |
 #
 # Hand out codes, not names. The page is served only to its own computer, so run the same command
@@ -148,7 +149,11 @@ def stand_in(number, repeat):
 
 
 if games_folder:
-    games = [game for game in read_games(games_folder) if PERSON in (game.kinds or ())]
+    played = [game for game in read_games(games_folder) if PERSON in (game.kinds or ())]
+    once = {(game.group, game.statements, game.votes): game for game in played}.values()
+    games = [game for game in once if game.group] or list(once)  # a game with no code is no study's
+    if len(games) < len(played):
+        print(f"Left out {len(played) - len(games)} games: copies, or with no participant's code.")
 else:
     games = [stand_in(n, k) for n in range(simulated_participants) for k in range(simulated_games)]
 if not games:
@@ -179,12 +184,20 @@ source = " and ".join(
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Show the table, and draw the figure
 long = seats.melt(["participant", "game", "player"], var_name="measure").dropna()
+FEWEST = 5  # participants
+
+
+def by_participant(values, who):
+    """The mean, with no interval if too few people, or none who differ, stand behind it."""
+    found = mean_interval(values, who)
+    is_sound = len(set(who)) >= FEWEST and found.high - found.low > 1e-9
+    return found if is_sound else Interval(found.mean, -np.inf, np.inf)
 
 
 def cell(rows):
     if "%" in rows.name[1]:
         return percent_interval(rows.value / 100, rows.participant).text(0)
-    return interval(rows.value, rows.participant)
+    return by_participant(rows.value, rows.participant).text()
 
 
 cells = long.groupby(["player", "measure"]).apply(cell)
@@ -192,7 +205,7 @@ caption = f"The paper's Table 4, for {len(games)} games by {seats.participant.nu
 show(cells.unstack()[long.measure.unique()].reset_index(), caption=caption)
 ax, rivals = panel(2.8), seats[seats.player != PERSON]
 for place, (kind, rows) in enumerate(by_kind := rivals.groupby("player")):
-    mean, low, high = mean_interval(rows["from the person"], rows.participant)
+    mean, low, high = by_participant(rows["from the person"], rows.participant)
     each = rows.groupby("participant")["from the person"].mean()
     ax.plot(each, place + np.linspace(0.15, 0.35, len(each)), ".", color="grey")
     reach = [[min(mean - low, 1)], [min(high - mean, 1)]]
@@ -218,14 +231,16 @@ if agent not in set(rivals.player):
     raise InputError(f"agent must be one of {', '.join(by_kind.groups)}, not {agent!r}")
 drawn = rivals.pivot_table("from the person", ["participant", "game"], "player")
 gaps = (drawn[agent] - drawn.drop(columns=agent).mean(axis=1)).dropna()
-gap = mean_interval(gaps, gaps.index.get_level_values("participant"))
+gap = by_participant(gaps, gaps.index.get_level_values("participant"))
 
 # %% [markdown]
 # ## The answer
 
 # %% jupyter={"source_hidden": true} tags=["remove-input"]
 # What that shows, with the numbers of this run
-if gap.high < 0:
+if not np.isfinite(gap.low):
+    finding = "cannot be judged: they are too few to tell, or too much alike"
+elif gap.high < 0:
     finding = f"drew fewer of their votes than the other kinds did, by {-gap:.2f} a game"
 elif gap.low > 0:
     finding = f"drew more of their votes than the other kinds did, by {gap:.2f} a game"
@@ -301,10 +316,10 @@ check(participant_error)
 # difference between people, and only more people can average that out.
 
 # %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
-dice, weight = np.random.default_rng(seed), 1 / max(likeness, 1e-3) - 1
-tastes = dice.beta(rate * weight, (1 - rate) * weight, (2000, 8))  # these give that correlation
+rng, weight = np.random.default_rng(seed), 1 / max(likeness, 1e-3) - 1
+tastes = rng.beta(rate * weight, (1 - rate) * weight, (2000, 8))  # these give that correlation
 for m in (5, 20, 100):
-    shares = dice.binomial(m, tastes) / m
+    shares = rng.binomial(m, tastes) / m
     errors = shares.std(1, ddof=1) / np.sqrt(8)
     high = shares.mean(1) + 2.365 * errors  # t, with 7 degrees of freedom
     print(f"{m} games each: {np.mean(high < 0.25):.0%}")

@@ -87,14 +87,17 @@ def test_a_whole_game_with_voice_and_camera(visit, tmp_path):
     assert {file.suffix for file in tmp_path.iterdir()} == {".game", ".jsonl"}
 
 
-def test_a_study_starts_each_participant_afresh(visit, tmp_path):
-    with playing(tmp_path, "--study", "--players", "cloned,bayes", "--rounds", "1") as address:
+def test_a_study_starts_each_participant_afresh_and_keeps_what_they_meant(visit, tmp_path):
+    with playing(tmp_path, "--study", "--players", "cloned,bayes", "--rounds", "2") as address:
         me = visit(address, 390)
         me.type("Your code", "p7")
         me.press("Deal")
         me.sees("only if you agree")
-        me.page.get_by_role("checkbox").check()
+        me.page.get_by_label("agree to take part").check()
         me.checks("consent")
+        me.press("Deal")
+        me.sees("two codes differ")
+        me.type("The same code again", "P7")
         me.press("Deal")
         me.sees("You were dealt")
         if me.page.get_by_role("radio").count():
@@ -102,13 +105,23 @@ def test_a_study_starts_each_participant_afresh(visit, tmp_path):
         me.sees("Microphone")
         expect(me.page.get_by_role("button", name=re.compile("Camera|photo"))).to_have_count(0)
         me.press("Stay silent")
+        me.sees("Round 2 of 2")
+        sliders = me.page.get_by_role("slider")
+        sliders.last.fill("1")
+        me.press("Stay silent")
         me.sees("Choose your vote")
-        me.page.get_by_role("slider").last.fill("7")
+        expect(me.page.locator(".slider output")).to_have_text(["5", "5", "1"])
+        sliders.first.fill("4")
         me.checks("sliders")
         me.choose_first("Cast my vote")
         me.press("Finish")
         expect(me.page.get_by_label("Your code")).to_have_value("")
-        expect(me.page.get_by_role("checkbox")).not_to_be_checked()
+        expect(me.page.get_by_label("agree to take part")).not_to_be_checked()
+        (record,) = read_games(tmp_path)
+        rated = [
+            row for matrix in record.suspicion if (row := matrix[record.kinds.index("person")])
+        ]
+        assert rated == [(0.4545, 0.4545, 0.0909), (0.4, 0.5, 0.1)]
         me.page.goto("about:blank")
     (game,) = read_games(tmp_path)
     assert game.group == "P7" and game.suspicion[-1][game.kinds.index("person")] == (0, 0, 1)

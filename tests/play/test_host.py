@@ -10,11 +10,11 @@ from threading import Thread
 import pytest
 import requests
 from multimind.corpora import read_games
-from multimind.play import Room, Setup, Sitting, Study
+from multimind.play import Room, Setup, Sitting, Study, withdraw
 from multimind.play.host import MOST_OPEN, Host
 from multimind.play.server import RoomServer
 
-from multimind.game import Act, Action, InputError, Role
+from multimind.game import Act, Action, InputError, Role, save_records
 from multimind.llm import Client
 
 
@@ -136,7 +136,7 @@ def test_a_study_needs_consent_keeps_the_sliders_and_hides_the_kinds(tmp_path):
     host = Host(tmp_path, study=Study(["cloned", "silent"], rounds=1))
     assert "agree" in ask(host, ask="deal", guided=True, form={"code": "p7"})["error"]
     game = until(host, dealt(host, code=" p 7", agrees=True), "vote")
-    assert dealt(host, code="P7", agrees=True) == game
+    assert dealt(host, code="P7", agrees=True, returning=True) == game
     end = move(host, game, choice=-1, suspicion=[1, 1, 2])
     told = json.dumps([end, ask(host, ask="lesson", game=game["id"]), ask(host, ask="lobby")])
     assert end["game"]["reveal"]["why"] and "cloned" not in told and "P7" not in told
@@ -146,6 +146,73 @@ def test_a_study_needs_consent_keeps_the_sliders_and_hides_the_kinds(tmp_path):
     assert ask(Host(tmp_path), ask="lobby")["lobby"]["saved"] == []
     with pytest.raises(InputError, match="keeps no recordings"):
         Room(tmp_path, study=host.study, keep_recordings=True)
+
+
+@pytest.fixture
+def study(tmp_path):
+    return Host(tmp_path, study=Study(["cloned", "silent"], rounds=2))
+
+
+@pytest.mark.parametrize("phase", ["day", "vote", "over"])
+def test_a_withdrawn_game_is_gone_for_good(study, phase):
+    other = until(study, dealt(study, code="p1", agrees=True), "over")
+    kept = set(study.folder.iterdir())
+    game = until(study, dealt(study, code="p7", agrees=True), phase)
+    held = study.sitting
+    assert len(withdraw(study.folder, " P7")) == 1 + (phase == "over")
+    for reply in (ask(study, ask="open", game=game["id"]), move(study, game)):
+        assert reply == {"error": "that game is no longer among the saved ones"}
+    with pytest.raises(InputError, match="no longer"):
+        held.vote(held.view.others[0]) if phase == "vote" else held.say("Hm.")
+    assert set(study.folder.iterdir()) == kept and study.sitting is None
+    assert ask(study, ask="open", game=other["id"])["game"] == other
+    with pytest.raises(InputError, match="no game with the code P7"):
+        withdraw(study.folder, "p7")
+
+
+def test_a_withdrawal_reaches_copies_and_spares_other_peoples_games(study, tmp_path_factory):
+    for code in ("p1", "p7"):
+        until(study, dealt(study, code=code, agrees=True), "over")
+    gathered = tmp_path_factory.mktemp("gathered")
+    for computer in "ab":
+        shutil.copytree(study.folder, gathered / computer)
+    save_records(read_games(study.folder), gathered / "all.jsonl")
+    with pytest.raises(InputError, match="all.jsonl has other people's games"):
+        withdraw(gathered, "p7")
+    (gathered / "all.jsonl").unlink()
+    assert len(withdraw(gathered, "p7")) == 4
+    assert not any("P7" in file.read_text("utf-8") for file in gathered.glob("*/*"))
+    assert {game.group for game in read_games(gathered)} == {"P1"}
+
+
+@pytest.mark.parametrize(
+    "form, cause",
+    [
+        ({"code": "p7", "again": "p7"}, "has played here already"),
+        ({"code": "p7", "again": "p8", "returning": True}, "two codes differ"),
+        ({"code": "p8", "again": ""}, "two codes differ"),
+        ({"code": "p8", "again": "P8", "returning": True}, "has not played"),
+    ],
+)
+def test_a_slip_in_a_code_opens_no_game_and_begins_none(study, form, cause):
+    dealt(study, code="p7", agrees=True)
+    files, reply = set(study.folder.iterdir()), ask(study, ask="deal", form=form | {"agrees": True})
+    assert list(reply) == ["error"] and cause in reply["error"]
+    assert set(study.folder.iterdir()) == files
+
+
+def test_a_study_and_ordinary_games_never_share_a_folder(host, tmp_path):
+    dealt(host)
+    with pytest.raises(InputError, match="games that are of no study"):
+        Study().claim(host.folder)
+    Study().claim(tmp_path / "study")
+    assert "holds a study" in ask(Host(tmp_path / "study"), ask="deal")["error"]
+
+
+def test_every_saved_game_is_offered(tmp_path):
+    host = Host(tmp_path, opponents=["random"] * 2)
+    games = {dealt(host)["id"] for _ in range(9)}
+    assert {each["id"] for each in ask(host, ask="lobby")["lobby"]["saved"]} == games
 
 
 def test_an_llm_that_fails_in_its_turn_can_be_asked_again(tmp_path, server):
@@ -205,10 +272,13 @@ def test_the_servers_memory_stays_flat_over_thirty_visits(served):
 def test_the_people_chapter_analyses_a_studys_folder(run, tmp_path):
     study = Study(["multimind", "multimind-win", "bayes", "cloned"], rounds=1)
     host = Host(tmp_path / "study", study=study)
-    for code in ("p1", "p2", "p3", "p1"):
-        until(host, dealt(host, code=code, agrees=True), "over")
+    for number, code in enumerate(("p1", "p2", "p3", "p1")):
+        until(host, dealt(host, code=code, agrees=True, returning=number == 3), "over")
     until(host, dealt(host, code="p4", agrees=True), "vote")  # and leaves before voting
+    until(other := Host(tmp_path / "study" / "mine"), dealt(other, rounds=1), "over")
+    shutil.copytree(tmp_path / "study", tmp_path / "study" / "copy")
     chosen = ["people", "-p", "games_folder", tmp_path / "study", "--out", tmp_path / "out"]
     status, _, err = run("book", *chosen)
     assert status == 0, err
-    assert "for 4 games by 3 people" in (tmp_path / "out/html/people.html").read_text("utf-8")
+    page = (tmp_path / "out/html/people.html").read_text("utf-8")
+    assert "for 4 games by 3 people" in page and "are too few to tell" in page

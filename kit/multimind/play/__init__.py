@@ -3,14 +3,24 @@
 from typing import TYPE_CHECKING
 
 from multimind.play.sitting import PERSON, Setup, Sitting, StaleGame, unfinished
-from multimind.play.study import CONSENT, Study
+from multimind.play.study import CONSENT, Study, withdraw
 
 from multimind.extras import lazy_names
 
 if TYPE_CHECKING:
     from multimind.play.room import Room
 
-__all__ = ["CONSENT", "PERSON", "Room", "Setup", "Sitting", "StaleGame", "Study", "unfinished"]
+__all__ = [
+    "CONSENT",
+    "PERSON",
+    "Room",
+    "Setup",
+    "Sitting",
+    "StaleGame",
+    "Study",
+    "unfinished",
+    "withdraw",
+]
 
 # `Room` needs Jupyter's widgets, and Python in a browser has none.
 __getattr__ = lazy_names(__name__, {"play.room": "Room"})

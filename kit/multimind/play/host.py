@@ -12,8 +12,8 @@ from multimind.play import guide, lobby
 from multimind.play.lesson import lesson
 from multimind.play.phrases import composed, meaning
 from multimind.play.screen import screen, step
-from multimind.play.sitting import SUFFIX, Setup, Sitting, StaleGame, unfinished
-from multimind.play.study import Study
+from multimind.play.sitting import SUFFIX, Setup, Sitting, StaleGame, games_of, unfinished
+from multimind.play.study import Study, read_code
 
 from multimind.game import ABSTAIN, IllegalMove, InputError, Phase, Statement, to_json
 from multimind.llm import Client, LLMError
@@ -46,7 +46,8 @@ class Host:
         return json.dumps(self.reply(json.loads(request), upload))
 
     def reply(self, request: Message, upload: bytes = b"") -> Message:
-        """A mistake comes back as an `error`, and changes nothing."""
+        """The answer to a request. A mistake comes back as an `error`, and changes nothing."""
+        self._forget_deleted()
         try:
             return self._carry_out(request, upload)
         except StaleGame as error:
@@ -65,6 +66,11 @@ class Host:
         if len(self._open) > MOST_OPEN:
             del self._open[next(iter(self._open))]
         return sitting
+
+    def _forget_deleted(self) -> None:
+        self._open = {name: each for name, each in self._open.items() if not each.is_deleted}
+        if self.sitting and self.sitting.is_deleted:
+            self.sitting = None
 
     def _carry_out(self, request: Message, upload: bytes) -> Message:
         if request["ask"] == "lobby":
@@ -97,9 +103,11 @@ class Host:
         if self.study:
             if filled.get("agrees") is not True:
                 raise InputError("the game starts only if you agree to take part")
-            setup = self.study.setup(filled.get("code", ""))
-            if begun := unfinished(self.folder, setup.participant):  # no throwing in a bad card
+            setup = self.study.setup(self._checked_code(filled))
+            if begun := unfinished(self.folder, setup.participant):  # a bad card is not dealt anew
                 return self._find(begun[0].stem)
+        elif (self.folder / "study.json").exists():
+            raise InputError(f"{self.folder} holds a study: play other games in another folder")
         elif request.get("guided"):
             setup = guide.first_game(filled.get("name", ""))
         else:
@@ -110,6 +118,24 @@ class Host:
             self.setup |= {name: getattr(setup, name) for name in kept}
             self.setup.pop("seed", None)
         return sitting
+
+    def _checked_code(self, filled: Message) -> str:
+        """A slip in a code must neither open another's game nor make up a participant."""
+        code = read_code(filled.get("code", ""))
+        if read_code(filled.get("again", code) or "-") != code:
+            raise InputError("the two codes differ: type your code in both boxes")
+        is_used, is_returning = bool(games_of(self.folder, code)), filled.get("returning") is True
+        if is_used and not is_returning:
+            raise InputError(
+                "that code has played here already. Check it, and if it is yours, tick that you "
+                "have played before"
+            )
+        if is_returning and not is_used:
+            raise InputError(
+                "that code has not played on this computer. Check it, and if this is your first "
+                "game here, take the tick off"
+            )
+        return code
 
     def _find(self, name: str) -> Sitting:
         if (sitting := self._open.get(name)) and not sitting.is_stale:
@@ -131,8 +157,8 @@ class Host:
             said = _spoken(sitting, request)
         elif request.get("choice") not in offered[view.phase]:
             raise IllegalMove("choose one of the options first")
-        if any(request.get("suspicion") or ()):
-            sitting.suspect(request["suspicion"])
+        if rating := request.get("suspicion"):  # to suspect nobody is to suspect all alike
+            sitting.suspect(rating if any(rating) else [1] * len(rating))
         if view.phase is Phase.NIGHT:
             sitting.act(view.options[request["choice"]])
         elif view.phase is Phase.DAY:

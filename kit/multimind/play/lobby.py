@@ -11,8 +11,6 @@ from multimind.play.words import KINDS, a_card
 
 from multimind.game import InputError, Role, member
 
-MOST_OFFERED = 6  # saved games
-
 
 def form(setup: Mapping[str, Any]) -> dict[str, Any]:
     """The form's first values. A seed that was not given stays secret."""
@@ -55,11 +53,11 @@ def setup_from(filled: Mapping[str, Any], first: Setup) -> Setup:
 
 
 def saved_games(folder: Path) -> list[dict[str, Any]]:
-    """The latest games that are no study's, with the unfinished ones first."""
+    """All the games that are no study's: the unfinished ones first, and then the latest."""
     paths = sorted(folder.glob(f"*{SUFFIX}"), key=lambda p: p.stat().st_mtime_ns, reverse=True)
     games: list[dict[str, Any]] = []
     for path in sorted(paths, key=lambda path: path.with_suffix(".jsonl").exists()):
-        if len(games) < MOST_OFFERED and (about := _about(path)):
+        if about := _about(path):
             over, when = path.with_suffix(".jsonl").exists(), path.stat().st_mtime
             games.append({"id": path.stem, "about": about, "over": over, "when": when})
     return games

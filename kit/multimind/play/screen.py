@@ -31,6 +31,7 @@ def screen(sitting: Sitting) -> dict[str, Any]:
         "choices": _choices(view),
         "menu": menu(view) if view.phase is Phase.DAY else [],
         "emotions": list(Emotion) if setup.emotions else [],
+        "rating": sitting.rating,
         "study": bool(setup.participant),
         "guide": guide.advice(view) if setup.guided else None,
         "reveal": reveal(sitting) if view.phase is Phase.OVER else None,

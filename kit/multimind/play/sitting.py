@@ -64,6 +64,10 @@ class StaleGame(IllegalMove):
     """A move was made on a copy of a game that has gone on elsewhere."""
 
 
+class DeletedGame(IllegalMove):
+    """A move was made on a game whose file has been deleted, as when a participant withdraws."""
+
+
 class Sitting:
     """Between calls it is always the person's move, or the game is over.
 
@@ -110,6 +114,16 @@ class Sitting:
     def name(self) -> str:
         """What it is asked for by: its file's name, which the user may have changed."""
         return self.path.stem if self.path else self.id
+
+    @property
+    def is_deleted(self) -> bool:
+        """Whether it was saved, and its file is gone. It is then never written again."""
+        return bool(self.path and self._on_disk is not None and not self.path.exists())
+
+    @property
+    def rating(self) -> list[float] | None:
+        """The weights that the person last gave to `suspect`."""
+        return next((move["suspicion"] for move in self._moves[::-1] if "suspicion" in move), None)
 
     @property
     def is_stale(self) -> bool:
@@ -168,7 +182,14 @@ class Sitting:
     def _check_may_move(self) -> None:
         """A game that has a finished record is over, whatever its saved moves say."""
         has_record = self.path and self.path.with_suffix(".jsonl").exists()
-        if self.is_stale or (has_record and self.game.phase is not Phase.OVER):
+        self._check_file()
+        if has_record and self.game.phase is not Phase.OVER:
+            raise StaleGame("this game has gone on in another window")
+
+    def _check_file(self) -> None:
+        if self.is_deleted:
+            raise DeletedGame("that game is no longer among the saved ones")
+        if self.is_stale:
             raise StaleGame("this game has gone on in another window")
 
     def _play(self, move: dict[str, Any]) -> None:
@@ -238,8 +259,7 @@ class Sitting:
     def _save(self) -> None:
         if self.path is None or (self._on_disk and len(self._on_disk) == len(self._moves)):
             return
-        if self.is_stale:
-            raise StaleGame("this game has gone on in another window")
+        self._check_file()
         saved = {"format": FORMAT, "id": self.id, "setup": asdict(self.setup)}
         write_json(self.path, saved | {"moves": self._moves}, default=plain)
         self._on_disk = read_saved(self.path)["moves"]
@@ -273,18 +293,22 @@ def named_in_full(opponents: Sequence[str], known: Mapping[str, str]) -> dict[st
     return {name: known.get(name) or full_name(name, 1 + len(opponents)) for name in names}
 
 
-def unfinished(folder: str | Path, participant: str | None = None) -> list[Path]:
-    """The saved games in a folder that have not ended, with the latest first."""
+def games_of(folder: str | Path, participant: str | None) -> list[Path]:
+    """The saved games in a folder that have this participant's code, with the latest first."""
     found = []
     for path in Path(folder).glob(f"*{SUFFIX}"):
-        if not path.with_suffix(".jsonl").exists():
-            try:
-                theirs = read_saved(path)["setup"].get("participant")
-            except (InputError, KeyError, AttributeError):
-                theirs = None  # `resume` says what is wrong with it
-            if theirs == participant:
-                found.append(path)
+        try:
+            theirs = read_saved(path)["setup"].get("participant")
+        except (InputError, KeyError, AttributeError):
+            theirs = None  # `resume` says what is wrong with it
+        if theirs == participant:
+            found.append(path)
     return sorted(found, key=lambda path: path.stat().st_mtime_ns, reverse=True)
+
+
+def unfinished(folder: str | Path, participant: str | None = None) -> list[Path]:
+    """The saved games in a folder that have not ended, with the latest first."""
+    return [p for p in games_of(folder, participant) if not p.with_suffix(".jsonl").exists()]
 
 
 def read_saved(path: Path) -> dict[str, Any]:

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from multimind.play.sitting import Setup, named_in_full
+from multimind.play.sitting import SUFFIX, Setup, games_of, named_in_full
 
 from multimind.formats import read_json, write_json
-from multimind.game import InputError
+from multimind.game import InputError, load_records
 from multimind.upgrades import upgrade_setup
 
 FORMAT = 3
@@ -45,6 +45,8 @@ class Study:
             if other := [f"{key} {theirs[key]}" for key in ours if theirs[key] != ours[key]]:
                 raise InputError(f"{folder} holds another study ({'; '.join(other)})")
             self.full_names.update(begun.full_names)
+        elif any(path.suffix in (SUFFIX, ".jsonl") for path in Path(folder).glob("*")):
+            raise InputError(f"{folder} holds games that are of no study: use a new folder")
         else:
             self.full_names.update(named_in_full(self.opponents, self.full_names))
             write_json(manifest, {"format": FORMAT} | asdict(self), indent=1)
@@ -63,8 +65,34 @@ class Study:
             raise InputError(f"{manifest}: not the settings of a study") from None
 
     def setup(self, participant: str) -> Setup:
-        """A new game for a participant, whose code is read without case or spaces."""
-        code = re.sub(r"\s+", "", participant).upper()
-        if not re.fullmatch(r"[\w-]{1,20}", code):
-            raise InputError("a participant code is 1 to 20 letters, digits or hyphens")
-        return Setup(participant=code, **asdict(self))
+        """A new game for a participant."""
+        return Setup(participant=read_code(participant), **asdict(self))
+
+
+def read_code(typed: str) -> str:
+    """A participant's code, without case or spaces."""
+    code = re.sub(r"\s+", "", typed).upper()
+    if not re.fullmatch(r"[\w-]{1,20}", code):
+        raise InputError("a participant code is 1 to 20 letters, digits or hyphens")
+    return code
+
+
+def withdraw(folder: str | Path, participant: str) -> list[Path]:
+    """Delete a participant's games from a folder and its subfolders. Returns the deleted files.
+
+    A table that is still running forgets those games too.
+    """
+    code, files = read_code(participant), []
+    for place in {path.parent for path in Path(folder).rglob(f"*{SUFFIX}")}:
+        files += games_of(place, code)
+    for path in Path(folder).rglob("*.jsonl"):
+        groups = {record.group for record in load_records(path)}
+        if code in groups and len(groups) > 1:
+            raise InputError(f"{path} has other people's games too: take {code}'s out of it first")
+        if code in groups:
+            files.append(path)
+    if not files:
+        raise InputError(f"{folder} has no game with the code {code}")
+    for file in files:
+        file.unlink()
+    return sorted(files)

@@ -59,8 +59,8 @@ def results(
         record=switched_on("RECORD"),
     )
     reason = ""
-    if decide(now) is Course.USE and not keep:
-        replayable = not missing and (not corpora or switched_on("CHECK"))
+    if decide(now) is Course.USE:
+        replayable = not (missing or keep) and (not corpora or switched_on("CHECK"))
         reason = stale_reason(rows, about, compute, sample if replayable else None)
     match decide(replace(now, stale=bool(reason))):
         case Course.REFUSE:

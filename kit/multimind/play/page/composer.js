@@ -3,7 +3,7 @@
 // What has been typed, tapped and set for this move. It outlasts a reload.
 function draftFor(game) {
   const move = `${game.id} ${game.step}`, kept = remembered.get("draft");
-  const draft = kept?.move === move ? kept : { move, text: "", tapped: [], removed: [], suspicion: game.players.map(() => 0) };
+  const draft = kept?.move === move ? kept : { move, text: "", tapped: [], removed: [] };
   return Object.defineProperty(draft, "save", { value: () => remembered.set("draft", draft) });
 }
 
@@ -25,17 +25,23 @@ function chooser(room, game) {
   return form;
 }
 
-// They go with the move, so there is no second button to forget.
+// They go with the move, so there is no second button to forget. They start where the person last left
+// them, or else in the middle, and are a rating only once one has been moved.
 function suspicions(game, draft) {
   if (!game.talk.length) return "";
+  const rating = [...draft.suspicion ?? game.rating ?? game.players.map(() => 5)];
   const sliders = game.players.map((_, seat) => {
-    const shown = make("output", {}, draft.suspicion[seat]);
-    const oninput = ({ target }) => { shown.value = draft.suspicion[seat] = +target.value; draft.save(); };
-    const slider = make("input", { type: "range", max: 10, value: draft.suspicion[seat], oninput, ariaLabel: `Suspicion of ${game.players[seat]}` });
+    const shown = make("output", {}, rating[seat]);
+    const oninput = ({ target }) => {
+      shown.value = rating[seat] = +target.value;
+      draft.suspicion = rating;
+      draft.save();
+    };
+    const slider = make("input", { type: "range", max: 10, value: rating[seat], oninput, ariaLabel: `Suspicion of ${game.players[seat]}` });
     return make("div", { className: "slider" }, nameTag(game, seat), slider, shown);
   });
-  const box = fold("Optional: your private suspicion", make("small", {}, "How likely is each to be a Werewolf, from 0 to 10? It is saved with your move, and no player is told."), ...sliders);
-  box.open = game.study || draft.suspicion.some(Boolean);
+  const box = fold("Optional: your private suspicion", make("small", {}, "How likely is each to be a Werewolf, from 0 to 10? If you move any, all are saved with your move. No player is told."), ...sliders);
+  box.open = game.study || Boolean(draft.suspicion ?? game.rating);
   return box;
 }
 
@@ -99,9 +105,14 @@ function composer(room, game) {
     changed();
   }
 
-  function startAgain() {
+  function clearWords() {
     Object.assign(draft, { text: "", tapped: [], removed: [] });
     changed();
+  }
+
+  function startAgain() {
+    for (const channel in feelings) feelings[channel].value = draft[channel] = "";
+    clearWords();
   }
 
   const feelings = Object.fromEntries(["face", "tone"].map((channel) => [channel, make("select", {
@@ -116,7 +127,7 @@ function composer(room, game) {
   const say = (more) => room.move({ ...statement(), suspicion: draft.suspicion, ...more }, "The others are thinking");
   text.oninput = () => {
     draft.text = text.value;
-    if (!draft.text) return startAgain();
+    if (!draft.text) return clearWords();
     changed();
   };
   text.onkeydown = (event) => { if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) say(); };

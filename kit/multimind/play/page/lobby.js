@@ -1,5 +1,7 @@
 // Before a game: the ways to begin, or a study's consent note.
 
+const LATEST = 6;  // saved games, which are listed unfolded
+
 function lobby(room, { form, saved }) {
   const choose = (name, options) => make("select", { name }, options.map(([value, label]) => new Option(label, value, false, value === form[name])));
   const type = (name, placeholder = "") => make("input", { name, value: form[name], placeholder, autocomplete: "off", autocapitalize: "off", spellcheck: false });
@@ -32,17 +34,20 @@ function lobby(room, { form, saved }) {
       make("p", {}, "One secret card each, one night, one vote. The village has to find a Werewolf, and the Werewolves have to talk their way out. A game takes five minutes, and afterwards you see what every agent thought of you."),
       button("Guided first game", () => deal({ guided: true }), "main")),
     sheet,
-    saved.length > 0 && make("div", { className: "panel saved" }, make("h3", {}, "Your games"), make("ul", {}, saved.map(offer))));
+    saved.length > 0 && make("div", { className: "panel saved" }, make("h3", {}, "Your games"), make("ul", {}, saved.slice(0, LATEST).map(offer)),
+      saved.length > LATEST && fold("Older games", make("ul", {}, saved.slice(LATEST).map(offer)))));
 }
 
 // Always blank, since the next visitor may be another person.
 function consent(room, paragraphs) {
-  const code = make("input", { autocomplete: "off" }), agrees = make("input", { type: "checkbox" });
+  const [code, again] = [0, 1].map(() => make("input", { autocomplete: "off" }));
+  const [returning, agrees] = [0, 1].map(() => make("input", { type: "checkbox" }));
   const onsubmit = (event) => {
     event.preventDefault();
-    room.go({ ask: "deal", form: { code: code.value, agrees: agrees.checked } }, "Dealing");
+    room.go({ ask: "deal", form: { code: code.value, again: again.value, returning: returning.checked, agrees: agrees.checked } }, "Dealing");
   };
   return make("form", { className: "panel", onsubmit, autocomplete: "off" }, heading("One Night Ultimate Werewolf"),
-    paragraphs.map((text) => make("p", {}, text)), field("Your code", code),
+    paragraphs.map((text) => make("p", {}, text)), field("Your code", code), field("The same code again", again),
+    make("label", { className: "tick" }, returning, "I have played on this computer before, with this code"),
     make("label", { className: "tick" }, agrees, "I have read this, and agree to take part"), make("button", { className: "main" }, "Deal"));
 }

@@ -14,15 +14,22 @@ function senses(room, game, perceived) {
   }
 
   // The device is let go when the turn ends, whatever else happens.
+  let asking = false;  // so that a double click opens it once
   async function device(kind, wanted) {
+    if (asking) return [];
+    asking = true;
     try {
       const stream = await navigator.mediaDevices.getUserMedia(wanted);
       const release = () => stream.getTracks().forEach((track) => track.stop());
       room.leaving.push(release);
-      return [stream, release];
+      if (lens.isConnected) return [stream, release];
+      release();
+      return [];
     } catch (error) {
       room.complain(`the ${kind} cannot be used (${error.message}). Allow it in the browser, or upload a file`);
       return [];
+    } finally {
+      asking = false;
     }
   }
 
