@@ -48,6 +48,9 @@ use_style()
 # 3. By day everyone talks, and anyone may lie.
 # 4. Then all vote at once, and whoever has most votes dies.
 # 5. The village wins if a Werewolf dies. Otherwise the Werewolves win.
+#
+# The *Seer* looks at cards in the night, the *Robber* takes another's, the *Troublemaker* swaps two,
+# and a *Villager* sleeps. You play for the card that you end with, which you may never have seen.
 
 # %% jupyter={"source_hidden": true} tags=["remove-input"]
 # A diagram
@@ -135,6 +138,10 @@ overturned(
         "one planner wins no more": alone.low < 0 < alone.high,
         "a village gains": team.low > 0,
         "the search makes no clear difference": search.low < 0 < search.high,
+        "people are not clearly forecast": recorded("tests")
+        .set_index("comparison")
+        .Holm["over chance, on YouTube"]
+        > 0.05,
         "GPT-4 is easier to forecast than people": gpt4.low > people.high,
         "our agent gains": ours.low > 0,
     }
@@ -147,9 +154,10 @@ prose(f"""
    gains {team:.1f} points. See [whole teams](./07_teams.ipynb).
 3. **The tree adds nothing that we can measure.** Trying as many statements at random
    [does about as well](./07_teams.ipynb).
-4. **The model can read LLM players, and hardly reads people.** It forecasts GPT-4's votes far
-   better than chance. On people it is only a little better, and on both it does no better than
-   [counting keywords](./08_calibration.ipynb).
+4. **The model can read LLM players, and hardly reads people.** Fine-tuned on GPT-4's votes and
+   hearing all the talk, it forecasts them far better than chance. Fine-tuned on people's, and
+   hearing the first 80% of their talk, it is not clearly better than chance. On both it does no
+   better than [counting keywords](./08_calibration.ipynb).
 5. **It pays to plan for the win, and to learn from many kinds of opponent.**
    [Our own agent](./12_beyond.ipynb) does that, and gains {ours:.1f} points on average among
    opponents that it has never met, though it loses to one kind of them.

@@ -17,7 +17,10 @@
 # - A claim **holds** if every number in its row is a gain that survives
 #   [the correction for many tests](./11_significance.ipynb), and **holds in part** if only some
 #   do.
-# - It **does not hold** if the only clear numbers go the other way.
+# - It is **mixed** if there is a clear gain and a clear loss, and **does not hold** if the only
+#   clear numbers go the other way.
+# - It is **less than the paper's** if no number is clear, but every interval ends below the gain
+#   that the paper reports.
 # - **Undecided** is not "no effect". The interval says how large an effect is still possible.
 
 # %% jupyter={"source_hidden": true} tags=["parameters", "hide-input"]
@@ -30,6 +33,7 @@ alpha = 0.05  # a corrected p-value below this counts as clear
 from multimind.display import Interval, prose
 
 from multimind.arena import recorded
+from multimind.players.population import FAMILIES
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Look up the recorded tests, and judge each claim
@@ -43,11 +47,15 @@ def ours(comparison, measure="won"):
     )
 
 
-def judged(*comparisons, measure="won"):
+def judged(*comparisons, measure="won", paper=None):
     """The claim is that each of these is a gain. Fewer votes and less suspicion are gains."""
     rows = tests.loc[[(name, measure) for name in comparisons]]
     gains = rows["mean"] * (1 if measure in ("won", "nats") else -1)
     clear = gains[rows.Holm < alpha]
+    if (clear > 0).any() and (clear < 0).any():
+        return "mixed"
+    if paper and not len(clear) and (rows.high < paper).all():
+        return "less than the paper's"
     if (clear > 0).any():
         return "holds" if (clear > 0).sum() == len(rows) else "holds in part"
     return "does not hold" if len(clear) else "undecided"
@@ -61,6 +69,7 @@ plan, recipe = among("multimind", "bayes"), among("paper-recipe", "bayes")
 at_random, untrained = among("multimind", "random-plan"), among("multimind", "untrained")
 winner, insider = among("multimind-win", "bayes"), among("insider", "bayes")
 strangers = [f"among strangers, {seats} seats" for seats in (5, 7)]
+families = [f"among {family}, {seats} seats" for family in FAMILIES for seats in (5, 7)]
 teams = [f"MCTS plan less no plan, as the {team}" for team in ("village", "werewolf")]
 rivals = [name.replace("no plan", "random plan") for name in teams]
 searches = [f"MCTS, 500 less {s}, 500" for s in ("random", "depth-first", "breadth-first")]
@@ -90,7 +99,7 @@ chance, keywords = (
 prose(f"""
 | Claim | Verdict | Ours | The paper |
 |---|---|---|---|
-| [A plan wins more, with the paper's model](./07_tournament.ipynb) | **{judged(*recipe)}** | {ours(recipe[0])} among `bayes`; {ours(recipe[1])} among `cloned` | 49.8% against 42.3%, with LLMs |
+| [A plan wins more, with the paper's model](./07_tournament.ipynb) | **{judged(*recipe, paper=49.8 - 42.3)}** | {ours(recipe[0])} among `bayes`; {ours(recipe[1])} among `cloned` | 49.8% against 42.3%, with LLMs |
 | [A plan wins more, with our model](./07_tournament.ipynb) | **{judged(*plan)}** | {ours(plan[0])} among `bayes`; {ours(plan[1])} among `cloned` |  |
 | [It then draws fewer votes](./07_tournament.ipynb) | **{judged(*plan, measure="votes_received")}** | Votes a game: {ours(plan[0], "votes_received")} among `bayes`; {ours(plan[1], "votes_received")} among `cloned` | 1.05 against 1.20, as the Werewolf |
 | [It beats a random plan](./07_tournament.ipynb) | **{judged(*at_random)}** | {ours(at_random[0])} among `bayes`; {ours(at_random[1])} among `cloned` | Not tested |
@@ -110,8 +119,8 @@ prose(f"""
 prose(f"""
 | Claim | Verdict | Ours | The paper |
 |---|---|---|---|
-| [MCTS beats simpler searches, for whole teams](./07_teams.ipynb) | **{judged(*searches)}** | {ours(searches[0])} over random; {ours(searches[1])} over depth-first; {ours(searches[2])} over breadth-first | 66% against 57%, 44% and 61% |
-| [More iterations win more, likewise](./07_teams.ipynb) | **{judged(more)}** | {ours(more)} for 500 over 200 | 66% with 500, and 51% with 200 |
+| [MCTS beats simpler searches, for whole teams](./07_teams.ipynb) | **{judged(*searches, paper=[66 - 57, 66 - 44, 66 - 61])}** | {ours(searches[0])} over random; {ours(searches[1])} over depth-first; {ours(searches[2])} over breadth-first | 66% against 57%, 44% and 61% |
+| [More iterations win more, likewise](./07_teams.ipynb) | **{judged(more, paper=66 - 51)}** | {ours(more)} for 500 over 200 | 66% with 500, and 51% with 200 |
 | [Three acts is the right length](./09_ablations.ipynb) | **{judged(*depths)}** | {ours(depths[0])} over one; {ours(depths[1])} over five | Assumed |
 | [Faces and tones win more, even if they betray nothing](./10_retraining.ipynb) | **{judged(faces[0])}** | {ours(faces[0])} | 64% against 63%, with labels that LLMs chose |
 | [They do with a tell that we built in](./10_retraining.ipynb) | **{judged(faces[1])}** | {ours(faces[1])} |  |
@@ -149,7 +158,7 @@ prose(f"""
 |---|---|---|---|
 | [**Our** agent, taught by `bayes` alone, beats `bayes`](./12_beyond.ipynb) | **{judged(*insider)}** | {ours(insider[0])} among `bayes`; {ours(insider[1])} among `cloned` |  |
 | [Taught by a population, it beats `bayes` among kinds that it has met](./07_tournament.ipynb) | **{judged(*winner)}** | {ours(winner[0])} among `bayes`; {ours(winner[1])} among `cloned` |  |
-| [**Our** agent beats `bayes` on average over four families that it has not met](./12_beyond.ipynb) | **{judged(*strangers)}** | {ours(strangers[0])} at five seats; {ours(strangers[1])} at seven. Among `partisan` at seven, {ours("among partisan, 7 seats")} |  |
+| [**Our** agent beats `bayes` among four families that it has not met](./12_beyond.ipynb) | **{judged(*strangers, *families)}** | On average, {ours(strangers[0])} at five seats; {ours(strangers[1])} at seven. Among `partisan` at seven, {ours("among partisan, 7 seats")} |  |
 """)
 
 # %% [markdown]

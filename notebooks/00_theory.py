@@ -101,11 +101,11 @@ print(after_robbing(0).view(0) == after_robbing(1).view(0))
 # There is no talk in this little game, and all three know the deal. The village wins if a Werewolf
 # gets most votes. How should they vote?
 #
-# One answer is to reason in **levels**
-# ([Camerer et al., 2004](./references.md#camerer-et-al-2004)). Level 0 does not think: Ann and Bo
+# One answer is to reason in **levels**. Level 0 does not think: Ann and Bo
 # trust their cards and vote for Cy, and Cy votes for the one that it did not rob. A player of
-# level $k$ does what is best against a table of level $k - 1$. A win scores +1, a draw 0 and a
-# loss −1.
+# level $k$ does what is best against a table of level $k - 1$. That is the *level-k* model.
+# In the *cognitive hierarchy* of [Camerer et al. (2004)](./references.md#camerer-et-al-2004), a
+# player answers a mix of all the lower levels instead. A win scores +1, a draw 0 and a loss −1.
 
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]

@@ -194,8 +194,9 @@ show(
 )
 
 # %% [markdown]
-# In the first row Ann and Bo break even, and whichever of them changes alone does worse. So the
-# Robber always wins.
+# In the first row Ann and Bo break even, and whichever of them changes alone does worse. So this is
+# an equilibrium, and in it the Robber always wins. It is not the only one: if Cy may decline to rob,
+# there are others in which Cy can lose.
 #
 # ## A full table
 #

@@ -249,7 +249,7 @@ overturned(
 )
 prose(f"""
 When two players claim the Seer, an onlooker should put each one's chance of being a Werewolf at
-about {werewolves(beliefs[2])[0]:.2f}, up from a quarter. To get there we needed only a list of
+about {werewolves(beliefs[2])[0]:.2f}, where it was a quarter before they spoke. To get there we needed only a list of
 worlds and a theory of who lies.
 
 In whole games, our short listener gives a true Werewolf a probability of

@@ -310,8 +310,8 @@ show(
 )
 
 # %% [markdown]
-# With so few repeats the intervals overlap, and another seed may change the order. The parameter
-# `repeats` narrows them.
+# Where two intervals overlap, another seed may change the order. The parameter `repeats` narrows
+# them.
 #
 # ## The answer
 #

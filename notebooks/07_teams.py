@@ -316,8 +316,8 @@ prose(f"""
 Yes, here it pays. A village of planners wins {as_village:.1f} [points](./glossary.md#points)
 more than a village with no plan. For the lone Werewolf the gain is {as_wolf:.1f}, which could be
 nothing. This is the paper's own design, and its claim holds up better here than anywhere else in
-the book. But the gain comes from having a trained model to search, and not from the kind of
-search.
+the book. The kind of search makes no clear difference. Nor does this show that the gain needs a
+model of other minds: we have not compared it with a simple script that suits this deal.
 
 These intervals cover the luck of the talk in **one** deal. They say nothing of other deals, and
 nor can the paper's numbers. A fixed deal is also easy to leak: hearing only noise, a model

@@ -455,6 +455,9 @@ numbers = pd.DataFrame(
     for (opponent, kind), rows in by_arm.items()
 )
 show(numbers, digits=1, caption="Both figures in numbers, with the wins by team.", folded=True)
+differs = models_of("paper-recipe") != models_of("multimind")
+if not differs:
+    print("At this table `multimind` has the model of `paper-recipe`, so the two are one arm.")
 tests = pd.DataFrame(
     {
         "among": opponent,
@@ -469,7 +472,7 @@ tests = pd.DataFrame(
     }
     for opponent in OPPONENTS
     for other in ("bayes", "random-plan", "untrained", "paper-recipe", "silent")
-    if {"multimind", other} <= set(everyone)
+    if {"multimind", other} <= set(everyone) and (other != "paper-recipe" or differs)
 )
 show(tests, digits=1, caption="The agent beside each of its controls.", folded=True)
 
@@ -506,7 +509,7 @@ forecasts = pd.DataFrame(
 )
 show(
     forecasts,
-    caption="How well each model forecasts the votes. A guess loses 1.39, and the correlation cannot pass 0.75.",
+    caption=f"How well each model forecasts the votes. A guess loses {np.log(size - 1):.2f}, and the correlation cannot pass {np.sqrt(3 * (size - 2)) / (size - 1):.2f}.",
     folded=True,
 )
 
@@ -527,14 +530,16 @@ overturned(
     {
         "the plan draws fewer votes": fewer.low > 0,
         "it wins no more": all(gain.low < 0 < gain.high for gain in plan_gains),
+        "it gains less than the paper's agent": all(gain.high < 7.5 for gain in plan_gains),
         "planning to win gains": over_bayes("multimind-win").low > 0,
     }
 )
 prose(f"""
 Not for one player among these opponents. The plan does what it is asked to: the agent draws
 {fewer:.2f} fewer votes a game among `bayes`. But its win rate moves by only {plan_gains[0]:.1f}
-points there, and by {plan_gains[1]:.1f} among `cloned`. That rules out a gain of anything like
-7.5. A villager who turns suspicion away may only turn it on to another villager.
+points there, and by {plan_gains[1]:.1f} among `cloned`. The paper's gain is 7.5. The
+fault lies with our belief model, and not with planning: [chapter 27](./17_ceiling.ipynb) gives the
+same planner a better one.
 
 What does win is to plan for the win. `multimind-win` gains {over_bayes("multimind-win"):.1f}
 points among `bayes`, and {over_bayes("multimind-win", "cloned"):.1f} among `cloned`. It has met

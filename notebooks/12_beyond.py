@@ -159,8 +159,9 @@ the insider loses {explored.loss.iloc[-1]:.2f}. On the agent's own games it lose
 # %% [markdown]
 # ## A ladder of agents
 #
-# Which change matters? We go from the paper's planner to this one in steps. Each keeps what came
-# before it and changes one thing, and the last two are side branches. All use the search `climb`,
+# Which change matters? We go from the paper's planner to this one in steps. Each keeps most of what
+# came before it, and the last two are side branches. Some change more than one thing: the insider
+# also stops choosing a face and a tone, and the vote labels come with tokens for stories. All use the search `climb`,
 # and play the same deals among `bayes`.
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
@@ -522,8 +523,8 @@ show(
 prose(f"""
 The mean hides a difference between the teams. As a Werewolf the agent gains
 {teams["werewolf"]:.1f} points, since it chooses a better lie than the script's. As a villager it
-gains only {teams["village"]:.1f}, and among `partisan` it clearly loses: no other family votes
-with its friends, so nothing taught it that. With `cloned` left out it only draws level, at
+gains only {teams["village"]:.1f}, and among `partisan` it can lose, for a reason that we have not
+found. With `cloned` left out it only draws level, at
 {gain(developed):.1f}.
 
 Each copy is one training, so these intervals cover the luck of the deals and not the luck of

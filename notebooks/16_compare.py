@@ -122,6 +122,18 @@ figure(
 #
 # A grid makes many comparisons, so [correct for their number](./11_significance.ipynb).
 #
+# ## Trained agents
+#
+# Training has its own luck, and an interval over deals does not cover it. So train each variant
+# with three seeds or more, and give `compare_arms` a list of players for each.
+# [The API reference](./api.md) has its options.
+#
+# ```python
+# trained = [player("multimind", checkpoint=f"seed-{k}.safetensors") for k in range(3)]
+# table = compare_arms({"mine": trained, "no plan": "bayes"}, control="no plan", games=2000)
+# save_latex(table, "mine.tex", caption="Wins over no plan.")
+# ```
+#
 # ## The answer
 
 # %% jupyter={"source_hidden": true} tags=["remove-input"]

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from multimind.arena.ranking import fallback_warning, standings
     from multimind.arena.rows import belief_rows, seat_rows, statement_rows
     from multimind.arena.run import play_games, self_play
+    from multimind.arena.seeds import compare_arms
 
 # A `Table` plays on NumPy alone. These need pandas, worker processes or the kit.
 __getattr__ = lazy_names(
@@ -25,6 +26,7 @@ __getattr__ = lazy_names(
         "arena.rows": "belief_rows seat_rows statement_rows",
         "arena.run": "play_games self_play",
         "arena.ranking": "fallback_warning standings",
+        "arena.seeds": "compare_arms",
         "grading.contest": "contest",
         "results": "announce recorded results",
     },
@@ -38,6 +40,7 @@ __all__ = [
     "arm_row",
     "belief_rows",
     "compare",
+    "compare_arms",
     "contest",
     "estimate",
     "fallback_warning",

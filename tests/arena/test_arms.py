@@ -4,7 +4,8 @@ import pytest
 from multimind.display import change, effects_table, verdict
 from scipy import stats
 
-from multimind.arena import Table, compare, play_arm, recorded
+from multimind.arena import Table, compare, compare_arms, play_arm, recorded
+from multimind.arena.seeds import seeded_difference
 from multimind.game import InputError
 
 
@@ -53,3 +54,27 @@ def test_arms_that_are_not_paired_are_refused():
         compare(*(play_arm("random", "random", 3, seed=seed) for seed in (0, 1)))
     with pytest.raises(InputError, match="two arms at a time"):
         compare(recorded("retrained-labels"), arm([0, 1]))
+
+
+def test_with_one_seed_a_side_arms_get_the_paired_t_test(tmp_path):
+    arms = {"quiet": "silent", "plain": "bayes", "wild": ["random"]}
+    found = compare_arms(arms, "plain", games=40, seed=2, out=tmp_path).set_index("arm")
+    paired = compare(*(play_arm(kind, games=40, seed=2) for kind in ("silent", "bayes"))).loc["won"]
+    columns = ["difference", "low", "high", "p"]
+    assert found.loc["quiet", columns].tolist() == pytest.approx(paired[columns].tolist())
+    assert list(found.index) == ["quiet", "wild"] and found.holm.min() == 2 * found.p.min()
+    with pytest.raises(InputError, match="unknown control"):
+        compare_arms(arms, "bayes")
+
+
+@pytest.mark.parametrize("luck", [0, 0.1, 0.5])
+def test_the_interval_covers_the_luck_of_training_where_one_over_deals_does_not(luck):
+    rng, covered = np.random.default_rng(0), []
+    for _ in range(600):
+        deals = rng.normal(size=200)
+        arm = deals + rng.normal(size=(3, 200)) + luck * rng.normal(size=(3, 1))
+        control = deals + rng.normal(size=(1, 200))
+        both = seeded_difference(arm, control), seeded_difference(arm.mean(0)[None], control)
+        covered.append([each["low"] < 0 < each["high"] for each in both])
+    ours, naive = np.mean(covered, 0)
+    assert 0.91 < ours < 0.99 and (naive < 0.7) == (luck == 0.5)

@@ -111,3 +111,9 @@ def test_a_stopped_build_does_not_redo_a_finished_experiment(experiment, monkeyp
     assert experiment(n=2, factor=2.0)[0] == experiment(n=2, factor=3.0)[0]
     monkeypatch.setenv("MULTIMIND_CHAPTER", "trial@2")  # the chapter has been edited
     assert experiment(n=2, factor=3.0)[0] == [3.0] * 2
+
+
+def test_rows_that_are_kept_go_stale_with_their_model_too(experiment, tmp_path):
+    assert experiment(keep=True, factor=9, sample={"n": 1})[1].startswith("recorded")
+    (tmp_path / "model").write_text("other weights")
+    assert "has changed" in experiment(keep=True)[1]

@@ -42,6 +42,8 @@ def test_values_reach_the_prose_as_text_and_other_pages_are_kept(little, tmp_pat
     "cells, message",
     [
         ("# %%\n1 / 0\n", r"01_second.py, line 9: .*ZeroDivisionError"),
+        ("# %%\nimport sys; sys.exit()\n", r"01_second.py, line 9: .*by exiting"),
+        ('# %% tags=["parameters"]\nseed = 1\n', r"01_second.py has two cells tagged"),
         ("# %% [markdown]\n# {eval}`nope`\n", r"01_second.py, line 9: .*NameError"),
         ("# %% [markdown]\n# [](#fig-nope)\n", r"(?s)01_second.py.*fig-nope"),
         ("# %% [markdown]\n# {cite:p}`nobody`\n", r"(?s)01_second.py.*nobody"),

@@ -1,10 +1,14 @@
 import ast
+import os
 import re
+import shutil
+from pathlib import Path
 from statistics import median
 
+import nbformat
 import pytest
 from multimind.book import build, chapters
-from multimind.book.chapters import convert, settings_for, with_values
+from multimind.book.chapters import Chapter, convert, settings_for, with_values
 
 from multimind.game import InputError
 from multimind.paths import HOME
@@ -87,3 +91,14 @@ def test_no_node_is_a_message_and_not_a_hang(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(InputError, match="install Node.js"):
         build(["game"])
+
+
+def test_later_edits_in_a_chapters_notebook_are_not_ignored(tmp_path):
+    chapter = Chapter(Path(shutil.copy(BOOK["game"].source, tmp_path)))
+    os.utime(chapter.source, (0, 0))
+    nbformat.write(notebook := chapter.read(), twin := chapter.source.with_suffix(".ipynb"))
+    chapter.check_current()
+    notebook.cells[0].source += " An edit."
+    nbformat.write(notebook, twin)
+    with pytest.raises(InputError, match="has edits that 01_game.py lacks"):
+        chapter.check_current()

@@ -5,8 +5,11 @@ from multimind.display import (
     Interval,
     Replay,
     bootstrap_interval,
+    figure,
     interval,
     mean_interval,
+    panel,
+    save_latex,
     show,
     text,
 )
@@ -57,3 +60,14 @@ def test_the_bootstrap_matches_the_normal_interval_and_copies_add_nothing():
     assert bootstrap_interval(np.mean, copies, copies.index, draws=2000, seed=0) == pytest.approx(
         found
     )
+
+
+def test_a_table_goes_to_latex_and_a_figure_to_pdf_and_svg(tmp_path):
+    table = pd.DataFrame({"arm": ["a_b & c"], "wins, %": [Interval(-1, -2, 0.5)]})
+    save_latex(table, tmp_path / "table.tex", 1, caption="100%")
+    latex = (tmp_path / "table.tex").read_text("ascii")
+    assert r"a\_b \& c & $-$1.0 ($-$2.0 to 0.5)" in latex and latex.count(r"\%") == 2
+    panel().plot([0, 1])
+    figure("line", "A line.", formats=["pdf", "svg"])
+    assert (tmp_path / "out/figures/line.pdf").read_bytes().startswith(b"%PDF")
+    assert "<svg" in (tmp_path / "out/figures/line.svg").read_text("utf-8")

@@ -53,6 +53,8 @@ def build(
     chosen = [chapter for chapter in book.values() if chapter.name in asked]
     chosen.sort(key=lambda chapter: chapter.name in QUOTING)
     settings = settings_for(chosen, parameters or {}, profile, home)
+    for chapter in chosen:
+        chapter.check_current()
     check_needs()
     for folder in (out / "html", out / "stage", out / "executed"):
         if folder.exists() and any(folder.iterdir()) and not (folder / MARK).exists():

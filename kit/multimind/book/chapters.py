@@ -30,6 +30,8 @@ class Chapter:
 
     def read(self) -> NotebookNode:
         notebook = jupytext.reads(self.source.read_text("utf-8-sig"), "py:percent")
+        if sum("parameters" in cell.metadata.get("tags", ()) for cell in notebook.cells) > 1:
+            raise InputError(f"{self.source} has two cells tagged `parameters`: make them one")
         notebook.metadata.pop("jupytext", None)  # MyST warns about these keys
         kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
         notebook.metadata["kernelspec"] = kernel
@@ -48,6 +50,20 @@ class Chapter:
         except (ValueError, SyntaxError) as error:
             message = f"{self.source}: the parameters cell must hold plain values ({error})"
             raise InputError(message) from None
+
+    def check_current(self) -> None:
+        """Refuse to run the source if the notebook beside it has later edits."""
+        twin = self.source.with_suffix(".ipynb")
+        if twin.exists() and twin.stat().st_mtime > self.source.stat().st_mtime:
+            ours, theirs = (
+                [cell.source.strip() for cell in notebook.cells if cell.source.strip()]
+                for notebook in (self.read(), jupytext.read(twin))
+            )
+            if ours != theirs:
+                raise InputError(
+                    f"{twin} has edits that {self.source.name} lacks, and the build reads that. "
+                    f"Keep them with `jupytext --to py:percent {twin.name}`, or delete the notebook"
+                )
 
     def place(self, text: str) -> str:
         """The file, and the line at which this text begins in it."""

@@ -110,6 +110,11 @@ def run_chapter(
         raise InputError(f"{place}: {{eval}}`{expression}` failed: {cause}") from None
     except DeadKernelError:
         raise InputError(f"{chapter.source}: the kernel died, perhaps for lack of memory") from None
+    for cell in notebook.cells:  # papermill takes `sys.exit()` for success
+        if any(output.get("ename") == "SystemExit" for output in cell.get("outputs", ())):
+            raise InputError(
+                f"{chapter.place(cell.source)}: the cell ended the chapter, by exiting"
+            )
     return _tidy(notebook, chapter)
 
 

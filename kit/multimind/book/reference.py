@@ -24,11 +24,11 @@ FIRST = {
 MORE = {
     "game": "Game Phase NightMove Emotion InputError decide default_deck possible_acts "
     "recorded_view vote_forecast load_records save_records",
-    "players": "Player Mind Draft Rate onlooker all_worlds make_player full_name",
+    "players": "Player Mind Draft Rate onlooker Onlooker all_worlds make_player full_name",
     "players.winning": "WinPlayer",
     "players.offers": "Suspects UsesModel",
-    "arena": "self_play play_teams play_until standings seat_rows statement_rows belief_rows "
-    "rate_interval promise true_suspicion estimate contest",
+    "arena": "self_play play_teams play_until compare_arms OracleTable standings seat_rows "
+    "statement_rows belief_rows rate_interval promise true_suspicion estimate contest",
     "perceiver": "perceive_lines Reading fit_classifier",
     "senses": "Senses",
     "reasoner": "tokenize Config BeliefModel validation_loss save_model load_model Insider ToMnet "
@@ -42,8 +42,9 @@ MORE = {
     "predict": "predict follow",
     "results": "results recorded made",
     "display": "Interval mean_interval percent_interval bootstrap_interval change effects_table "
-    "plot_intervals belief_map draw_tree Replay panel panels figure show prose overturned",
-    "play": "Room Sitting Setup Study",
+    "plot_intervals belief_map draw_tree Replay panel panels figure show save_latex prose "
+    "overturned",
+    "play": "Room Sitting Setup Study withdraw",
     "environment": "WerewolfEnv PolicyPlayer",
     "exercises": "check",
     "grading": "grade",

@@ -7,19 +7,13 @@ from itertools import count
 from pathlib import Path
 
 from multimind.book.render import Page
+from multimind.display.latex import NUMBER, Rows, as_latex
 from multimind.sheets import write_sheet
 
-NUMBER = r"[−+-]?\d[\d,]*(?:\.\d+)?(?:e-?\d+)?"
 INTERVAL = re.compile(rf"({NUMBER})%? \(({NUMBER}) to ({NUMBER})\)%?")
 TABLE = re.compile(
     r'(?:<details class="more"><summary[^>]*>([^<]*)</summary>)?(<table\b.*?</table>)', re.S
 )
-LATEX = {sign: f"\\{sign}" for sign in "&%$#_{}"} | {sign: f"${sign}$" for sign in "<>|"}
-LATEX |= {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-LATEX |= {"−": "$-$", "×": r"$\times$", "[": "{[}", "*": "{*}"}
-PACKAGES = r"% needs \usepackage{booktabs, graphicx}"
-FIT = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
-Rows = list[list[str]]
 
 
 def with_tables(body: str, page: Page, site: Path) -> str:
@@ -58,21 +52,6 @@ def as_numbers(rows: Rows) -> list[list[object]]:
     return [list(row) for row in zip(*columns, strict=True)]
 
 
-def as_latex(rows: Rows, caption: str) -> str:
-    """Columns of long text share the width that is left, and a table that is too wide shrinks."""
-    columns = [cells[1:] for cells in zip(*rows, strict=True)]
-    is_long = [max(map(len, cells), default=0) > 40 for cells in columns]
-    width = (0.9 - 0.12 * is_long.count(False)) / max(is_long.count(True), 1)
-    layout = ""
-    for cells, long in zip(columns, is_long, strict=True):
-        is_numeric = all(re.match(NUMBER, cell) for cell in cells if cell)
-        layout += f"p{{{max(width, 0.2):.2f}\\linewidth}}" if long else "r" if is_numeric else "l"
-    head, *lines = (" & ".join(map(_latex, row)) + r" \\" for row in rows)
-    start = [PACKAGES, r"\begin{table}", r"\centering\small", f"\\caption{{{_latex(caption)}}}"]
-    table = [f"\\begin{{tabular}}{{{layout}}}", r"\toprule", head, r"\midrule", *lines]
-    return "\n".join([*start, FIT, *table, r"\bottomrule", r"\end{tabular}}", r"\end{table}", ""])
-
-
 def _rows(table: str) -> Rows:
     cells = [
         re.findall(r"<t[dh]\b[^>]*>(.*?)</t[dh]>", row, re.S) for row in table.split("<tr")[1:]
@@ -86,7 +65,3 @@ def _number(cell: str) -> object:
         return cell
     plain = cell.replace("−", "-").replace(",", "")
     return float(plain) if "." in plain or "e" in plain else int(plain)
-
-
-def _latex(text: str) -> str:
-    return "".join(LATEX.get(sign, sign) for sign in text)

@@ -13,7 +13,7 @@ from multimind.display.numbers import (
 )
 from multimind.display.plots import COLOURS, belief_map, draw_tree, keep_figure, use_style
 from multimind.display.replay import Replay, replay_page
-from multimind.display.text import overturned, prose, show
+from multimind.display.text import overturned, prose, save_latex, show
 
 from multimind.game.statement import describe
 
@@ -44,6 +44,7 @@ __all__ = [
     "plot_intervals",
     "prose",
     "replay_page",
+    "save_latex",
     "show",
     "use_style",
     "verdict",

@@ -3,12 +3,14 @@
 import io
 import re
 from base64 import b64encode
+from collections.abc import Sequence
 from html import escape
 from typing import TYPE_CHECKING
 
 from IPython.display import HTML, Image, display
 
-from multimind.paths import HOME, product
+from multimind.formats import replacing
+from multimind.paths import HOME, out_folder, product
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -36,14 +38,21 @@ def panels(n: int, height: float = 2.8, share: str = "") -> list["Axes"]:
     return axes
 
 
-def figure(name: str, caption: str) -> None:
-    """Show every open plot as one figure, and save it as `figures/name.png`."""
+def figure(name: str, caption: str, formats: Sequence[str] = ()) -> None:
+    """Show every open plot as one figure, and save it as `figures/name.png`.
+
+    It is also saved in each of the `formats`, such as "pdf" and "svg", with a file for each panel.
+    """
     import matplotlib.pyplot as plt
 
     pictures = []
     for number in plt.get_fignums():
         plt.figure(number).savefig(file := io.BytesIO(), dpi=DOTS, metadata={"Software": None})
         pictures.append(file.getvalue())
+        panel_name = f"{name}-{len(pictures)}" if len(plt.get_fignums()) > 1 else name
+        for suffix in formats:
+            with replacing(out_folder() / f"figures/{panel_name}.{suffix}") as partial:
+                plt.savefig(partial, format=suffix)
         display(Image(pictures[-1], width=round(SHOWN * plt.gcf().get_figwidth()), alt=caption))
     plt.close("all")
     _side_by_side(pictures, name)
@@ -69,4 +78,5 @@ def _side_by_side(pictures: list[bytes], name: str) -> None:
     sheet = Picture.new("RGB", (across * width, len(images) // across * height), "white")
     for place, image in enumerate(images):
         sheet.paste(image, (place % across * width, place // across * height))
-    sheet.save(product(f"figures/{name}.png"))
+    with replacing(product(f"figures/{name}.png")) as partial:
+        sheet.save(partial, "png")

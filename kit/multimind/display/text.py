@@ -3,10 +3,14 @@
 import re
 from collections.abc import Callable, Mapping
 from html import escape
+from pathlib import Path
 from textwrap import dedent
 
 import pandas as pd
 from IPython.display import HTML, Markdown, display
+from multimind.display.latex import as_latex
+
+from multimind.formats import replacing
 
 _NUMBER = re.compile(r"[−+-]?\d[\d,]*(\.\d+)?(e-?\d+)?(?=%?$|%? \()")
 _OPENS = "list-style: revert; cursor: pointer"  # JupyterLab's MyST extension hides the triangle
@@ -50,6 +54,16 @@ def show(
         summary = f'<summary style="{_OPENS}">{escape(caption or "A table")}</summary>'
         html_table = f'<details class="more">{summary}{html_table}</details>'
     display(HTML(html_table))
+
+
+def save_latex(
+    table: pd.DataFrame, path: str | Path, digits: int = 3, *, caption: str = ""
+) -> None:
+    """Write a table as `show` displays it, for `\\input`. It needs booktabs and graphicx."""
+    heads = [str(name).replace("_", " ") for name in table.columns]
+    cells = [[_cell(value, digits) for value in row] for row in table.itertuples(index=False)]
+    with replacing(path) as partial:
+        partial.write_text(as_latex([heads, *cells], caption), "utf-8")
 
 
 def overturned(claims: Mapping[str, object]) -> None:
