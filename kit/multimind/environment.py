@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from multimind.actor import voice
+from multimind.arena.table import play_move
 from multimind.extras import need
 from multimind.game import (
     PASS,
@@ -130,13 +131,7 @@ class WerewolfEnv(pettingzoo.AECEnv):  # type: ignore[name-defined]
         """Play the opponents' moves, up to an agent's turn or the end."""
         game = self.game
         while game.phase is not Phase.OVER and game.turn in self._opponents:
-            player, view = self._opponents[game.turn], game.view(game.turn)
-            if game.phase is Phase.NIGHT:
-                game.act(view.seat, player.night(view))
-            elif game.phase is Phase.DAY:
-                game.say(player.speak(view))
-            else:
-                game.vote(view.seat, player.vote(view))
+            play_move(game, self._opponents[game.turn])
         if game.phase is not Phase.OVER:
             self.agent_selection, self._draft = f"player_{game.turn}", Statement(game.turn)
             return

@@ -159,10 +159,21 @@ def table_size(n_players: int = 5, deck: Sequence[str] | None = None) -> int:
     return n_players
 
 
+def play_move(game: Game, player: Player) -> None:
+    """Have a player make the game's next move, from its own view."""
+    view = game.view(game.turn)
+    if view.phase is Phase.NIGHT:
+        game.act(view.seat, player.night(view))
+    elif view.phase is Phase.DAY:
+        game.say(player.speak(view))
+    else:
+        game.vote(view.seat, player.vote(view))
+
+
 def play_until(game: Game, players: Sequence[Player], statements: int) -> None:
     """Play the night, and the day until that many statements have been made."""
     while game.phase is Phase.NIGHT:
-        game.act(game.turn, players[game.turn].night(game.view(game.turn)))
+        play_move(game, players[game.turn])
     while game.phase is Phase.DAY and len((view := game.view(game.turn)).statements) < statements:
         game.say(players[view.seat].speak(view))
 

@@ -1,8 +1,9 @@
 """Models on disk, as safetensors. `docs/formats.md` describes the format."""
 
+from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from multimind.formats import read_arrays, write_arrays
 from multimind.game import InputError
@@ -10,9 +11,11 @@ from multimind.paths import MODELS
 from multimind.reasoner.config import Config
 
 if TYPE_CHECKING:
-    from torch import Tensor
+    from torch import Tensor, nn
 
     from multimind.reasoner.model import Reasoner
+
+Module = TypeVar("Module", bound="nn.Module")
 
 
 def checkpoint_path(name: str | Path) -> Path:
@@ -38,13 +41,17 @@ def load_model(name: str | Path = "selfplay") -> "Reasoner":
     """A reasoner, by its path or the name of a shipped one."""
     from multimind.reasoner.model import Reasoner
 
-    path = checkpoint_path(name)
-    tensors, header = read_tensors(path)
+    return load_network(name, lambda header: Reasoner(Config(**header["config"])), "a reasoner")
+
+
+def load_network(name: str | Path, build: Callable[[dict], Module], what: str) -> Module:
+    """The torch module that `build` makes from a checkpoint's header, with its weights."""
+    tensors, header = read_tensors(path := checkpoint_path(name))
     try:
-        model = Reasoner(Config(**header["config"]))
+        model = build(header)
         model.load_state_dict(tensors)
     except (KeyError, TypeError, RuntimeError):
-        raise InputError(f"{path}: these tensors are not those of a reasoner") from None
+        raise InputError(f"{path}: these tensors are not those of {what}") from None
     return model
 
 

@@ -11,8 +11,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from multimind.game import InputError
-from multimind.reasoner.checkpoint import checkpoint_path, read_tensors, write_tensors
+from multimind.reasoner.checkpoint import load_network, write_tensors
 from multimind.reasoner.seat_table import FEATURES, clashes, vote_chances
 from multimind.reasoner.seated import InsiderModel
 
@@ -68,13 +67,7 @@ class Insider(nn.Module, InsiderModel):
 
     @classmethod
     def load(cls, name: str | Path = "insider") -> "Insider":
-        tensors, header = read_tensors(path := checkpoint_path(name))
-        try:
-            model = cls(**header["insider"])
-            model.load_state_dict(tensors)
-        except (KeyError, TypeError, RuntimeError):
-            raise InputError(f"{path}: these tensors are not those of an insider model") from None
-        return model
+        return load_network(name, lambda header: cls(**header["insider"]), "an insider model")
 
 
 def vote_scores(scores: Tensor, werewolves: Tensor) -> Tensor:

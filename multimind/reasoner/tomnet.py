@@ -15,7 +15,7 @@ from torch.nn import functional as F
 from multimind.game import InputError, View
 from multimind.planner import Standpoint
 from multimind.reasoner.behaviour import BEHAVIOURS, HISTORY, TURNS
-from multimind.reasoner.checkpoint import checkpoint_path, read_tensors, write_tensors
+from multimind.reasoner.checkpoint import load_network, write_tensors
 from multimind.reasoner.fast_tomnet import SURE, FastToMnet, SeatedToMnet
 from multimind.reasoner.insider import Insider
 from multimind.reasoner.seat_table import FEATURES, ME, WOLF, clashes
@@ -94,15 +94,13 @@ class ToMnet(nn.Module):
 
     @classmethod
     def load(cls, name: str | Path = "tomnet") -> "ToMnet":
-        tensors, header = read_tensors(path := checkpoint_path(name))
-        try:
+        def build(header: dict) -> "ToMnet":
             shape = header["tomnet"]
-            insider = Insider(shape["width"], shape["layers"])
-            model = cls(insider, shape["families"], shape["members"])
-            model.load_state_dict(tensors)
-        except (KeyError, TypeError, RuntimeError):
-            raise InputError(f"{path}: these tensors are not those of a ToMnet") from None
-        return model
+            return cls(
+                Insider(shape["width"], shape["layers"]), shape["families"], shape["members"]
+            )
+
+        return load_network(name, build, "a ToMnet")
 
 
 def _at_zero(inputs: int, outputs: int) -> nn.Linear:

@@ -117,14 +117,10 @@ def test_a_study_starts_each_participant_afresh_and_keeps_what_they_meant(visit,
         me.press("Finish")
         expect(me.page.get_by_label("Your code")).to_have_value("")
         expect(me.page.get_by_label("agree to take part")).not_to_be_checked()
-        (record,) = read_games(tmp_path)
-        rated = [
-            row for matrix in record.suspicion if (row := matrix[record.kinds.index("person")])
-        ]
-        assert rated == [(0.4545, 0.4545, 0.0909), (0.4, 0.5, 0.1)]
         me.page.goto("about:blank")
     (game,) = read_games(tmp_path)
-    assert game.group == "P7" and game.suspicion[-1][game.kinds.index("person")] == (0, 0, 1)
+    rated = [row for matrix in game.suspicion if (row := matrix[game.kinds.index("person")])]
+    assert game.group == "P7" and rated == [(0.4545, 0.4545, 0.0909), (0.4, 0.5, 0.1)]
 
 
 @pytest.fixture

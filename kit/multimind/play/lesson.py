@@ -7,9 +7,8 @@ from multimind.play.sitting import Sitting
 from multimind.play.words import KINDS
 
 from multimind.game import GameRecord, Statement, View, recorded_view
-from multimind.players import Mind, kind_name
+from multimind.players import kind_name
 from multimind.players.asking import suspicion_if
-from multimind.players.cloned import ClonedPlayer
 from multimind.players.winning import WinPlayer
 
 MOST_ADVISED = 10  # of the person's statements, since each takes a search
@@ -38,15 +37,15 @@ def _minds(sitting: Sitting, record: GameRecord, number: int) -> list[dict[str, 
         player, rows = sitting.players[seat], []
         for heard in (number, number + 1):
             view = recorded_view(record, seat, heard)
-            if isinstance(player, ClonedPlayer):  # it has no beliefs, only habits of voting
+            if hasattr(player, "vote_chances"):  # it has no beliefs, only habits of voting
                 rows.append(player.vote_chances(view).tolist())
             elif heard and record.suspicion:
                 rows.append(record.suspicion[heard - 1][seat])
-            elif isinstance(player, Mind):  # a record begins after the first statement
+            elif hasattr(player, "listener"):  # a record begins after the first statement
                 rows.append(np.asarray(suspicion_if(player, view)).tolist())
             else:
                 rows.append(None)
-        measure = "vote" if isinstance(player, ClonedPlayer) else "suspicion"
+        measure = "vote" if hasattr(player, "vote_chances") else "suspicion"
         minds.append({"seat": seat, "measure": measure, "before": rows[0], "after": rows[1]})
     return minds
 
