@@ -7,6 +7,7 @@ dependencies:
   - pytorch-cpu>=2.5
   - anywidget
   - cloudpickle
+  - huggingface_hub
   - ipywidgets
   - jupyterlab
   - jupytext
@@ -15,6 +16,7 @@ dependencies:
   - openpyxl
   - pandas
   - papermill
+  - pooch
   - safetensors
   - scikit-learn
   - seaborn
@@ -22,4 +24,4 @@ dependencies:
   - pip
   - pip:
       - jupyter-book==2.1.7  # conda-forge has only Jupyter Book 1
-      - --editable .
+      - --editable .[grading]
