@@ -37,7 +37,7 @@ def server_command(
 def _convert(repository: str, bits: int, path: Path) -> None:
     """Write a Llama-shaped model of the SmolLM2 family as GGUF. Embeddings keep 8 bits."""
     gguf = need("gguf", "llm", "`multimind serve`")
-    hf_hub_download = need("huggingface_hub", "llm", "`multimind serve`").hf_hub_download
+    from huggingface_hub import hf_hub_download
     from safetensors import safe_open
 
     def document(name: str) -> Any:

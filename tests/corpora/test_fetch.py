@@ -1,19 +1,20 @@
 import hashlib
 import json
+import socket
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
 from urllib.parse import unquote
 
 import pytest
-from multimind.corpora import corpus_folder, downloads
+from multimind.corpora import corpus_folder
 
 BODY = json.dumps({"padding": "x" * 2000}).encode()
-TREE = {
-    "Youtube": ["Youtube/split", "Youtube/videos", "Youtube/vote_outcome_youtube_released"],
-    "Youtube/split": ["Youtube/split/train.json"],
-    "Youtube/vote_outcome_youtube_released": ["Youtube/vote_outcome_youtube_released/A #1.json"],
-    "Ego4D": [],
-}
+DATASET = [
+    "Youtube/split/train.json",
+    "Youtube/videos/clip.json",
+    "Youtube/vote_outcome_youtube_released/A #1.json",
+]
 REPOSITORY = [
     "README.md",
     "data/processed/lai2023/accusation_transcripts/acc_targets/Youtube/A#1_Game1.json",
@@ -35,13 +36,15 @@ class Publisher(BaseHTTPRequestHandler):
         publisher, path = self.server, unquote(self.path)
         publisher.asked.append(path)
         status, body = publisher.statuses.pop() if publisher.statuses else 200, publisher.body
-        if path.endswith("/revision/main"):
-            body = json.dumps({"sha": publisher.commit}).encode()
-        elif "/tree/c0ffee/" in path:
-            paths = publisher.tree[path.split("/c0ffee/")[1]]
-            body = json.dumps([{"path": p, "oid": CHECKSUM} for p in paths]).encode()
+        publisher.keys.append(self.headers["Authorization"])
+        if "/revision/" in path:  # the last file is kept in Git LFS
+            files = [{"rfilename": p, "blobId": CHECKSUM, "size": 2015} for p in publisher.dataset]
+            lfs = {"sha256": hashlib.sha256(BODY).hexdigest(), "size": 2015, "pointerSize": 130}
+            files[-1] |= {"blobId": "0" * 40, "lfs": lfs}
+            commit = publisher.commit if "/main?" in path else "c0ffee"
+            body = json.dumps({"id": "a/b", "sha": commit, "siblings": files}).encode()
         elif "/git/trees/" in path:
-            tree = [{"path": p, "sha": CHECKSUM} for p in REPOSITORY + EPISODES]
+            tree = [{"path": p, "sha": CHECKSUM, "size": 700_000} for p in REPOSITORY + EPISODES]
             body = json.dumps({"tree": tree, "truncated": publisher.truncates}).encode()
         self.send_response(status)
         self.send_header("Content-Length", str(len(body)))
@@ -55,10 +58,11 @@ class Publisher(BaseHTTPRequestHandler):
 @pytest.fixture
 def publisher(tmp_path, monkeypatch):
     monkeypatch.setenv("MULTIMIND_DATA", str(tmp_path / "data"))
-    monkeypatch.setattr(downloads, "BACKOFF", 0)
+    monkeypatch.setattr("pooch.core.time", SimpleNamespace(sleep=lambda seconds: None))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with ThreadingHTTPServer(("127.0.0.1", 0), Publisher) as publisher:
-        publisher.asked, publisher.cuts, publisher.body, publisher.tree = [], None, BODY, dict(TREE)
+        publisher.asked, publisher.cuts, publisher.body, publisher.keys = [], None, BODY, []
+        publisher.dataset = list(DATASET)
         publisher.truncates, publisher.statuses, publisher.commit = False, [], "c0ffee"
         publisher.url = f"http://127.0.0.1:{publisher.server_port}"
         threading.Thread(target=publisher.serve_forever, args=[0.01], daemon=True).start()
@@ -103,7 +107,7 @@ def test_a_login_page_is_not_taken_for_a_game(publisher, run):
 
 
 def test_a_listing_cannot_write_outside_the_corpus(publisher, run, tmp_path):
-    publisher.tree["Youtube/split"] = ["../../outside.json"]
+    publisher.dataset = ["Youtube/split/../../../../outside.json"]
     status, _, err = run("data", "fetch", "werewolf-among-us", "--mirror", publisher.url)
     assert status == 1 and "outside the corpus" in err and not list(tmp_path.rglob("outside*"))
 
@@ -126,10 +130,35 @@ def test_a_download_keeps_to_the_commit_that_it_began_with(publisher, run):
     assert run("data", "fetch", "werewolf-among-us", "--mirror", publisher.url)[0] == 1
     publisher.cuts, publisher.commit, publisher.asked = None, "newer", []
     assert run("data", "fetch", "werewolf-among-us", "--mirror", publisher.url)[0] == 0
-    assert all("/c0ffee/" in path for path in publisher.asked)
+    assert len(publisher.asked) == 2 and all("/c0ffee" in path for path in publisher.asked)
 
 
 def test_a_mirror_with_only_the_files_still_serves(publisher, run):
     publisher.statuses = [404]
     status, _, err = run("data", "fetch", "onuw-gpt4", "--mirror", publisher.url)
     assert status == 0 and "cannot be checked" in err and len(publisher.asked) == 1 + 120
+
+
+def test_the_size_is_said_and_files_get_the_usual_permissions(publisher, run, tmp_path):
+    _, out, err = run("data", "fetch", "mafiascope", "--mirror", publisher.url)
+    assert "363 MB" in out and "mafiascope is 1.4 MB, in 2 files" in err
+    (plain := tmp_path / "plain").touch()
+    assert (corpus_folder("mafiascope") / REPOSITORY[3]).stat().st_mode == plain.stat().st_mode
+
+
+def test_a_mirror_is_not_sent_the_users_token(publisher, run, monkeypatch):
+    monkeypatch.setenv("HF_TOKEN", "hf_secret")
+    assert run("data", "fetch", "werewolf-among-us", "--mirror", publisher.url)[0] == 0
+    assert publisher.keys == [None] * 3
+
+
+@pytest.mark.parametrize("name", ["llmafia", "werewolf-among-us"])
+def test_a_refusal_or_no_host_is_one_message(publisher, run, name):
+    publisher.statuses = [403]
+    status, _, err = run("data", "fetch", name, "--mirror", publisher.url)
+    assert status == 1 and "403" in err and len(publisher.asked) == 1
+    with socket.socket() as ours:  # bound, and not listening
+        ours.bind(("127.0.0.1", 0))
+        mirror = f"http://127.0.0.1:{ours.getsockname()[1]}"
+        status, _, err = run("data", "fetch", name, "--mirror", mirror)
+    assert status == 1 and err.startswith(f"error: {mirror}") and err.count("\n") == 1

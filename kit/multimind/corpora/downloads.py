@@ -1,137 +1,105 @@
-"""Files from GitHub and the Hugging Face Hub, at one revision, checked against the host's list."""
+"""Lists a corpus's files on GitHub or the Hugging Face Hub, and downloads them with pooch."""
 
 import hashlib
 import json
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
 from urllib.parse import quote
 
 from multimind.terminal import warn
 
 from multimind.formats import replacing
 
-GITHUB = "https://raw.githubusercontent.com"
-TIMEOUT = 30  # seconds
-RETRIES, BACKOFF = 5, 0.5  # of a busy or silent host, after waits that double from this
-TRIES = 3  # of a file that arrives cut short or changed
+GITHUB, HUB = "https://raw.githubusercontent.com", "https://huggingface.co"
+RETRIES = 5  # of a busy host or a damaged file, after waits of 1, 2, 3... seconds
 
 
 class File(NamedTuple):
-    path: str  # in our folder
+    path: str  # in the corpus's folder
     url: str
-    checksum: str | None  # git's own SHA-1 of a file, or else a SHA-256
-
-
-Files = Iterator[File]
-
-
-class Host:
-    """A publisher or a mirror, and the folder that its files go to."""
-
-    def __init__(self, address: str, folder: Path) -> None:
-        from requests import Session
-        from requests.adapters import HTTPAdapter, Retry
-
-        self.address, self.last, self.folder, self.session = address, address, folder, Session()
-        busy = (429, 500, 502, 503, 504)
-        retry = Retry(RETRIES, connect=1, backoff_factor=BACKOFF, status_forcelist=busy)
-        for scheme in ("https://", "http://"):
-            self.session.mount(scheme, HTTPAdapter(max_retries=retry.new(raise_on_status=False)))
-
-    def get(self, url: str, *, optional: bool = False) -> Any:
-        """The response. An `optional` page that is not there gives None."""
-        self.last = url
-        response = self.session.get(url, timeout=TIMEOUT)
-        if optional and response.status_code == 404:
-            return None
-        if not response.ok:
-            raise OSError(f"the host said {response.status_code} {response.reason}")
-        return response
-
-    def download(self, file: File) -> None:
-        from requests.exceptions import ChunkedEncodingError
-
-        if not (path := self.folder / file.path).resolve().is_relative_to(self.folder.resolve()):
-            raise ValueError(f"it lists a file outside the corpus, {file.path}")
-        if path.exists():
-            return
-        for tries_left in reversed(range(TRIES)):
-            try:
-                _check(data := self.get(file.url).content, file)
-                break
-            except (ChunkedEncodingError, ValueError):
-                if not tries_left:
-                    raise
-        with replacing(path) as partial:
-            partial.write_bytes(data)
+    checksum: str | None = None  # git's SHA-1 of the file, or else a SHA-256
+    size: int = 0  # bytes, where the host says
 
 
 def github_files(
-    repository: str, revision: str, wanted: str, known: Sequence[str] = ()
-) -> Callable[[Host], Files]:
-    """The files whose paths match. The pattern's group is the part of a path that we keep.
+    repository: str, revision: str, wanted: str, host: str, _: Path, known: Sequence[str] = ()
+) -> list[File]:
+    """The files whose paths match `wanted`. Its group is the part of a path that we keep.
 
     `known` are their paths, for a mirror that has the files and no list of them.
     """
-
-    def files(host: Host) -> Files:
-        api = "https://api.github.com" if host.address == GITHUB else host.address
-        url = f"{api}/repos/{repository}/git/trees/{revision}?recursive=1"
-        if reply := host.get(url, optional=bool(known)):
-            listing = _parsed(reply.content)
-        else:
-            warn(f"warning: {host.address} lists no checksums, so its files cannot be checked")
-            listing = {"tree": [{"path": path} for path in known]}
-        if listing.get("truncated"):
-            raise ValueError("its list of files is cut short")
-        for entry in listing["tree"]:
-            if found := re.fullmatch(wanted, entry["path"]):
-                url = f"{host.address}/{repository}/{revision}/{quote(entry['path'])}"
-                yield File(found[1], url, entry.get("sha"))
-
-    return files
-
-
-def hub_files(name: str, tops: Sequence[str], wanted: str) -> Callable[[Host], Files]:
-    """The JSON files of those folders under `tops` whose paths match, all from one commit."""
-
-    def files(host: Host) -> Files:
-        api, pin = f"{host.address}/api/datasets/{name}", host.folder / ".revision"
-        if not pin.exists() and (reply := host.get(f"{api}/revision/main", optional=True)):
-            with replacing(pin) as partial:
-                partial.write_text(_parsed(reply.content)["sha"], "utf-8")
-        revision = quote(pin.read_text("utf-8"), safe="") if pin.exists() else "main"
-
-        def listing(folder: str) -> Iterator[dict[str, Any]]:
-            url = f"{api}/tree/{revision}/{quote(folder)}"
-            while url.startswith(f"{host.address}/"):
-                yield from _parsed((reply := host.get(url)).content)
-                url = reply.links.get("next", {}).get("url", "")
-
-        folders = [entry["path"] for top in tops for entry in listing(top)]
-        for entry in (e for path in folders if re.search(wanted, path) for e in listing(path)):
-            if entry["path"].endswith(".json"):
-                url = f"{host.address}/datasets/{name}/resolve/{revision}/{quote(entry['path'])}"
-                yield File(entry["path"], url, (entry.get("lfs") or entry).get("oid"))
-
-    return files
-
-
-def _parsed(data: bytes) -> Any:
-    """A network that wants a login sends a web page in place of every file."""
+    api = "https://api.github.com" if host == GITHUB else host
+    tree = File("tree.json", f"{api}/repos/{repository}/git/trees/{revision}?recursive=1")
     try:
-        return json.loads(data)
-    except ValueError:
-        raise ValueError("what came is not JSON") from None
+        with TemporaryDirectory() as scratch:
+            listing = json.loads(download(tree, Path(scratch)).read_bytes())
+    except FileNotFoundError:
+        if not known:
+            raise
+        warn(f"warning: {host} lists no checksums, so its files cannot be checked")
+        listing = {"tree": [{"path": path} for path in known]}
+    if listing.get("truncated"):
+        raise ValueError("its list of files is cut short")
+    root = f"{host}/{repository}/{revision}/"
+    return [
+        File(found[1], root + quote(entry["path"]), entry.get("sha"), entry.get("size", 0))
+        for entry in listing["tree"]
+        if (found := re.fullmatch(wanted, entry["path"]))
+    ]
+
+
+def hub_files(name: str, wanted: str, host: str, folder: Path) -> list[File]:
+    """The files whose paths match `wanted`, at the commit that `folder` was begun with."""
+    from huggingface_hub import HfApi
+
+    pin, hub = folder / ".revision", HfApi(host, token=False)  # a mirror gets nobody's token
+    revision = pin.read_text("utf-8") if pin.exists() else "main"
+    try:
+        dataset = hub.dataset_info(name, revision=revision, files_metadata=True, timeout=60)
+    except Exception as error:  # of whichever HTTP library the Hub's client uses
+        raise OSError(f"it gave no list of files ({error})") from None
+    with replacing(pin) as partial:
+        partial.write_text(dataset.sha or revision, "utf-8")
+    root = f"{host}/datasets/{name}/resolve/{dataset.sha or revision}/"
+    return [
+        File(path, root + quote(path), f.lfs.sha256 if f.lfs else f.blob_id, f.size or 0)
+        for f in dataset.siblings or ()
+        if re.fullmatch(wanted, path := f.rfilename)
+    ]
+
+
+def download(file: File, folder: Path) -> Path:
+    """The file's path in `folder`. It is fetched unless it is there, and kept only if sound."""
+    import pooch
+    from requests import HTTPError
+
+    def fetch_and_check(url: str, partial: str, _: object) -> None:
+        Path(partial).unlink()  # pooch made it readable by its owner alone
+        try:
+            pooch.HTTPDownloader()(url, partial, None)
+        except HTTPError as error:
+            if (status := error.response.status_code) == 429 or status >= 500:
+                raise  # pooch tries again after the errors of requests, and after a ValueError
+            lasting = FileNotFoundError if status == 404 else OSError
+            raise lasting(f"the host said {status} {error.response.reason}") from None
+        _check(Path(partial).read_bytes(), file)
+
+    if not (folder / file.path).resolve().is_relative_to(folder.resolve()):
+        raise ValueError(f"it lists a file outside the corpus, {file.path}")
+    pooch.get_logger().setLevel("WARNING")
+    store = pooch.Pooch(folder, "", {file.path: None}, {file.path: file.url}, RETRIES)
+    return Path(store.fetch(file.path, downloader=fetch_and_check))
 
 
 def _check(data: bytes, file: File) -> None:
-    if file.path.endswith(".json"):
-        _parsed(data)
-    elif data.lstrip().startswith(b"<"):
-        raise ValueError("what came is a web page")
+    """Raises ValueError for a damaged file. pooch cannot check git's kind of hash itself."""
+    if data.lstrip().startswith(b"<"):
+        raise ValueError("what came is a web page, not JSON or text: the network may want a login")
+    if file.checksum is None:  # only JSON comes without one
+        json.loads(data)
     blob = hashlib.sha1(b"blob %d\0%b" % (len(data), data), usedforsecurity=False)
     if file.checksum not in (None, blob.hexdigest(), hashlib.sha256(data).hexdigest()):
         raise ValueError("what came does not have the checksum that the host lists")
