@@ -1,10 +1,12 @@
 """Many games: in worker processes, saved as they finish, and resumed if stopped."""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from itertools import islice
 from pathlib import Path
+from statistics import mode
 
 from tqdm.auto import tqdm
 
@@ -13,10 +15,11 @@ from multimind.arena.folder import claim
 from multimind.arena.table import Table, table_size
 from multimind.arena.workers import in_order
 from multimind.game import GameRecord, InputError, load_records, to_json
-from multimind.llm import Client
+from multimind.llm import Client, LLMError
 from multimind.players import player
 
 UNHEARD = "says words with no acts and no report, which simulated listeners never hear"
+RECENT_GAMES, FEWEST_MOVES = 10, 20  # from which a model's share of fallbacks is judged
 
 
 def play_games(
@@ -34,6 +37,7 @@ def play_games(
     With `out`, each is added to `out/games.jsonl`, and those already there are not played again.
     Workers are processes; or, for a table that waits on `llm`, games played at once in threads.
     With the address of a Dask `scheduler`, its workers play instead.
+    If most of a model's recent moves are fallbacks, an LLMError ends the run.
     """
     if games < 1 or workers < 1:
         raise InputError(f"games and workers must be at least 1, not {games} and {workers}")
@@ -55,6 +59,7 @@ def play_games(
         stack.enter_context(bar)
         batches = in_order(table, pinned, range(done, games), workers, llm, scheduler)
         watched = set() if llm else {key.removesuffix(" code") for key in models if " code" in key}
+        recent: deque[GameRecord] = deque(maxlen=RECENT_GAMES)
         for finished in stack.enter_context(closing(batches)):
             if file:
                 file.writelines(to_json(record) + "\n" for record in finished)
@@ -63,10 +68,37 @@ def play_games(
                 tqdm.write(f"warning: {kind} {UNHEARD}", sys.stderr)
                 watched.remove(kind)
             bar.update(len(finished))
+            done += len(finished)
+            if llm and done < games:
+                recent.extend(finished)
+                check_fallbacks(recent)
             yield from finished
 
 
+def check_fallbacks(games: Iterable[GameRecord]) -> None:
+    """Raise LLMError if most of any model's speeches and votes in these games were fallbacks."""
+    moves, causes = Counter[str](), dict[str, list[str]]()
+    for game in games:
+        for seat, usage in enumerate(game.usage or ()):
+            if not usage:
+                continue
+            moves[usage.model] += 1 + sum(said.speaker == seat for said in game.statements)
+            causes.setdefault(usage.model, []).extend(
+                lapse.cause
+                for lapse in game.lapses or ()
+                if lapse.seat == seat and lapse.step in ("speech", "vote")
+            )
+    for model, count in moves.items():
+        if count >= FEWEST_MOVES and 2 * len(causes[model]) > count:
+            raise LLMError(
+                f"{model}: {len(causes[model])} of its last {count} speeches and votes were "
+                f"fallbacks, so the run stops. The usual fault: {mode(causes[model])}. "
+                "Try another model, --llm-option or :max_tokens=, with a new --out"
+            )
+
+
 def goes_unheard(kind: str, games: Sequence[GameRecord]) -> bool:
+    """Whether that kind of player made a statement with words, and no acts or report."""
     return any(
         game.kinds and game.kinds[said.speaker] == kind and is_only_words(said)
         for game in games
@@ -91,13 +123,17 @@ def self_play(
     A share `noise` of the statements is random, and one seat talks mostly at random. A model
     that never met such statements would be exploited by the planner, which tries them all.
     """
-    wild, usual = (
+    noisy, usual = (
         player("bayes", noise=share) for share in (max(noise, 0.8) if noise else 0, noise)
     )
     if tell:
-        wild, usual = player(wild, tell=tell), player(usual, tell=tell)
+        noisy, usual = player(noisy, tell=tell), player(usual, tell=tell)
     n = table_size(n_players, deck)
     table = Table(
-        [wild, *[usual] * (n - 1)], seed, deck=deck or None, suspicion=True, setting=setting or None
+        [noisy, *[usual] * (n - 1)],
+        seed,
+        deck=deck or None,
+        suspicion=True,
+        setting=setting or None,
     )
     return list(play_games(table, games, workers=workers, progress=progress))

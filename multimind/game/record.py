@@ -45,13 +45,17 @@ MOVES = ("night", "speech", "vote")
 
 
 class Usage(NamedTuple):
-    """What one seat asked of its LLM, whether or not a cache spared the cost."""
+    """What one seat asked of its LLM, whether or not a cache spared the cost.
+
+    `given_up` names the settings that the server would not take for some of the calls.
+    """
 
     model: str
     calls: int
     prompt_tokens: int
     completion_tokens: int
     seconds: float
+    given_up: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -22,6 +22,8 @@ def to_json(record: GameRecord) -> str:
     data = {"format": FORMAT} | _fields(record)
     if record.earlier is None:
         del data["earlier"]
+    if record.usage:  # an empty `given_up` is left out
+        data["usage"] = [u[:5] if u and not any(u[5:]) else u for u in record.usage]
     # NumPy integers are legal seats, and are all that `default` ever gets besides dataclasses.
     return json.dumps(data, separators=(",", ":"), default=plain)
 
@@ -99,6 +101,11 @@ def _share(value: float) -> float:
     return value
 
 
+def _usage(values: list[Any]) -> Usage:
+    usage = Usage(*values)
+    return usage._replace(given_up=_each(str)(usage.given_up or []))
+
+
 def report_from(data: list[Any]) -> Report:
     role, seats, seen = data
     return Report(_role(role), _maybe(tuple)(seats), _each(_role)(seen))
@@ -140,6 +147,6 @@ _PARSERS: dict[str, Callable[[Any], Any]] = {
     "group": str,
     "stated": _each(_each(_maybe(_each(_share)))),
     "lapses": _each(lambda lapse: Lapse(*lapse)),
-    "usage": _each(_maybe(lambda usage: Usage(*usage))),
+    "usage": _each(_maybe(_usage)),
     "earlier": _each(statement_from),
 }

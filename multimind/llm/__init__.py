@@ -2,9 +2,9 @@
 
 from multimind.llm.asker import Asker
 from multimind.llm.client import Client
-from multimind.llm.dialects import Model
 from multimind.llm.ledger import Ledger, LLMError, Reply
 from multimind.llm.prompts import load_prompts, quote
+from multimind.llm.protocol import Model, parse_options
 from multimind.llm.rehearsal import Rehearsal, example
 from multimind.llm.replies import FLAG, NUMBER, Schema, Unreadable, choice, fields, many, read, text
 
@@ -25,6 +25,7 @@ __all__ = [
     "fields",
     "load_prompts",
     "many",
+    "parse_options",
     "quote",
     "read",
     "text",

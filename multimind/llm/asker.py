@@ -6,15 +6,25 @@ from string import Template
 from typing import Any
 
 from multimind.llm.client import Client
-from multimind.llm.dialects import Model
 from multimind.llm.ledger import Reply
 from multimind.llm.prompts import load_prompts
+from multimind.llm.protocol import Model
 from multimind.llm.replies import Schema, Unreadable, read, sketch
+
+PROBLEMS = {
+    "length": "it was cut off",
+    "refusal": "it was a refusal",
+    "invalid": "it was not JSON of that shape",
+}
+ALWAYS_CUT_OFF = (
+    "every reply to a question was cut off. If the model thinks at length, give it an option such "
+    "as --llm-option reasoning_effort=low, or raise the seat's :max_tokens="
+)
 
 
 @dataclass
 class Asker:
-    """`sample` keeps this seat's draws apart from any other's, even for the very same prompt."""
+    """Asks one seat's questions. `sample` keeps its draws apart from any other seat's."""
 
     client: Client
     model: Model = Model()
@@ -50,18 +60,19 @@ class Asker:
             messages += [{"role": "user", "content": question + again}]
             sample = f"{attempt}" if steady else f"{self.sample}/{len(self.replies)}"
             self.replies.append(reply := self.client.complete(model, messages, schema, sample))
-            if reply.ending == "refusal":
-                problem = "it was a refusal"
-                continue
-            try:
-                answer = read(reply.text, schema, optional)
-            except Unreadable as error:
-                problem = str(error)
-            else:
+            if reply.ending == "stop":  # any other reply may end inside a private draft
+                try:
+                    answer = read(reply.text, schema, optional)
+                except Unreadable as error:
+                    problem = str(error)
+                    continue
                 for each in cut_off:
                     self.client.remember(each, model)
                 return answer
+            problem = PROBLEMS[reply.ending]
             if reply.ending == "length":  # a model that thinks may need far more room
                 cut_off.append(model)
-                problem, model = "it was cut off", model._replace(max_tokens=3 * model.max_tokens)
+                model = model._replace(max_tokens=3 * model.max_tokens)
+        if len(cut_off) == self.tries:
+            self.client.warn_once(f"{model.name}: {ALWAYS_CUT_OFF}")
         raise Unreadable(problem)

@@ -1,59 +1,40 @@
-"""One request to a server: cached, capped, retried, and bent to what the server accepts."""
+"""The client that a run's seats share: it caches replies, retries, and stops at a lasting error."""
 
 import hashlib
 import json
-import math
-import os
 import random
-import re
+import sys
 import threading
-import time
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
-from multimind.llm.dialects import WAYS, Messages, Model, read_completion, request_options
+from multimind.errors import InputError
+from multimind.llm.errors import SHORTEST_LIMIT, TOO_LONG, Remedy, lower_limit
 from multimind.llm.ledger import Ledger, LLMError, Reply
+from multimind.llm.protocol import RESERVED, Messages, Model
 from multimind.llm.replies import Schema
-from multimind.llm.troubles import (
-    SHORTEST_LIMIT,
-    TOO_LONG,
-    Remedy,
-    diagnose,
-    error_message,
-    hidden_status,
-    lower_limit,
-    retry_after,
-)
+from multimind.llm.server import Server, address_and_key, without_key
 
 WAITS = (0.5, 1, 2, 4, 8, 16, 32, 60)  # seconds before each retry of a 429 or a 5xx
-SILENCES = 2  # the retries of a server that cannot be reached, or does not answer in time
-
-
-@dataclass
-class _Server:
-    api: Any
-    ways: dict[str, int] = field(default_factory=lambda: dict.fromkeys(WAYS, 0))
-    lowest_limit: float = math.inf  # on a reply's tokens, that a seat has asked for
-    overrun: int = 0  # the most by which it has passed a limit. That much more is booked
-
-
-class _Failure(NamedTuple):
-    account: str  # for the user
-    remedy: Remedy = Remedy.RETRY
-    detail: str = ""
-    said: str = ""
-    wait: float = 0.0
-    is_silence: bool = False
+RECONNECTS = 2  # the retries of a server that cannot be reached, or does not answer in time
+# What the client may give up to get a reply: its name in a game's record, and the warning.
+GIVEN_UP = {
+    "temperature": "the server takes no temperature, so it uses its own",
+    "max_tokens": "the server takes no limit on a reply's length, so none is sent",
+    "full_length": "the server has no room for a reply of max_tokens, so some get a lower limit",
+    "json_schema": "the server takes no JSON Schema, so replies are not held to their shape",
+    "json_object": "the server has no JSON mode, so replies may be any text",
+}
 
 
 class Client:
-    """Shared by all the seats of a run, on any number of threads.
+    """Asks language models, for all the seats of a run and on any number of threads.
 
     `model` serves the seats that name none. `cache` is the file that keeps every reply, and
-    `max_calls` and `max_tokens` cap all that is spent through it. After one LLMError, every
-    call raises it.
+    `max_calls` and `max_tokens` cap all that is spent through it. `options` are the server's own,
+    such as {"reasoning_effort": "low"}; one named "MODEL:NAME" goes to that model alone. After one
+    LLMError, every call raises it.
     """
 
     def __init__(
@@ -65,13 +46,19 @@ class Client:
         max_tokens: int | None = None,
         timeout: float = 300,
         waits: Sequence[float] = WAITS,
+        options: Mapping[str, Any] | None = None,
     ) -> None:
         self.model, self.timeout, self.waits = model, timeout, waits
+        self.options = dict(options or {})
+        for option in self.options:
+            if (name := option.rpartition(":")[2]) in RESERVED:
+                raise InputError(f"{name} cannot be an LLM option: {RESERVED[name]}")
         self.ledger = Ledger(cache, max_calls, max_tokens)
-        self._servers: dict[tuple[str, str], _Server] = {}
+        self._servers: dict[tuple[str, str], Server] = {}
         self._lock, self._stopped, self._why = threading.Lock(), threading.Event(), ""
-        self._asking: dict[str, threading.Lock] = {}
-        self._limits: dict[Model, int] = {}
+        self._request_locks: dict[str, threading.Lock] = {}
+        self._raised_limits: dict[Model, int] = {}
+        self._warnings: set[str] = set()
 
     def __enter__(self) -> Self:
         return self
@@ -91,142 +78,92 @@ class Client:
         model = model._replace(name=model.name or self.model, server=model.server.upper())
         if not model.name:
             raise LLMError("no model is named: give --llm-model, or the seat's option :model=NAME")
-        if not any(_settings(model.server)):
+        if not any(address_and_key(model.server)):
             raise LLMError(
                 f"set {model.server}_API_KEY, or {model.server}_BASE_URL for a local server"
             )
         return model
 
+    def options_for(self, model: Model) -> dict[str, Any]:
+        """The options that are sent to a model, in order of name. Its own override the rest."""
+        found: dict[str, Any] = {}
+        for option, value in self.options.items():
+            owner, _, name = option.rpartition(":")
+            if owner == model.name or (not owner and name not in found):
+                found[name] = value
+        return dict(sorted(found.items()))
+
     def complete(self, model: Model, messages: Messages, schema: Schema, sample: str = "") -> Reply:
-        """The same request with the same `sample` is paid for once. Another is a new draw."""
+        """The reply to a request, which is paid for once. Another `sample` is a new draw."""
         model = self.check(model)
-        key = hashlib.sha256(json.dumps([model, messages, schema, sample]).encode()).hexdigest()
+        request: list[Any] = [model, messages, schema, sample]
+        if options := self.options_for(model):
+            request.append(options)
+        key = hashlib.sha256(json.dumps(request).encode()).hexdigest()
         try:
-            with self._asking.setdefault(key, threading.Lock()):
-                return self.ledger.find(key) or self._send(key, model, messages, schema)
+            with self._request_locks.setdefault(key, threading.Lock()):
+                reply = self.ledger.find(key) or self._send(key, model, messages, schema)
         except LLMError as error:
-            self.stop(_without_secrets(str(error), model.server))
+            self.stop(without_key(f"{model.name}: {error}", model.server))
             raise LLMError(self._why) from None
         finally:
-            self._asking.pop(key, None)
+            self._request_locks.pop(key, None)
+        for name in reply.given_up:
+            self.warn_once(f"{model.name}: {GIVEN_UP.get(name, name)}")
+        return reply
 
     def remember(self, asked: Model, worked: Model) -> None:
         """Later requests with the first model's limit on tokens are sent with the second's."""
-        key = self._limit_key(self.check(asked))
-        self._limits[key] = max(self._limits.get(key, 0), worked.max_tokens)
+        key = self.check(asked)._replace(temperature=0.0)
+        self._raised_limits[key] = max(self._raised_limits.get(key, 0), worked.max_tokens)
 
-    def _limit_key(self, model: Model) -> Model:
-        return model._replace(temperature=0.0)
+    def warn_once(self, warning: str) -> None:
+        """Print a warning, unless this client has printed it before."""
+        with self._lock:
+            if warning not in self._warnings:
+                self._warnings.add(warning)
+                print(f"warning: {warning}", file=sys.stderr)
 
     def _send(self, key: str, asked: Model, messages: Messages, schema: Schema) -> Reply:
-        """Until there is a reply, by the remedies in `troubles.py`."""
-        server, failures, silences = self._server(asked), 0, 0
-        limit = self._limits.get(self._limit_key(asked), asked.max_tokens)
+        """Send a request until there is a reply, applying the remedies in `errors.py`."""
+        server, retries, reconnects = self._server(asked), 0, 0
+        limit = self._raised_limits.get(asked._replace(temperature=0.0), asked.max_tokens)
         server.lowest_limit = min(server.lowest_limit, asked.max_tokens)
         while not self._stopped.is_set():
-            ways, model = dict(server.ways), asked._replace(max_tokens=limit)
-            answer = self._request(key, model, messages, schema, ways)
+            forms = dict(server.forms)
+            answer = server.send(key, asked._replace(max_tokens=limit), messages, schema, forms)
             if isinstance(answer, Reply):
                 return answer
-            if answer.remedy is Remedy.OTHER_WAY:
-                self._send_otherwise(server, answer, ways[answer.detail] + 1, model)
-                continue
-            # A context may be full only because the limit was raised.
-            is_ours = answer.detail == TOO_LONG and limit > server.lowest_limit
-            if answer.remedy is Remedy.SHRINK or is_ours:
-                if (limit := lower_limit(answer.said, limit)) >= SHORTEST_LIMIT:
-                    continue
-                raise LLMError(f"{model.name}: {TOO_LONG} ({answer.account})")
-            if answer.remedy is Remedy.STOP:
-                cause = answer.detail.format(server=model.server)
-                raise LLMError(f"{model.name}: {cause} ({answer.account})")
-            silences += answer.is_silence
-            if silences > SILENCES or failures == len(self.waits):
-                raise LLMError(f"{model.name}: after {failures + 1} tries, {answer.account}")
-            self._stopped.wait(max(answer.wait, self.waits[failures] * random.uniform(0.8, 1.2)))
-            failures += 1
+            remedy = answer.remedy
+            if answer.detail == TOO_LONG and limit > server.lowest_limit:
+                remedy = Remedy.SHRINK  # the context may be full only because we raised the limit
+            elif remedy is Remedy.NEXT_FORM and forms == server.working_forms:
+                # These forms have worked, so one rejection is no reason to give any of them up.
+                if answer.detail == "limit":
+                    remedy = Remedy.SHRINK
+                elif not retries and self.waits:
+                    remedy = Remedy.RETRY
+
+            if remedy is Remedy.NEXT_FORM:
+                server.use_next_form(answer.detail, forms[answer.detail], answer.message)
+            elif remedy is Remedy.SHRINK:
+                if (limit := lower_limit(answer.body, limit)) < SHORTEST_LIMIT:
+                    raise LLMError(f"{TOO_LONG} ({answer.message})")
+            elif remedy is Remedy.STOP:
+                raise LLMError(f"{answer.detail.format(server=asked.server)} ({answer.message})")
+            else:
+                if remedy is Remedy.RECONNECT:
+                    reconnects += 1
+                if reconnects > RECONNECTS or retries == len(self.waits):
+                    advice = answer.detail if answer.remedy is Remedy.RETRY else ""
+                    raise LLMError(f"after {retries + 1} tries, {answer.message} {advice}".strip())
+                self._stopped.wait(max(answer.wait, self.waits[retries] * random.uniform(0.8, 1.2)))
+                retries += 1
         raise LLMError(self._why)
 
-    def _send_otherwise(self, server: _Server, failure: _Failure, way: int, model: Model) -> None:
-        setting = failure.detail
-        if setting == "limit" and not WAYS[setting][way] and self.ledger.max_tokens is not None:
-            raise LLMError(
-                f"{model.name}: the server takes no limit on a reply's length, so a cap on tokens "
-                f"cannot be kept. Cap the calls instead ({failure.account})"
-            )
-        server.ways[setting] = max(server.ways[setting], way)
-
-    def _request(
-        self, key: str, model: Model, messages: Messages, schema: Schema, ways: dict[str, int]
-    ) -> Reply | _Failure:
-        """One request. It is booked at the most that it could cost, and only a reply is kept."""
-        import openai
-
-        server, start = self._server(model), time.perf_counter()
-        # No token is shorter than a byte, and a server may put the schema in the prompt.
-        usual = len(json.dumps([messages, schema])) + 64 + model.max_tokens
-        self.ledger.charge(most := usual + server.overrun)
-        reply, cost = None, most
-        try:
-            create = server.api.chat.completions.with_raw_response.create
-            try:
-                options = request_options(model, schema, ways)
-                response = create(model=model.name, messages=messages, **options).http_response
-            except openai.APIStatusError as error:
-                response = error.response
-            except openai.APITimeoutError:
-                return _Failure(f"no answer came in {self.timeout:g} s", is_silence=True)
-            except openai.APIConnectionError as error:
-                cost = 0 if "Connect" in type(error.__cause__).__name__ else most
-                trouble = f"the server cannot be reached: check {model.server}_BASE_URL"
-                return _Failure(trouble, is_silence=True)
-            body = _without_secrets(response.text, model.server)
-            status = hidden_status(body) if response.is_success else response.status_code
-            found = read_completion(body, messages, model.max_tokens, start)
-            cost = found.prompt_tokens + found.completion_tokens if found else 0
-            server.overrun = max(server.overrun, cost - usual)
-            if not status:
-                trouble = f"the server sent no chat completion: check {model.server}_BASE_URL"
-                return (reply := found) or _Failure(trouble, is_silence=True)
-            said = " ".join(body.split())
-            row = diagnose(status, said, [each for each in WAYS if WAYS[each][ways[each]]])
-            if row.remedy is Remedy.REFUSAL:
-                return (reply := Reply("", "refusal"))
-            if row.remedy is Remedy.CUT_OFF:
-                cost = usual
-                return (reply := Reply("", "length", completion_tokens=model.max_tokens))
-            account = f"the server said {status}: {error_message(said)}"
-            wait = retry_after(response.headers.get("retry-after", ""), said)
-            return _Failure(account, row.remedy, row.detail, said, wait)
-        finally:
-            self.ledger.settle(most - cost, key, reply)
-
-    def _server(self, model: Model) -> _Server:
-        import openai
-
+    def _server(self, model: Model) -> Server:
         with self._lock:
             if (model.server, model.name) not in self._servers:
-                url, key = _settings(model.server)
-                if not url and model.server != "OPENAI":  # or its key would go to another's server
-                    raise LLMError(f"{model.server}_BASE_URL is not set")
-                if url and not re.fullmatch(r"https?://[^\s/]+\S*", url):
-                    raise LLMError(f"{model.server}_BASE_URL must start with http:// or https://")
-                if not re.fullmatch("[!-~]*", key):
-                    raise LLMError(f"{model.server}_API_KEY has a space or a stray character in it")
-                # The package's own retries would go uncounted, and would retry a spent quota.
-                options: dict[str, Any] = {"max_retries": 0, "api_key": key or "none"}
-                timeout = openai.Timeout(self.timeout, connect=5)
-                api = openai.OpenAI(base_url=url or None, timeout=timeout, **options)
-                self._servers[model.server, model.name] = _Server(api)
+                server = Server(model, self.options_for(model), self.ledger, self.timeout)
+                self._servers[model.server, model.name] = server
             return self._servers[model.server, model.name]
-
-
-def _settings(server: str) -> tuple[str, str]:
-    url, key = (os.environ.get(f"{server}_{name}", "").strip() for name in ("BASE_URL", "API_KEY"))
-    return url, key
-
-
-def _without_secrets(text: str, server: str) -> str:
-    """Servers quote a wrong key back. A short one is a placeholder, and may be a common word."""
-    key = _settings(server)[1]
-    return text.replace(key, "[key]") if len(key) >= 8 else text

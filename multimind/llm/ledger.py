@@ -17,6 +17,8 @@ CREATE TABLE spent (calls INTEGER, tokens INTEGER);
 INSERT INTO spent VALUES (0, 0);
 PRAGMA user_version = {FORMAT};
 """
+# A cache may lack this table, and a release that does not know it can still use the others.
+GIVEN_UP_TABLE = "CREATE TABLE IF NOT EXISTS given_up (key TEXT PRIMARY KEY, names TEXT)"
 
 
 class LLMError(RuntimeError):
@@ -27,15 +29,17 @@ class Reply(NamedTuple):
     """One answer from a model, and what it cost."""
 
     text: str
-    ending: str  # "stop", "length" if it was cut off, or "refusal"
+    ending: str  # "stop", "length" if it was cut off, "refusal", or "invalid" if the server said so
     prompt_tokens: int = 0
     completion_tokens: int = 0
     seconds: float = 0.0
+    given_up: tuple[str, ...] = ()  # the settings that the server would not take
 
 
 class Ledger:
-    """The caps hold for all that was ever spent through one file, so a restart resets nothing.
+    """A cache of replies in SQLite, with a count of what they cost.
 
+    The caps hold for all that was ever spent through one file, so a restart resets nothing.
     A request is charged before it is sent, at the most that it could cost, and is put right
     when it returns. One that never returns stays charged.
     """
@@ -47,7 +51,7 @@ class Ledger:
         max_tokens: int | None = None,
     ) -> None:
         self.path, self.max_calls, self.max_tokens = path, max_calls, max_tokens
-        self._turn, self._in_flight = threading.Condition(), 0
+        self._condition, self._in_flight = threading.Condition(), 0
         if path:
             Path(path).parent.mkdir(parents=True, exist_ok=True)
         with self._guarded():
@@ -57,6 +61,7 @@ class Ledger:
                 self._db.executescript(f"PRAGMA journal_mode = WAL; BEGIN; {TABLES} COMMIT;")
             else:
                 check_format(path, version, FORMAT, LLMError)
+            self._db.execute(GIVEN_UP_TABLE)
             self._db.execute("PRAGMA synchronous = NORMAL")
 
     @property
@@ -66,9 +71,14 @@ class Ledger:
             return self._db.execute("SELECT calls, tokens FROM spent").fetchone()
 
     def find(self, key: str) -> Reply | None:
+        """The cached reply, if there is one."""
+        query = "SELECT * FROM replies LEFT JOIN given_up USING (key) WHERE key = ?"
         with self._guarded():
-            row = self._db.execute("SELECT * FROM replies WHERE key = ?", [key]).fetchone()
-        return row and Reply(*row[1:])
+            row = self._db.execute(query, [key]).fetchone()
+        if not row:
+            return None
+        _, *values, names = row
+        return Reply(*values)._replace(given_up=tuple((names or "").split()))
 
     def charge(self, tokens: int) -> None:
         """Book one request of at most this many tokens, or refuse it."""
@@ -85,17 +95,20 @@ class Ledger:
                 if out_of_calls or not self._in_flight:
                     cap = f"{self.max_calls} calls" if out_of_calls else f"{self.max_tokens} tokens"
                     raise LLMError(f"the cap of {cap} is reached: raise it, and the run goes on")
-                self._turn.wait()  # a request in flight may cost less than was booked
+                self._condition.wait()  # a request in flight may cost less than was booked
 
     def settle(self, refund: int, key: str = "", reply: Reply | None = None) -> None:
+        """Give back the tokens that a booked request did not use, and cache its reply."""
         with self._guarded(), self._db:
             self._in_flight -= 1
-            self._turn.notify_all()
+            self._condition.notify_all()
             self._db.execute("UPDATE spent SET tokens = tokens - ?", [refund])
             if reply:
-                self._db.execute(
-                    "INSERT OR IGNORE INTO replies VALUES (?,?,?,?,?,?)", [key, *reply]
-                )
+                *values, given_up = reply
+                insert = "INSERT OR IGNORE INTO replies VALUES (?,?,?,?,?,?)"
+                if self._db.execute(insert, [key, *values]).rowcount and given_up:
+                    names = " ".join(given_up)
+                    self._db.execute("REPLACE INTO given_up VALUES (?,?)", [key, names])
 
     def close(self) -> None:
         with self._guarded():
@@ -103,7 +116,7 @@ class Ledger:
 
     @contextmanager
     def _guarded(self) -> Iterator[None]:
-        with self._turn:
+        with self._condition:
             try:
                 yield
             except sqlite3.Error as error:

@@ -12,7 +12,7 @@ PROMPTS = Path(__file__).with_name("prompts.toml")
 
 
 def load_prompts(changes: str | Path = "") -> dict[str, str]:
-    """Ours, with any that the TOML file `changes` sets in their place."""
+    """The prompts by name, with any that the TOML file `changes` sets replaced."""
     ours = _read(PROMPTS.read_bytes(), PROMPTS)
     theirs = _read(Path(changes).read_bytes(), changes) if changes else {}
     for name, prompt in theirs.items():
@@ -25,10 +25,16 @@ def load_prompts(changes: str | Path = "") -> dict[str, str]:
     return ours | theirs
 
 
-def quote(value: object) -> str:
+def quote(value: object, *, ensure_ascii: bool = False) -> str:
     """Someone's words as one line of JSON, in which they can open or close no tag."""
-    line = json.dumps(value, ensure_ascii=False).encode(errors="replace").decode()
+    line = json.dumps(value, ensure_ascii=ensure_ascii).encode(errors="replace").decode()
     return line.translate({ord(c): f"\\u{ord(c):04x}" for c in "<>\x85\u2028\u2029"})
+
+
+def quote_name(name: str) -> str:
+    """A name for use in a sentence: quoted if it holds a tag, a quotation mark or a line break."""
+    quoted = quote(name)
+    return name if quoted == f'"{name}"' else quoted
 
 
 @lru_cache(maxsize=8)

@@ -5,8 +5,8 @@ import random
 from typing import Any
 
 from multimind.llm.client import Client
-from multimind.llm.dialects import Messages, Model
 from multimind.llm.ledger import Reply
+from multimind.llm.protocol import Messages, Model
 from multimind.llm.replies import Schema
 
 CHARACTERS_A_TOKEN = 3.5

@@ -7,15 +7,23 @@ import warnings
 from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
+from multimind.llm.prompts import quote, quote_name
+
 Schema = dict[str, Any]
 FLAG: Schema = {"type": "boolean"}
 NUMBER: Schema = {"type": "integer", "minimum": 0, "maximum": 100}
 MOST_STARTS = 50  # opening braces tried in one reply
-_THINKING = r"think|thinking|thought|reasoning"
+# How models mark their reasoning, where a server passes it on: in tags, in Mistral's brackets, in
+# Kimi's triangles, or as a channel of Gemma's or gpt-oss's, with or without its special tokens.
+_TAG = r"(?:\w+:)?(?:think|thinking|thought|reasoning)"
+_THINKING_STARTS = (
+    rf"<{_TAG}>|\[THINK]|◁think▷|<\|channel\|?>(?:analysis|thought)|^analysis(?![\s:])"
+)
+_THINKING_ENDS = rf"</{_TAG}>|\[/THINK]|◁/think▷|<channel\|>|<\|channel\|>final|assistantfinal"
 
 
 class Unreadable(ValueError):
-    """The message says what is wrong with a reply, in words that the model is then shown."""
+    """A reply cannot be used. The message says why, in words that the model is then shown."""
 
 
 def text(most: int) -> Schema:
@@ -43,19 +51,20 @@ def sketch(schema: Schema) -> str:
     """The shape in words, for servers that do not enforce it."""
     match schema["type"]:
         case "object":
-            parts = (f"{json.dumps(k)}: {sketch(v)}" for k, v in schema["properties"].items())
+            named = schema["properties"].items()
+            parts = (f"{quote(name, ensure_ascii=True)}: {sketch(part)}" for name, part in named)
             return f"{{{', '.join(parts)}}}"
         case "array":
             return f"[{sketch(schema['items'])}, ...]"
         case "string" if "enum" in schema:
-            return " | ".join(json.dumps(option, ensure_ascii=False) for option in schema["enum"])
+            return " | ".join(map(quote, schema["enum"]))
     return {"string": "text", "integer": "0 to 100", "boolean": "true | false"}[schema["type"]]
 
 
 def read(reply: str, schema: Schema, optional: Collection[str] = ()) -> dict[str, Any]:
     """The last answer in a reply. An `optional` field that is absent or wrong becomes None."""
-    reply = re.split(rf"</(?:{_THINKING})>", reply, flags=re.I)[-1]
-    reply = re.split(rf"<(?:{_THINKING})>", reply, flags=re.I)[0]
+    reply = re.split(_THINKING_ENDS, reply, flags=re.I)[-1]
+    reply = re.split(_THINKING_STARTS, reply, flags=re.I)[0]
     if not reply.strip():
         raise Unreadable("it was empty")
     wanted = {name.casefold() for name in schema["properties"]}
@@ -80,7 +89,7 @@ def _objects(reply: str) -> Iterator[dict]:
 
 
 def _as_python(source: str) -> object:
-    """Single quotes and trailing commas. Nothing is run."""
+    """The value of a literal with single quotes or trailing commas, or None. Nothing is run."""
     try:
         with warnings.catch_warnings(action="ignore"):
             return ast.literal_eval(source)
@@ -89,7 +98,7 @@ def _as_python(source: str) -> object:
 
 
 def _labelled_lines(reply: str, wanted: set[str]) -> dict[str, str]:
-    """As in `Vote: Bo`. Only that line is taken, so no private thought runs into a speech."""
+    """The fields in lines such as `Vote: Bo`. Each ends with its line, before any private note."""
     pairs = re.findall(r"^[\s*#-]{0,8}(\w+)\**:\**[ \t]*(.+)", reply, re.M)
     return {name: value for name, value in pairs if name.casefold() in wanted}
 
@@ -109,7 +118,7 @@ def _conform(value: Any, schema: Schema, name: str, optional: Collection[str] = 
             found: dict[str, Any] = dict.fromkeys(schema["properties"])
             for key, part in schema["properties"].items():
                 try:
-                    found[key] = _conform(given.get(key.casefold()), part, key)
+                    found[key] = _conform(given.get(key.casefold()), part, quote_name(key))
                 except Unreadable:
                     if key not in optional:
                         raise

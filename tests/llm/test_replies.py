@@ -20,6 +20,7 @@ VOTE = fields(thought=text(50), vote=choice(["Ann", "Bo"]))
         "{'vote': 'Bo',}",
         '{"answer": {"vote": "Bo"}}',
         '{"thought": "two\nlines", "vote": "Bo"}',
+        '<|channel|>analysis<|message|><|channel|>final<|message|>{"vote": "Bo"}',
         "**Thought:** Ann is fine.\n**Vote:** Bo",
     ],
 )
@@ -66,3 +67,24 @@ def test_prompts_can_be_changed_one_at_a_time(tmp_path):
         path.write_text(wrong)
         with pytest.raises(LLMError, match=cause):
             load_prompts(path)
+
+
+@pytest.mark.parametrize(
+    "start, end",
+    [
+        ("<think>", "</think>"),
+        ("<seed:think>", "</seed:think>"),
+        ("[THINK]", "[/THINK]"),
+        ("◁think▷", "◁/think▷"),
+        ("<|channel>thought\n", "<channel|>"),
+        ("<|channel|>analysis<|message|>", "<|end|><|start|>assistant<|channel|>final<|message|>"),
+        ("analysis", "assistantfinal"),
+    ],
+    ids=range(7),
+)
+def test_a_draft_in_a_models_reasoning_is_never_the_answer(start, end):
+    draft, speech = start + 'Perhaps {"speech": "secret"}', fields(speech=text(99))
+    assert read(draft + end + '{"speech": "Hello."}', speech) == {"speech": "Hello."}
+    for reply in (draft, draft + end + "Hello."):
+        with pytest.raises(Unreadable):
+            read(reply, speech)

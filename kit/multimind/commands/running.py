@@ -16,7 +16,7 @@ from multimind.loopback import Loopback
 from multimind.terminal import say, say_rows, warn
 
 from multimind.game import InputError
-from multimind.llm import Client
+from multimind.llm import Client, parse_options
 from multimind.paths import out_folder
 
 
@@ -85,6 +85,7 @@ def arena(args: Namespace) -> int:
 
     names = ("seed", "rules", "rounds", "deck", "suspicion", "setting")
     options, llm = {name: getattr(args, name) for name in names}, None
+    llm_options = parse_options(args.llm_option)
     if args.players and not (args.village or args.werewolves):
         table, by = Table(args.players, seating=args.seating, **options), ["player"]
     elif args.village and args.werewolves and not args.players and args.seating == "rotate":
@@ -101,7 +102,8 @@ def arena(args: Namespace) -> int:
             warn(f"The whole run will take {estimate(table, args.games)}.")
             caps = {name: getattr(args, name) for name in ("max_calls", "max_tokens", "timeout")}
             cache = Path(args.out) / "replies.sqlite"
-            llm = stack.enter_context(Client(args.llm_model, cache=cache, **caps))
+            client = Client(args.llm_model, cache=cache, options=llm_options, **caps)
+            llm = stack.enter_context(client)
         where = {name: getattr(args, name) for name in ("workers", "out", "scheduler")}
         ranking = standings(play_games(table, args.games, llm=llm, **where), by)
         rows: Any = ranking.to_dict("records")
@@ -171,7 +173,8 @@ def play(args: Namespace) -> int:
     given |= {"name": args.name} | ({} if args.seed is None else {"seed": args.seed})
     senses = Senses(args.speech_model, args.tone_model, args.face_model)
     uploads, folder = Uploads.under(study, senses, args.keep_recordings), Path(args.out).resolve()
-    llm = Client(args.llm_model, cache=folder / "replies.sqlite") if args.llm_model else None
+    options, cache = parse_options(args.llm_option), folder / "replies.sqlite"
+    llm = Client(args.llm_model, cache=cache, options=options) if args.llm_model else None
     host = Host(folder, study=study, llm=llm, perceiver=uploads, **given)
     with RoomServer(host, args.port) as server:
         about = "Play at this address. Ctrl-C stops it, and your game is kept."

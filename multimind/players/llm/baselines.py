@@ -35,6 +35,7 @@ from multimind.llm import (
     quote,
     text,
 )
+from multimind.llm.prompts import quote_name
 from multimind.perceiver import perceive
 from multimind.players.llm import tactics
 from multimind.players.llm.briefing import briefing, name_move, rules
@@ -73,19 +74,21 @@ class ReactPlayer:
         self._labels: dict[int, dict[str, Any]] = {}
 
     def connect(self, client: Client) -> None:
-        """Called by the table before the night. It costs nothing, and fails on wrong settings."""
+        """Take the table's client, and check the settings. Nothing is sent yet."""
         model = client.check(Model(self.model, self.server, self.temperature, self.max_tokens))
         self.asker = Asker(client, model, self._sample, self.tries, self._prompts)
 
     @property
     def identity(self) -> str:
-        """What a run has to keep the same when it resumes."""
+        """The model, its options and a hash of the prompts, which a resumed run must share."""
         used = {name: each for name, each in self._prompts.items() if self.uses_prompt(name)}
         prompts = hashlib.sha256(json.dumps(used).encode()).hexdigest()[:16]
-        return f"{self.asker.model.name}, prompts {prompts}"
+        identity = f"{self.asker.model.name}, prompts {prompts}"
+        options = self.asker.client.options_for(self.asker.model)
+        return f"{identity}, options {json.dumps(options)}" if options else identity
 
     def uses_prompt(self, name: str) -> bool:
-        """Format 1's hashes are of all the prompts but this one, which no baseline is sent."""
+        """Whether `identity` covers a prompt. Only `multimind-llm` is sent `advise`."""
         return name != "advise"
 
     @property
@@ -93,7 +96,8 @@ class ReactPlayer:
         replies = self.asker.replies
         sent, got = sum(r.prompt_tokens for r in replies), sum(r.completion_tokens for r in replies)
         seconds = round(sum(reply.seconds for reply in replies), 3)
-        return Usage(self.asker.model.name, len(replies), sent, got, seconds)
+        given_up = tuple(sorted({name for reply in replies for name in reply.given_up}))
+        return Usage(self.asker.model.name, len(replies), sent, got, seconds, given_up)
 
     def night(self, view: View) -> NightMove:
         moves = {name_move(move, view): move for move in view.options}
@@ -103,7 +107,7 @@ class ReactPlayer:
 
     def speak(self, view: View) -> Statement:
         turn = {"round": len(view.statements) // len(view.players) + 1, "rounds": view.rounds}
-        task = self.asker.fill("speak", name=view.players[view.seat], **turn)
+        task = self.asker.fill("speak", name=quote_name(view.players[view.seat]), **turn)
         shape = {"speech": SPEECH, "face": choice(Emotion), "tone": choice(Emotion)}
         notes = self.instruct(view, self.consider(view))
         if not (found := self.ask(view, "speech", [*notes, task], thought=THOUGHT, **shape)):
@@ -120,7 +124,7 @@ class ReactPlayer:
         return view.players.index(found["vote"]) if found else pick(view.others, self.rng)
 
     def suspicion(self, view: View, kind: str = "private") -> tuple[float, ...] | None:
-        """Asked outside the game, and never shown to the player again. None if it is unreadable."""
+        """Whom it suspects, or None if the reply is unreadable. Later prompts never show it."""
         if (heard := len(view.statements)) not in self._labels:
             names = many(choice(view.players), len(view.players))
             task = [self.asker.fill("suspect")]
@@ -152,7 +156,7 @@ class ReactPlayer:
         return perceive(GameRecord("", Source.LLM, view.players, statements)).statements[-1]
 
     def ask(self, view: View, step: str, task: list[str], **shape: Schema) -> dict[str, Any]:
-        """The answer; or nothing, once the lapse has been noted."""
+        """The model's answer. If none is usable, a lapse is recorded and the answer is empty."""
         question = "\n".join([briefing(self.asker, view), *task])
         try:
             optional = ("thought", "face", "tone")

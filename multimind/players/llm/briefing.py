@@ -8,6 +8,7 @@ import numpy as np
 from multimind.actor import voice
 from multimind.game import PASS, NightMove, Role, Statement, View
 from multimind.llm import Asker, quote
+from multimind.llm.prompts import quote_name
 
 
 def quoted_talk(statements: Sequence[Statement], players: Sequence[str]) -> str:
@@ -34,7 +35,7 @@ def briefing(asker: Asker, view: View) -> str:
     night = f"I was dealt the {view.card.title()}."
     if view.night.seats is not None or view.night.seen:
         night = in_words(Statement(view.seat, report=view.night), view.players)
-    talk, name = quoted_talk(view.statements, view.players), view.players[view.seat]
+    talk, name = quoted_talk(view.statements, view.players), quote_name(view.players[view.seat])
     return asker.fill("briefing", talk=talk, name=name, night=quote(night))
 
 

@@ -29,7 +29,7 @@ TAIL = 900  # characters: the encoder reads about this many, and the end of a te
 
 
 class Step(NamedTuple):
-    """One statement of a logged game. A seat's steps come in order, and only its last pays."""
+    """One statement of a logged game. A seat's steps come in order, and the last is rewarded."""
 
     texts: tuple[str, str]
     tactic: int
@@ -49,7 +49,7 @@ def state_texts(
 
 
 def steps(record: GameRecord) -> Iterator[Step]:
-    """The reward is +1, 0 or -1 for the result, less the share of the table's votes received."""
+    """A game's steps. The reward is the result, +1, 0 or -1, less the share of votes received."""
     outcome, n = record.replay(), len(record.players)
     for seat in range(n):
         result = 0 if outcome.draw else 1 if outcome.won(seat) else -1
@@ -96,7 +96,8 @@ def train_policy(
 
     x = torch.as_tensor(states, dtype=torch.float32)
     _, tactic, reward, last = zip(*logged, strict=True)
-    action, pay, goes_on = torch.tensor(tactic), torch.tensor(reward).float(), ~torch.tensor(last)
+    action, rewards = torch.tensor(tactic), torch.tensor(reward).float()
+    continues = ~torch.tensor(last)
     policy, rng = _network(x.shape[1], seed), np.random.default_rng(seed)
     target, optimiser = copy.deepcopy(policy), torch.optim.Adam(policy.parameters(), 5e-4)
     for update in range(1, updates + 1):
@@ -106,7 +107,7 @@ def train_policy(
             future = target(after).gather(1, policy(after).argmax(1, keepdim=True))[:, 0]
         q = policy(x[batch])
         played = q.gather(1, action[batch, None])[:, 0]
-        error = F.smooth_l1_loss(played, pay[batch] + discount * goes_on[batch] * future)
+        error = F.smooth_l1_loss(played, rewards[batch] + discount * continues[batch] * future)
         optimiser.zero_grad()
         (error + alpha * (q.logsumexp(1) - played).mean()).backward()
         optimiser.step()
@@ -116,7 +117,7 @@ def train_policy(
 
 
 def values(policy: "nn.Module", states: np.ndarray) -> np.ndarray:
-    """Q [state, tactic]."""
+    """The value Q of each tactic in each state, as [state, tactic]."""
     import torch
 
     return policy(torch.as_tensor(states, dtype=torch.float32)).detach().numpy()

@@ -1,11 +1,11 @@
-"""Each row of the table of troubles, as the scripted server says it."""
+"""Each row of the table of errors, as the scripted server says it."""
 
 import json
 
 import pytest
 
 from multimind.llm import Asker, Client, LLMError, Model, Unreadable, choice, fields
-from multimind.llm.troubles import TROUBLES, Remedy, diagnose, hidden_status
+from multimind.llm.errors import SERVER_ERRORS, Remedy, diagnose, hidden_status
 
 VOTE, BO = fields(vote=choice(["Ann", "Bo"])), '{"vote": "Bo"}'
 CUT = {"message": {"content": ""}, "finish_reason": "length"}
@@ -24,6 +24,8 @@ SAID = {
     "unknown model": (400, "Invalid model name"),
     "output ran out": (400, "Could not finish: max_tokens or model output limit was reached."),
     "limit too high": (400, VLLM.format(4096, 3700, 600, 4300)),
+    "invalid JSON": (400, "Failed to generate JSON. See 'failed_generation' for more details."),
+    "busy context": (500, "Context size has been exceeded."),
     "full context": (400, "The request exceeds the available context size"),
     "no temperature": (400, "Unsupported value: 'temperature'"),
     "no such limit": (400, "Unsupported parameter: 'max_tokens'"),
@@ -52,7 +54,7 @@ def once(answer):
 
 
 @pytest.mark.parametrize("in_a_200", [False, True])
-@pytest.mark.parametrize("row", TROUBLES, ids=lambda row: row.name)
+@pytest.mark.parametrize("row", SERVER_ERRORS, ids=lambda row: row.name)
 def test_each_row(server, row, in_a_200):
     status, body = error(*SAID[row.name])
     assert diagnose(status, json.dumps(body), ["temperature", "limit", "format"]) is row
@@ -71,11 +73,13 @@ def test_each_row(server, row, in_a_200):
             assert not changed
         case Remedy.REFUSAL:
             assert changed == {"messages", "prompt"} and "refusal" in second["prompt"]
+        case Remedy.BAD_REPLY:
+            assert changed == {"messages", "prompt"} and "not JSON" in second["prompt"]
         case Remedy.CUT_OFF:
             assert second["max_tokens"] == 1800
         case Remedy.SHRINK:
             assert changed == {"max_tokens"} and second["max_tokens"] == 396
-        case Remedy.OTHER_WAY:
+        case Remedy.NEXT_FORM:
             assert setting in changed and "prompt" not in changed
 
 
