@@ -11,7 +11,7 @@
 #
 # So far the agent has spoken from templates. In the paper
 # ([Zhang et al., 2025](./references.md#zhang-et-al-2025)) a large language model, or
-# [LLM](./glossary.md#llm), reads and writes for it, and its four rivals are LLMs too. What do
+# [LLM](./glossary.md#llm), reads and writes for it, and its four baselines are LLMs too. What do
 # those five players ask of a model, what does that cost, and do they hold together on a real one?
 # This page calls no server: its games were [recorded](./glossary.md#recorded), with a **small open
 # LLM** that runs on a laptop.
@@ -128,7 +128,8 @@ show(
 #
 # A reply that is unreadable or illegal is asked for again, up to three tries in all. After that
 # the seat plays a **fallback**, a random legal move or silence, which is marked in the record and
-# counted. Trouble with the server is never papered over like that: it stops the run.
+# counted. If most of a model's moves are fallbacks, the run stops. A lasting error from the server
+# is never a fallback: it stops the run too.
 #
 # ## A policy for tactics
 #

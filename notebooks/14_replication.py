@@ -21,6 +21,10 @@
 #
 # Add `-p estimate_only true` to see the cost first, `-p stages table1,table3` to choose, and
 # `-p scale 0.02` to try it small. Stop it whenever you like: the same command goes on from there.
+#
+# The paper's tables were played by Gemini-2.0-Flash, which Google was due to retire in June 2026.
+# So expect to use another model. You then test whether the paper's findings carry over, and its
+# exact numbers may be out of anyone's reach.
 
 # %% jupyter={"source_hidden": true} tags=["parameters", "hide-input"]
 # Parameters
@@ -32,6 +36,7 @@ second_model = ""  # for transfer. With NAME:server=OTHER a model is asked at OT
 setting = "hard"  # hard, easy or hard-shuffled; or "" for the whole deck
 selfplay_setting = ""  # the paper does not say
 seat_options = ""  # for every seat, such as ":temperature=0.7:max_tokens=4000"
+llm_options = []  # the server's own, such as "reasoning_effort=low" or "MODEL:top_k=40"
 estimate_only = False
 max_calls = 0  # hard caps on all that the build's folder ever spends here. 0 is no cap
 max_tokens = 0
@@ -89,7 +94,7 @@ from multimind.arena import (
     standings,
 )
 from multimind.game import ACCUSATIONS, InputError, load_records, save_records, to_json
-from multimind.llm import Asker, Client
+from multimind.llm import Asker, Client, parse_options
 from multimind.paths import out_folder
 from multimind.perceiver import LABELS
 from multimind.players import make_player, player
@@ -164,10 +169,12 @@ def arms(model, no_emotions, budget=budget, large_budget=large_budget):
         seats = {name: kind + seat_options for name, kind in kinds.items()}
         return {(v, w): Table.of_teams(seats[v], seats[w], **testing) for v, w in pairs}
 
-    def on_each_side(rivals, **variants):
+    def on_each_side(opponents, **variants):
         kinds = {name: player(agent, **change) for name, change in variants.items()}
-        pairs = [pair for name in kinds for rival in rivals for pair in permutations([name, rival])]
-        return teams(kinds | dict(zip(rivals, rivals, strict=True)), pairs)
+        pairs = [
+            pair for name in kinds for other in opponents for pair in permutations([name, other])
+        ]
+        return teams(kinds | dict(zip(opponents, opponents, strict=True)), pairs)
 
     everyone = {"agent": agent} | dict(zip(baselines, baselines, strict=True))
     speakers = [on_model("belief:perceiver=llm", name) for name in selfplay_models]
@@ -265,7 +272,8 @@ if lacking := [need for need, lacks in needs.items() if lacks]:
     raise InputError("; ".join(lacking))
 if running:
     caps = {"max_calls": max_calls or None, "max_tokens": max_tokens or None}
-    llm = Client(llm_model, cache=FOLDER / "replies.sqlite", **caps)
+    options = parse_options(llm_options)
+    llm = Client(llm_model, cache=FOLDER / "replies.sqlite", options=options, **caps)
     for stage, (tables, _) in arms("selfplay", "selfplay").items():
         for each in tables.values() if stage in running else ():
             each.models(llm)
@@ -399,12 +407,12 @@ def village_rates(played):
 def both_sides(played):
     """Each variant's wins and votes on each side, and its difference from `agent` in the same games."""
     rows = pd.concat(
-        seat_rows(games).query("team == @team").assign(arm=pair[k], rival=pair[1 - k])
+        seat_rows(games).query("team == @team").assign(arm=pair[k], opponent=pair[1 - k])
         for pair, games in played.items()
         for k, team in enumerate(["village", "werewolf"])
         if pair[k] not in baselines
     )
-    games = rows.groupby(["arm", "team", "rival", "game"])[["won", "votes_received"]].mean()
+    games = rows.groupby(["arm", "team", "opponent", "game"])[["won", "votes_received"]].mean()
     for arm in rows.arm.unique():
         line, gain = {"arm": arm}, games.won[arm] - games.won["agent"]
         for team, each in games.loc[arm].groupby("team"):

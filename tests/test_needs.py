@@ -1,6 +1,12 @@
 import os
+import re
+import tomllib
+from importlib.metadata import distributions
 
 import pytest
+from packaging.requirements import Requirement
+from packaging.specifiers import SpecifierSet
+from packaging.utils import canonicalize_name
 
 from multimind import needs
 from multimind.formats import read_arrays, replacing, write_arrays
@@ -36,6 +42,36 @@ def test_node_and_npm(monkeypatch, node, npm, fault):
 def test_the_workflow_tries_the_pythons_that_we_claim():
     oldest, newest = (".".join(map(str, version)) for version in needs.PYTHONS)
     assert f'["{oldest}", "{newest}"]' in (HOME / ".github/workflows/tests.yml").read_text("utf-8")
+
+
+def pins():
+    lines = (HOME / "constraints.txt").read_text("utf-8").splitlines()
+    pairs = (line.split("==") for line in lines if not line.startswith("#"))
+    return {canonicalize_name(name): version for name, version in pairs}
+
+
+def test_every_dependency_is_pinned_within_its_range():
+    project = tomllib.loads((HOME / "pyproject.toml").read_text("utf-8"))["project"]
+    for group in [project["dependencies"], *project["optional-dependencies"].values()]:
+        for wanted in map(Requirement, group):
+            assert pins()[canonicalize_name(wanted.name)] in wanted.specifier
+
+
+@pytest.mark.parametrize("stage", ["quick", pytest.param("extras", marks=pytest.mark.slow)])
+def test_the_pins_allow_every_python_that_the_readme_names(stage):
+    """It reads the installed packages, so it runs again with the slow tests, which have all."""
+    named = re.search(r"Python 3\.(\d+) to 3\.(\d+)", (HOME / "README.md").read_text("utf-8"))
+    oldest, newest = map(int, named.groups())
+    assert ((3, oldest), (3, newest)) == needs.PYTHONS
+    pythons = [f"3.{minor}.{patch}" for minor in range(oldest, newest + 1) for patch in range(30)]
+    pinned = pins()
+    allowed = {
+        each.name: SpecifierSet(each.metadata.get("Requires-Python", ""))
+        for each in distributions()
+        if pinned.get(canonicalize_name(each.name)) == each.version.split("+")[0]
+    }
+    assert allowed
+    assert not [(name, v) for name in allowed for v in pythons if v not in allowed[name]]
 
 
 def test_windows_line_endings_do_not_change_a_model_s_hash(tmp_path):

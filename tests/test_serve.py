@@ -48,10 +48,15 @@ def test_all_five_kinds_play_a_short_game_on_the_135m_model(llama, run, tmp_path
     question = [{"role": "user", "content": "What is the capital of France?"}]
     reply = Client("m").complete(Model(temperature=0), question, fields(answer=text(60)))
     assert "Paris" in reply.text  # the conversion kept the model whole
+    stopping = Client("m", options={"stop": ["Paris"]})  # the server's own options reach it
+    assert (
+        "Paris"
+        not in stopping.complete(Model(temperature=0), question, fields(answer=text(60))).text
+    )
     kinds = "react,belief,llm-instructed,rl-instructed,multimind-llm"
     command = ["--players", kinds, "--games=1", "--rounds=1", "--llm-model=m", "--out", tmp_path]
     status, _, err = run("arena", *command)
     assert status == 0, err
     (game,) = load_records(tmp_path / "games.jsonl")
     assert sum(game.fallbacks) <= 3 and sum(bool(s.text) for s in game.statements) >= 3
-    assert all(usage.completion_tokens for usage in game.usage)
+    assert all(usage.completion_tokens and not usage.given_up for usage in game.usage)

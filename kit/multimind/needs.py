@@ -28,7 +28,7 @@ def python_fault(version: tuple[int, ...]) -> str | None:
 
 
 def system_fault(system: str, machine: str, version: tuple[int, ...]) -> str | None:
-    """`version` is that of macOS, or of glibc. The pinned PyTorch has no wheel for the others."""
+    """Why the pinned PyTorch cannot be installed, or None. `version` is macOS's or glibc's."""
     served = {
         "Linux": machine in ("x86_64", "aarch64") and version >= (2, 28),
         "Darwin": machine == "arm64" and version >= (14,),
@@ -43,7 +43,7 @@ def system_fault(system: str, machine: str, version: tuple[int, ...]) -> str | N
 
 
 def node_fault() -> str | None:
-    """Jupyter Book needs both programs. Without Node it would wait at a prompt."""
+    """What is wrong with Node.js or npm, or None. Without them Jupyter Book waits at a prompt."""
     node, npm = _version_of("node"), _version_of("npm")
     if node is None:
         return f"Jupyter Book needs Node.js, and there is none here: {GET_NODE}"
@@ -70,7 +70,7 @@ def _numbers(version: str) -> tuple[int, ...]:
 
 
 def main(arguments: list[str]) -> int:
-    """`pins` checks only what installing needs, and `node` only what building does."""
+    """Print each fault. `pins` checks only what installing needs, and `node` only building."""
     faults = []
     if "node" not in arguments:
         version = _numbers(platform.mac_ver()[0] or platform.libc_ver()[1])

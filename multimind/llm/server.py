@@ -129,9 +129,10 @@ class Server:
         reply = read_completion(body, messages, model.max_tokens)
         cost = reply.prompt_tokens + reply.completion_tokens if reply else 0
         self.overrun = max(self.overrun, cost - expected)
-        if not status and not reply:
-            return Failure(f"the server sent no chat completion: {check_url}", Remedy.RECONNECT), 0
-        if not status and reply:
+        if not status:
+            if not reply:
+                message = f"the server sent no chat completion: {check_url}"
+                return Failure(message, Remedy.RECONNECT), cost
             if prompt_was_cut(body, messages):
                 message = f"it read only {reply.prompt_tokens:,} tokens"
                 return Failure(message, Remedy.STOP, PROMPT_CUT), cost

@@ -8,6 +8,7 @@ pytestmark = pytest.mark.slow
 TINY = {"llm_model": "first", "second_model": "second", "scale": 0.001, "model_size": "tiny"}
 TINY |= {"epochs": 1, "budget": 10, "llm_reasoner_budget": 2, "large_budget": 20}
 TINY |= {"finetune_epochs": 1, "selfplay_models": "one,two:3b:temperature=0.5"}
+TINY |= {"llm_options": "second:top_k=5"}
 PLAYED = [
     "selfplay",
     "table1",
@@ -42,6 +43,7 @@ def test_the_whole_chain_resumes_and_feeds_the_other_chapters(server, run, corpo
     games = {stage: list(load_records(tmp_path / f"llm/{stage}.jsonl")) for stage in PLAYED}
     assert [len(games[stage]) for stage in PLAYED] == [6, 1, 25, 8, 8, 16, 1, 4]
     assert {usage.model for usage in games["transfer"][0].usage} == {"second"}
+    assert {request["model"] for request in server.requests if "top_k" in request} == {"second"}
     assert {u.model for game in games["selfplay"] for u in game.usage} == {"one", "two:3b"}
     assert {game.dealt for stage in PLAYED[1:] for game in games[stage]} == {SETTINGS["hard"].dealt}
     werewolf, *village = games["table3"][0].kinds

@@ -29,7 +29,7 @@ def find_browser() -> str:
 
 
 def write_pdfs(site: Path) -> Iterator[Path]:
-    """Writes them beside the site's folder."""
+    """Write the book and the slides beside the site's folder, and yield their paths."""
     index = (site / "index.html").read_text("utf-8")
     contents = _between(index, '<nav id="contents"[^>]*>', "</nav>")
     names = [n for n in re.findall(r'href="([^"]+)\.html"', contents) if n not in ONLY_ON_THE_SITE]
@@ -77,7 +77,7 @@ def _between(html: str, start: str, end: str) -> str:
 
 
 def _for_paper(html: str, name: str, names: list[str]) -> str:
-    """With its folds open, and its links leading within the one document, or nowhere."""
+    """A page's HTML with its folds open, and its links leading within the PDF or removed."""
 
     def link(found: re.Match[str]) -> str:
         file, _, anchor = found[1].partition("#")
@@ -94,7 +94,9 @@ def _for_paper(html: str, name: str, names: list[str]) -> str:
 def _print(site: Path, name: str, **parts: str) -> Path:
     template = Environment(loader=FileSystemLoader(THEME)).get_template("paper.html")
     source = site / "paper.html"  # among the site's files, which it uses
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+    # A browser from a snap or a Flatpak has a /tmp of its own, so it works beside the site.
+    beside = site.resolve().parent
+    with tempfile.TemporaryDirectory(dir=beside, ignore_cleanup_errors=True) as folder:
         printed = Path(folder, name)
         command = [find_browser(), "--headless", f"--user-data-dir={folder}", "--no-first-run"]
         command += ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND"]
@@ -111,5 +113,8 @@ def _print(site: Path, name: str, **parts: str) -> Path:
             source.unlink()
         if not printed.exists():
             cause = log.decode(errors="replace").strip().rpartition("\n")[2]
-            raise InputError(f"{command[0]} printed no {name}: {cause}")
+            raise InputError(
+                f"{command[0]} printed no {name}: {cause}. If it is a snap, as on Ubuntu, build "
+                "the book in a folder under your home that is not hidden"
+            )
         return Path(shutil.move(printed, site.parent / name))

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from multimind.terminal import warn
@@ -81,10 +81,11 @@ def download(file: File, folder: Path) -> Path:
         try:
             pooch.HTTPDownloader()(url, partial, None)
         except HTTPError as error:
-            if (status := error.response.status_code) == 429 or status >= 500:
+            response: Any = error.response
+            if (status := response.status_code) == 429 or status >= 500:
                 raise  # pooch tries again after the errors of requests, and after a ValueError
             lasting = FileNotFoundError if status == 404 else OSError
-            raise lasting(f"the host said {status} {error.response.reason}") from None
+            raise lasting(f"the host said {status} {response.reason}") from None
         _check(Path(partial).read_bytes(), file)
 
     if not (folder / file.path).resolve().is_relative_to(folder.resolve()):

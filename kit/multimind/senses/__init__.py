@@ -1,6 +1,6 @@
-"""The perceiver's ears and eyes: recordings and photos to words, a tone and a face.
+"""Turns recordings and photos into words, a tone and a face, for the perceiver.
 
-They need the `senses` extra. Models are downloaded once, and no recording leaves the machine.
+This needs the `senses` extra. Models are downloaded once, and no recording leaves the machine.
 """
 
 from multimind.senses.feelings import Feeling, Head, map_labels

@@ -16,7 +16,7 @@ __all__ = ["ENCODER", "face_features", "find_faces"]
 ENCODER = "facebook/dinov2-small"
 SEARCHED_SIDE = 480
 BYSTANDER = 0.4  # a face narrower than this share of the largest is in the background
-SIDE, MEAN, SPREAD = 224, (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)  # as DINOv2 was trained
+SIDE, MEAN, STD = 224, (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)  # as DINOv2 was trained
 
 
 def find_faces(picture: Image.Image) -> list[Image.Image]:
@@ -38,7 +38,7 @@ def face_features(faces: Sequence[Image.Image], encoder: str = ENCODER) -> np.nd
     """[face, feature]: the encoder's summary of the face, and the mean of the mouth's patches."""
     model, rows = pretrained("AutoModel", encoder), []
     for face in faces:
-        pixels = (np.asarray(face.resize((SIDE, SIDE))) / 255 - MEAN) / SPREAD
+        pixels = (np.asarray(face.resize((SIDE, SIDE))) / 255 - MEAN) / STD
         states = model(torch.tensor(pixels).float().permute(2, 0, 1)[None]).last_hidden_state[0]
         side = round((len(states) - 1) ** 0.5)
         mouth = states[1:].view(side, side, -1)[side * 5 // 8 :, side // 4 : -side // 4]

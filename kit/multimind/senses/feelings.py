@@ -32,7 +32,7 @@ def map_labels(labels: Sequence[str]) -> list[Emotion]:
 
 
 class Feeling(NamedTuple):
-    """`chances` has only the labels that `model` can give."""
+    """The probability of each emotion label that `model` can give."""
 
     chances: Mapping[Emotion, float]
     model: str
@@ -72,13 +72,13 @@ class Head:
         penalty: float = 100.0,
         other: float = 1.0,
     ) -> "Head":
-        """Labels count alike, however common. `other` multiplies the odds of that label."""
+        """Fit a head with balanced class weights. `other` multiplies the odds of that label."""
         from sklearn.linear_model import LogisticRegression
 
-        mean, spread = features.mean(0), features.std(0) + 1e-6
+        mean, std = features.mean(0), features.std(0) + 1e-6
         model = LogisticRegression(C=1 / penalty, class_weight="balanced", max_iter=500)
-        model.fit((features - mean) / spread, [str(label) for label in map_labels(list(labels))])
-        weights, bias = model.coef_.T / spread[:, None], model.intercept_
+        model.fit((features - mean) / std, [str(label) for label in map_labels(list(labels))])
+        weights, bias = model.coef_.T / std[:, None], model.intercept_
         if len(model.classes_) == 2:  # scikit-learn then gives only the second label's score
             weights, bias = np.hstack([0 * weights, weights]), np.append(0, bias)
         bias = np.where(model.classes_ == Emotion.OTHER, bias + np.log(other), bias)

@@ -20,7 +20,7 @@ Rater = Callable[[Sequence[Any]], Feeling]
 
 @lru_cache(maxsize=8)
 def pretrained(kind: str, name: str) -> Any:
-    """`kind` is a class of transformers. It takes no pickled weights and runs no model's code."""
+    """A model or processor, of the transformers class `kind`. No pickle or model's code is run."""
     transformers = need("transformers", "senses", "Perceiving voices and faces")
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
@@ -47,7 +47,7 @@ def rater(
     features: Callable[[Sequence[Any], str], np.ndarray],
     classifier: Callable[[str], tuple[Any, Callable[[Any], Any]]],
 ) -> Rater:
-    """For `shipped` or the file of a head, that head. For any other name, that classifier."""
+    """A function that labels emotions: a `Head`, shipped or from a file, or else a classifier."""
     if name == "shipped" or Path(name).suffix == ".safetensors":
         head = Head.load(MODELS / f"{shipped}.safetensors" if name == "shipped" else name)
         return lambda parts: Feeling.pooled(

@@ -16,7 +16,7 @@ BEST_FACE_MODEL = "trpakov/vit-face-expression"
 
 
 class Percept(NamedTuple):
-    """None marks what the file does not give, and `notes` say why."""
+    """The words, tone and face in a file. None marks what it lacks, and `notes` say why."""
 
     text: str | None = None
     tone: Feeling | None = None
@@ -26,8 +26,9 @@ class Percept(NamedTuple):
 
 @dataclass
 class Senses:
-    """Each model is a name on Hugging Face or a folder, and is loaded when first needed.
+    """The models that perceive speech, tone and faces. Each is loaded when first needed.
 
+    A model is a name on Hugging Face, or a folder.
     `tone_model` and `face_model` may also be `shipped`, or the file of a `Head`. The `auto`
     face model is BEST_FACE_MODEL, or `shipped` where that cannot be had.
     """
@@ -38,7 +39,7 @@ class Senses:
     _notices: list[str] = field(default_factory=list, init=False, repr=False)
 
     def perceive(self, source: Media, players: Sequence[str] = ()) -> Percept:
-        """`source` is a path or a file's bytes. `players` help Whisper to spell their names."""
+        """What a path or a file's bytes hold. `players` help Whisper to spell their names."""
         sound, pictures = load_sound(source), load_pictures(source)
         if sound is None and not pictures:
             raise InputError("the file has neither sound nor picture")

@@ -37,7 +37,7 @@ def stretches(sound: np.ndarray) -> Iterator[np.ndarray]:
 
 
 def trimmed(sound: np.ndarray) -> np.ndarray:
-    """Without the silence at either end."""
+    """The sound without the silence at either end."""
     levels = _loudness(sound)
     loud = np.flatnonzero(levels >= 0.03 * levels.max())
     return sound[STEP * max(loud[0] - 2, 0) : STEP * (loud[-1] + 3)]
