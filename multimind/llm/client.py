@@ -18,6 +18,7 @@ from multimind.llm.server import Server, address_and_key, without_key
 
 WAITS = (0.5, 1, 2, 4, 8, 16, 32, 60)  # seconds before each retry of a 429 or a 5xx
 RECONNECTS = 2  # the retries of a server that cannot be reached, or does not answer in time
+CROWDED = "the server's context was full, so fewer requests are now sent at once"
 # What the client may give up to get a reply: its name in a game's record, and the warning.
 GIVEN_UP = {
     "temperature": "the server takes no temperature, so it uses its own",
@@ -129,11 +130,17 @@ class Client:
         server, retries, reconnects = self._server(asked), 0, 0
         limit = self._raised_limits.get(asked._replace(temperature=0.0), asked.max_tokens)
         server.lowest_limit = min(server.lowest_limit, asked.max_tokens)
-        while not self._stopped.is_set():
-            forms = dict(server.forms)
-            answer = server.send(key, asked._replace(max_tokens=limit), messages, schema, forms)
-            if isinstance(answer, Reply):
-                return answer
+        while True:
+            with server.slot() as at_once:
+                if self._stopped.is_set():
+                    break
+                forms, model = dict(server.forms), asked._replace(max_tokens=limit)
+                answer = server.send(key, model, messages, schema, forms)
+                if isinstance(answer, Reply):
+                    return answer
+                if answer.remedy is Remedy.FEWER_AT_ONCE:
+                    server.halve_concurrency(at_once)
+                    self.warn_once(f"{model.name}: {CROWDED}")
             remedy = answer.remedy
             if answer.detail == TOO_LONG and limit > server.lowest_limit:
                 remedy = Remedy.SHRINK  # the context may be full only because we raised the limit
@@ -155,7 +162,7 @@ class Client:
                 if remedy is Remedy.RECONNECT:
                     reconnects += 1
                 if reconnects > RECONNECTS or retries == len(self.waits):
-                    advice = answer.detail if answer.remedy is Remedy.RETRY else ""
+                    advice = answer.detail if remedy is Remedy.FEWER_AT_ONCE else ""
                     raise LLMError(f"after {retries + 1} tries, {answer.message} {advice}".strip())
                 self._stopped.wait(max(answer.wait, self.waits[retries] * random.uniform(0.8, 1.2)))
                 retries += 1

@@ -13,6 +13,7 @@ SHORTEST_LIMIT = 64  # tokens. With less room for a reply, the prompt counts as 
 class Remedy(Enum):
     RETRY = auto()
     RECONNECT = auto()  # retry, but fewer times: no server answered
+    FEWER_AT_ONCE = auto()  # retry, and from now on send fewer requests at a time
     STOP = auto()
     REFUSAL = auto()  # of this one question
     CUT_OFF = auto()  # a reply that ran out of tokens, and was paid for
@@ -77,13 +78,13 @@ SERVER_ERRORS = (
         r"(?:too large|greater than|must be (?:<=|less|at most)|exceed|\d > \d)",
         Remedy.SHRINK,
     ),
-    # llama.cpp's slots share one context, which has room again when another request ends.
+    # llama.cpp's slots share one context. When it is full they all fail, and would again together.
     ServerError(
         "busy context",
         {500},
         "context size has been exceeded",
-        Remedy.RETRY,
-        "Use fewer --workers, or give the server a larger --ctx-size",
+        Remedy.FEWER_AT_ONCE,
+        "Give the server a larger --ctx-size",
     ),
     ServerError("full context", ANY, r"context.(?:length|size|window)", Remedy.STOP, TOO_LONG),
     ServerError("no temperature", ANY, "temperature", Remedy.NEXT_FORM, "temperature"),

@@ -4,8 +4,10 @@ import json
 import math
 import os
 import re
+import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from multimind.llm import errors
@@ -63,6 +65,26 @@ class Server:
         self.working_forms: dict[str, str | None] | None = None  # of the last reply's request
         self.lowest_limit = math.inf  # on a reply's tokens, that a seat has asked for
         self.overrun = 0  # the most by which it has passed a limit. That much more is booked
+        self.most_at_once, self._in_flight, self._condition = math.inf, 0, threading.Condition()
+
+    @contextmanager
+    def slot(self) -> Iterator[float]:
+        """Wait until a request may be sent, and give the limit on requests at once that held."""
+        with self._condition:
+            self._condition.wait_for(lambda: self._in_flight < self.most_at_once)
+            self._in_flight += 1
+        try:
+            yield self.most_at_once
+        finally:
+            with self._condition:
+                self._in_flight -= 1
+                self._condition.notify_all()
+
+    def halve_concurrency(self, failed_at: float) -> None:
+        """Allow half of the requests now in flight, unless another that failed has just done so."""
+        with self._condition:
+            if self.most_at_once == failed_at:
+                self.most_at_once = max(min(self._in_flight, failed_at) // 2, 1)
 
     def send(
         self,

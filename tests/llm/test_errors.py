@@ -69,7 +69,7 @@ def test_each_row(server, row, in_a_200):
     changed = {name for name in first | second if first.get(name) != second.get(name)}
     setting = {"limit": "max_tokens", "format": "response_format"}.get(row.detail, row.detail)
     match row.remedy:
-        case Remedy.RETRY:
+        case Remedy.RETRY | Remedy.FEWER_AT_ONCE:
             assert not changed
         case Remedy.REFUSAL:
             assert changed == {"messages", "prompt"} and "refusal" in second["prompt"]

@@ -3,6 +3,9 @@
 import json
 import re
 import shutil
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from dataclasses import replace
 
@@ -167,8 +170,28 @@ def test_llama_cpps_shared_context_is_waited_for(server):
     server.script = in_turn(busy, busy)
     assert ask(client()) == "Bo" and {request["max_tokens"] for request in server.requests} == {600}
     server.script = lambda request: busy
-    with pytest.raises(LLMError, match="after 5 tries.*fewer --workers"):
+    with pytest.raises(LLMError, match="after 5 tries.*larger --ctx-size"):
         ask(client())
+
+
+def test_requests_that_fill_a_shared_context_together_are_sent_fewer_at_once(server, capsys):
+    together, active = threading.Barrier(8, timeout=30), []
+
+    def room_for_two(request):
+        active.append(mine := {"failed": False, "id": id(request)})
+        if len(server.requests) <= 8:
+            together.wait()
+        if len(active) > 2:
+            for each in list(active):
+                each["failed"] = True
+        time.sleep(0.03)
+        active.remove(mine)
+        return error(500, "Context size has been exceeded.") if mine["failed"] else BO
+
+    server.script, llm = room_for_two, client()
+    with ThreadPoolExecutor(8) as pool:
+        assert list(pool.map(lambda sample: ask(llm, sample), "abcdefghijkl")) == ["Bo"] * 12
+    assert capsys.readouterr().err.count("fewer requests") == 1
 
 
 @pytest.mark.parametrize(
