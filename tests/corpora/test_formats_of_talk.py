@@ -10,6 +10,7 @@ import docx
 import openpyxl
 import pytest
 from multimind.corpora import Notes, read_games
+from multimind.corpora.files import visible_length
 
 NAMES = """Nora Vance;Omar;Zoé;José María;Page;Day;Will;May;Smith, Jo;O'Neil;Anne-Marie;Ida van Dijk
 李明;Оля;Dr. Kim;Hunter;Player 7;@kai;+44 7700 900123;Mary Jane Lee;Þór;lena_99""".replace(
@@ -174,8 +175,11 @@ def test_text_is_read_back_whole(tmp_path, form):
             known_game(seed),
             ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32")[seed % 5],
         )
-        (path := tmp_path / "game.txt").write_bytes(TEXTS[form](talk).encode(encoding))
-        assert heard(path) == talk, seed
+        if "colour" in form:  # so many control codes do not pass for text in UTF-16 with no mark
+            encoding = encoding.removesuffix("-le")
+        (path := tmp_path / "game.txt").write_bytes((text := TEXTS[form](talk)).encode(encoding))
+        assert heard(path, notes := Notes()) == talk, seed
+        assert "JSON" in form or notes.characters.total() == visible_length(text), seed
 
 
 @pytest.mark.parametrize("form", ["typed", "Otter", "Teams transcript", "table"])

@@ -1,7 +1,7 @@
 """Users' files as text or JSON, and the account of what was wrong with them."""
 
 import json
-import math
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,24 +11,52 @@ from multimind.game import InputError
 
 T = TypeVar("T")
 MAX_BYTES = 200_000_000
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+INVISIBLE = re.compile("[\0\x1a\u061c\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
+STATEMENTS, SPEAKERS, MARKUP = "statements", "speakers' names", "time stamps and markup"
 
 
 @dataclass
 class Notes:
-    """What a read skipped or repaired, and the files and games that it could not read at all."""
+    """What a read skipped or repaired, and the files and games that it could not read at all.
+
+    `characters` says what became of each visible character of the transcripts.
+    """
 
     counts: Counter[str] = field(default_factory=Counter)
     errors: list[str] = field(default_factory=list)
     file: str = ""  # the one being read
     found: list[str] = field(default_factory=list)  # each transcript's format and players
+    characters: Counter[str] = field(default_factory=Counter)
 
     def add(self, what: str, times: int = 1) -> None:
         if times:
             self.counts[what] += times
 
+    def skip(self, reason: str, *texts: str) -> None:
+        """Count these texts as one thing that was left out, unless they are blank."""
+        if length := visible_length("".join(texts)):
+            self.counts[reason] += 1
+            self.characters[reason] += length
+
     def lines(self) -> list[str]:
-        return self.found + [f"{what}: {count:,}" for what, count in self.counts.items()]
+        lines, sizes = list(self.found), self.characters
+        if self.found:
+            used = ", ".join(f"{sizes[use]:,} in {use}" for use in (STATEMENTS, SPEAKERS, MARKUP))
+            lines.append(f"characters: {used}, {sum(sizes[why] for why in self.counts):,} left out")
+        for what, count in self.counts.items():
+            size = f" ({sizes[what]:,} characters)" if sizes[what] else ""
+            lines.append(f"{what}: {count:,}{size}")
+        return lines
+
+
+def tidy(text: str) -> str:
+    """The text on one line, without the invisible marks that chat programs put around names."""
+    return " ".join(INVISIBLE.sub("", text).split())
+
+
+def visible_length(text: str) -> int:
+    return sum(map(len, INVISIBLE.sub("", text).split()))
 
 
 def check_size(size: int, limit: int = MAX_BYTES) -> None:
@@ -37,21 +65,16 @@ def check_size(size: int, limit: int = MAX_BYTES) -> None:
 
 
 def read_text(path: Path, notes: Notes) -> str:
-    """In any of ENCODINGS, with any line ending."""
+    """The file's text, from any of ENCODINGS and with any line ending."""
     from charset_normalizer import from_path
 
     check_size(path.stat().st_size)
-    # No threshold: emoji and odd names make talk look messy, and it is text all the same.
-    matches = from_path(path, cp_isolation=ENCODINGS, threshold=math.inf)
-    texts = [match for match in matches if "\0" not in str(match).rstrip("\0\x1a")]
-    if not texts:
+    # Emoji and odd names make talk look messy. Above 0.5, messy UTF-8 can be taken for UTF-16.
+    found = from_path(path, cp_isolation=ENCODINGS, threshold=0.5).best()
+    if found is None:
         raise InputError("unknown format: if this is text, save it as UTF-8")
-    # Few other bytes can be read as UTF-8, and almost any as UTF-16 with no mark.
-    ranks = {"utf_8": 0, "utf_16_le": 2, "utf_16_be": 2}
-    found = min(texts, key=lambda match: ranks.get(match.encoding, 1))
-    text = str(found).rstrip("\0\x1a")
     notes.add("files not in Unicode, read as Windows-1252", found.encoding == "cp1252")
-    return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
+    return str(found).replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def parse_json(text: str) -> Any:

@@ -4,36 +4,33 @@ import io
 import os
 import re
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
+from itertools import filterfalse
 from pathlib import Path
 
 from multimind.corpora import llmafia, mafiascope
 from multimind.corpora.among_us import Outcomes, read_among_us
 from multimind.corpora.chatlog import read_chatlog
 from multimind.corpora.files import MAX_BYTES, Notes, check_size, parse_json, read_text
-from multimind.corpora.transcripts import (
-    Transcript,
-    office_transcript,
-    text_transcript,
-    transcript,
-)
-from multimind.corpora.transcripts.chats import json_chat
-from multimind.corpora.transcripts.roster import transcript_record
+from multimind.corpora.transcripts.archives import archive_transcripts
+from multimind.corpora.transcripts.json_chats import json_chat, slack_days
+from multimind.corpora.transcripts.roster import transcript_games
+from multimind.corpora.transcripts.text import text_transcript
 from multimind.corpora.transcripts.turns import Hints
 
 from multimind.game import GameRecord, InputError, from_dict, from_json
 
-SUFFIXES = tuple(".json .jsonl .txt .md .csv .tsv .xlsx .docx .vtt .srt .rtf".split())
+SUFFIXES = tuple(".json .jsonl .txt .md .csv .tsv .xlsx .docx .vtt .srt .sbv .rtf".split())
 STREAMED = 10_000_000  # bytes. A larger file of records is read a line at a time, as UTF-8
 REFUSED = {
     "\xd0\xcf\x11\xe0": "an old Excel or Word file: save it as xlsx, docx, CSV or text",
-    "{\\rtf": "this is RTF: save it as docx or plain text (in TextEdit: Format, Make Plain Text)",
+    r"\{\\rtf": "this is RTF: save it as docx or plain text (in TextEdit: Format, Make Plain Text)",
     "%PDF": "this is a PDF: copy its text into a text file",
-    "<!doctype html": "this is a web page: copy its text into a text file",
-    "<html": "this is a web page: copy its text into a text file",
+    "<!doctype html|<html": "this is a web page: export the chat as JSON, or save it as text",
 }
+_CHAT_ZIP = re.compile(r".*(?:whatsapp|slack).*\.zip$", re.I)  # as those programs name a download
 _NOT_A_GAME = re.compile(
     r"[.~]|(?:readme|licen[sc]e|consent)\b|(?:run|study|avalon)\.json$|replies\.sqlite|.*\.game$",
     re.I,
@@ -68,29 +65,24 @@ def read_games(
         raise InputError("players must be a list of names, and not one text")
     hints = Hints(players, silent, str(speaker_column), str(text_column), fill)
     account = notes or Notes()
-
-    def fail(place: str, error: Exception) -> None:
-        message = f"{place}: {getattr(error, 'strerror', None) or error}"
-        if notes is None:
-            raise InputError(message) from None
-        notes.errors.append(message)
-
     for file in _files(Path(path).expanduser(), account):
-        account.file, entries = str(file), _entries(file, account, hints)
-        while True:
-            try:
-                place, read = next(entries)
-            except StopIteration:
-                break
-            except (InputError, OSError) as error:
-                fail(str(file), error)
-                break
-            try:
-                record = read()
-            except InputError as error:
-                fail(f"{file}{place}", error)
-            else:
-                yield record
+        account.file = str(file)
+        with _noted(str(file), account):
+            for place, read in _entries(file, account, hints):
+                with _noted(f"{file}{place}", account):
+                    yield read()
+                if account.errors and notes is None:
+                    break
+        if account.errors and notes is None:
+            raise InputError(account.errors[0])
+
+
+@contextmanager
+def _noted(place: str, notes: Notes) -> Iterator[None]:
+    try:
+        yield
+    except (InputError, OSError) as error:
+        notes.errors.append(f"{place}: {getattr(error, 'strerror', None) or error}")
 
 
 def _files(path: Path, notes: Notes) -> list[Path]:
@@ -104,11 +96,13 @@ def _files(path: Path, notes: Notes) -> list[Path]:
             folders[:], names = ["split"], []  # Werewolf Among Us: all else there is no game
         if log := _mafia_log(Path(top), names):
             names = [log]  # the other files of its folder are private, or are read with it
+        if (days := slack_days(Path(top), notes)) is not None:
+            folders[:], names = [], [str(day.relative_to(top)) for day in days]
         folders[:] = sorted(f for f in folders if not f.startswith((".", "__", "vote_outcome")))
-        for name in sorted(names):
-            if name.lower().endswith(SUFFIXES) and not _NOT_A_GAME.match(name):
+        for name in sorted(filterfalse(_NOT_A_GAME.match, names)):
+            if name.lower().endswith(SUFFIXES) or _CHAT_ZIP.match(name):
                 found.append(Path(top, name))
-            elif not _NOT_A_GAME.match(name):
+            else:
                 notes.add(f"files that are not {', '.join(SUFFIXES)}, skipped")
     if not found:
         raise InputError(f"{path}: the folder has no {', '.join(SUFFIXES)} files")
@@ -119,48 +113,38 @@ def _mafia_log(folder: Path, names: list[str]) -> str | None:
     if llmafia.CHAT in names:
         return llmafia.CHAT
     with suppress(OSError):
-        if mafiascope.LOG in names and _is_mafiascope(_opening(folder / mafiascope.LOG)):
+        if mafiascope.LOG in names and mafiascope.OPENING.match(_opening(folder / mafiascope.LOG)):
             return mafiascope.LOG
     return None
-
-
-def _is_mafiascope(opening: str) -> bool:
-    return bool(mafiascope.OPENING.match(opening.lstrip()))
 
 
 def _opening(path: Path) -> str:
     """Enough of a file's first ASCII characters to tell its kind, whatever its encoding."""
     with path.open("rb") as file:
-        return (
-            file.read(4096).lstrip(b"\xef\xbb\xbf\xfe\xff\0").replace(b"\0", b"").decode("latin-1")
-        )
+        start = file.read(4096).replace(b"\0", b"")
+    return start.lstrip(b"\xef\xbb\xbf\xfe\xff \t\r\n").decode("latin-1")
 
 
 def _entries(path: Path, notes: Notes, hints: Hints) -> Entries:
     opening, suffix = _opening(path), path.suffix.lower()
     for start, advice in REFUSED.items():
-        if opening[: len(start)].lower() == start.lower():
+        if re.match(start, opening, re.I):
             raise InputError(advice)
     if path.name == mafiascope.PROBES:
         raise InputError(f"these are private answers: give its folder, or the {mafiascope.LOG}")
-    if path.name == llmafia.CHAT or _is_mafiascope(opening):
+    if path.name == llmafia.CHAT or mafiascope.OPENING.match(opening):
         read = llmafia.read_llmafia if path.name == llmafia.CHAT else mafiascope.read_mafiascope
         yield from (("", partial(replace, day)) for day in read(path, notes))
     elif opening.startswith("PK\x03\x04") or suffix in (".xlsx", ".docx"):
-        yield from _games(office_transcript(path, hints, notes), notes, hints)
+        for id, found in archive_transcripts(path, hints, notes):
+            yield from transcript_games(id, found, hints, notes)
     elif _RECORD.match(opening) or (suffix == ".jsonl" and not _JSON_LIST.match(opening)):
         yield from _json_lines(path, notes)
     elif _JSON.match(opening) or suffix in (".json", ".jsonl"):
         yield from _json_document(path, notes, hints)
     else:
-        text = read_text(path, notes)
-        yield from _games(text_transcript(text, path.stem, hints, notes), notes, hints)
-
-
-def _games(found: Transcript, notes: Notes, hints: Hints) -> Entries:
-    for id, turns in found.games.items():
-        place = f", game {id}" if len(found.games) > 1 else ""
-        yield place, partial(transcript_record, id, turns, found.form, hints, notes)
+        found = text_transcript(read_text(path, notes), hints, notes)
+        yield from transcript_games(path.stem, found, hints, notes)
 
 
 def _json_lines(path: Path, notes: Notes) -> Entries:
@@ -177,8 +161,8 @@ def _json_document(path: Path, notes: Notes, hints: Hints) -> Entries:
     if not text.strip():
         raise InputError("the file is empty")
     document = parse_json(text)
-    if chat := json_chat(document, notes):
-        yield from _games(transcript(chat[0], {path.stem: chat[1]}), notes, hints)
+    if chat := json_chat(document, path, notes):
+        yield from transcript_games(path.stem, chat, hints, notes)
         return
     games = document if isinstance(document, list) else [document]
     known = ("messages", "Dialogue", "format")

@@ -1,77 +1,84 @@
-"""Captions, as WebVTT or SubRip. A cue names its speaker by a voice tag, or as typed text does."""
+"""Captions, as WebVTT or SubRip. A cue names its speaker by a voice tag, or as typed talk does."""
 
 import html
 import io
 import re
 from collections.abc import Iterator
+from itertools import groupby
 
-from multimind.corpora.files import Notes
-from multimind.corpora.transcripts.turns import Hints, Turn, check_length, tidy
-from multimind.corpora.transcripts.typed import best_style, typed_turns
+from multimind.corpora.files import MARKUP, Notes, tidy, visible_length
+from multimind.corpora.transcripts.sections import ROLE
+from multimind.corpora.transcripts.turns import Hints, Turn
+from multimind.corpora.transcripts.typed import best_style, parse_line, typed_turns
 
 from multimind.game import InputError
 
 MAX_CUES = 20_000
-START = re.compile(r"\s{0,99}(?:(?P<vtt>WEBVTT)\b|\d+ *\n[\d:,.]{9,13} +--> )", re.I)
-_TIMING = re.compile(r"^[\d:,. \t]{3,20}-->", re.M)
+START = re.compile(r"\s{0,99}(?:WEBVTT\b|\d+ *\n[\d:,.]{9,13} +--> )", re.I)
 _VOICE = re.compile(r"<v(?:\.[\w.-]{1,60})? ([^<>\n]{1,200})>")
-_MARKUP = re.compile(r"</?(?:[cibuv]|font|ruby|rt|lang|\d\d:)\b[^<>]{0,200}>|\{\\an\d\}")
+_TAG = re.compile(r"</?(?:[cibuv]|font|ruby|rt|lang|\d\d:)\b[^<>]{0,200}>|\{\\an\d\}")
+# Zoom's `Ann (she/her)` is a name, and a subtitler's `Ann (laughing)` is not.
+_WHOLE_NAME = re.compile(rf"([^:]{{1,99}}[(\[](?![a-z ]+[)\]]|(?i:{ROLE}))[^:]{{1,99}}): (.*)")
 
 
 def caption_turns(text: str, hints: Hints, notes: Notes) -> Iterator[Turn]:
     cues = _cues(text)
-    if any(_VOICE.search(cue) for _, cue in cues):
-        return _by_voice(cues)
-    lines = [(number, _plain(line)) for number, cue in cues for line in cue.split("\n")]
-    style, named = best_style([line for _, line in lines[:200]])
-    if not named:
+    lines = list(_voices(cues) if _VOICE.search(text) else _named_lines(cues))
+    if not any(line.speaker for line in lines):
         raise InputError("these captions do not say who speaks: begin each turn with `Name:`")
-    return typed_turns(lines, hints, notes, style)
+    notes.characters[MARKUP] += visible_length(text) - sum(visible_length(t.whole) for t in lines)
+    return (turn._replace(is_marked=True) for turn in typed_turns(lines, hints, notes))
 
 
 def _cues(text: str) -> list[tuple[int, str]]:
-    """Each with the line of its timing."""
+    """The line and the text of each cue that has any."""
     import webvtt
 
     if text.count("-->") > MAX_CUES:
         raise InputError(f"the captions are past the limit of {MAX_CUES:,} cues")
-    start = START.match(text)
-    kind = "vtt" if start and start["vtt"] else "srt"
-    timings = [n for n, line in enumerate(text.split("\n"), 1) if _TIMING.match(line)]
+    kind = "vtt" if text.lstrip()[:6].upper() == "WEBVTT" else "srt"
     try:
         captions = webvtt.from_buffer(io.StringIO(text.strip()), format=kind).captions
     except Exception as error:  # the library has no one error for a broken file
         raise InputError(f"the captions cannot be read ({error})") from None
-    # The library passes over a cue that it cannot read. That is right only if the cue is empty.
-    empty = re.findall(r"-->[^\n]{0,200}(?:\n[ \t]*(?:\n|\Z)|\Z)", text)
-    if not len(timings) - len(empty) <= len(captions) <= len(timings):
+    # The library passes over a block that it cannot read, so we count those that have words.
+    texts, lines = [caption.raw_text for caption in captions if caption.raw_text.strip()], []
+    for has_text, rows in groupby(enumerate(text.split("\n"), 1), lambda row: bool(row[1].strip())):
+        numbers, block = zip(*rows, strict=True)
+        if (
+            has_text
+            and "-->" not in block[-1]
+            and not re.match("WEBVTT|NOTE|STYLE|REGION", block[0])
+        ):
+            lines += numbers[-1:] * max("".join(block).count("-->"), 1)
+    if len(texts) != len(lines):
         raise InputError(
-            f"only {len(captions)} of its {len(timings)} cues can be read: each needs a blank line "
-            "before it, and times such as 00:01:02.500"
+            f"only {len(texts)} of its {len(lines)} cues can be read: each needs a blank line "
+            "before it, none inside it, and times such as 00:01:02.500"
         )
-    return [(line, caption.raw_text) for line, caption in zip(timings, captions, strict=False)]
+    return list(zip(lines, texts, strict=True))
 
 
-def _by_voice(cues: list[tuple[int, str]]) -> Iterator[Turn]:
-    """A sentence that runs over several cues is one statement."""
-    turn = None
+def _named_lines(cues: list[tuple[int, str]]) -> Iterator[Turn]:
+    style, _ = best_style([_plain(cue) for _, cue in cues[:200]])
+    for number, cue in cues:
+        for place, line in enumerate(filter(None, map(_plain, cue.split("\n")))):
+            turn = parse_line(number, line, style)._replace(is_marked=place == 0)
+            found = _WHOLE_NAME.fullmatch(line) if turn.speaker and turn.is_marked else None
+            yield turn._replace(speaker=found[1], text=found[2]) if found else turn
+
+
+def _voices(cues: list[tuple[int, str]]) -> Iterator[Turn]:
+    """Each voice's words. They have no speaker where they go on with that voice's sentence."""
+    unfinished = ""
     for line, cue in cues:
-        untagged, *parts = _VOICE.split(cue)
-        voices = [(turn.speaker if turn else "", untagged), *zip(parts[::2], parts[1::2])]  # noqa: B905
-        for place, (voice, words) in enumerate(voices):
-            name, words = _plain(voice), _plain(words)
-            if not name or not words or re.fullmatch(r"\[[^\]]*\]", words):
-                continue
-            if turn and turn.speaker == name and (place == 0 or turn.text[-1] not in '.!?…"”'):
-                turn = turn._replace(text=f"{turn.text} {words}")
-                check_length(turn.line, len(turn.text))
-                continue
-            if turn:
-                yield turn
-            turn = Turn(line, name, words)
-    if turn:
-        yield turn
+        parts = list(map(_plain, ["", *_VOICE.split(cue)]))
+        for name, words in zip(parts[::2], parts[1::2], strict=True):
+            if words:
+                speaker = "" if name == unfinished else name
+                yield Turn(line, speaker, words, speaker + words, is_marked=True)
+                unfinished = "" if words[-1] in '.!?…"”。' else name or unfinished
 
 
 def _plain(text: str) -> str:
-    return tidy(html.unescape(_MARKUP.sub("", text))).removeprefix(">> ")
+    return tidy(html.unescape(_TAG.sub("", text))).removeprefix(">> ")

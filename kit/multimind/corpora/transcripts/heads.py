@@ -1,16 +1,13 @@
-"""In typed talk, is the word before a colon a speaker, a label, or only part of a sentence?"""
+"""Guesses whether the words before a typed colon are a speaker, a label or part of a sentence."""
 
 import re
 from collections import Counter
-from collections.abc import Sequence
 from enum import Enum, auto
 from itertools import pairwise
 
-from multimind.corpora.transcripts.roster import listed_as, unclear
-from multimind.corpora.transcripts.turns import Hints, is_speech
+from multimind.corpora.transcripts.sections import ROLE
+from multimind.corpora.transcripts.turns import Hints, Turn, is_speech
 from multimind.corpora.vocabulary import BYSTANDERS, key
-
-from multimind.game import MAX_PLAYERS
 
 # Nobody is called by one of these. Those who might be, as Page or Day, are judged by their lines.
 LABELS = frozenset(
@@ -23,92 +20,83 @@ PERHAPS_LABELS = frozenset(
     """page day week werewolf werewolves teacher instructor tutor facilitator host author period
     school team place version score""".split()
 )
-CONNECTIVES = frozenset(
+# A head that begins with one of these, and comes once, is part of a sentence.
+OPENERS = frozenset(
     """remember listen look also and but so ok okay well anyway again first second third finally
     honestly seriously actually basically besides however plus ps p.s. btw fyi edit update
     correction question answer reason problem point fact example warning reminder conclusion
-    therefore because think consider wait see here this that now then yes no important""".split()
+    therefore because think consider wait see here here's this that that's now then yes no
+    important i i'm my one you he she we they it it's let's""".split()
 )
-STOPS = (".", "!", "?", "…")
-SURNAMES = frozenset({"so", "see", "no", "ok", "then"})
+SURNAMES = frozenset({"so", "see", "no", "ok", "then", "he", "you", "my"})
 PARTICLES = frozenset("van von der den de del della di da do dos du la le el al bin ibn y".split())
+_UNFINISHED = re.compile(r"\b(?:the|an?|of|to|and|but|that|was|is|my|your|about|with)$|,$")
 
 
 class Head(Enum):
     SPEAKER = auto()
     LABEL = auto()  # as in `Date: 3 May`
     WORDS = auto()  # as in `Here is the thing: he lied`
+    DOUBTFUL = auto()  # the user is asked
 
 
-def judge_heads(lines: Sequence[tuple[int, str, str]], hints: Hints) -> dict[str, Head]:
-    """From each line's number, head and text. One that could be either is an error."""
-    named = [(number, key(head), head, text) for number, head, text in lines if head]
-    counts = Counter(name for _, name, _, _ in named)
-    speeches = Counter(name for _, name, _, text in named if is_speech(text) or not text)
-    are_capitalised = sum(_is_proper(head) for _, _, head, _ in named) > len(named) / 2
-    judged: dict[str, Head] = {}
-    for _, name, head, _ in named:
-        if name not in judged:
-            speaks = speeches[name] >= counts[name] / 2
-            judged[name] = _judge(head, counts[name], speaks, are_capitalised, hints)
-    speakers = {name: head for _, name, head, _ in named if judged[name] is Head.SPEAKER}
-    if not hints.players and len(speakers) <= 2 * MAX_PLAYERS:
-        _ask_about_rare_heads(lines, counts, speakers)
-    return {head: judged[name] for _, name, head, _ in named}
+def judge_heads(lines: list[Turn], hints: Hints) -> list[Head]:
+    """What each line's head is."""
+    named = [line for line in lines if line.speaker]
+    counts = Counter(key(line.speaker) for line in named)
+    speeches = Counter(key(line.speaker) for line in named if is_speech(line.text) or not line.text)
+    regular = [line.line for line in named if counts[key(line.speaker)] > 1]
+    are_marked = sum(line.is_marked for line in named) > len(named) / 2
+    are_capitalised = sum(_is_capitalised(line.speaker) for line in named) > len(named) / 2
+    are_sentences = speeches.total() > 0.6 * len(named)
+    stand_alone = sum(not line.text for line in named) >= len(named) / 3
+    mentioned = set(re.findall(r"\w+", key(" ".join(line.text for line in lines))))
+
+    def judge(line: Turn, before: Turn) -> Head:
+        name, is_capitalised = key(line.speaker), _is_capitalised(line.speaker)
+        words, is_rare = re.findall(r"[\w.']+", name) or [name], counts[name] == 1
+        if (
+            stand_alone
+            and before.speaker
+            and not before.text
+            and line.text
+            and not line.follows_gap
+        ):
+            return Head.WORDS  # under a name on a line of its own
+        if name in BYSTANDERS or name in map(key, hints.players):
+            return Head.SPEAKER
+        if name in OPENERS and (is_rare or name not in SURNAMES):
+            return Head.WORDS
+        if words[0] in OPENERS and not is_capitalised and (is_rare or words[0] not in SURNAMES):
+            return Head.WORDS
+        if are_marked and line.is_marked and name not in LABELS and len(words) <= 12:
+            return Head.SPEAKER
+        if words[0] in LABELS or (is_rare and len(words) <= 3 and LABELS.intersection(words)):
+            return Head.LABEL if line.speaker[0].isupper() or len(words) == 1 else Head.WORDS
+        if words[0] in PERHAPS_LABELS and (
+            2 * speeches[name] < counts[name] or name[-1].isdecimal()
+        ):
+            return Head.LABEL
+        if not is_capitalised and len(words) > (4 if is_rare else 6):
+            return Head.WORDS
+        if not is_rare:
+            return Head.SPEAKER
+        looks_odd = not is_capitalised and (are_capitalised or len(words) > 2)
+        may_be_wrapped = _UNFINISHED.search(before.text) or (
+            before.text[-1:].isalpha() and (looks_odd or re.fullmatch(ROLE, name))
+        )
+        if are_sentences and may_be_wrapped and line is not named[0]:
+            return Head.WORDS if hints.players else Head.DOUBTFUL
+        is_outside = regular and not regular[0] < line.line < regular[-1]
+        is_value = not speeches[name] and (are_sentences or not re.search(" [a-z]", line.text))
+        may_be_label = is_outside and is_value and words[0] not in mentioned
+        return Head.DOUBTFUL if looks_odd or may_be_label else Head.SPEAKER
+
+    pairs = pairwise([Turn(0, "", "", ""), *lines])
+    return [judge(line, before) if line.speaker else Head.WORDS for before, line in pairs]
 
 
-def _ask_about_rare_heads(
-    lines: Sequence[tuple[int, str, str]], counts: Counter[str], speakers: dict[str, str]
-) -> None:
-    """A head that comes only once is a speaker unless something about its line says otherwise."""
-    talk = [(number, head, text) for number, head, text in lines if key(head) in speakers]
-    regulars = [number for number, head, _ in talk if counts[key(head)] > 1]
-    is_spoken = sum(is_speech(text) for _, _, text in talk) > 0.6 * len(talk)
-    has_capitals = all(_is_proper(head) for name, head in speakers.items() if counts[name] > 1)
-    has_stops = sum(text.endswith(STOPS) for _, _, text in talk) >= max(0.8 * len(talk), 4)
-    for (_, _, before), (number, head, text) in pairwise([(0, "", "."), *lines]):
-        if not head or counts[name := key(head)] > 1 or name in BYSTANDERS:
-            continue
-        if name in speakers:
-            is_outside = bool(regulars) and not regulars[0] < number < regulars[-1]
-            is_value = text and not is_speech(text) and (is_spoken or not re.search(" [a-z]", text))
-            is_label = is_outside and is_value and not _is_mentioned(name, lines)
-            is_wrapped = has_stops and before[-1:].isalpha() and number > talk[0][0]
-            is_doubtful = (
-                is_label or is_wrapped or (regulars and has_capitals and head[0].islower())
-            )
-        else:
-            is_doubtful = name.split()[0] in speakers  # as in `Nora again:`
-        if is_doubtful:
-            others = [shown for each, shown in speakers.items() if each != name]
-            raise unclear(f"line {number}: {head!r} may be a player, or may not", others)
-
-
-def _judge(head: str, count: int, speaks: bool, are_capitalised: bool, hints: Hints) -> Head:
-    name = key(head)
-    words = re.findall(r"[\w.']+", name) or [name]
-    if listed_as(head, hints.players, exactly=True) or name in BYSTANDERS:
-        return Head.SPEAKER
-    if words[0] in LABELS or (count == 1 and len(words) <= 3 and LABELS.intersection(words)):
-        return Head.LABEL if head[0].isupper() or len(words) == 1 else Head.WORDS
-    if words[0] in PERHAPS_LABELS and (not speaks or words[-1].isdecimal()):
-        return Head.LABEL
-    if name in CONNECTIVES and (count == 1 or name not in SURNAMES):
-        return Head.WORDS
-    if are_capitalised:
-        is_name = _is_proper(head) or len(words) <= (3 if count > 1 else 1)
-    else:
-        is_name = len(words) <= (4 if count > 1 else 2)
-    return Head.SPEAKER if is_name else Head.WORDS
-
-
-def _is_proper(head: str) -> bool:
+def _is_capitalised(head: str) -> bool:
     """Whether it is written as a name is. Many scripts have no capitals."""
-    words = head.split()
-    is_plain = (word[0].islower() and word not in PARTICLES and "'" not in word for word in words)
-    return len(words) <= 5 and not any(is_plain)
-
-
-def _is_mentioned(name: str, lines: Sequence[tuple[int, str, str]]) -> bool:
-    first = re.compile(rf"\b{re.escape(name.split()[0])}\b")
-    return any(first.search(key(text)) for _, _, text in lines[:200])
+    words = [word for word in head.split() if word not in PARTICLES and "'" not in word[:2]]
+    return len(words) <= 7 and not any(word[0].islower() for word in words)

@@ -1,16 +1,18 @@
-"""Who of a transcript's speakers are its players, and the game record that follows."""
+"""Decides which of a transcript's speakers are its players, and makes each game's record."""
 
 import re
 import shlex
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from difflib import get_close_matches
+from functools import partial
 
-from multimind.corpora.files import Notes
-from multimind.corpora.transcripts.turns import Hints, Turn
+from multimind.corpora.files import MARKUP, SPEAKERS, STATEMENTS, Notes, visible_length
+from multimind.corpora.transcripts.turns import Hints, Transcript, Turn
 from multimind.corpora.vocabulary import BYSTANDERS, emotion_of, key
 
-from multimind.game import MAX_PLAYERS, GameRecord, InputError, Source, Statement
+from multimind.game import MAX_CHARACTERS, MAX_PLAYERS, MAX_STATEMENTS, GameRecord, InputError
+from multimind.game.record import MAX_NAME, Source, Statement
 
 # These may be playing, or running the game, or several people.
 PERHAPS_BYSTANDERS = frozenset(
@@ -19,101 +21,130 @@ PERHAPS_BYSTANDERS = frozenset(
 ) | {"unknown speaker", "unidentified speaker"}
 
 
-def transcript_record(
-    id: str, turns: list[Turn], form: str, hints: Hints, notes: Notes
-) -> GameRecord:
-    """Its players are its speakers, unless `hints` lists them. `notes` is told who they are."""
-    if hints.players:
-        turns, names = _of_listed(turns, hints.players, notes), list(hints.players)
-    else:
-        turns = _of_likely_players(turns, notes)
-        names = [turn.speaker for turn in turns]
+def transcript_games(
+    id: str, transcript: Transcript, hints: Hints, notes: Notes
+) -> Iterator[tuple[str, Callable[[], GameRecord]]]:
+    """Each game's place in the file and a function that gives it. A passed limit stops the read."""
+    (form, turns), games = transcript, dict[str, list[Turn]]()
+    for turn in turns:
+        games.setdefault(game := turn.game or "1", []).append(turn)
+        if len(games[game]) > MAX_STATEMENTS:
+            raise InputError(f"the talk is past the limit of {MAX_STATEMENTS:,} statements a game")
+        if not turn.speaker:
+            raise InputError(f"line {turn.line}: there is text but no speaker")
+        for text, limit in ((turn.speaker, MAX_NAME), (turn.text, MAX_CHARACTERS)):
+            if len(text) > limit:
+                cause = f"{text[:20]!r}… is past the limit of {limit:,} characters"
+                raise InputError(f"line {turn.line}: {cause}")
+    if not games:
+        raise InputError(f"read as {form}, it has no talk that everyone heard")
+    for game, talk in games.items():
+        place, name = (f", game {id}/{game}", f"{id}/{game}") if len(games) > 1 else ("", id)
+        yield place, partial(_record, name, talk, form, hints, notes)
+
+
+def _record(id: str, turns: list[Turn], form: str, hints: Hints, notes: Notes) -> GameRecord:
+    player_of = _listed_players(turns, hints.players) if hints.players else _likely_players(turns)
     players: dict[str, str] = {}
-    for name in [*names, *hints.silent]:
+    for name in [*(hints.players or player_of.values()), *hints.silent]:
         players.setdefault(key(name), name)
-    if hints.fill:
-        chairs = [f"(empty chair {letter})" for letter in "ABC"[: max(3 - len(players), 0)]]
-        players |= {chair: chair for chair in chairs}
+    for letter in "ABC"[: max(3 - len(players), 0) if hints.fill else 0]:
+        players[f"(empty chair {letter})"] = f"(empty chair {letter})"
     if not 3 <= len(players) <= MAX_PLAYERS:
-        shown = ", ".join(list(players.values())[: MAX_PLAYERS + 5])
+        shown = "; ".join(list(players.values())[: 3 * MAX_PLAYERS])
+        advice = "any who never speak with --silent" if len(players) < 3 else "them with --players"
         raise InputError(
             f"a game takes 3 to {MAX_PLAYERS} players, not {len(players)} ({shown}). It was read "
-            f"as {form}. Name the players with --players"
+            f"as {form}. Name {advice}"
         )
-    seats = {name: seat for seat, name in enumerate(players)}
-    statements = tuple(
-        Statement(
-            seats[key(turn.speaker)],
-            None,
-            emotion_of(turn.face, notes),
-            emotion_of(turn.tone, notes),
-            turn.text,
+    statements = []
+    for turn in turns:
+        if (player := player_of.get(key(turn.speaker))) is None:
+            notes.skip(f"lines by {turn.speaker!r}, who is not a player, skipped", turn.whole)
+            continue
+        notes.add(f"lines by {turn.speaker!r}, given to {player}", key(player) != key(turn.speaker))
+        said, rest = (
+            visible_length(turn.text),
+            visible_length(turn.whole) - visible_length(turn.text),
         )
-        for turn in turns
-    )
-    record = GameRecord(id, Source.PEOPLE, tuple(players.values()), statements)
+        named = min(visible_length(turn.speaker), rest)  # a further message may not repeat its name
+        notes.characters.update({STATEMENTS: said, SPEAKERS: named, MARKUP: rest - named})
+        face, tone = emotion_of(turn.face, notes), emotion_of(turn.tone, notes)
+        statements.append(Statement(list(players).index(key(player)), None, face, tone, turn.text))
+    record = GameRecord(id, Source.PEOPLE, tuple(players.values()), tuple(statements))
     lines = Counter(said.speaker for said in statements)
     each = ", ".join(f"{name} {lines[seat]}" for seat, name in enumerate(record.players))
     notes.found.append(f"{id} was read as {form}. Each player's lines: {each}")
     return record
 
 
-def listed_as(speaker: str, players: Sequence[str], *, exactly: bool = False) -> list[str]:
-    """The listed players whom a speaker could be: `Nora Vance` is `Nora`, and the other way."""
-    if same := [name for name in players if key(name) == key(speaker)]:
-        return same[:1]
-    return [] if exactly else [name for name in players if _one_begins_the_other(name, speaker)]
+def _likely_players(turns: list[Turn]) -> dict[str, str]:
+    """The speakers who play, by key. If any is in doubt, the error has both readings' options."""
+    first, counts = _speakers(turns)
+    names = {
+        k: turn.speaker for k, turn in first.items() if k not in BYSTANDERS - PERHAPS_BYSTANDERS
+    }
+    sure, doubts = dict(names), []
+    for name in reversed(names) if len(names) <= 2 * MAX_PLAYERS else ():
+        turn, others = (
+            first[name],
+            [sure[k] for k in sure if k != name and counts[k] >= counts[name]],
+        )
+        same = [] if turn.is_marked else _namesakes(turn.speaker, others, counts[name])
+        if (
+            same
+            or turn.is_doubtful
+            or name in PERHAPS_BYSTANDERS
+            or _is_group(turn, names.values())
+        ):
+            why = f"the same player as {same[0]!r}" if same else "a player, or may not"
+            doubts.insert(0, f"line {turn.line}: {sure.pop(name)!r} may be {why}")
+    if doubts:
+        raise InputError(
+            f"{'; '.join(doubts)}. Give {_option(sure.values())} if that is no further player, and "
+            f"otherwise {_option(names.values())}"
+        )
+    return names
 
 
-def unclear(why: str, players: Sequence[str]) -> InputError:
-    names = [name for name in players if key(name) not in BYSTANDERS][:MAX_PLAYERS]
-    option = shlex.quote((";" if any("," in name for name in names) else ",").join(names))
-    return InputError(f"{why}. Say who the players are, as in --players {option}")
+def _listed_players(turns: list[Turn], players: Sequence[str]) -> dict[str, str]:
+    """The listed player whom each speaker is, by the speaker's key."""
+    (first, counts), player_of = _speakers(turns), {}
+    for name, turn in first.items():
+        found = [player for player in players if key(player) == name][:1]
+        if not found and not _is_group(turn, players):
+            found = _namesakes(turn.speaker, players, 0 if turn.is_marked else counts[name])
+        if len(found) > 1:
+            either = f"{turn.speaker!r} may be {' or '.join(found)}"
+            raise InputError(f"line {turn.line}: {either}. Write the name there in full")
+        player_of |= dict.fromkeys([name], found[0]) if found else {}
+    if not player_of:
+        raise InputError(f"none of --players speaks. The first speaker is {turns[0].speaker!r}")
+    return player_of
 
 
-def _of_listed(turns: list[Turn], players: Sequence[str], notes: Notes) -> list[Turn]:
-    known = {speaker: listed_as(speaker, players) for speaker in {turn.speaker for turn in turns}}
-    kept = []
-    for turn in turns:
-        if len(found := known[turn.speaker]) > 1:
-            raise InputError(f"line {turn.line}: {turn.speaker!r} may be {' or '.join(found)}")
-        if found:
-            notes.add(f"lines by {turn.speaker!r}, given to {found[0]}", found[0] != turn.speaker)
-            kept.append(turn._replace(speaker=found[0]))
-        else:
-            notes.add(f"lines by {turn.speaker!r}, who is not in --players, skipped")
-    if not kept:
-        raise unclear("none of --players speaks", list(dict.fromkeys(t.speaker for t in turns)))
-    return kept
+def _speakers(turns: list[Turn]) -> tuple[dict[str, Turn], Counter[str]]:
+    """Each speaker's first turn and number of turns, by key and in order."""
+    counts = Counter(key(turn.speaker) for turn in turns)
+    first = {key(turn.speaker): turn for turn in reversed(turns)}
+    return {name: first[name] for name in counts}, counts
 
 
-def _of_likely_players(turns: list[Turn], notes: Notes) -> list[Turn]:
-    bystanders = BYSTANDERS - PERHAPS_BYSTANDERS
-    kept = [turn for turn in turns if key(turn.speaker) not in bystanders]
-    notes.add("lines by a moderator or a machine, skipped", len(turns) - len(kept))
-    counts = Counter(key(turn.speaker) for turn in kept)
-    first = {key(turn.speaker): turn for turn in reversed(kept)}
-    for name in counts if len(counts) <= 2 * MAX_PLAYERS else ():
-        if why := _doubt(name, counts):
-            others = [first[other].speaker for other in counts if other != name]
-            raise unclear(f"line {first[name].line}: {first[name].speaker!r} {why}", others)
-    return kept
+def _namesakes(speaker: str, names: Sequence[str], lines: int) -> list[str]:
+    """Who a speaker could be: `Nora Vance` may be `Nora`, and so may `Nroa` with a single line."""
+    words = {name: re.findall(r"[\w'’-]+", key(name)) or [name] for name in (speaker, *names)}
+    found = [name for name in names if all(map(str.__eq__, words[name], words[speaker]))]
+    if found or lines != 1 or re.search(r"(?:\d|\b\w)$", speaker):  # as `Player 2` is no slip
+        return found
+    return get_close_matches(speaker, names, 1, 0.75)
 
 
-def _doubt(name: str, counts: Counter[str]) -> str:
-    """Why this speaker may not be one more player, if there is a reason."""
-    others = [other for other in counts if other != name]
-    if name in PERHAPS_BYSTANDERS or any(part in others for part in re.split(" and | & |/", name)):
-        return "may be a player, or may not"
-    longer = [other for other in others if len(other) > len(name)]
-    if same := [other for other in longer if _one_begins_the_other(name, other)]:
-        return f"may be the same player as {same[0]!r}"
-    regulars = [other for other in others if counts[other] > 2 and not other[-1].isdecimal()]
-    if counts[name] == 1 and (same := get_close_matches(name, regulars, 1, 0.75)):
-        return f"may be a slip for {same[0]!r}"
-    return ""
+def _is_group(turn: Turn, names: Iterable[str]) -> bool:
+    """Whether it is by `Nora and Omar` or `Nora -> Omar`, and so not one player's public talk."""
+    parts = re.split(r" and | to | ?(?:[&/+→,]|->) ?", key(turn.speaker))
+    return not turn.is_marked and len(parts) > 1 and set(parts) <= set(map(key, names))
 
 
-def _one_begins_the_other(name: str, other: str) -> bool:
-    first, second = sorted((re.findall(r"[\w'’-]+", key(each)) for each in (name, other)), key=len)
-    return bool(first) and first == second[: len(first)]
+def _option(names: Iterable[str]) -> str:
+    listed = [name.replace(";", " ") for name in names]
+    return "--players " + shlex.quote((";" if "," in "".join(listed) else ",").join(listed))

@@ -1,95 +1,84 @@
-"""Talk in rows: CSV, a Markdown table, a table in Word, or a sheet of a workbook."""
+"""Talk in rows: CSV, a Markdown table, tables in Word, or a sheet of a workbook."""
 
-import csv
-import io
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
-from multimind.corpora.files import Notes
-from multimind.corpora.transcripts.columns import Layout, Row, find_layout
-from multimind.corpora.transcripts.turns import NEW_GAME, PRIVATE, Hints, Turn, tidy
-from multimind.corpora.transcripts.typed import best_style, typed_turns
-from multimind.corpora.vocabulary import key
+from multimind.corpora.files import MARKUP, Notes, tidy
+from multimind.corpora.transcripts.columns import HEADERS, Columns, Row, find_columns, header_key
+from multimind.corpora.transcripts.sections import NEW_GAME, public_games
+from multimind.corpora.transcripts.turns import PRIVATE, TITLE, Hints, Turn
+from multimind.corpora.transcripts.typed import best_style, parse_lines, typed_turns
 
-from multimind.game import MAX_CHARACTERS, InputError
+from multimind.game import InputError
 
-SEPARATORS = "\t;|,"  # where two fit alike, the one that is rarer in talk
-MAX_COLUMNS = 100  # any further ones are not looked at
-SAMPLE = 60  # rows, from which the columns are worked out
-PUBLIC = frozenset({"", "all", "everyone", "everybody", "public", "table", "group"})
-
-
-def csv_rows(text: str, separator: str, *, strict: bool = True) -> Iterator[Row]:
-    lines = io.StringIO(text)
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
-    start = 1
-    try:
-        for cells in reader:
-            if any(map(str.strip, cells)):
-                yield start, cells
-            start = reader.line_num + 1
-    except csv.Error as error:
-        cause = "a quotation mark is not closed, or text follows the closing one"
-        if "limit" in str(error):
-            cause = f"a cell is past the limit of {MAX_CHARACTERS:,} characters"
-        if strict:
-            raise InputError(f"line {start}: {cause}") from None
+SAMPLE = 200  # rows, from which the columns are worked out
+NO_TALK = "rows and cells that are not talk, skipped"
+_UNHEARD = re.compile(
+    r"(?i)private|whisper|secret|dm|direct message|night|(?:were)?wolves|yes|true"
+)
 
 
-def markdown_rows(text: str) -> Iterator[Row]:
-    """A line outside the table is a row of one cell, since it may begin a new game."""
-    for number, line in enumerate(map(str.strip, io.StringIO(text)), 1):
-        if line.strip("|-:# \t"):
-            cells = re.split(r"(?<!\\)\|", line.removeprefix("|").removesuffix(" |"))
-            yield number, [cell.replace("\\|", "|").strip(" *#") for cell in cells]
+def sheet_turns(
+    rows: Iterable[Row], hints: Hints, notes: Notes, separator: str = ""
+) -> Iterator[Turn] | None:
+    """The talk, or None if the rows are not talk. A single column may hold typed lines."""
+    start = list(islice(rows := iter(rows), SAMPLE))
+    filled = [cells for _, row in start if (cells := list(filter(str.strip, row)))]
+    if all(len(cells) == 1 for cells in filled):
+        style, fits = best_style([cells[0] for cells in filled])
+        lines = parse_lines(((n, " ".join(cells)) for n, cells in chain(start, rows)), style)
+        return typed_turns(lines, hints, notes) if fits > len(filled) / 2 else None
+    columns = find_columns(start, hints, notes)
+    return columns and _spoken(_lines(chain(start, rows), columns, notes, separator), notes)
 
 
-def sample(rows: Iterable[Row]) -> list[Row]:
-    return [(line, cells[:MAX_COLUMNS]) for line, cells in islice(rows, SAMPLE)]
-
-
-def sheet_turns(rows: Iterable[Row], hints: Hints, notes: Notes) -> Iterator[Turn] | None:
-    """None if the rows are not talk. A single column may hold typed lines."""
-    rows = (row for row in rows if any(map(str.strip, row[1])))
-    start = sample(rows)
-    if all(sum(map(bool, map(str.strip, cells))) == 1 for _, cells in start):
-        style, fits = best_style(["".join(cells) for _, cells in start])
-        lines = ((line, " ".join(cells)) for line, cells in chain(start, rows))
-        return typed_turns(lines, hints, notes, style) if fits > len(start) / 2 else None
-    layout = find_layout(start, hints)
-    return row_turns(chain(start, rows), layout, notes) if layout else None
-
-
-def row_turns(
-    rows: Iterable[Row], layout: Layout, notes: Notes, separator: str = ""
-) -> Iterator[Turn]:
-    at, header, speaker, game = layout.columns, None, "", ""
-    notes.add(f"sheets whose {layout.summary}", bool(layout.summary))
+def _lines(rows: Iterable[Row], columns: Columns, notes: Notes, separator: str) -> Iterator[Turn]:
+    """Each row of the talk's table, and each lone cell, which may be a heading."""
+    (at, header_line, header), game, follows_gap, is_talk = columns, "", False, False
     for line, cells in rows:
-        filled = [cell.strip() for cell in cells if cell.strip()]
-        if len(filled) == 1 and (new := NEW_GAME.fullmatch(filled[0][:200])):
-            game = new["game"]
-            continue
-        if line <= layout.header_line:
-            notes.add("title lines, skipped", line < layout.header_line)
-            header = filled
-            continue
-        if separator and any(map(str.strip, cells[layout.width :])):
-            if at["text"] != layout.width - 1:
+        if separator and line > header_line and any(map(str.strip, cells[len(header) :])):
+            if at["text"] != len(header) - 1:
                 raise InputError(f"line {line}: more cells than columns; put the text in quotes")
             notes.add("texts with a separator and no quotes, joined up again")
+            notes.characters[MARKUP] -= (len(cells) - len(header)) * len(separator.strip())
             cells = [*cells[: at["text"]], f"{separator} ".join(cells[at["text"] :])]
-        cell = {column: tidy(cells[i]) if i < len(cells) else "" for column, i in at.items()}
-        game = cell.get("game") or game
-        if filled == header or not cell["text"]:
-            notes.add("rows with no text or a repeated header, skipped")
-            continue
-        if not cell["speaker"] and not speaker:
-            raise InputError(f"line {line}: there is text but no speaker")
-        notes.add("rows with no speaker, given to the speaker above", not cell["speaker"])
-        speaker = cell["speaker"].rstrip(":. ") or speaker
-        if key(cell.get("to", "")) in PUBLIC:
-            yield Turn(line, speaker, cell["text"], cell.get("face"), cell.get("tone"), game)
+        cell = {
+            name: tidy(cells[place]) if place < len(cells) else "" for name, place in at.items()
+        }
+        filled, speaker, text = list(filter(None, map(tidy, cells))), cell["speaker"], cell["text"]
+        is_talk = is_talk or line <= header_line + 1
+        if len(filled) == 1 and (line < header_line or len(cells) == 1 or not text):
+            is_talk = is_talk or bool(NEW_GAME.fullmatch(filled[0][:200]))
+            yield Turn(line, filled[0], "", filled[0], follows_gap=follows_gap)
+        elif header_key(speaker) in HEADERS["speaker"] and re.fullmatch(
+            r"(?:\w+ ?){1,3}", text[:30]
+        ):
+            is_talk = header_key(text) in {header_key(header[at["text"]]), *HEADERS["text"]}
+            notes.skip(TITLE, *filled)
+        elif line <= header_line or not is_talk or not text:
+            notes.skip(NO_TALK, *filled)
         else:
-            notes.add(PRIVATE)
+            notes.skip(
+                NO_TALK, *(c for i, c in enumerate(cells) if i not in (at["speaker"], at["text"]))
+            )
+            game, to = cell.get("game") or game, cell.get("to", "")
+            is_private = any(_UNHEARD.fullmatch(each) for each in (to, cell.get("channel", "")))
+            turn = Turn(
+                line, speaker, text, f"{speaker} {text}", to, cell.get("face"), cell.get("tone")
+            )
+            yield turn._replace(game=game, follows_gap=follows_gap, is_private=is_private)
+        follows_gap = not filled
+
+
+def _spoken(lines: Iterable[Turn], notes: Notes) -> Iterator[Turn]:
+    """The public rows. One with no speaker is by the speaker above, and as private."""
+    speaker, is_private = "", False
+    for row in chain.from_iterable(public_games(lines, notes)):
+        is_private = row.is_private or (is_private and not row.speaker and not row.to)
+        speaker = row.speaker.strip("* ").rstrip(":.* ") or speaker
+        if is_private or not row.text:
+            notes.skip(PRIVATE if is_private else NO_TALK, row.whole)
+        else:
+            notes.add("rows with no speaker, given to the speaker above", not row.speaker)
+            yield row._replace(speaker=speaker)

@@ -1,0 +1,86 @@
+"""The JSON exports of Slack, Telegram and DiscordChatExporter."""
+
+import html
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from multimind.corpora.files import Notes, expect, parse_json, read_text, tidy
+from multimind.corpora.transcripts.turns import NOTICE, QUOTATION, Transcript, Turn
+from multimind.corpora.vocabulary import key
+
+from multimind.game import InputError
+
+# Where a message keeps its sender's id, their name, its text, and the mark of a bot or a notice.
+FIELDS = {
+    "Slack": ("user", "user_profile.real_name user_profile.display_name", "text", "bot_id"),
+    "Telegram": ("from_id from", "from", "text", "action via_bot"),
+    "Discord": ("author.id author.name", "author.nickname author.name", "content", "author.isBot"),
+}
+SPOKEN_TYPES = {"", "message", "default", "reply", "thread_broadcast", "file_share", "me_message"}
+
+
+def json_chat(document: Any, path: Path, notes: Notes) -> Transcript | None:
+    """The talk, if the document is a chat's export."""
+    messages, names = _field(document, "messages") or document, {}
+    first = messages[0] if isinstance(messages, list) and messages else None
+    if _field(document, "chats.list"):
+        raise InputError("this is a whole Telegram account: export the game's chat alone, as JSON")
+    if isinstance(document, dict) and "guild" in document:
+        program = "Discord"
+    elif _field(first, "from_id actor_id from") and _field(first, "date"):
+        program = "Telegram"
+    elif messages is document and (_field(first, "ts") or _field(first, "type") == "message"):
+        program, users = "Slack", _listed(path.resolve().parent.parent / "users.json", notes)
+        names = {str(_field(u, "id")): _field(u, "real_name profile.real_name name") for u in users}
+    else:
+        return None
+    return f"{program} export", _turns(expect(messages, list, "messages"), program, names, notes)
+
+
+def slack_days(folder: Path, notes: Notes) -> list[Path] | None:
+    """The file of each day in each public channel, if the folder is a Slack export."""
+    if not (folder / "users.json").is_file() or not (folder / "channels.json").is_file():
+        return None
+    public = [_field(channel, "name") for channel in _listed(folder / "channels.json", notes)]
+    days = sorted(folder.glob("*/????-??-??.json"))
+    kept = [day for day in days if day.parent.name in public]
+    notes.add("days of direct messages and private channels, dropped", len(days) - len(kept))
+    return kept
+
+
+def _turns(messages: list[Any], program: str, names: dict, notes: Notes) -> Iterator[Turn]:
+    rows = [[_field(expect(m, dict, "a message"), f) for f in FIELDS[program]] for m in messages]
+    names = {str(user): name for user, name, _, _ in rows if name} | names
+    first_users: dict[str, Any] = {}  # of each name
+    for number, (user, _, pieces, is_notice) in enumerate(rows, 1):
+        message, name, text = messages[number - 1], tidy(str(names.get(str(user)) or user)), ""
+        for piece in pieces if isinstance(pieces, list) else [pieces]:  # Telegram's formatting
+            words = expect(_field(piece, "text") if isinstance(piece, dict) else piece, str, "text")
+            is_quoted = _field(piece, "type") == "blockquote" or _field(message, "forwarded_from")
+            notes.skip(QUOTATION, words if is_quoted else "")
+            text += "" if is_quoted else words
+        if program == "Slack":  # `<@U1>` is a mention, and `<URL|words>` a link
+            text = re.sub(r"<@(\w+)(?:\|[^<>]*)?>", lambda at: str(names.get(at[1], at[1])), text)
+            text = html.unescape(re.sub(r"<(?:[^<>|]*\||!)?([^<>|]*)>", r"\1", text))
+        if is_notice or not tidy(text) or key(_field(message, "subtype type")) not in SPOKEN_TYPES:
+            notes.skip(NOTICE, name, text)
+        else:
+            speaker = name if first_users.setdefault(key(name), user) == user else f"{name} {user}"
+            yield Turn(number, speaker, tidy(text), name + text, is_marked=True)
+
+
+def _listed(path: Path, notes: Notes) -> list[Any]:
+    return expect(parse_json(read_text(path, notes)), list, path.name) if path.is_file() else []
+
+
+def _field(value: Any, fields: str) -> Any:
+    """The first of these fields that is set, or else "". `a.b` is the field `b` of the field `a`."""
+    for path in fields.split():
+        found = value
+        for name in path.split("."):
+            found = found.get(name) if isinstance(found, dict) else None
+        if found:
+            return found
+    return ""
