@@ -8,19 +8,25 @@ from collections import Counter
 import pytest
 from multimind.corpora import Notes, read_games
 from multimind.corpora.files import SPEAKERS, STATEMENTS, visible_length
-from multimind.corpora.transcripts.layouts import LAYOUTS
+from multimind.corpora.transcripts import layouts
+from multimind.corpora.transcripts.chats import best_layout
 from multimind.corpora.transcripts.turns import NOTICE, PRIVATE, QUOTATION, REACTION
 
 from multimind.game import InputError
 
 NAMES = [
-    *"Ann|Ann Lee|Anne|Smith, Jo (she/her)|Kim [Acme]|iPhone (2)|Ida’s iPad|李明|Оля|علي حسن".split("|"),
-    *"🐺|Bo 🌈|j.reed@example.org|448213|Thuy An Le|Sam (new to this)|Room 12|Dr. Kim, PhD".split("|"),
+    *"Ann|Ann Lee|Anne|Smith, Jo (she/her)|Kim [Acme]|iPhone (2)|Ida’s iPad|李明|Оля|علي حسن".split(
+        "|"
+    ),
+    *"🐺|Bo 🌈|j.reed@example.org|448213|Thuy An Le|Sam (new to this)|Room 12|Dr. Kim, PhD".split(
+        "|"
+    ),
     'Jo "JJ" Smith',
     "Tilda | Group B",
     "maria del carmen de la cruz fernandez",
     "Lu (pronouns: they)",
 ]
+CAPITALISED = "Ann|Ann Lee|Speaker 1|Speaker 2|李明|Оля|Dr. Kim|Bo|Cy|Zoé".split("|")
 LINES = [
     "I'm the Seer, and that one is a werewolf.",
     "Villager",
@@ -83,9 +89,11 @@ def android(stamp, colon=":"):
 # How a message is written, what else a message may be, and whom a private one is to.
 EXPORTS = {
     "Zoom, cloud": zoom("00:{m}:10\t{name}:\t{text}\n", None),
+    "Zoom, cloud, no tabs": zoom("00:{m}:10 {name}: {text}\n", None),
     "Zoom, 2019": zoom("10:{m}:15\t From  {name}{to} : {text}\n", ("", "  to  Bo(Privately)")),
     "Zoom, 2020": zoom(
-        "10:{m}:15\t From {name} to {to} : {text}\n", ("All panelists and attendees", "All panelists")
+        "10:{m}:15\t From {name} to {to} : {text}\n",
+        ("All panelists and attendees", "All panelists"),
     ),
     "Zoom, 2021": zoom(
         "10:{m}:15 From  {name}  to  {to}:\n\t{indented}\n", ("Everyone", "Bo(Direct Message)")
@@ -109,6 +117,8 @@ EXPORTS = {
     "Teams chat": ("[3/4 10:{m} AM] {name}\n{text}\n\n", WINDOW_CLUTTER, None),
     "Slack": ("{name}\n  10:{m} AM\n{text}\n", WINDOW_CLUTTER, None),
     "Discord": ("{name} — heute um 10:{m} Uhr\n{text}\n", WINDOW_CLUTTER, None),
+    "Meet, pasted": ("{name}\n10:{m}\n{text}\n", [], None),
+    "Word": ("00:{m}:03 {name}\n{text}\n", [], None),
     "Telegram": ("{name}, [04.03.2026 18:{m}]\n{text}\n\n", [], None),
     "WhatsApp, US": android("3/4/26, 6:{m}\u202fPM"),
     "WhatsApp, Spanish": android("4/3/2026, 6:{m}\xa0p.\xa0m."),
@@ -127,7 +137,8 @@ EXPORTS = {
 def export(name, seed):
     """The file's text, its public talk, and the size of what is left out for each reason."""
     (form, clutter, audiences), rng = EXPORTS[name], random.Random(seed)
-    players = rng.sample(NAMES, rng.randint(3, 10))
+    names = CAPITALISED if name in ("Meet, pasted", "Word") else NAMES
+    players = rng.sample(names, rng.randint(3, 10))
     messages, talk, left_out = [], [], Counter()
 
     def write(speaker, text, is_private=False):
@@ -158,9 +169,116 @@ def heard(path, notes=None, **options):
 def test_every_character_is_talk_or_left_out_for_its_own_reason(tmp_path, name):
     for seed in range(20):
         text, talk, left_out = export(name, seed)
-        (path := tmp_path / "chat.txt").write_text(text, "utf-8", newline="\r\n" if seed % 2 else "")
+        (path := tmp_path / "chat.txt").write_text(
+            text, "utf-8", newline="\r\n" if seed % 2 else ""
+        )
         assert heard(path, notes := Notes()) == talk, seed
         assert {reason: notes.characters[reason] for reason in notes.counts} == left_out, seed
         sizes = [sum(map(visible_length, column)) for column in zip(*talk, strict=True)]
         assert [notes.characters[SPEAKERS], notes.characters[STATEMENTS]] == sizes, seed
         assert notes.characters.total() == visible_length(text), seed
+
+
+def test_every_layout_is_among_those_tested():
+    used = {best_layout(export(name, 1)[0].replace("\u202f", " ").lstrip(), 0) for name in EXPORTS}
+    assert [layout for layout in layouts.EXPORTS if layout not in used] == []
+
+
+@pytest.mark.parametrize("cue", ["{name}: {text}", "<v {name}>{text}</v>"])
+def test_captions_keep_their_speakers_as_they_are(tmp_path, cue):
+    for seed in range(20):
+        rng = random.Random(seed)
+        players = rng.sample([*NAMES, "2 Ann", "Smith,Jo", "my phone"], rng.randint(3, 10))
+        talk = [(name, rng.choice(LINES[:7]) + ".") for name in players]
+        cues = (cue.format(name=name, text=text) for name, text in talk)
+        text = "WEBVTT\n" + "".join(f"\n00:00:01.000 --> 00:00:02.000\n{cue}\n" for cue in cues)
+        (path := tmp_path / "a.vtt").write_text(text, "utf-8")
+        assert heard(path, notes := Notes()) == talk, seed
+        assert notes.characters.total() == visible_length(text) and not notes.counts, seed
+
+
+def test_zoom_in_an_unknown_language_is_refused_and_the_advice_works(tmp_path):
+    text, talk, _ = export("Zoom, 2021", 0)
+    foreign = text.replace(" From ", " Apo ").replace(" to  Everyone", " pros  Olous")
+    (path := tmp_path / "chat.txt").write_text(foreign, "utf-8")
+    with pytest.raises(InputError, match="unknown language of Zoom.*From NAME to Everyone"):
+        heard(path)
+    path.write_text(text, "utf-8")
+    assert heard(path) == talk
+
+
+def test_roles_typed_below_an_export_are_no_part_of_its_last_message(tmp_path):
+    text, talk, _ = export("WhatsApp, US", 0)
+    (path := tmp_path / "chat.txt").write_text(f"{text}\nFinal roles:\nAnn: Seer\n", "utf-8")
+    assert heard(path) == talk
+
+
+def test_telegram_s_formatting_quotations_and_namesakes(tmp_path):
+    def message(user, name, text, **more):
+        return {
+            "type": "message",
+            "date": "2026",
+            "from": name,
+            "from_id": user,
+            "text": text,
+        } | more
+
+    messages = [
+        {
+            "type": "service",
+            "date": "2026",
+            "actor_id": "user1",
+            "action": "create_group",
+            "text": "",
+        },
+        message("user1", "Ann", ["I am the ", {"type": "bold", "text": "Seer"}, "."]),
+        message("user2", "Ann", [{"type": "blockquote", "text": "I am the Seer."}, "\nNo."]),
+        message("user3", None, "I trust her."),
+        message("user4", "Bo", SECRET, forwarded_from="Ann"),
+        message("user4", "Bo", "", photo="photos/1.jpg"),
+    ]
+    (path := tmp_path / "result.json").write_text(json.dumps({"messages": messages}))
+    assert heard(path) == [
+        ("Ann", "I am the Seer."),
+        ("Ann user2", "No."),
+        ("user3", "I trust her."),
+    ]
+    path.write_text(json.dumps({"chats": {"list": [{"messages": messages}]}}))
+    with pytest.raises(InputError, match="whole Telegram account"):
+        heard(path)
+
+
+@pytest.mark.parametrize("is_zipped", [False, True])
+def test_a_slack_export_gives_its_public_channels_only(tmp_path, is_zipped):
+    def day(*texts, **more):
+        return [{"type": "message", "user": f"U{i}", "text": t} | more for i, t in enumerate(texts)]
+
+    files = {
+        "users.json": [{"id": f"U{i}", "real_name": n} for i, n in enumerate(["Ann", "Bo", "Cy"])],
+        "channels.json": [{"name": "game"}, {"name": "general"}],
+        "game/2026-03-04.json": day(
+            "<@U1> lies &amp; cheats", "<https://a.org|Rules>", "<!here> no"
+        ),
+        "general/2026-03-01.json": day("<@U0> has joined", subtype="channel_join"),
+        "wolves/2026-03-04.json": day(SECRET, SECRET, SECRET),
+        "D0123/2026-03-04.json": day(SECRET, SECRET),
+    }
+    with zipfile.ZipFile(path := tmp_path / "export.zip", "w") as archive:
+        for name, content in files.items():
+            archive.writestr(name, json.dumps(content))
+        archive.extractall(tmp_path / "export")
+    talk = heard(path if is_zipped else tmp_path / "export", notes := Notes())
+    assert talk == [("Ann", "Bo lies & cheats"), ("Bo", "Rules"), ("Cy", "here no")]
+    assert not notes.errors
+    assert notes.counts["days of direct messages and private channels, dropped"] == 2
+
+
+@pytest.mark.parametrize("inner", ["_chat.txt", "Chat de WhatsApp con Lobos.txt"])
+def test_whatsapp_s_zip_is_found_in_a_folder_and_its_attachments_are_not_read(tmp_path, inner):
+    text, talk, _ = export("WhatsApp, iPhone", 0)
+    with zipfile.ZipFile(tmp_path / "WhatsApp Chat - Pack.zip", "w") as archive:
+        for name, content in {inner: text, "roles.txt": f"Ann: {SECRET}", "1.jpg": ""}.items():
+            archive.writestr(name, content)
+    assert heard(tmp_path, notes := Notes()) == talk
+    assert notes.found[0].startswith("WhatsApp Chat - Pack was read as WhatsApp chat")
+    assert notes.counts["attached files, skipped"] == 2

@@ -33,6 +33,9 @@ class Notes:
         if times:
             self.counts[what] += times
 
+    def add_markup(self, text: str, *, less: int = 0) -> None:
+        self.characters[MARKUP] += visible_length(text) - less
+
     def skip(self, reason: str, *texts: str) -> None:
         """Count these texts as one thing that was left out, unless they are blank."""
         if length := visible_length("".join(texts)):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
-from zipfile import ZipFile
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from multimind.corpora.files import Notes, check_size, parse_json, read_text
 from multimind.corpora.transcripts.columns import MAX_COLUMNS, Row
@@ -22,6 +22,7 @@ MAX_PARTS, MAX_SHEETS = 2_000, 500
 MAX_ROWS, MAX_CELLS = 1_048_576, 16_384  # Excel's own limits, for a sheet and for a row
 MAX_XML_BYTES, MAX_TAGS = 20_000_000, 1_000_000
 WORD_TEXT = "word/document.xml"
+_MARGINS = re.compile(r"word/(?:comments|footnotes|endnotes|header\d*|footer\d*)\.xml")
 NOT_IN_THE_TEXT = {
     "tracked deletions": "self::w:del or self::w:moveFrom or w:trPr/w:del",
     "hidden words": "self::w:r/w:rPr/w:vanish[not(@w:val='0' or @w:val='false')]",
@@ -36,6 +37,10 @@ def archive_transcripts(path: Path, hints: Hints, notes: Notes) -> list[tuple[st
             names = archive.namelist()
             if len(names) > MAX_PARTS:
                 raise InputError(f"the archive is past the limit of {MAX_PARTS:,} parts")
+            if any(part.compress_type > ZIP_DEFLATED for part in archive.infolist()):
+                raise InputError(
+                    "the zip has an unusual compression: unpack it, and give the folder"
+                )
             if WORD_TEXT in names:
                 return [(path.stem, _document(archive, hints, notes))]
             if any(name.startswith("xl/") for name in names):
@@ -77,11 +82,12 @@ def _workbook(path: Path, archive: ZipFile, hints: Hints, notes: Notes) -> list[
     names = [name for name in archive.namelist() if "/media/" not in name]
     if sum(name.startswith("xl/worksheets/sheet") for name in names) > MAX_SHEETS:
         raise InputError(f"the workbook is past the limit of {MAX_SHEETS} sheets")
-    rows = re.split(rb"[<:]row\b", _xml(archive, names))
-    if any(
-        len(re.findall(rb"[<:]c[\s/>]", row)) > MAX_CELLS for row in rows if b"calcC" not in row
-    ):
+    xml = _xml(archive, names)
+    rows = (row.partition(b"sheetData")[0] for row in re.split(rb"[<:]row\b", xml))
+    if any(len(re.findall(rb"[<:]c[\s/>]", row)) > MAX_CELLS for row in rows):
         raise InputError(f"a row is past the limit of {MAX_CELLS:,} cells")
+    far = re.findall(rb'<c r="(?:C[W-Z]|[D-Z][A-Z]|[A-Z]{3})\d+"[^<>/]*>', xml)
+    notes.add(f"cells past the first {MAX_COLUMNS} columns, not read", len(far))
     talk = {}
     with path.open("rb") as file:
         sheets = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
@@ -101,14 +107,15 @@ def _workbook(path: Path, archive: ZipFile, hints: Hints, notes: Notes) -> list[
 
 def _sheet_rows(sheet: Any, most: int) -> Iterator[Row]:
     sheet.reset_dimensions()  # the size that a file states is often wrong
-    characters, width = 0, 0
+    characters, cells = 0, [""]
     for number, values in enumerate(sheet.iter_rows(max_col=MAX_COLUMNS, values_only=True), 1):
         if number > most:
             raise InputError(f"the sheet {sheet.title!r} is past the limit of {most:,} rows")
-        if values.count(None) < len(values) or width:  # of several empty rows, the first
+        if values.count(None) < len(values) or any(cells):  # of several empty rows, the first
             cells = ["" if value is None else str(value) for value in values]
+            while len(cells) > 2 and not cells[-1]:
+                cells.pop()
             check_size(characters := characters + sum(map(len, cells)), MAX_XML_BYTES)
-            width = sum(map(bool, cells))
             yield number, cells
 
 
@@ -117,22 +124,22 @@ def _document(archive: ZipFile, hints: Hints, notes: Notes) -> Transcript:
     from docx.oxml import parse_xml
 
     root: Any = parse_xml(_xml(archive, [WORD_TEXT]))
+    if root.xpath("//w:altChunk"):
+        raise InputError("it has another file inside it: open it in Word, and save it again")
     for what, condition in NOT_IN_THE_TEXT.items():
         for element in reversed(root.xpath(f"//w:*[{condition}]")):
             notes.skip(f"{what}, skipped", *element.itertext("{*}t", "{*}delText", with_tail=False))
             element.getparent().remove(element)
-    for name in filter(
-        re.compile(r"word/(comments|\w+notes|(head|foot)er\d*)\.xml").match, archive.namelist()
-    ):
+    for name in filter(_MARGINS.fullmatch, archive.namelist()):
         words = parse_xml(_xml(archive, [name])).itertext("{*}t", with_tail=False)
         notes.skip("comments, footnotes and page headers, skipped", *words)
     rows = list(_word_rows(root))
     text = "\n".join(cells[0] if len(cells) == 1 else "" for cells in rows)
-    tables = [cells for cells in rows if len(cells) > 1]
-    is_typed = best_style(text.split("\n")[:OPENING])[1] >= len(tables)
-    if not is_typed and (turns := sheet_turns(enumerate(rows, 1), hints, notes)):
+    tables = "".join(cell for cells in rows if len(cells) > 1 for cell in cells)
+    is_typed = len(text) > len(tables) and best_style(text.split("\n")[:OPENING])[1] > 2
+    if tables and not is_typed and (turns := sheet_turns(enumerate(rows, 1), hints, notes)):
         return "tables in Word", turns
-    notes.skip("tables beside the talk, skipped", *map("".join, tables))
+    notes.skip("tables beside the talk, skipped", tables)
     form, talk = text_transcript(text, hints, notes)
     return f"{form}, in Word", talk
 

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from multimind.corpora.files import MARKUP, Notes, tidy, visible_length
-from multimind.corpora.transcripts.sections import ROLE
+from multimind.corpora.files import Notes, tidy, visible_length
+from multimind.corpora.transcripts.layouts import pattern
 from multimind.corpora.transcripts.turns import Hints, Turn
 from multimind.corpora.transcripts.typed import best_style, parse_line, typed_turns
 
@@ -17,8 +17,6 @@ MAX_CUES = 20_000
 START = re.compile(r"\s{0,99}(?:WEBVTT\b|\d+ *\n[\d:,.]{9,13} +--> )", re.I)
 _VOICE = re.compile(r"<v(?:\.[\w.-]{1,60})? ([^<>\n]{1,200})>")
 _TAG = re.compile(r"</?(?:[cibuv]|font|ruby|rt|lang|\d\d:)\b[^<>]{0,200}>|\{\\an\d\}")
-# Zoom's `Ann (she/her)` is a name, and a subtitler's `Ann (laughing)` is not.
-_WHOLE_NAME = re.compile(rf"([^:]{{1,99}}[(\[](?![a-z ]+[)\]]|(?i:{ROLE}))[^:]{{1,99}}): (.*)")
 
 
 def caption_turns(text: str, hints: Hints, notes: Notes) -> Iterator[Turn]:
@@ -26,7 +24,7 @@ def caption_turns(text: str, hints: Hints, notes: Notes) -> Iterator[Turn]:
     lines = list(_voices(cues) if _VOICE.search(text) else _named_lines(cues))
     if not any(line.speaker for line in lines):
         raise InputError("these captions do not say who speaks: begin each turn with `Name:`")
-    notes.characters[MARKUP] += visible_length(text) - sum(visible_length(t.whole) for t in lines)
+    notes.add_markup(text, less=sum(visible_length(line.whole) for line in lines))
     return (turn._replace(is_marked=True) for turn in typed_turns(lines, hints, notes))
 
 
@@ -45,12 +43,10 @@ def _cues(text: str) -> list[tuple[int, str]]:
     texts, lines = [caption.raw_text for caption in captions if caption.raw_text.strip()], []
     for has_text, rows in groupby(enumerate(text.split("\n"), 1), lambda row: bool(row[1].strip())):
         numbers, block = zip(*rows, strict=True)
-        if (
-            has_text
-            and "-->" not in block[-1]
-            and not re.match("WEBVTT|NOTE|STYLE|REGION", block[0])
-        ):
-            lines += numbers[-1:] * max("".join(block).count("-->"), 1)
+        timings = "".join(block).count("-->")
+        is_note = not timings and re.match("WEBVTT|NOTE|STYLE|REGION", block[0].lstrip())
+        if has_text and not is_note and "-->" not in block[-1]:
+            lines += numbers[-1:] * max(timings, 1)
     if len(texts) != len(lines):
         raise InputError(
             f"only {len(texts)} of its {len(lines)} cues can be read: each needs a blank line "
@@ -64,7 +60,9 @@ def _named_lines(cues: list[tuple[int, str]]) -> Iterator[Turn]:
     for number, cue in cues:
         for place, line in enumerate(filter(None, map(_plain, cue.split("\n")))):
             turn = parse_line(number, line, style)._replace(is_marked=place == 0)
-            found = _WHOLE_NAME.fullmatch(line) if turn.speaker and turn.is_marked else None
+            found = (
+                pattern("whole_name").fullmatch(line) if style == "colon" and not place else None
+            )
             yield turn._replace(speaker=found[1], text=found[2]) if found else turn
 
 
@@ -76,7 +74,7 @@ def _voices(cues: list[tuple[int, str]]) -> Iterator[Turn]:
         for name, words in zip(parts[::2], parts[1::2], strict=True):
             if words:
                 speaker = "" if name == unfinished else name
-                yield Turn(line, speaker, words, speaker + words, is_marked=True)
+                yield Turn(line, speaker, words, speaker + words, is_marked=bool(speaker))
                 unfinished = "" if words[-1] in '.!?…"”。' else name or unfinished
 
 

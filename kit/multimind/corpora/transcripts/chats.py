@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import chain, pairwise
 
-from multimind.corpora.files import MARKUP, Notes, tidy, visible_length
-from multimind.corpora.transcripts.layouts import EVERYONE, LAYOUTS, WHISPER, Layout
-from multimind.corpora.transcripts.sections import APPENDED_LIST
+from multimind.corpora.files import Notes, tidy
+from multimind.corpora.transcripts.layouts import EXPORTS, REASONS, TABLE, Layout, fits, pattern
 from multimind.corpora.transcripts.turns import NOTICE, PRIVATE, SECRET, TITLE, Turn
 
 from multimind.game import MAX_CHARACTERS
@@ -15,16 +14,16 @@ from multimind.game import MAX_CHARACTERS
 def best_layout(opening: str, typed_lines: int) -> Layout | None:
     """The layout that finds most messages in a file's opening, unless typed talk explains more."""
     fewest = max(len(re.findall(r"\S *\n", opening)) / 20, typed_lines / 3, 1)
+    stamped_lines = len(pattern("^{time}").findall(opening))
 
-    def messages(layout: Layout) -> int:
-        found = list(_messages(layout, opening))
-        count = sum(bool(header["name"] and body.strip()) for header, body in found)
-        if layout.is_distinct and found and found[0][0].start() == 0 and count:
-            return len(found)
-        return count if count > fewest else 0
+    def score(layout: Layout) -> int:
+        found = list(_messages(layout, opening)) if pattern(layout.needs).search(opening) else []
+        spoken = sum(bool(header["name"] and body.strip()) for header, body in found)
+        is_plain = layout.is_distinct and spoken > len(found) / 4 and found[0][0].start() == 0
+        return spoken if (is_plain or spoken > fewest) and len(found) > stamped_lines / 2 else 0
 
-    best = max(LAYOUTS, key=messages)
-    return best if messages(best) else None
+    best = max(EXPORTS, key=score)
+    return best if score(best) else None
 
 
 def chat_turns(layout: Layout, text: str, notes: Notes) -> Iterator[Turn]:
@@ -35,30 +34,38 @@ def chat_turns(layout: Layout, text: str, notes: Notes) -> Iterator[Turn]:
             notes.skip(TITLE, text[: header.start()])
         line, position = line + text.count("\n", position, header.start()), header.start()
         if header.end() + len(body) == len(text):
-            body = without(body, ((SECRET, APPENDED_LIST),), notes)
+            body = _without("appended_list", body, SECRET, notes)
         groups = header.groupdict("")
         if not groups.get("again"):
-            speaker, audience = tidy(groups["name"]), tidy(groups.get("to") or "all")
-            is_private = not re.fullmatch(EVERYONE, audience, re.I) or bool(WHISPER.search(speaker))
+            speaker, audience = tidy(groups["name"]), tidy(groups.get("to") or "everyone")
+            is_private = not fits("everyone", audience) or bool(pattern("whisper").search(speaker))
         if is_private or not speaker:
             notes.skip(PRIVATE if is_private else NOTICE, header[0], body)
-        elif words := tidy(without(body, layout.not_said, notes)):
+        elif words := _own_words(body, layout.not_said, notes):
             yield Turn(line, speaker, words, header[0] + words, is_marked=True)
         else:
-            notes.characters[MARKUP] += visible_length(header[0])
+            notes.add_markup(header[0])
 
 
-def without(message: str, not_said: tuple[tuple[str, str], ...], notes: Notes) -> str:
-    """The message, less what these patterns find. One far past the limit is left to be refused."""
-    for reason, pattern in not_said if len(message) < 2 * MAX_CHARACTERS else ():
-        for found in re.finditer(pattern, message := message.strip(), re.I | re.M):
-            notes.skip(reason, found[0])
-        message = re.sub(pattern, "", message, flags=re.I | re.M)
-    return message
+def _own_words(message: str, not_said: str, notes: Notes) -> str:
+    """The message without what these tables of `not_said` find in it."""
+    for table in not_said.split() if len(message) < 2 * MAX_CHARACTERS else ():  # else refused
+        for reason, sources in TABLE["not_said"][table].items():
+            for source in sources:
+                message = _without(source, message.strip(), REASONS[reason], notes)
+    return tidy(message)
+
+
+def _without(source: str, message: str, reason: str, notes: Notes) -> str:
+    def skip(found: re.Match[str]) -> str:
+        notes.skip(reason, found[0])
+        return ""
+
+    return pattern(source).sub(skip, message)
 
 
 def _messages(layout: Layout, text: str) -> Iterator[tuple[re.Match[str], str]]:
-    headers = re.finditer(rf"^[ \u200e\u200f]{{0,2}}(?:{layout.header})", text, re.I | re.M)
+    headers = pattern(rf"^[ \u200e\u200f]{{0,2}}(?:{layout.header})").finditer(text)
     for header, after in pairwise(chain(headers, [None])):
         assert header
         yield header, text[header.end() : after.start() if after else None]

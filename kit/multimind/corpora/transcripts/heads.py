@@ -5,32 +5,9 @@ from collections import Counter
 from enum import Enum, auto
 from itertools import pairwise
 
-from multimind.corpora.transcripts.sections import ROLE
-from multimind.corpora.transcripts.turns import Hints, Turn, is_speech
+from multimind.corpora.transcripts.layouts import fits, pattern
+from multimind.corpora.transcripts.turns import Hints, Turn
 from multimind.corpora.vocabulary import BYSTANDERS, key
-
-# Nobody is called by one of these. Those who might be, as Page or Day, are judged by their lines.
-LABELS = frozenset(
-    """title date time game transcript transcripts players participants attendees class lesson
-    course session group table round night onuw note notes source location subject deck roles
-    result results vote votes winner winners outcome report export exported generated created
-    recorded printed total room duration topic venue setup cards centre center summary""".split()
-)
-PERHAPS_LABELS = frozenset(
-    """page day week werewolf werewolves teacher instructor tutor facilitator host author period
-    school team place version score""".split()
-)
-# A head that begins with one of these, and comes once, is part of a sentence.
-OPENERS = frozenset(
-    """remember listen look also and but so ok okay well anyway again first second third finally
-    honestly seriously actually basically besides however plus ps p.s. btw fyi edit update
-    correction question answer reason problem point fact example warning reminder conclusion
-    therefore because think consider wait see here here's this that that's now then yes no
-    important i i'm my one you he she we they it it's let's""".split()
-)
-SURNAMES = frozenset({"so", "see", "no", "ok", "then", "he", "you", "my"})
-PARTICLES = frozenset("van von der den de del della di da do dos du la le el al bin ibn y".split())
-_UNFINISHED = re.compile(r"\b(?:the|an?|of|to|and|but|that|was|is|my|your|about|with)$|,$")
 
 
 class Head(Enum):
@@ -41,54 +18,60 @@ class Head(Enum):
 
 
 def judge_heads(lines: list[Turn], hints: Hints) -> list[Head]:
-    """What each line's head is."""
+    """What each line's head is. One that comes only once needs more to speak for it."""
     named = [line for line in lines if line.speaker]
     counts = Counter(key(line.speaker) for line in named)
-    speeches = Counter(key(line.speaker) for line in named if is_speech(line.text) or not line.text)
+    speeches = Counter(
+        key(n.speaker) for n in named if not n.text or pattern("speech").search(n.text)
+    )
     regular = [line.line for line in named if counts[key(line.speaker)] > 1]
-    are_marked = sum(line.is_marked for line in named) > len(named) / 2
+    mentioned = set(re.findall(r"\w+", key(" ".join(line.text for line in lines))))
+    listed = BYSTANDERS | set(map(key, hints.players))
+    marked = [bool(line.speaker) for line in lines if line.is_marked]
+    are_marked = sum(marked) > max(len(marked), len(named)) / 2
+    always_named = all(marked)
     are_capitalised = sum(_is_capitalised(line.speaker) for line in named) > len(named) / 2
     are_sentences = speeches.total() > 0.6 * len(named)
     stand_alone = sum(not line.text for line in named) >= len(named) / 3
-    mentioned = set(re.findall(r"\w+", key(" ".join(line.text for line in lines))))
 
     def judge(line: Turn, before: Turn) -> Head:
         name, is_capitalised = key(line.speaker), _is_capitalised(line.speaker)
         words, is_rare = re.findall(r"[\w.']+", name) or [name], counts[name] == 1
+        is_under_name = before.speaker and not before.text and line.text and not line.follows_gap
+        opens = fits("opener", words[0]) and (is_rare or not fits("surname", words[0]))
+        is_clause = (opens and (len(words) == 1 or not is_capitalised)) or len(words) > 12
+        if stand_alone and is_under_name:
+            return Head.WORDS
+        if name in listed:
+            return Head.SPEAKER
         if (
-            stand_alone
-            and before.speaker
-            and not before.text
-            and line.text
-            and not line.follows_gap
+            are_marked
+            and line.is_marked
+            and not fits("label", name)
+            and (always_named or not is_clause)
         ):
-            return Head.WORDS  # under a name on a line of its own
-        if name in BYSTANDERS or name in map(key, hints.players):
             return Head.SPEAKER
-        if name in OPENERS and (is_rare or name not in SURNAMES):
+        if is_clause:
             return Head.WORDS
-        if words[0] in OPENERS and not is_capitalised and (is_rare or words[0] not in SURNAMES):
-            return Head.WORDS
-        if are_marked and line.is_marked and name not in LABELS and len(words) <= 12:
-            return Head.SPEAKER
-        if words[0] in LABELS or (is_rare and len(words) <= 3 and LABELS.intersection(words)):
+        if any(fits("label", word) for word in words[: 3 if is_rare and len(words) <= 3 else 1]):
             return Head.LABEL if line.speaker[0].isupper() or len(words) == 1 else Head.WORDS
-        if words[0] in PERHAPS_LABELS and (
-            2 * speeches[name] < counts[name] or name[-1].isdecimal()
-        ):
+        has_values = 2 * speeches[name] < counts[name]
+        if fits("perhaps_label", words[0]) and (has_values or name[-1].isdecimal()):
             return Head.LABEL
         if not is_capitalised and len(words) > (4 if is_rare else 6):
             return Head.WORDS
         if not is_rare:
             return Head.SPEAKER
         looks_odd = not is_capitalised and (are_capitalised or len(words) > 2)
-        may_be_wrapped = _UNFINISHED.search(before.text) or (
-            before.text[-1:].isalpha() and (looks_odd or re.fullmatch(ROLE, name))
-        )
-        if are_sentences and may_be_wrapped and line is not named[0]:
+        goes_on = before.text[-1:].isalpha() and (looks_odd or fits("role", name))
+        if (
+            are_sentences
+            and line != named[0]
+            and (goes_on or pattern("unfinished").search(before.text))
+        ):
             return Head.WORDS if hints.players else Head.DOUBTFUL
         is_outside = regular and not regular[0] < line.line < regular[-1]
-        is_value = not speeches[name] and (are_sentences or not re.search(" [a-z]", line.text))
+        is_value = has_values and (are_sentences or not re.search(" [a-z]", line.text))
         may_be_label = is_outside and is_value and words[0] not in mentioned
         return Head.DOUBTFUL if looks_odd or may_be_label else Head.SPEAKER
 
@@ -98,5 +81,5 @@ def judge_heads(lines: list[Turn], hints: Hints) -> list[Head]:
 
 def _is_capitalised(head: str) -> bool:
     """Whether it is written as a name is. Many scripts have no capitals."""
-    words = [word for word in head.split() if word not in PARTICLES and "'" not in word[:2]]
+    words = [word for word in head.split() if not fits("particle", word)]
     return len(words) <= 7 and not any(word[0].islower() for word in words)

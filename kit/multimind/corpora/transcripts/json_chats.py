@@ -7,17 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from multimind.corpora.files import Notes, expect, parse_json, read_text, tidy
+from multimind.corpora.transcripts.layouts import TABLE
 from multimind.corpora.transcripts.turns import NOTICE, QUOTATION, Transcript, Turn
 from multimind.corpora.vocabulary import key
 
 from multimind.game import InputError
 
-# Where a message keeps its sender's id, their name, its text, and the mark of a bot or a notice.
-FIELDS = {
-    "Slack": ("user", "user_profile.real_name user_profile.display_name", "text", "bot_id"),
-    "Telegram": ("from_id from", "from", "text", "action via_bot"),
-    "Discord": ("author.id author.name", "author.nickname author.name", "content", "author.isBot"),
-}
 SPOKEN_TYPES = {"", "message", "default", "reply", "thread_broadcast", "file_share", "me_message"}
 
 
@@ -51,7 +46,8 @@ def slack_days(folder: Path, notes: Notes) -> list[Path] | None:
 
 
 def _turns(messages: list[Any], program: str, names: dict, notes: Notes) -> Iterator[Turn]:
-    rows = [[_field(expect(m, dict, "a message"), f) for f in FIELDS[program]] for m in messages]
+    fields = TABLE["json"][program]
+    rows = [[_field(expect(m, dict, "a message"), field) for field in fields] for m in messages]
     names = {str(user): name for user, name, _, _ in rows if name} | names
     first_users: dict[str, Any] = {}  # of each name
     for number, (user, _, pieces, is_notice) in enumerate(rows, 1):
@@ -76,7 +72,7 @@ def _listed(path: Path, notes: Notes) -> list[Any]:
 
 
 def _field(value: Any, fields: str) -> Any:
-    """The first of these fields that is set, or else "". `a.b` is the field `b` of the field `a`."""
+    """The first of these fields that is set, or else "". `a.b` is the `b` inside `a`."""
     for path in fields.split():
         found = value
         for name in path.split("."):

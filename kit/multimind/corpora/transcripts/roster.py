@@ -7,18 +7,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from difflib import get_close_matches
 from functools import partial
 
-from multimind.corpora.files import MARKUP, SPEAKERS, STATEMENTS, Notes, visible_length
+from multimind.corpora.files import SPEAKERS, STATEMENTS, Notes, visible_length
+from multimind.corpora.transcripts.layouts import fits
 from multimind.corpora.transcripts.turns import Hints, Transcript, Turn
 from multimind.corpora.vocabulary import BYSTANDERS, emotion_of, key
 
 from multimind.game import MAX_CHARACTERS, MAX_PLAYERS, MAX_STATEMENTS, GameRecord, InputError
 from multimind.game.record import MAX_NAME, Source, Statement
-
-# These may be playing, or running the game, or several people.
-PERHAPS_BYSTANDERS = frozenset(
-    """teacher instructor tutor professor facilitator host interviewer researcher gm siri unknown
-    students both several""".split()
-) | {"unknown speaker", "unidentified speaker"}
 
 
 def transcript_games(
@@ -36,7 +31,7 @@ def transcript_games(
             if len(text) > limit:
                 cause = f"{text[:20]!r}… is past the limit of {limit:,} characters"
                 raise InputError(f"line {turn.line}: {cause}")
-    if not games:
+    if not games and form != "Slack export":  # which has a file even for a day when one only joins
         raise InputError(f"read as {form}, it has no talk that everyone heard")
     for game, talk in games.items():
         place, name = (f", game {id}/{game}", f"{id}/{game}") if len(games) > 1 else ("", id)
@@ -44,9 +39,14 @@ def transcript_games(
 
 
 def _record(id: str, turns: list[Turn], form: str, hints: Hints, notes: Notes) -> GameRecord:
-    player_of = _listed_players(turns, hints.players) if hints.players else _likely_players(turns)
+    counts = Counter(key(turn.speaker) for turn in turns)
+    first = {key(turn.speaker): turn for turn in reversed(turns)}
+    if hints.players:
+        player_of = _listed_players(first, counts, hints.players)
+    else:
+        player_of = _likely_players(first, counts)
     players: dict[str, str] = {}
-    for name in [*(hints.players or player_of.values()), *hints.silent]:
+    for name in [*player_of.values(), *hints.silent]:
         players.setdefault(key(name), name)
     for letter in "ABC"[: max(3 - len(players), 0) if hints.fill else 0]:
         players[f"(empty chair {letter})"] = f"(empty chair {letter})"
@@ -63,12 +63,10 @@ def _record(id: str, turns: list[Turn], form: str, hints: Hints, notes: Notes) -
             notes.skip(f"lines by {turn.speaker!r}, who is not a player, skipped", turn.whole)
             continue
         notes.add(f"lines by {turn.speaker!r}, given to {player}", key(player) != key(turn.speaker))
-        said, rest = (
-            visible_length(turn.text),
-            visible_length(turn.whole) - visible_length(turn.text),
-        )
-        named = min(visible_length(turn.speaker), rest)  # a further message may not repeat its name
-        notes.characters.update({STATEMENTS: said, SPEAKERS: named, MARKUP: rest - named})
+        said = visible_length(turn.text)
+        named = min(visible_length(turn.speaker), visible_length(turn.whole) - said)
+        notes.characters.update({STATEMENTS: said, SPEAKERS: named})
+        notes.add_markup(turn.whole, less=said + named)
         face, tone = emotion_of(turn.face, notes), emotion_of(turn.tone, notes)
         statements.append(Statement(list(players).index(key(player)), None, face, tone, turn.text))
     record = GameRecord(id, Source.PEOPLE, tuple(players.values()), tuple(statements))
@@ -78,25 +76,15 @@ def _record(id: str, turns: list[Turn], form: str, hints: Hints, notes: Notes) -
     return record
 
 
-def _likely_players(turns: list[Turn]) -> dict[str, str]:
+def _likely_players(first: dict[str, Turn], counts: Counter[str]) -> dict[str, str]:
     """The speakers who play, by key. If any is in doubt, the error has both readings' options."""
-    first, counts = _speakers(turns)
-    names = {
-        k: turn.speaker for k, turn in first.items() if k not in BYSTANDERS - PERHAPS_BYSTANDERS
-    }
-    sure, doubts = dict(names), []
+    names = {k: first[k].speaker for k in counts if k not in BYSTANDERS or fits("doubtful", k)}
+    sure, doubts = dict(names), list[str]()
     for name in reversed(names) if len(names) <= 2 * MAX_PLAYERS else ():
-        turn, others = (
-            first[name],
-            [sure[k] for k in sure if k != name and counts[k] >= counts[name]],
-        )
-        same = [] if turn.is_marked else _namesakes(turn.speaker, others, counts[name])
-        if (
-            same
-            or turn.is_doubtful
-            or name in PERHAPS_BYSTANDERS
-            or _is_group(turn, names.values())
-        ):
+        turn = first[name]
+        others = [sure[k] for k in sure if k != name and counts[k] >= counts[name]]
+        same = [] if turn.is_marked else _namesakes(turn.speaker, others, counts[name] == 1)
+        if same or turn.is_doubtful or fits("doubtful", name) or _is_group(turn, names):
             why = f"the same player as {same[0]!r}" if same else "a player, or may not"
             doubts.insert(0, f"line {turn.line}: {sure.pop(name)!r} may be {why}")
     if doubts:
@@ -107,34 +95,29 @@ def _likely_players(turns: list[Turn]) -> dict[str, str]:
     return names
 
 
-def _listed_players(turns: list[Turn], players: Sequence[str]) -> dict[str, str]:
+def _listed_players(
+    first: dict[str, Turn], counts: Counter[str], players: Sequence[str]
+) -> dict[str, str]:
     """The listed player whom each speaker is, by the speaker's key."""
-    (first, counts), player_of = _speakers(turns), {}
+    player_of = {key(player): player for player in players}
     for name, turn in first.items():
-        found = [player for player in players if key(player) == name][:1]
-        if not found and not _is_group(turn, players):
-            found = _namesakes(turn.speaker, players, 0 if turn.is_marked else counts[name])
-        if len(found) > 1:
-            either = f"{turn.speaker!r} may be {' or '.join(found)}"
-            raise InputError(f"line {turn.line}: {either}. Write the name there in full")
-        player_of |= dict.fromkeys([name], found[0]) if found else {}
-    if not player_of:
-        raise InputError(f"none of --players speaks. The first speaker is {turns[0].speaker!r}")
+        if name not in player_of and not _is_group(turn, players):
+            found = _namesakes(turn.speaker, players, counts[name] == 1 and not turn.is_marked)
+            if len(found) > 1:
+                either = f"{turn.speaker!r} may be {' or '.join(found)}"
+                raise InputError(f"line {turn.line}: {either}. Write the name there in full")
+            if found:
+                player_of[name] = found[0]
+    if not player_of.keys() & first:
+        raise InputError(f"none of --players speaks. One speaker is {turn.speaker!r}")
     return player_of
 
 
-def _speakers(turns: list[Turn]) -> tuple[dict[str, Turn], Counter[str]]:
-    """Each speaker's first turn and number of turns, by key and in order."""
-    counts = Counter(key(turn.speaker) for turn in turns)
-    first = {key(turn.speaker): turn for turn in reversed(turns)}
-    return {name: first[name] for name in counts}, counts
-
-
-def _namesakes(speaker: str, names: Sequence[str], lines: int) -> list[str]:
+def _namesakes(speaker: str, names: Sequence[str], may_be_slip: bool) -> list[str]:
     """Who a speaker could be: `Nora Vance` may be `Nora`, and so may `Nroa` with a single line."""
     words = {name: re.findall(r"[\w'’-]+", key(name)) or [name] for name in (speaker, *names)}
     found = [name for name in names if all(map(str.__eq__, words[name], words[speaker]))]
-    if found or lines != 1 or re.search(r"(?:\d|\b\w)$", speaker):  # as `Player 2` is no slip
+    if found or not may_be_slip or re.search(r"(?:\d|\b\w)$", speaker):  # as `Player 2` is no slip
         return found
     return get_close_matches(speaker, names, 1, 0.75)
 

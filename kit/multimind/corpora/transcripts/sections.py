@@ -5,29 +5,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from multimind.corpora.files import MARKUP, Notes, visible_length
-from multimind.corpora.transcripts.layouts import EVERYONE, TIME
-from multimind.corpora.transcripts.turns import SECRET, TITLE, Turn, is_speech
+from multimind.corpora.files import Notes
+from multimind.corpora.transcripts.layouts import fits, pattern
+from multimind.corpora.transcripts.turns import SECRET, TITLE, Turn
 
-from multimind.game import InputError, Role
+from multimind.game import InputError
 
 MAX_LINES = 50_000  # of a game
-LEAD = re.compile(rf"(?:[-*•] |>>? |\d{{1,5}}[.)]? )?(?:(?P<stamp>{TIME}) ?[-–—|:,;]? ?)?", re.I)
-ROLE = "(?:" + "|".join([*Role, "minion|mason|drunk|tanner|hunter|doppelg[aä]nger|wolf"]) + ")"
-NEW_GAME = re.compile(
-    r"(?i)(?:(?:game|match) ?#?|(?=\w+ game\b))(?P<game>\d{1,4}|one|two|three|four|five|six|seven"
-    r"|eight|nine|ten|(?<= )[a-h]|(?:first|second|third|fourth|fifth|new|next) game)(?: ?[-–—:,(].*)?"
-)
-HEADINGS = {
-    "day": r"(?:the )?(?:day(?:time)?|discussion|talk|transcript)(?: phase)?(?: \d+)?"
-    r"|(?:round|day|page|part) (?:\d+|one|two|three|four|five)(?: of \d+)?",
-    "night": r"(?:the )?night(?: phase| actions?| moves?| \d+)?",
-    "list": r"(?!i |we )(?:[\w'’]+ ){0,2}(?:roles?|cards|votes?|voting|results?|reveal|outcome|key"
-    r"|players|cast|notes|participants|attendees|answers|scores?|summary|debrief)(?: \(?\w+){0,3}",
-}
-APPENDED_LIST = rf"\n\n[#=* ]{{0,9}}{HEADINGS['list']}[:=* ]{{0,9}}\n[\s\S]*"
-# As in `Ann: Seer`, `Bo - Robber (took Cy)` and `Cy was the Werewolf.`
-_CARD = rf"(?i)(?:was )?(?:the |an? )?{ROLE}(?:\.?$| ?[-–—→>(,/;](?!.*\b(?:i|you)\b))"
 
 
 def public_games(lines: Iterable[Turn], notes: Notes) -> Iterator[list[Turn]]:
@@ -35,58 +19,57 @@ def public_games(lines: Iterable[Turn], notes: Notes) -> Iterator[list[Turn]]:
     games: dict[str, list[Turn]] = {}
     game, repeats = "", Counter[str]()
     for line in lines:
-        if new := NEW_GAME.fullmatch(_title(line)):
+        if new := pattern("game").fullmatch(_title(line)):
             game = new["game"] + "+" * repeats[new["game"]]
             repeats[new["game"]] += 1
-            notes.characters[MARKUP] += visible_length(line.whole)
+            notes.add_markup(line.whole)
             continue
         games.setdefault(name := line.game or game, []).append(line._replace(game=name))
         if len(games[name]) > MAX_LINES:
             raise InputError(f"the talk is past the limit of {MAX_LINES:,} lines a game")
     for talk in games.values():
         # Only where some lines are to everyone does `to` say who can hear, and not who is meant.
-        audiences = {line.to for line in talk if line.to}
-        some = {to for to in audiences if not re.fullmatch(EVERYONE, to, re.I)}
+        public = {line.to for line in talk if fits("everyone", line.to)}
         yield [
-            line._replace(is_private=True) if line.to in some and some < audiences else line
+            line._replace(is_private=True) if public and line.to and line.to not in public else line
             for line in _outside_lists(talk, notes)
         ]
 
 
 def _outside_lists(lines: list[Turn], notes: Notes) -> Iterator[Turn]:
-    """The night lasts until the next heading, and a list such as `Roles` until talk goes on."""
+    """The night lasts until the day, and a list such as `Roles` until the talk goes on."""
     cards = _listed_cards(lines)
     headings = [_heading(line, place + 1 in cards) for place, line in enumerate(lines)]
-    section, has_begun, hidden, is_open = "day", False, dict[str, Turn](), "day" not in headings
+    section, listed, has_begun, has_day = "day", set[str](), False, "day" in headings
     for place, (line, heading) in enumerate(zip(lines, headings, strict=True)):
         if heading:
-            section, hidden = heading, {}
+            section, listed = heading, set()
             notes.skip(TITLE, line.whole)
             continue
-        is_said = bool(line.speaker) and not _is_card(line)
-        is_sentence = is_said and (is_speech(line.text) or len(line.text.split()) > 3)
-        is_apart = (
-            is_said and line.follows_gap and bool(hidden) and not lines[place - 1].follows_gap
-        )
-        goes_on = is_apart or (is_sentence and (not has_begun or line.speaker in hidden))
-        if goes_on if section == "list" else is_apart and is_open and not has_begun:
-            section = "day"
+        is_sentence = bool(pattern("speech").search(line.text))
+        if line.speaker and section != "day" and not _is_card(line):
+            is_apart = line.follows_gap and bool(listed) and not lines[place - 1].follows_gap
+            is_again = line.speaker in listed
+            is_talk = (is_sentence and is_again) if has_begun else (is_sentence or is_again)
+            ends_night = is_apart and not has_begun and not has_day
+            if ends_night or (section == "list" and (is_apart or is_talk)):
+                section = "day"
         if section == "day" and place not in cards:
-            has_begun = has_begun or is_sentence
+            has_begun |= bool(line.speaker) and (is_sentence or len(line.text.split()) > 4)
             yield line
         else:
             notes.skip(SECRET, line.whole)
-            hidden[line.speaker] = line
-    if "night" in headings and is_open and not has_begun and hidden:
+            listed.add(line.speaker)
+    if "night" in headings and listed and not has_begun and not has_day:
         raise InputError("all of it stands under `Night`: put a line `Day` before the public talk")
 
 
 def _heading(line: Turn, is_above_cards: bool) -> str:
-    """The line's key in HEADINGS, if it is one. A list's heading has to be set off from the talk."""
-    title = "" if line.speaker and line.text else _title(line)
-    kind = next((kind for kind in HEADINGS if re.fullmatch(HEADINGS[kind], title, re.I)), "")
+    """`day`, `night` or `list` if the line is such a heading, and not the end of a sentence."""
+    title = "" if (line.speaker and line.text) or line.whole.endswith(".") else _title(line)
+    kind = next((kind for kind in ("day", "night", "list") if fits(kind, title)), "")
     is_set_off = line.follows_gap or is_above_cards or line.speaker or title != line.text
-    return kind if kind != "list" or (is_set_off and not line.whole.endswith(".")) else ""
+    return kind if is_set_off or (kind != "list" and title[:1].isupper()) else ""
 
 
 def _listed_cards(lines: list[Turn]) -> set[int]:
@@ -102,8 +85,8 @@ def _listed_cards(lines: list[Turn]) -> set[int]:
 
 def _is_card(line: Turn) -> bool:
     value = line.text if line.speaker else re.split(r"[-–—=,] ?| was ", line.text, maxsplit=1)[-1]
-    return not line.is_marked and bool(re.match(_CARD, value[:200]))
+    return not line.is_marked and bool(pattern("card").match(value[:200]))
 
 
 def _title(line: Turn) -> str:
-    return LEAD.sub("", line.whole[:200], 1).strip("#=-–—*_~[]():. ")
+    return pattern("lead").sub("", line.whole[:200], 1).strip("#=-–—*_~[]():. ")

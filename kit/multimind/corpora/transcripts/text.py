@@ -7,11 +7,11 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
-from multimind.corpora.files import MARKUP, Notes, visible_length
+from multimind.corpora.files import Notes, visible_length
 from multimind.corpora.transcripts import captions
 from multimind.corpora.transcripts.chats import best_layout, chat_turns
 from multimind.corpora.transcripts.columns import Row
-from multimind.corpora.transcripts.layouts import UNKNOWN_ZOOM
+from multimind.corpora.transcripts.layouts import pattern
 from multimind.corpora.transcripts.sheets import sheet_turns
 from multimind.corpora.transcripts.turns import Hints, Transcript
 from multimind.corpora.transcripts.typed import best_style, parse_lines, typed_turns
@@ -26,7 +26,7 @@ _RULE = re.compile(r"^[ |:]{0,9}--[-: ]{0,999}\|[-|: ]*$", re.M)  # under a Mark
 
 
 def text_transcript(text: str, hints: Hints, notes: Notes) -> Transcript:
-    notes.characters[MARKUP] += sum(map(len, _COLOURS.findall(text)))
+    notes.add_markup("".join(_COLOURS.findall(text)))
     text = _COLOURS.sub("", text).replace("\xa0", " ").replace("\u202f", " ")
     if captions.START.match(text):
         return "captions", captions.caption_turns(text, hints, notes)
@@ -36,7 +36,7 @@ def text_transcript(text: str, hints: Hints, notes: Notes) -> Transcript:
     style, named = best_style(lines)
     if not hints.text_column and (layout := best_layout(opening, named)):
         return layout.name, chat_turns(layout, text, notes)
-    if re.match(UNKNOWN_ZOOM, opening):
+    if pattern("unknown_zoom").match(opening):
         raise InputError("unknown language of Zoom: make each header `TIME From NAME to Everyone:`")
     trials = {each: list(islice(_rows(text[:200_000], each, None), OPENING)) for each in SEPARATORS}
     for separator in sorted(SEPARATORS, key=lambda each: -_evenness(trials[each])):
@@ -72,7 +72,7 @@ def _rows(text: str, separator: str, notes: Notes | None) -> Iterator[Row]:
             cause = "a quotation mark is not closed, or text follows the closing one"
             raise InputError(f"line {line}: {error if 'limit' in str(error) else cause}") from None
     if notes:
-        notes.characters[MARKUP] += visible_length(text) - in_cells
+        notes.add_markup(text, less=in_cells)
 
 
 def _evenness(rows: list[Row]) -> float:

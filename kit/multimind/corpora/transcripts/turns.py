@@ -1,6 +1,5 @@
 """What every transcript is read into, and the reasons for leaving text out."""
 
-import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -40,8 +39,3 @@ class Hints(NamedTuple):
 
 
 Transcript = tuple[str, Iterable[Turn]]  # the name of its format, and its talk
-
-
-def is_speech(text: str) -> bool:
-    """Whether it reads as something said, and not as the value in `Room: 12`."""
-    return bool(re.search(r"(?i)[.!?…。][\"'”)]?$|\b(?:i|im|you|we|me|my|is|was|not)\b", text))

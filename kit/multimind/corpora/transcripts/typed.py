@@ -1,58 +1,44 @@
 """Typed talk: lines of `Name: what they said`, with whatever else people put around them."""
 
 import re
+import string
 from collections.abc import Iterable, Iterator, Sequence
 
 from multimind.corpora.files import Notes, tidy
 from multimind.corpora.transcripts.heads import Head, judge_heads
-from multimind.corpora.transcripts.layouts import CLOCK, TIME, WHISPER
-from multimind.corpora.transcripts.sections import LEAD, public_games
+from multimind.corpora.transcripts.layouts import fits, pattern
+from multimind.corpora.transcripts.sections import public_games
 from multimind.corpora.transcripts.turns import NOTICE, PRIVATE, TITLE, Hints, Turn
 
-_NAME = r"(?P<name>[^\s:：,;*\"|<>#](?:[^:：,;*]|, ){0,99}?)"
-_ASIDE = rf"(?:[-,]? ?{TIME} ?)?(?:[(\[](?P<aside>[^)\]]{{0,60}})[)\]] ?)?(?:{TIME} ?)?"
-# Most people put a colon after the name. A file keeps to one way.
-STYLES = [
-    rf"(?i)(?:\*\*?|__)?{_NAME}(?:\*\*?|__)? ?{_ASIDE}(?:\*\*?)?[:：](?!//|(?<=\d:)\d\d)"
-    r"(?:\*\*?(?= )|__(?= ))? ?(?P<text>.*)",
-    rf"(?i)[<\[]{_NAME}(?P<aside>)[>\]]:? (?P<text>.+)",
-    rf"(?i){_NAME} {_ASIDE}[-–—] (?P<text>.+)",
-]
-_STAMP = re.compile(rf"^{TIME} | [\[(]{CLOCK}[\])]$", re.I)
-_NOT_SAID = re.compile(
-    r"(?i)#.*|//.*|```\w*|[-=~*_]{2,}[^:]*|\[[^\]]*\]|\([^)]*\)|\d*|sep=."
-    r"|(?:meeting|transcription) ended after .*|this editable transcript .*"  # Meet's
-)
+STYLES = {"colon": 2, "angle": 1, "dash": 1}  # with their weights: most people type a colon
 
 
 def parse_line(number: int, line: str, style: str) -> Turn:
     """A tidy line in its parts. Its `speaker` is whatever stands where a speaker's name would."""
-    lead = LEAD.match(line)
+    lead = pattern("lead").match(line)
     assert lead
     turn = Turn(number, "", line[lead.end() :], line, is_marked=bool(lead["stamp"]))
-    found = re.fullmatch(style, turn.text)
-    if not found or _NOT_SAID.fullmatch(turn.text) or not re.search(r"[^ -/:-@]", found["name"]):
+    found = pattern(style).fullmatch(turn.text)
+    if not found or fits("remark", turn.text) or not found["name"].strip(string.punctuation + " "):
         return turn
-    directions = turn.text[: found.start("text")] + re.sub(
-        r"^[^(\[].*|(?<=[)\]]).*", "", found["text"]
-    )
-    to = re.sub(r"^to |.*", "", found["aside"] or "", count=1)
-    is_private = bool(WHISPER.search(directions))
-    return turn._replace(
-        speaker=found["name"].strip(), text=found["text"], to=to, is_private=is_private
-    )
+    name, aside, text = found["name"].strip(), found["aside"] or "", found["text"]
+    directions = turn.text[: found.start("text")] + "".join(re.findall(r"^[(\[][^)\]]*.", text))
+    is_private = bool(pattern("whisper").search(directions))
+    to = aside[3:] if aside.lower().startswith("to ") else ""
+    return turn._replace(speaker=name, text=text, to=to, is_private=is_private)
 
 
 def best_style(lines: Sequence[str]) -> tuple[str, int]:
     """The way of naming speakers that fits most of these lines, and how many it fits."""
 
-    def fits(style: str) -> int:
+    def count(style: str) -> int:
         turns = (parse_line(0, tidy(line[:500]), style) for line in lines)
         # In `Nora:,I am the Seer` the colon is part of a cell.
         return sum(0 < len(t.speaker.split()) <= 7 and t.text[:1] not in (",", ";") for t in turns)
 
-    best = max(STYLES, key=lambda style: fits(style) * (2 if style is STYLES[0] else 1))
-    return best, fits(best)
+    counts = {style: count(style) for style in STYLES}
+    best = max(STYLES, key=lambda style: counts[style] * STYLES[style])
+    return best, counts[best]
 
 
 def parse_lines(lines: Iterable[tuple[int, str]], style: str) -> Iterator[Turn]:
@@ -66,17 +52,17 @@ def parse_lines(lines: Iterable[tuple[int, str]], style: str) -> Iterator[Turn]:
 def typed_turns(lines: Iterable[Turn], hints: Hints, notes: Notes) -> Iterator[Turn]:
     for game in public_games(lines, notes):
         # A time is a stamp where most lines have one. In `Omar: 10:30 is when I woke`, it is talk.
-        named = [line for line in game if line.speaker]
-        has_stamps = sum(bool(_STAMP.search(line.text)) for line in named) > max(len(named) / 2, 1)
+        stamps = [bool(pattern("inner_stamp").search(line.text)) for line in game if line.speaker]
+        has_stamps = sum(stamps) > max(len(stamps) / 2, 1)
         for first, *more in _grouped(game, hints, notes):
-            whole = " ".join(line.whole for line in (first, *more))
-            start = _STAMP.sub("", first.text, 1) if has_stamps else first.text
+            start = pattern("inner_stamp").sub("", first.text, 1) if has_stamps else first.text
             text = " ".join([start, *(line.text for line in more)]).strip()
+            whole = " ".join(line.whole for line in (first, *more))
             if first.is_private or not text:
                 notes.skip(PRIVATE if first.is_private else TITLE, whole)
             else:
                 notes.add(
-                    "lines with no speaker, joined to the line before", len(more[not start :])
+                    "lines with no speaker, joined to the line before", len(more) - (not start)
                 )
                 yield first._replace(text=text, whole=whole, is_marked=False)
 
@@ -96,7 +82,7 @@ def _grouped(lines: list[Turn], hints: Hints, notes: Notes) -> list[list[Turn]]:
         elif head is Head.LABEL or before is None or is_afterword:
             notes.skip(TITLE, line.whole)
             turns.append([])
-        elif not line.speaker and _NOT_SAID.fullmatch(line.text):
+        elif not line.speaker and fits("remark", line.text):
             notes.skip(TITLE, line.whole)
         elif is_stamped and before and not before[-1].isalnum():
             notes.skip(NOTICE, line.whole)
