@@ -44,7 +44,7 @@ def known_game(seed):
 def each(form, start="", end="", escape=str):
     def write(talk):
         lines = (
-            form.format(name=escape(name), text=escape(text), m=f"{i:02}", i=i + 1)
+            form.format(name=escape(name), text=escape(text), m=f"{i % 60:02}", i=i + 1)
             for i, (name, text) in enumerate(talk)
         )
         return start + "".join(lines) + end

@@ -20,7 +20,8 @@ def best_layout(opening: str, typed_lines: int) -> Layout | None:
         found = list(_messages(layout, opening)) if pattern(layout.needs).search(opening) else []
         spoken = sum(bool(header["name"] and body.strip()) for header, body in found)
         is_plain = layout.is_distinct and spoken > len(found) / 4 and found[0][0].start() == 0
-        return spoken if (is_plain or spoken > fewest) and len(found) > stamped_lines / 2 else 0
+        explains = (is_plain or spoken > fewest) and len(found) > stamped_lines / 2
+        return len(found) if explains else 0
 
     best = max(EXPORTS, key=score)
     return best if score(best) else None

@@ -80,10 +80,15 @@ def _likely_players(first: dict[str, Turn], counts: Counter[str]) -> dict[str, s
     """The speakers who play, by key. If any is in doubt, the error has both readings' options."""
     names = {k: first[k].speaker for k in counts if k not in BYSTANDERS or fits("doubtful", k)}
     sure, doubts = dict(names), list[str]()
+    cutoff = 0.75 if max(counts.values()) > 2 else 0.85  # in a short game, many speak only once
     for name in reversed(names) if len(names) <= 2 * MAX_PLAYERS else ():
         turn = first[name]
         others = [sure[k] for k in sure if k != name and counts[k] >= counts[name]]
-        same = [] if turn.is_marked else _namesakes(turn.speaker, others, counts[name] == 1)
+        same = (
+            []
+            if turn.is_marked
+            else _namesakes(turn.speaker, others, cutoff if counts[name] == 1 else 1)
+        )
         if same or turn.is_doubtful or fits("doubtful", name) or _is_group(turn, names):
             why = f"the same player as {same[0]!r}" if same else "a player, or may not"
             doubts.insert(0, f"line {turn.line}: {sure.pop(name)!r} may be {why}")
@@ -102,7 +107,8 @@ def _listed_players(
     player_of = {key(player): player for player in players}
     for name, turn in first.items():
         if name not in player_of and not _is_group(turn, players):
-            found = _namesakes(turn.speaker, players, counts[name] == 1 and not turn.is_marked)
+            may_be_slip = counts[name] == 1 and not turn.is_marked
+            found = _namesakes(turn.speaker, players, 0.75 if may_be_slip else 1)
             if len(found) > 1:
                 either = f"{turn.speaker!r} may be {' or '.join(found)}"
                 raise InputError(f"line {turn.line}: {either}. Write the name there in full")
@@ -113,13 +119,14 @@ def _listed_players(
     return player_of
 
 
-def _namesakes(speaker: str, names: Sequence[str], may_be_slip: bool) -> list[str]:
-    """Who a speaker could be: `Nora Vance` may be `Nora`, and so may `Nroa` with a single line."""
+def _namesakes(speaker: str, names: Sequence[str], cutoff: float) -> list[str]:
+    """Who a speaker could be: `Nora Vance` may be `Nora`, and so may a spelling above `cutoff`."""
     words = {name: re.findall(r"[\w'’-]+", key(name)) or [name] for name in (speaker, *names)}
     found = [name for name in names if all(map(str.__eq__, words[name], words[speaker]))]
-    if found or not may_be_slip or re.search(r"(?:\d|\b\w)$", speaker):  # as `Player 2` is no slip
+    if found or re.search(r"(?:\d|\b\w)$", speaker):  # as `Player 2` is no slip
         return found
-    return get_close_matches(speaker, names, 1, 0.75)
+    close = get_close_matches(key(speaker), map(key, names), 1, cutoff)
+    return [name for name in names if key(name) in close]
 
 
 def _is_group(turn: Turn, names: Iterable[str]) -> bool:

@@ -35,6 +35,7 @@ def _lines(
 ) -> Iterator[Turn]:
     """Each row of the talk's table, and each lone cell, which may be a heading."""
     (header_line, header), game, follows_gap, is_talk = top, "", False, True
+    header = list(map(tidy, header))
     found = f"sheets with speakers in column {at['speaker'] + 1} and talk in {at['text'] + 1}"
     notes.add(found, [header_kind(name) for name in header] != ["speaker", "text"])
     for line, cells in rows:
@@ -48,14 +49,16 @@ def _lines(
         cell = {kind: cells[place] if place < len(cells) else "" for kind, place in at.items()}
         filled, speaker, text = list(filter(None, cells)), cell["speaker"], cell["text"]
         is_lone = len(filled) == 1 and (len(cells) == 1 or not text or line < header_line)
-        is_header = header_kind(speaker) == "speaker" and fits(r"\w+(?: \w+){0,2}", text)
+        is_header = header_kind(speaker) == "speaker" and (
+            fits("list", text) or header_kind(text) or (follows_gap and text.isalpha())
+        )
         if is_lone and (line > header_line or fits("game", filled[0].strip("# "))):
             is_talk = is_talk or fits("game", filled[0].strip("# "))
             yield Turn(line, filled[0], "", filled[0], follows_gap=follows_gap)
-        elif line == header_line or (is_header and line > header_line):
-            is_talk = text == tidy(header[at["text"]]) or header_kind(text) == "text"
+        elif filled and line >= header_line and (is_header or cells == header):
+            is_talk = cells == header or header_kind(text) == "text"
             notes.add_markup("".join(filled))
-        elif line < header_line or not is_talk or not text:
+        elif line <= header_line or not is_talk or not text:
             notes.skip(NO_TALK, *filled)
         else:
             others = (
