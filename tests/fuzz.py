@@ -4,25 +4,32 @@
     python tests/fuzz.py text -max_total_time=600 -timeout=10 -len_control=0 -max_len=300
 
 The readers are `text` (typed talk, sheets, chats and captions), `logs` (the authors' logs, Werewolf
-Among Us, Slack and Discord), `records`, and `mafia`. Keep each find as a test.
+Among Us, Slack, Telegram and Discord), `archives` (Word, Excel and zipped chats), `records`, and
+`mafia`. A text that is read must have every character accounted for. Keep each find as a test.
 """
 
+import io
 import json
 import runpy
 import sys
 import tempfile
+import zipfile
 from contextlib import suppress
 from pathlib import Path
 
 import atheris
+import openpyxl
 
 with atheris.instrument_imports(include=["multimind"]):
     from multimind.corpora import Notes, read_games
+    from multimind.corpora.files import read_text, visible_length
 
     from multimind.game import InputError
 
 TESTS = Path(__file__).parent
+EXPORTS = TESTS / "samples/exports"
 ODD = [None, True, -1, 0, 7, 10**30, 1.5, float("inf"), "", " ", "all", "\ud800", [], [[]], {}]
+LINES = ["", "Roles", "Night", "Day", "Game 2", "Pia: Seer", "<w:p/>", "<w:tc/>", "<w:del/>"]
 
 
 def seeds(reader):
@@ -31,14 +38,42 @@ def seeds(reader):
     written = {form: write(talk["known_game"](1)[:6]) for form, write in talk["TEXTS"].items()}
     if reader == "text":
         texts = [text for form, text in written.items() if "JSON" not in form]
-        texts += [path.read_text("utf-8") for path in TESTS.glob("samples/transcripts/*.txt")]
+        exports = runpy.run_path(str(TESTS / "corpora/test_exports.py"))
+        texts += [exports["export"](name, 0)[0] for name in exports["EXPORTS"]]
+        for suffix in ("txt", "csv", "vtt"):
+            texts += [path.read_text("utf-8") for path in TESTS.glob(f"samples/*/*.{suffix}")]
         return [{"a.txt": text} for text in texts]
+    if reader == "archives":
+        return [*map(parts, TESTS.glob("samples/exports/*.docx")), *other_archives()]
     if reader == "records":
         lines = (path.read_text("utf-8").split("\n")[0] for path in TESTS.glob("samples/*/*.jsonl"))
         return [{"a.jsonl": line} for line in lines]
     found = json.loads((TESTS / "samples/fuzz-seeds.json").read_bytes())[reader]
     chats = [{"a.json": text} for form, text in written.items() if "JSON" in form]
+    chats += [{"a.json": json.dumps(json.loads((EXPORTS / "telegram.json").read_bytes()))}, slack()]
     return found + (chats if reader == "logs" else [])
+
+
+def slack():
+    folder = EXPORTS / "slack-export"
+    found = {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*.json")}
+    return {str(name): json.dumps(json.loads(text)) for name, text in found.items()}
+
+
+def parts(path):
+    """An archive's text, with a line for each XML tag."""
+    with zipfile.ZipFile(path) as archive:
+        names = archive.namelist()
+        names = ["word/document.xml"] if "word/document.xml" in names else names
+        return {name: archive.read(name).decode().replace("><", ">\n<") for name in names}
+
+
+def other_archives():
+    book = openpyxl.Workbook()
+    for row in [("Speaker", "Text"), ("Nora", "I am the Seer."), ("Omar", "No."), ("Pia", "Yes.")]:
+        book.active.append(row)
+    book.save(saved := io.BytesIO())
+    return [parts(saved), parts(EXPORTS / "whatsapp.zip"), slack()]
 
 
 def damaged(value, dice):
@@ -58,6 +93,9 @@ def edited(text, dice):
         with suppress(ValueError, RecursionError):
             lines[at] = json.dumps(damaged(json.loads(lines[at]), dice))
             return "\n".join(lines)
+    if not dice.ConsumeIntInRange(0, 3):
+        lines.insert(at, dice.PickValueInList([*lines, *LINES]))
+        return "\n".join(lines)
     start = dice.ConsumeIntInRange(0, len(lines[at]))
     new = dice.ConsumeUnicodeNoSurrogates(dice.ConsumeIntInRange(0, 12))
     new *= dice.PickValueInList([1, 1, 1, 1, 50, 1000])
@@ -77,12 +115,19 @@ def main(reader):
         players = dice.PickValueInList([(), (), ("Nora", "Omar", "Pia")])
         with tempfile.TemporaryDirectory() as folder:
             for name, text in files.items():
-                Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
-                Path(folder, name).write_text(text, "utf-8")
+                if reader == "archives":
+                    with zipfile.ZipFile(Path(folder, "whatsapp.zip"), "a") as archive:
+                        archive.writestr(name, text)
+                else:
+                    Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+                    Path(folder, name).write_text(text, "utf-8")
             try:
-                for game in read_games(folder, Notes(), players=players):
+                for game in read_games(folder, notes := Notes(), players=players):
                     with suppress(InputError):
                         game.replay()
+                if reader == "text" and notes.found and not notes.errors:
+                    text = read_text(Path(folder, "a.txt"), Notes())
+                    assert notes.characters.total() == visible_length(text), notes
             except InputError:
                 pass
             except Exception:

@@ -25,6 +25,7 @@ NAMES = [
     "Tilda | Group B",
     "maria del carmen de la cruz fernandez",
     "Lu (pronouns: they)",
+    "Secretly a cat",
 ]
 CAPITALISED = "Ann|Ann Lee|Speaker 1|Speaker 2|李明|Оля|Dr. Kim|Bo|Cy|Zoé".split("|")
 LINES = [
@@ -41,6 +42,7 @@ LINES = [
     "我是预言家。",
     "https://example.org/a?b=c",
     "Game 2",
+    "def vote(me):\n\treturn me",
     "I was robbed by Ann",
 ]
 SECRET = "I hold the wolf card"
@@ -197,9 +199,10 @@ def test_captions_keep_their_speakers_as_they_are(tmp_path, cue):
         assert notes.characters.total() == visible_length(text) and not notes.counts, seed
 
 
-def test_zoom_in_an_unknown_language_is_refused_and_the_advice_works(tmp_path):
-    text, talk, _ = export("Zoom, 2021", 0)
-    foreign = text.replace(" From ", " Apo ").replace(" to  Everyone", " pros  Olous")
+@pytest.mark.parametrize("word", ["Apo", "De"])
+def test_zoom_in_an_unknown_language_is_refused_and_the_advice_works(tmp_path, word):
+    text, talk, _ = export("Zoom, 2025", 0)
+    foreign = text.replace(" From ", f" {word} ").replace(" To Everyone", " pros Olous")
     (path := tmp_path / "chat.txt").write_text(foreign, "utf-8")
     with pytest.raises(InputError, match="unknown language of Zoom.*From NAME to Everyone"):
         heard(path)

@@ -140,6 +140,8 @@ def test_each_option_in_a_question_gives_its_reading(tmp_path, run, added, if_no
         "Roles:\nAnn: Seer.\nBo: Werewolf who looked at the centre\n" + TYPED,
         "Night\nAnn: I look at Bo.\nCy: I swap two.\n\n" + TYPED,
         TYPED + "Bo: (whispers to Cy) I am the wolf\nand I mean it.\n",
+        TYPED + "Bo whispers to Cy and to Dee: I am the wolf.\n",
+        TYPED + "Seer: Ann\nWerewolf: Bo\nCy's role: Robber\n",
         TYPED + "Bo whispers: I am the wolf.\n[DM] Cy: So am I.\n",
         TYPED.replace(":", " (to everyone):") + "Bo (to Cy): I am the wolf.\n",
         CSV + "Player,Final role\nAnn,the one who looked\nBo,Werewolf\n",
@@ -153,6 +155,23 @@ def test_each_option_in_a_question_gives_its_reading(tmp_path, run, added, if_no
 def test_secrets_are_left_out_and_counted(tmp_path, text):
     assert heard(written(tmp_path, text), notes := Notes()) == CLASS
     assert notes.characters.total() == visible_length(text)
+
+
+def test_spaces_at_the_ends_of_lines_and_a_name_s_odd_spellings_change_nothing(tmp_path):
+    cue = "1 \n00:00:01,000 --> 00:00:02,000 \n{}: {} \n \n"
+    assert heard(written(tmp_path, "".join(cue.format(*said) for said in CLASS))) == CLASS
+    for spelling in ("ANN", "Ａｎｎ"):
+        assert heard(written(tmp_path, CSV.replace("Ann", spelling, 1))) == CLASS
+
+
+@pytest.mark.parametrize(
+    "added, cause",
+    [("\n" * 1_000_001, "1,000,000 lines"), ("a\n" * 50_000, "50,000 lines a game")],
+    ids=["file", "game"],
+)
+def test_too_many_lines_are_refused(tmp_path, added, cause):
+    with pytest.raises(InputError, match=cause):
+        heard(written(tmp_path, TYPED + added))
 
 
 def test_talk_that_may_all_be_the_night_s_is_asked_about(tmp_path):

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from multimind.commands.reading import each_game, statement_row
-from multimind.corpora.reader import SUFFIXES
+from multimind.corpora.reader import READABLE
 from multimind.senses import MEDIA_SUFFIXES, Percept, Senses
 from multimind.terminal import say, say_json, warn
 
@@ -33,7 +33,7 @@ def perceive(args: Namespace) -> int:
             except (InputError, OSError) as error:
                 warn(f"error: {file}: {getattr(error, 'strerror', None) or error}")
                 status = 1
-        games = [f for f in files if f.suffix.lower() in SUFFIXES]
+        games = [file for file in files if READABLE.search(file.name)]
         if games or not media:
             status |= _games(Namespace(**vars(args) | {"paths": [str(path)]}))
     return status

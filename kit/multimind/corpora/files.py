@@ -77,7 +77,8 @@ def read_text(path: Path, notes: Notes) -> str:
     if found is None:
         raise InputError("unknown format: if this is text, save it as UTF-8")
     notes.add("files not in Unicode, read as Windows-1252", found.encoding == "cp1252")
-    return str(found).replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
+    text = str(found).rstrip("\0\x1a")
+    return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def parse_json(text: str) -> Any:

@@ -23,6 +23,8 @@ from multimind.corpora.transcripts.turns import Hints
 from multimind.game import GameRecord, InputError, from_dict, from_json
 
 SUFFIXES = tuple(".json .jsonl .txt .md .csv .tsv .xlsx .docx .vtt .srt .sbv .rtf".split())
+# The files of a folder that are read. A zip has to be named as WhatsApp or Slack names a download.
+READABLE = re.compile(rf"(?:{'|'.join(map(re.escape, SUFFIXES))}|(?:whatsapp|slack).*\.zip)$", re.I)
 STREAMED = 10_000_000  # bytes. A larger file of records is read a line at a time, as UTF-8
 REFUSED = {
     "\xd0\xcf\x11\xe0": "an old Excel or Word file: save it as xlsx, docx, CSV or text",
@@ -30,7 +32,6 @@ REFUSED = {
     "%PDF": "this is a PDF: copy its text into a text file",
     "<!doctype html|<html": "this is a web page: export the chat as JSON, or save it as text",
 }
-_CHAT_ZIP = re.compile(r".*(?:whatsapp|slack).*\.zip$", re.I)  # as those programs name a download
 _NOT_A_GAME = re.compile(
     r"[.~]|(?:readme|licen[sc]e|consent)\b|(?:run|study|avalon)\.json$|replies\.sqlite|.*\.game$",
     re.I,
@@ -100,7 +101,7 @@ def _files(path: Path, notes: Notes) -> list[Path]:
             folders[:], names = [], [str(day.relative_to(top)) for day in days]
         folders[:] = sorted(f for f in folders if not f.startswith((".", "__", "vote_outcome")))
         for name in sorted(filterfalse(_NOT_A_GAME.match, names)):
-            if name.lower().endswith(SUFFIXES) or _CHAT_ZIP.match(name):
+            if READABLE.search(name):
                 found.append(Path(top, name))
             else:
                 notes.add(f"files that are not {', '.join(SUFFIXES)}, skipped")

@@ -40,7 +40,8 @@ def _cues(text: str) -> list[tuple[int, str]]:
     except Exception as error:  # the library has no one error for a broken file
         raise InputError(f"the captions cannot be read ({error})") from None
     # The library passes over a block that it cannot read, so we count those that have words.
-    texts, lines = [caption.raw_text for caption in captions if caption.raw_text.strip()], []
+    texts = [caption.raw_text for caption in captions if caption.raw_text.strip()]
+    lines: list[int] = []
     for has_text, rows in groupby(enumerate(text.split("\n"), 1), lambda row: bool(row[1].strip())):
         numbers, block = zip(*rows, strict=True)
         timings = "".join(block).count("-->")

@@ -39,7 +39,8 @@ def chat_turns(layout: Layout, text: str, notes: Notes) -> Iterator[Turn]:
         groups = header.groupdict("")
         if not groups.get("again"):
             speaker, audience = tidy(groups["name"]), tidy(groups.get("to") or "everyone")
-            is_private = not fits("everyone", audience) or bool(pattern("whisper").search(speaker))
+            is_whisper = pattern("whisper").search(speaker.partition("(")[2])
+            is_private = bool(is_whisper) or not fits("everyone", audience)
         if is_private or not speaker:
             notes.skip(PRIVATE if is_private else NOTICE, header[0], body)
         elif words := _own_words(body, layout.not_said, notes):

@@ -21,9 +21,8 @@ def judge_heads(lines: list[Turn], hints: Hints) -> list[Head]:
     """What each line's head is. One that comes only once needs more to speak for it."""
     named = [line for line in lines if line.speaker]
     counts = Counter(key(line.speaker) for line in named)
-    speeches = Counter(
-        key(n.speaker) for n in named if not n.text or pattern("speech").search(n.text)
-    )
+    spoken = [line for line in named if not line.text or pattern("speech").search(line.text)]
+    speeches = Counter(key(line.speaker) for line in spoken)
     regular = [line.line for line in named if counts[key(line.speaker)] > 1]
     mentioned = set(re.findall(r"\w+", key(" ".join(line.text for line in lines))))
     listed = BYSTANDERS | set(map(key, hints.players))
@@ -31,7 +30,7 @@ def judge_heads(lines: list[Turn], hints: Hints) -> list[Head]:
     are_marked = sum(marked) > max(len(marked), len(named)) / 2
     always_named = all(marked)
     are_capitalised = sum(_is_capitalised(line.speaker) for line in named) > len(named) / 2
-    are_sentences = speeches.total() > 0.6 * len(named)
+    are_sentences = len(spoken) > 0.6 * len(named)
     stand_alone = sum(not line.text for line in named) >= len(named) / 3
 
     def judge(line: Turn, before: Turn) -> Head:
@@ -42,14 +41,10 @@ def judge_heads(lines: list[Turn], hints: Hints) -> list[Head]:
         is_clause = (opens and (len(words) == 1 or not is_capitalised)) or len(words) > 12
         if stand_alone and is_under_name:
             return Head.WORDS
-        if name in listed:
+        if name in listed or line.is_private:
             return Head.SPEAKER
-        if (
-            are_marked
-            and line.is_marked
-            and not fits("label", name)
-            and (always_named or not is_clause)
-        ):
+        is_marked = are_marked and line.is_marked and not fits("label", name)
+        if is_marked and (always_named or not is_clause):
             return Head.SPEAKER
         if is_clause:
             return Head.WORDS
@@ -64,11 +59,8 @@ def judge_heads(lines: list[Turn], hints: Hints) -> list[Head]:
             return Head.SPEAKER
         looks_odd = not is_capitalised and (are_capitalised or len(words) > 2)
         goes_on = before.text[-1:].isalpha() and (looks_odd or fits("role", name))
-        if (
-            are_sentences
-            and line != named[0]
-            and (goes_on or pattern("unfinished").search(before.text))
-        ):
+        may_be_wrapped = goes_on or pattern("unfinished").search(before.text)
+        if are_sentences and may_be_wrapped and line is not named[0]:
             return Head.WORDS if hints.players else Head.DOUBTFUL
         is_outside = regular and not regular[0] < line.line < regular[-1]
         is_value = has_values and (are_sentences or not re.search(" [a-z]", line.text))

@@ -26,7 +26,9 @@ def json_chat(document: Any, path: Path, notes: Notes) -> Transcript | None:
         program = "Discord"
     elif _field(first, "from_id actor_id from") and _field(first, "date"):
         program = "Telegram"
-    elif messages is document and (_field(first, "ts") or _field(first, "type") == "message"):
+    elif messages is document and (
+        _field(first, "ts") or key(_field(first, "type")).startswith("message")
+    ):
         program, users = "Slack", _listed(path.resolve().parent.parent / "users.json", notes)
         names = {str(_field(u, "id")): _field(u, "real_name profile.real_name name") for u in users}
     else:
@@ -60,7 +62,8 @@ def _turns(messages: list[Any], program: str, names: dict, notes: Notes) -> Iter
         if program == "Slack":  # `<@U1>` is a mention, and `<URL|words>` a link
             text = re.sub(r"<@(\w+)(?:\|[^<>]*)?>", lambda at: str(names.get(at[1], at[1])), text)
             text = html.unescape(re.sub(r"<(?:[^<>|]*\||!)?([^<>|]*)>", r"\1", text))
-        if is_notice or not tidy(text) or key(_field(message, "subtype type")) not in SPOKEN_TYPES:
+        kind = key(_field(message, "subtype type")).rstrip(".")
+        if is_notice or not tidy(text) or kind not in SPOKEN_TYPES:
             notes.skip(NOTICE, name, text)
         else:
             speaker = name if first_users.setdefault(key(name), user) == user else f"{name} {user}"
@@ -68,7 +71,10 @@ def _turns(messages: list[Any], program: str, names: dict, notes: Notes) -> Iter
 
 
 def _listed(path: Path, notes: Notes) -> list[Any]:
-    return expect(parse_json(read_text(path, notes)), list, path.name) if path.is_file() else []
+    try:
+        return expect(parse_json(read_text(path, notes)), list, "it") if path.is_file() else []
+    except InputError as error:
+        raise InputError(f"Slack's {path.name}: {error}") from None
 
 
 def _field(value: Any, fields: str) -> Any:

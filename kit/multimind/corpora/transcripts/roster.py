@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from difflib import get_close_matches
 from functools import partial
+from unicodedata import is_normalized, normalize
 
 from multimind.corpora.files import SPEAKERS, STATEMENTS, Notes, visible_length
 from multimind.corpora.transcripts.layouts import fits
@@ -40,14 +41,18 @@ def transcript_games(
 
 def _record(id: str, turns: list[Turn], form: str, hints: Hints, notes: Notes) -> GameRecord:
     counts = Counter(key(turn.speaker) for turn in turns)
-    first = {key(turn.speaker): turn for turn in reversed(turns)}
+    # Of a name's spellings the first is shown, unless it is in capitals or odd letters.
+    by_spelling = sorted(
+        turns, key=lambda t: t.speaker.isupper() or not is_normalized("NFKC", t.speaker)
+    )
+    first = {key(turn.speaker): turn for turn in reversed(by_spelling)}
     if hints.players:
         player_of = _listed_players(first, counts, hints.players)
     else:
         player_of = _likely_players(first, counts)
     players: dict[str, str] = {}
     for name in [*player_of.values(), *hints.silent]:
-        players.setdefault(key(name), name)
+        players.setdefault(key(name), normalize("NFC", name))
     for letter in "ABC"[: max(3 - len(players), 0) if hints.fill else 0]:
         players[f"(empty chair {letter})"] = f"(empty chair {letter})"
     if not 3 <= len(players) <= MAX_PLAYERS:
@@ -68,7 +73,8 @@ def _record(id: str, turns: list[Turn], form: str, hints: Hints, notes: Notes) -
         notes.characters.update({STATEMENTS: said, SPEAKERS: named})
         notes.add_markup(turn.whole, less=said + named)
         face, tone = emotion_of(turn.face, notes), emotion_of(turn.tone, notes)
-        statements.append(Statement(list(players).index(key(player)), None, face, tone, turn.text))
+        seat, text = list(players).index(key(player)), normalize("NFC", turn.text)
+        statements.append(Statement(seat, None, face, tone, text))
     record = GameRecord(id, Source.PEOPLE, tuple(players.values()), tuple(statements))
     lines = Counter(said.speaker for said in statements)
     each = ", ".join(f"{name} {lines[seat]}" for seat, name in enumerate(record.players))
@@ -84,11 +90,8 @@ def _likely_players(first: dict[str, Turn], counts: Counter[str]) -> dict[str, s
     for name in reversed(names) if len(names) <= 2 * MAX_PLAYERS else ():
         turn = first[name]
         others = [sure[k] for k in sure if k != name and counts[k] >= counts[name]]
-        same = (
-            []
-            if turn.is_marked
-            else _namesakes(turn.speaker, others, cutoff if counts[name] == 1 else 1)
-        )
+        likeness = cutoff if counts[name] == 1 else 1
+        same = [] if turn.is_marked else _namesakes(turn.speaker, others, likeness)
         if same or turn.is_doubtful or fits("doubtful", name) or _is_group(turn, names):
             why = f"the same player as {same[0]!r}" if same else "a player, or may not"
             doubts.insert(0, f"line {turn.line}: {sure.pop(name)!r} may be {why}")

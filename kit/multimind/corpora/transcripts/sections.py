@@ -20,8 +20,8 @@ def public_games(lines: Iterable[Turn], notes: Notes) -> Iterator[list[Turn]]:
     game, repeats = "", Counter[str]()
     for line in lines:
         if new := pattern("game").fullmatch(_title(line)):
-            game = new["game"] + "+" * repeats[new["game"]]
-            repeats[new["game"]] += 1
+            repeats[game := new["game"]] += 1
+            game += f" ({repeats[game]})" if repeats[game] > 1 else ""
             notes.add_markup(line.whole)
             continue
         games.setdefault(name := line.game or game, []).append(line._replace(game=name))

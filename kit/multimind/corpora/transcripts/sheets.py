@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
-from multimind.corpora.files import Notes, tidy
+from multimind.corpora.files import MARKUP, Notes, tidy
 from multimind.corpora.transcripts.columns import Row, find_columns, header_kind
 from multimind.corpora.transcripts.layouts import fits
 from multimind.corpora.transcripts.sections import public_games
@@ -43,7 +43,7 @@ def _lines(
             if at["text"] != len(header) - 1:
                 raise InputError(f"line {line}: more cells than columns; put the text in quotes")
             notes.add("texts with a separator and no quotes, joined up again")
-            notes.add_markup("", less=(len(cells) - len(header)) * len(separator.strip()))
+            notes.characters[MARKUP] -= (len(cells) - len(header)) * len(separator.strip())
             cells = [*cells[: at["text"]], f"{separator} ".join(cells[at["text"] :])]
         cells = list(map(tidy, cells))
         cell = {kind: cells[place] if place < len(cells) else "" for kind, place in at.items()}
@@ -58,12 +58,12 @@ def _lines(
         elif filled and line >= header_line and (is_header or cells == header):
             is_talk = cells == header or header_kind(text) == "text"
             notes.add_markup("".join(filled))
+        elif fits(":?--+:?", speaker) and fits(":?--+:?", text):  # under Markdown's header
+            notes.add_markup("".join(filled))
         elif line <= header_line or not is_talk or not text:
             notes.skip(NO_TALK, *filled)
         else:
-            others = (
-                c for place, c in enumerate(cells) if place not in (at["speaker"], at["text"])
-            )
+            others = (c for i, c in enumerate(cells) if i not in (at["speaker"], at["text"]))
             notes.skip("other columns' cells, not taken for talk", *others)
             is_public = fits("everyone", cell.get("audience") or "all")
             is_private = any(fits("private_channel", cell.get(k, "")) for k in ("to", "channel"))

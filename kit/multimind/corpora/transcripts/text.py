@@ -19,6 +19,7 @@ from multimind.corpora.transcripts.typed import best_style, parse_lines, typed_t
 from multimind.game import InputError
 
 EXPECTED = "expected lines of `Name: what they said`, a sheet, captions or a chat's export"
+MAX_LINES = 1_000_000
 OPENING = 400  # lines
 SEPARATORS = "\t;|,"  # where two fit alike, the one that is rarer in talk
 _COLOURS = re.compile(r"\x1b\[[0-9;]{0,40}[mK]")
@@ -26,8 +27,11 @@ _RULE = re.compile(r"^[ |:]{0,9}--[-: ]{0,999}\|[-|: ]*$", re.M)  # under a Mark
 
 
 def text_transcript(text: str, hints: Hints, notes: Notes) -> Transcript:
+    if text.count("\n") > MAX_LINES:
+        raise InputError(f"it is past the limit of {MAX_LINES:,} lines")
     notes.add_markup("".join(_COLOURS.findall(text)))
     text = _COLOURS.sub("", text).replace("\xa0", " ").replace("\u202f", " ")
+    text = re.sub(r" (?<!  ) *$", "", text, flags=re.M)
     if captions.START.match(text):
         return "captions", captions.caption_turns(text, hints, notes)
     start = islice(io.StringIO(text[:1_000_000].lstrip()), OPENING)
@@ -58,9 +62,9 @@ def text_transcript(text: str, hints: Hints, notes: Notes) -> Transcript:
 
 def _rows(text: str, separator: str, notes: Notes | None) -> Iterator[Row]:
     """The rows of CSV or of a Markdown table. Without `notes` it is a trial, which cannot fail."""
-    table = io.StringIO(_RULE.sub("", text))
+    table = io.StringIO(text)
     reader = csv.reader(table, delimiter=separator, skipinitialspace=True, strict=bool(notes))
-    if separator == "|" and _RULE.search(text):
+    if separator == "|" and _RULE.search(text[:200_000]):
         reader = csv.reader(table, delimiter="|", escapechar="\\", quoting=csv.QUOTE_NONE)
     line, in_cells = 1, 0
     try:

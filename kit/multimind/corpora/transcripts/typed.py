@@ -10,6 +10,8 @@ from multimind.corpora.transcripts.layouts import fits, pattern
 from multimind.corpora.transcripts.sections import public_games
 from multimind.corpora.transcripts.turns import NOTICE, PRIVATE, TITLE, Hints, Turn
 
+from multimind.game import MAX_CHARACTERS, InputError
+
 STYLES = {"colon": 2, "angle": 1, "dash": 1}  # with their weights: most people type a colon
 
 
@@ -44,6 +46,10 @@ def best_style(lines: Sequence[str]) -> tuple[str, int]:
 def parse_lines(lines: Iterable[tuple[int, str]], style: str) -> Iterator[Turn]:
     follows_gap = True
     for number, line in lines:
+        if len(line) > 2 * MAX_CHARACTERS:
+            raise InputError(
+                f"line {number}: it is past the limit of {MAX_CHARACTERS:,} characters"
+            )
         if line := tidy(line):
             yield parse_line(number, line, style)._replace(follows_gap=follows_gap)
         follows_gap = not line
@@ -80,7 +86,8 @@ def _grouped(lines: list[Turn], hints: Hints, notes: Notes) -> list[list[Turn]]:
         if head in (Head.SPEAKER, Head.DOUBTFUL):
             turns.append([line._replace(is_doubtful=head is Head.DOUBTFUL)])
         elif head is Head.LABEL or before is None or is_afterword:
-            notes.skip(TITLE, line.whole)
+            label = f"lines headed {line.speaker!r}, taken for labels and skipped"
+            notes.skip(label if head is Head.LABEL else TITLE, line.whole)
             turns.append([])
         elif not line.speaker and fits("remark", line.text):
             notes.skip(TITLE, line.whole)
