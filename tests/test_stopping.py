@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -75,11 +76,17 @@ def test_a_request_that_hangs_does_not_hold_up_the_end(server, tmp_path):
     stop([*arena, "--workers", 2], lambda process: server.requests, signal.SIGTERM)
 
 
-def test_a_contest_stops_an_entry_that_loops(tmp_path):
-    (tmp_path / "loop.py").write_text(f"open({str(tmp_path / 'began')!r}, 'w')\nwhile True: pass\n")
-    stop(
-        ["contest", tmp_path, "--games", 2], lambda _: (tmp_path / "began").exists(), signal.SIGTERM
-    )
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
+def test_a_contest_stops_an_entry_that_loops_and_what_it_started(tmp_path, name):
+    (tmp_path / "loop.py").write_text("import os\nos.system('sleep 100')\nwhile True: pass\n")
+
+    def has_begun(process):
+        with suppress(psutil.NoSuchProcess):
+            return any(child.name() == "sleep" for child in process.children(recursive=True))
+
+    contest = ["contest", tmp_path, "--games", 2, "--out", tmp_path / "out", "--risk-my-files"]
+    stop(contest, has_begun, getattr(signal, name))
+    assert not list(tmp_path.glob("out/results/*"))
 
 
 def test_a_build_stops_with_its_kernel_and_the_kernel_s_workers(tmp_path):

@@ -48,5 +48,4 @@ def a_claim(werewolf_chances, prior_of):
 
 @test_case("numbers: their range", failure_message="Each is one mean of probabilities.")
 def their_range(on_werewolves, on_the_rest):
-    assert on_werewolves is not ... and on_the_rest is not ..., "Set both."
     assert 0.1 < on_werewolves < 0.8 and 0.1 < on_the_rest < 0.5, "Is Ann left out?"

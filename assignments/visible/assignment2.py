@@ -49,7 +49,6 @@ def no_peeking(BeliefModel):
 
 @test_case("training: it learns", failure_message="Each step needs zero_grad, backward and step.")
 def it_learns(test_loss, loss_of, test_labels):
-    assert test_loss is not ..., "Set `model` and `test_loss`."
     uniform = loss_of(0 * test_labels, test_labels)
     assert test_loss < 0.95 * uniform, (
         f"It loses {test_loss:.3f}, and a uniform guess {uniform:.3f}."

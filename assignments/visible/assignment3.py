@@ -16,10 +16,17 @@ def two_children(Branch):
     return Branch((), [], [often, seldom], 10, 5.9)
 
 
-@test_case("select: greedy", failure_message="The path begins with the root. Q is a mean.")
+@test_case("select: greedy", failure_message="Return a list that begins with the root.")
 def greedy(select, Branch):
     root = two_children(Branch)
     assert select(root, 0) == [root, root.children[0]], "With c = 0, a mean of 0.6 beats 0.5."
+
+
+@test_case("select: the mean", failure_message="Q is a mean: `total / visits`.")
+def the_mean(select, Branch):
+    root = two_children(Branch)
+    root.children[1].total = 0.7
+    assert select(root, 0) == [root, root.children[1]], "With c = 0, a mean of 0.7 beats 0.6."
 
 
 @test_case("select: curious", failure_message="Add the bonus for a child that is little tried.")
@@ -55,5 +62,4 @@ def a_small_tree(search):
 
 @test_case("numbers: their order", failure_message="The optimum is over all 38 × 37 pairs of acts.")
 def their_order(planned, optimum, average, reward_of):
-    assert ... not in (planned, optimum, average), "Set all three."
     assert average < reward_of(planned) <= optimum + 1e-5, "The plan should lie between the two."

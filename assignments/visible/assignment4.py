@@ -41,6 +41,6 @@ def no_overtaking(holm):
 
 @test_case("numbers: their form", failure_message="Two are (mean, low, high), and one is a count.")
 def their_form(wins, suspicion, needed):
-    assert np.shape(wins) == np.shape(suspicion) == (3,) and needed is not ..., "Set all three."
+    assert np.shape(wins) == np.shape(suspicion) == (3,), "Keep all three numbers of each interval."
     assert -1 < wins[1] < wins[0] < wins[2] < 1, "Keep wins as shares, and not as percentages."
     assert 300 < needed < 6000, f"{needed} is unlikely: use the spread of the gaps."

@@ -37,6 +37,11 @@ def _add_llm_option(add: Callable) -> None:
     add("--llm-option", action="append", default=[], metavar="NAME=VALUE", help=about)
 
 
+def _add_risk(add: Callable) -> None:
+    about = "if this computer has no sandbox, let students' code read and change all that you can"
+    add("--risk-my-files", action="store_true", help=about)
+
+
 def parser() -> argparse.ArgumentParser:
     """Every command, with its flags."""
     top = argparse.ArgumentParser(
@@ -112,17 +117,25 @@ def parser() -> argparse.ArgumentParser:
     rivals = "one kind for all four, or one for each other seat"
     add("--opponents", type=_names, default=["bayes"], metavar="KIND,…", help=rivals)
     add("--seconds", type=float, default=2.0, help="the time limit for a move")
-    add("--seed", type=whole, default=0)
+    add("--seed", type=whole, help="by default, a secret one")
     add("--rules", **rules)
     add("--workers", type=count, default=1, metavar="N", help="entries that play at once")
     add("--head-to-head", action="store_true", help="seat the entries against each other")
+    kept = "keeps the seed and the results, and resumes; by default, a folder in runs/contests"
+    add("--out", metavar="DIR", help=kept)
+    _add_risk(add)
 
-    add = command("grade", "mark a folder of students' notebooks, and write a gradebook")
+    add = command("grade", "mark a class's notebooks, and write a gradebook")
     add("assignment", metavar="ASSIGNMENT", help="assignment1 to assignment4")
-    add("folder", metavar="FOLDER", help="with a notebook for each student, named by their ID")
-    add("--out", default="runs/grades", metavar="DIR", help="each run makes a new folder in it")
+    add(
+        "folder", nargs="+", metavar="FOLDER", help="or a course platform's zip; then any late work"
+    )
+    add("--roster", metavar="FILE", help="the platform's gradebook export, or a list of IDs")
+    add("--out", default="runs/grades", metavar="DIR", help="the same command resumes, or updates")
+    add("--regrade", type=_names, default=[], metavar="ID,…", help="run these notebooks again")
     add("--seconds", type=float, default=30.0, help="the time limit for a cell")
     add("--workers", type=count, default=2, metavar="N", help="notebooks that run at once")
+    _add_risk(add)
 
     add = command("serve", "run a small open LLM on this computer, with llama.cpp", table=False)
     add("--size", choices=["135M", "360M", "1.7B"], default="1.7B", type=str.upper)

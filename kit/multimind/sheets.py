@@ -1,12 +1,15 @@
 """CSV files for a spreadsheet, in which text stays text."""
 
 import csv
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from multimind.formats import replacing
 
 LONGEST_CELL = 32_000  # Excel breaks the row at a longer one
+# Where the list separator is a semicolon, Excel begins a new cell at one, even inside quotes.
+FORMULA = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=[\s\"]{0,99}[=+\-@])|^(?=\s+[=+\-@])")
 
 
 def write_sheet(path: Path, rows: Iterable[Sequence[object]]) -> None:
@@ -19,5 +22,5 @@ def _inert(cell: object) -> object:
     """An apostrophe goes before whatever a spreadsheet would take for a formula."""
     if not isinstance(cell, str):
         return cell
-    text = cell.encode(errors="replace").decode()[:LONGEST_CELL]
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+    text = cell.encode(errors="replace").decode().replace("\0", " ")
+    return FORMULA.sub("'", text[:LONGEST_CELL])[:LONGEST_CELL]

@@ -1,18 +1,31 @@
-"""Running one task's tests on a notebook's variables: for the student, and for the grader."""
+"""Running an assignment's tests on a notebook's variables: for the student, and for the grader."""
 
 import inspect
-import json
 import os
+import traceback
 import zlib
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from multimind.errors import one_of
 from multimind.extras import need
+from multimind.own import LIBRARIES
 from multimind.paths import HOME
 
 NO_ID = ("", "your id")
 GRADING = "MULTIMIND_GRADING"  # set while a submission runs, which then skips its own checks
+Tasks = dict[str, list[Any]]  # Otter's test cases, by task
+
+
+class Hint(AssertionError):
+    """A test has failed, and knows what to tell the student."""
+
+
+class Raised(Exception):
+    """The student's code raised an error in its own process. This has the error's text."""
 
 
 def seed_of(student: object) -> int:
@@ -23,37 +36,94 @@ def seed_of(student: object) -> int:
     return zlib.crc32(name.encode())
 
 
+def expect(condition: object, hint: str) -> None:
+    """Fail a test with this hint for the student, unless the condition holds."""
+    if not condition:
+        raise Hint(hint)
+
+
+def expect_close(
+    found: Any, wanted: Any, slips: Mapping[str, Any] | None = None, tolerance: float = 1e-6
+) -> None:
+    """Fail a test unless an answer has the wanted numbers, in the wanted shape.
+
+    `slips` has hints, each with the numbers that its mistake would give.
+    """
+
+    def numbers(value: Any) -> np.ndarray:
+        return np.array(value.tolist() if hasattr(value, "tolist") else value, float)
+
+    def matches(other: Any) -> bool:
+        return np.allclose(numbers(found), numbers(other), rtol=0, atol=tolerance)
+
+    if numbers(found).shape != numbers(wanted).shape:
+        raise ValueError("the answer has another shape")
+    if not matches(wanted):
+        for hint, slipped in (slips or {}).items():
+            expect(not matches(slipped), hint)
+        expect(np.isfinite(numbers(found)).all(), "The answer has a None, a NaN or an infinity.")
+        raise AssertionError
+
+
 def check(assignment: str, task: str) -> None:
     """Run a task's visible tests on the notebook that calls this, and print a hint if one fails."""
     if os.environ.get(GRADING):
         return
     variables = inspect.stack(0)[1].frame.f_globals
-    tests = tests_for(HOME / f"assignments/visible/{assignment}.py", task)
-    tests.run(variables)
-    for result in tests.test_case_results:
-        if not result.passed:
-            print(f"Not yet. {result.test_case.failure_message}")
-            print(result.message.rpartition("\n  ")[2].partition("\n")[2].strip()[:500])
+    tasks = read_tests(HOME / f"assignments/visible/{assignment}.py")
+    for case in tasks[one_of(tasks, task, "task")]:
+        if hint := failure(case, lambda name: variables.get(name, ...), is_visible=True):
+            print(f"Not yet. {hint}")
             return
     print("The visible checks pass.")
 
 
-def tests_for(file: Path, task: str = "") -> Any:
-    """Otter's tests from a file. With a task, only those whose names begin with `task: `."""
+def read_tests(file: Path) -> Tasks:
+    """A file of tests in Otter's exception format. Each one's name begins with `task: `."""
     otter = need("otter.test_files.exception_test", "grading", "an assignment")
-    tests = otter.ExceptionTestFile.from_string(file.read_text("utf-8"), str(file))
-    if task:
-        one_of({task_of(case): None for case in tests.test_cases}, task, "task")
-        tests.test_cases = [case for case in tests.test_cases if task_of(case) == task]
-    return tests
+    tasks: Tasks = {}
+    for case in otter.ExceptionTestFile.from_string(file.read_text("utf-8"), str(file)).test_cases:
+        tasks.setdefault(case.name.partition(":")[0], []).append(case)
+    return tasks
 
 
-def task_of(case: Any) -> str:
-    return case.name.partition(":")[0]
+def failure(case: Any, look_up: Callable[[str], Any], *, is_visible: bool = False) -> str:
+    """What to tell the student if a test fails, and else nothing.
+
+    `look_up` gives a variable of the notebook, or `...`. Of a hidden test, only its hints are told.
+    """
+    test, general = case.body.test_func, case.failure_message or "The answer is wrong."
+    try:
+        arguments = {name: look_up(name) for name in inspect.signature(test).parameters}
+        if unset := [name for name, value in arguments.items() if value is ...]:
+            return f"Your notebook does not yet set `{'` or `'.join(unset)}`."
+        test(**arguments)
+    except Hint as hint:
+        return str(hint)
+    except Raised as error:
+        return f"Your code raised {error}"
+    except Exception as error:
+        if is_visible and _own_frames(error, test.__code__.co_filename):
+            return f"Your code raised {error_text(error, test.__code__.co_filename)}"
+        if isinstance(error, AssertionError):
+            return f"{general}\n{str(error)[:500]}".strip() if is_visible else general
+        return f"The answer does not have the form that the task asks for. {general}"
+    return ""
 
 
-def passes(file: str, task: str, variables: dict[str, Any], owner: str) -> str:
-    """Whether each of a task's tests passes, as JSON. The tests know whose games to expect."""
-    tests = tests_for(Path(file), task)
-    tests.run(variables | {"own_seed": seed_of(owner)})
-    return json.dumps([result.passed for result in tests.test_case_results])
+def error_text(error: BaseException, tests: str = "") -> str:
+    """An error, with the last line of the student's code that led to it."""
+    text = f"{type(error).__name__}: {error}"[:200]
+    if not (frames := _own_frames(error, tests)):
+        return text
+    last = frames[-1]
+    place = "its cell" if tests else Path(last.filename).name  # a kernel's file names mean nothing
+    return f"{text} ({place}, line {last.lineno}): {(last.line or '')[:120]}".removesuffix(": ")
+
+
+def _own_frames(error: BaseException, tests: str) -> list[traceback.FrameSummary]:
+    return [
+        frame
+        for frame in traceback.extract_tb(error.__traceback__)
+        if frame.filename not in (tests, "<string>") and not frame.filename.startswith(LIBRARIES)
+    ]

@@ -1,0 +1,57 @@
+"""Pointing out notebooks that are alike. It is for the teacher to say what that means."""
+
+import keyword
+import re
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from itertools import combinations
+
+from multimind.grading.notebooks import Cell, added_lines
+from multimind.grading.submissions import Submission
+
+FEWEST_TOKENS = 80  # below this, two students may well write the same code
+FEWEST_WORDS = 15
+MOST_TOKENS = 5_000
+RUN = 4  # tokens in a row
+ALIKE = 0.85  # the share of such runs that two notebooks have in common
+
+
+def flag_copies(submissions: Sequence[Submission], blank: Sequence[Cell]) -> None:
+    """Flags the same written answer, and code that differs little or only in its names."""
+    groups: dict[tuple[str, Hashable], list[int]] = defaultdict(list)
+    runs = {}
+    for number, submission in enumerate(submissions):
+        code = "\n".join(line.partition("#")[0] for line in added_lines(submission.cells, blank))
+        tokens = re.findall(r"\.?\w+|\S", code)[:MOST_TOKENS]
+        if len(tokens) >= FEWEST_TOKENS:
+            groups["The code", _without_names(tokens)].append(number)
+            runs[number] = {tuple(tokens[i : i + RUN]) for i in range(len(tokens))}
+        for question, answer in submission.written.items():
+            if len(words := re.findall(r"\w+", answer.casefold())) >= FEWEST_WORDS:
+                groups[question, tuple(words)].append(number)
+    for first, second in combinations(runs, 2):
+        shared = len(runs[first] & runs[second])
+        if shared >= ALIKE * (len(runs[first]) + len(runs[second]) - shared):
+            groups["The code", (first, second)] = [first, second]
+
+    alike: dict[tuple[int, str], set[int]] = defaultdict(set)
+    for (what, _), members in groups.items():
+        for number in members:
+            alike[number, what].update(each for each in members if each != number)
+    for (number, what), others in alike.items():
+        if others:
+            names = sorted(submissions[other].student for other in others)
+            more = f" and {len(names) - 5} more" if len(names) > 5 else ""
+            flag = f"{what} is the same, or nearly, as that of {', '.join(names[:5])}{more}."
+            submissions[number].flags.append(flag)
+
+
+def _without_names(tokens: Sequence[str]) -> tuple[str | int, ...]:
+    """Each variable becomes the number of its first use."""
+    numbers: dict[str, int] = {}
+    return tuple(
+        numbers.setdefault(token, len(numbers))
+        if token.isidentifier() and not keyword.iskeyword(token)
+        else token
+        for token in tokens
+    )

@@ -1,0 +1,259 @@
+"""From a platform's download to one submission for each student, without running any."""
+
+import json
+import os
+import shutil
+import zipfile
+
+import pytest
+from multimind.grading import downloads
+from multimind.grading.copies import flag_copies
+from multimind.grading.course import Assignment
+from multimind.grading.notebooks import Cell, declared_id, stops_of
+from multimind.grading.roster import Roster
+from multimind.grading.submissions import read_submissions
+from multimind.grading.written import written_answers
+
+from multimind.errors import InputError
+
+MOODLE = "Ann Lee_71_assignsubmission_file"
+BLACKBOARD = "Assignment 1_alee_attempt_2026-02-0"
+METADATA = """submission_9: {":submitters": [{":name": Ann Lee, ":sid": 0101, ":email": a@x.edu}]}
+submission_10:
+  :submitters:
+  - :name: Ann Lee
+    :sid: '0101'
+    :email: a@x.edu
+  :created_at: !ruby/object:ActiveSupport::TimeWithZone {utc: 2026-02-02}
+"""
+# Two attempts of one student's, the later one last, and what else the download has.
+DOWNLOADS = {
+    "Canvas": (["leeann_55_999_z.ipynb", "leeann_LATE_55_1000_a-1.ipynb"], {}),
+    "Moodle": ([f"{MOODLE}/a.ipynb", f"{MOODLE}/a (1).ipynb"], {f"{MOODLE}/notes.pdf": ""}),
+    "Moodle, flat": ([f"{MOODLE}_a.ipynb", f"{MOODLE}_a (1).ipynb"], {}),
+    "Blackboard": (
+        [f"{BLACKBOARD}1-23-00-00_z.ipynb", f"{BLACKBOARD}2-01-00-00_a.ipynb.json"],
+        {f"{BLACKBOARD}{day}.txt": "Name: Ann Lee (alee)" for day in ("1-23-00-00", "2-01-00-00")},
+    ),
+    "Gradescope": (
+        ["export/submission_9/z.ipynb", "export/submission_10/a.ipynb"],
+        {"export/submission_metadata.yml": METADATA},
+    ),
+    "by hand": (["0101.ipynb", "0101 (1).ipynb"], {"__MACOSX/._0101.ipynb": "", "0101.pdf": ""}),
+}
+ROSTERS = {
+    "Canvas": "Student,ID,SIS User ID,SIS Login ID,Section\n    Points Possible,,,,\n"
+    '"Lee, Ann",55,0101,alee,A\n"Ng, Bo",56,0102,bng,A\n"Student, Test",57,,f00d,A\n',
+    "Moodle": "First name;Last name;ID number;Email address\r\n"
+    "Ann;Lee;0101;alee@x.edu\r\n\r\nBo;Ng;0102;bng@x.edu\r\n",
+    "Blackboard": "Last Name\tFirst Name\tUsername\tStudent ID\nLee\tAnn\talee\t0101\nNg\tBo\tbng\t0102",
+    "titled": "AI 101\n\nNAME,Student No.,student id\nAnn Lee,1,0101\nBo Ng,2,0102\n",
+    "plain": "0101\n0102\n",
+}
+
+
+@pytest.fixture(scope="module")
+def blank():
+    return Assignment("assignment1").blank
+
+
+@pytest.fixture
+def read(tmp_path, blank):
+    def read(*names, roster=""):
+        (tmp_path / "roster.csv").write_text(roster, "utf-16" if "\t" in roster else "utf-8")
+        listed = Roster(tmp_path / "roster.csv" if roster else None)
+        return read_submissions(
+            [tmp_path / n for n in names or ["in"]], "assignment1", blank, listed
+        )
+
+    return read
+
+
+@pytest.mark.parametrize("zipped", [False, True])
+@pytest.mark.parametrize("attempts, others", DOWNLOADS.values(), ids=DOWNLOADS)
+def test_the_last_attempt_counts(read, hand_in, tmp_path, attempts, others, zipped):
+    for age, name in enumerate(attempts):
+        os.utime(hand_in(tmp_path / "in" / name, "0101"), (10**9 - 9 * age,) * 2)
+    for name, text in others.items():
+        (path := tmp_path / "in" / name).parent.mkdir(exist_ok=True)
+        path.write_text(text)
+    (found,) = read(shutil.make_archive("in", "zip", "in") if zipped else "in")
+    assert (found.student, found.file, found.notes) == ("0101", attempts[-1], [])
+    assert f"Not marked: {attempts[0]}" in found.flags[0] and found.is_certain
+
+
+@pytest.mark.parametrize("roster", ROSTERS.values(), ids=ROSTERS)
+def test_a_roster_names_the_missing_and_the_strangers(read, hand_in, tmp_path, roster):
+    hand_in(tmp_path / "in/a.ipynb", 101)
+    hand_in(tmp_path / "in/b.ipynb", "nobody")
+    ann, bo, stranger = read(roster=roster)
+    assert (ann.student, ann.seed_id, bo.student, bo.file) == ("0101", "101", "0102", "")
+    assert "not on the roster" in stranger.flags[0] and not stranger.is_certain
+
+
+@pytest.mark.parametrize(
+    "roster, cause",
+    [
+        ("a,b\n1,2", "no column of IDs"),
+        ("id,name\n1,A\n1,B", "both have"),
+        ("id\n1.2E+11", "rounded"),
+    ],
+)
+def test_a_roster_that_cannot_be_trusted_is_refused(read, roster, cause):
+    with pytest.raises(InputError, match=cause):
+        read(roster=roster)
+
+
+@pytest.mark.parametrize(
+    "file, declared, student, is_noted",
+    [
+        ("S10/Assignment1.IPYNB", "s10", "s10", False),
+        ("smith_j.s_late.ipynb", "j.s", "j.s", False),
+        ("1001.ipynb", 1001, "1001", False),
+        ("Untitled.ipynb", "s1", "s1", False),
+        ("assignment_1_2026_final.ipynb", "s1", "s1", False),
+        ("s10/assignment1.ipynb", "your ID", "s10", True),
+        (f"{BLACKBOARD}1-23-00-00_a.ipynb", "your ID", "alee", True),
+    ],
+)
+def test_whose_a_file_is(read, hand_in, tmp_path, file, declared, student, is_noted):
+    hand_in(tmp_path / "in" / file, declared)
+    hand_in(tmp_path / "in/.ipynb_checkpoints/old.ipynb", "old")
+    (found,) = read()
+    assert (found.student, bool(found.notes)) == (student, is_noted)
+
+
+@pytest.mark.parametrize(
+    "code, declared",
+    [
+        ("student: str = ' s1 '  # me", "s1"),
+        ("student = “s1”", "s1"),
+        ("student = 'your ID'\nstudent = 's1'\nseed = seed_of(student)\nstudent = 't'", "s1"),
+        ("student == 's1'", ""),
+    ],
+)
+def test_the_id_is_the_one_that_drew_the_games(code, declared):
+    assert declared_id([Cell(True, code)]) == declared
+
+
+def test_a_classmates_id_never_takes_the_place_of_the_classmate(read, hand_in, tmp_path):
+    for name in ("leeann_55_1_a.ipynb", "ngbo_56_2_0101.ipynb"):
+        hand_in(tmp_path / "in" / name, "0101")
+    assert [("also in" in each.flags[0], each.is_certain) for each in read()] == [(True, False)] * 2
+    ann, bo = read(roster=ROSTERS["Canvas"])
+    assert (ann.seed_id, bo.student, bo.seed_id) == ("0101", "0102", "0102")
+    assert "the ID of 0101" in bo.flags[0]
+
+
+def test_late_work_a_students_own_zip_and_a_wrong_file(read, hand_in, tmp_path):
+    hand_in(tmp_path / "own/work/assignment1.ipynb", "s1")
+    hand_in(tmp_path / "own/work/assignment2.ipynb", "your ID", "assignment2", blank=True)
+    hand_in(tmp_path / "in/ngbo_56_1_a.ipynb", "s2")
+    hand_in(tmp_path / "in/ngbo_56_2_a.ipynb", "s2", "assignment4")
+    shutil.make_archive("in/leeann_55_1_all", "zip", "own")
+    shutil.make_archive(
+        "in/cy", "zip", hand_in(tmp_path / "own/work/assignment1.ipynb", "s3").parent
+    )
+    ann, bo, cy = read()
+    assert (ann.file, cy.student) == ("leeann_55_1_all.zip/work/assignment1.ipynb", "s3")
+    assert bo.file == "ngbo_56_1_a.ipynb" and "does not look like assignment1" in bo.flags[0]
+    hand_in(tmp_path / "late/s2.ipynb", "s2")
+    _, bo, _ = read("in", "late")
+    assert (bo.file, bo.sender.account) == ("late/s2.ipynb", "56")
+
+
+@pytest.mark.parametrize(
+    "text", ["", "[]", "null", "[" * 10**5, json.dumps({"cells": [3]})], ids=len
+)
+def test_a_broken_notebook_gets_a_note(read, tmp_path, text):
+    (tmp_path / "a.ipynb").write_text(text)
+    (found,) = read("a.ipynb")
+    assert not found.cells and "cannot be read" in found.notes[0]
+
+
+@pytest.mark.parametrize(
+    "name, size, cause",
+    [
+        ("../a", 1, "outside"),
+        ("/a", 1, "outside"),
+        ("a\\..\\..\\b", 1, "outside"),
+        ("a", 10**6, "unpack"),
+    ],
+)
+def test_a_bad_zip_is_refused_and_a_students_costs_only_them(
+    read, hand_in, tmp_path, monkeypatch, name, size, cause
+):
+    monkeypatch.setattr(downloads, "MOST_BYTES", 10**5)
+    monkeypatch.setattr(downloads, "MOST_FILE_BYTES", 10**5)
+    hand_in(tmp_path / "in/ann.ipynb", "ann")
+    with zipfile.ZipFile("in/bo.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(f"{name}.ipynb", bytes(size))
+    with pytest.raises(InputError, match=cause):
+        read("in/bo.zip")
+    ann, bo = read()
+    assert ann.cells and bo.student == "bo" and cause in bo.notes[0]
+
+
+def test_a_copy_is_flagged_and_another_answer_is_not(read, hand_in, blank, tmp_path):
+    words = "It rises, since there is only one Seer card, and so one of the two must be bluffing."
+    changes = {
+        "ann": [],
+        "bo": [("ways", "counts"), ("bluffs", "b"), ("weights", "w"), ("worlds", "ws")],
+        "cy": [("for card, claims", "print(1)  # mine\nfor card, claims")],
+    }
+    for student, changed in changes.items():
+        hand_in(tmp_path / f"in/{student}.ipynb", student, changes=changed)
+    for student in ("dee", "eli"):
+        written = [("*Write your answer here.*", words), ("return ...", "return {}")]
+        hand_in(tmp_path / f"in/{student}.ipynb", student, blank=True, changes=written)
+    flag_copies(found := read(), blank)
+    assert [[flag for flag in each.flags if "the same" in flag] for each in found] == [
+        ["The code is the same, or nearly, as that of bo, cy."],
+        *[["The code is the same, or nearly, as that of ann."]] * 2,
+        ["Question 1 is the same, or nearly, as that of eli."],
+        ["Question 1 is the same, or nearly, as that of dee."],
+    ]
+
+
+ONE, TWO = "It goes up a lot, to a half.", "Question 1 had no swaps."
+
+
+def markdown(text):
+    return Cell(False, text)
+
+
+@pytest.mark.parametrize(
+    "arrange",
+    [
+        lambda q1, a1, q2: [q1, a1._replace(source=f"{a1.source} {ONE}"), q2],
+        lambda q1, a1, q2: [
+            markdown(q1.source.replace("Question 1", f"Question 1: {ONE}")),
+            a1,
+            q2,
+        ],
+        lambda q1, a1, q2: [markdown(" ".join(q1.source.split()) + f" {ONE}"), a1, q2],
+        lambda q1, a1, q2: [q1, Cell(True, "x = 1"), Cell(True, f"# {ONE}"), q2],
+        lambda q1, a1, q2: [q1, Cell(True, ONE), q2],
+        lambda q1, a1, q2: [q1, markdown(ONE), markdown(q2.source.partition("\n")[2])],
+        lambda q1, a1, q2: [a1._replace(source=ONE)],
+        lambda q1, a1, q2: [markdown(f"**Q1.** {ONE}"), markdown("**question 2**")],
+    ],
+)
+def test_a_written_answer_is_found_in_an_odd_place(blank, arrange):
+    cells = [*blank[:-4], *arrange(*blank[-4:-1]), blank[-1]._replace(source=TWO)]
+    assert written_answers(cells, blank).answers == {"Question 1": ONE, "Question 2": TWO}
+
+
+def test_an_answer_that_is_not_found_is_flagged(blank):
+    assert written_answers(blank, blank).flags == [
+        f"Question {n}: no answer was found." for n in "12"
+    ]
+    merged = written_answers([*blank[:-3], markdown(ONE), markdown(TWO)], blank)
+    assert merged.answers["Question 1"] == f"{ONE} {TWO}" and "heading is gone" in merged.flags[0]
+    assert ONE in written_answers([markdown(ONE), *blank], blank).flags[-1]
+
+
+def test_a_task_is_found_without_its_check_or_without_headings(blank):
+    assert stops_of(blank, blank, "prior") == [4]
+    assert stops_of([cell for cell in blank if "check(" not in cell.source], blank, "prior") == [3]
+    assert stops_of([cell for cell in blank if cell.is_code], blank, "prior") == [4, 11]
