@@ -19,6 +19,8 @@
 # Put your student ID in the next cell: it gives you a **simulated** game of your own. Hand in this
 # notebook under that ID, as in `s1001.ipynb`. It must run from top to bottom, and no cell may take
 # over 30 seconds.
+#
+# Keep each answer under its own heading: it is marked as it stands there.
 
 # %% tags=["parameters"]
 student = "your ID"

@@ -21,6 +21,7 @@ opponents = "bayes"
 workers = 1
 class_folder = ""  # a folder of players, one to a .py file. By default, our three examples
 class_games = 40
+risk_my_files = False  # whether to run class_folder even on a computer that has no sandbox
 gru_games = 400  # to train the belief model on
 gru_epochs = 5
 
@@ -194,14 +195,20 @@ show(
 #
 # ## A class tournament
 #
-# Collect one file from each student. Every entry plays the same deals, in a process of its own. It
-# loses any game in which it raises an error, breaks a rule or overruns the time limit, and the run
-# goes on. That process is no sandbox, so read the files before you run them.
+# Collect one file from each student. Every entry plays the same deals, in a sandbox that hides your
+# files and the network. It loses any game in which it raises an error, breaks a rule or overruns
+# the time limit, and the run goes on.
+#
+# The sandbox needs Linux and bubblewrap. Without them our three examples still run, and a folder
+# of your own is refused. Your class also gets a secret seed, since an entry that guessed the seed
+# would know every deal.
 
 # %%
-ranking = contest(
-    class_folder or HOME / "examples/class", class_games, opponents=opponents, seed=seed
-)
+if class_folder:
+    ranking = contest(class_folder, class_games, opponents=opponents, risk_my_files=risk_my_files)
+else:
+    examples = HOME / "examples/class"
+    ranking = contest(examples, class_games, opponents=opponents, seed=seed, risk_my_files=True)
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Show the ranking

@@ -131,7 +131,7 @@ def searched(search, budget, c, seed):
     scored = []
 
     def reward(state):
-        state = tuple(map(int, state))
+        state = tuple(map(int, state[:7]))
         scored.append((state, sum(state) / 12 + zlib.crc32(bytes(state)) / 2**34 - 2))
         return scored[-1][1]
 

@@ -1,6 +1,8 @@
 """The hidden tests of assignment 4, in Otter-Grader's format."""
 
+from contextlib import redirect_stderr
 from functools import cache
+from io import StringIO
 
 import numpy as np
 from multimind.grading import expect, expect_close
@@ -105,7 +107,8 @@ def stays_in_order(holm):
 
 @cache
 def own_pilot(seed):
-    return [play_arm(kind, "bayes", 120, seed=seed) for kind in ("bayes:noise=0.5", "bayes")]
+    with redirect_stderr(StringIO()):  # its progress bars
+        return [play_arm(kind, "bayes", 120, seed=seed) for kind in ("bayes:noise=0.5", "bayes")]
 
 
 @test_case(

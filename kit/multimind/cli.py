@@ -203,6 +203,8 @@ def parser() -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command. The exit status is 1 if any input was wrong, and 2 for a wrong argument."""
+    if argv is None and sys.argv[1:2] in (["grade"], ["contest"]) and sys.path[0] == os.getcwd():
+        del sys.path[0]  # or `python -m` would import a student's `json.py` from this folder
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):  # a name that the terminal cannot show is no error
             stream.reconfigure(errors="backslashreplace")

@@ -38,7 +38,8 @@ socket.create_connection(("127.0.0.1", {port}), 2)
 raise ValueError(open({book!r} + "/token.txt").read())
 raise ValueError(open({book!r} + "/in/bo.ipynb").read().count("student") and "read a classmate")
 raise ValueError(os.environ.get("TEACHERS_TOKEN"))
-raise ValueError([v for v in open(f"/proc/{{os.getppid()}}/environ").read().split("\\0") if "TEACHERS" in v])
+variables = open(f"/proc/{{os.getppid()}}/environ").read().split("\\0")
+raise ValueError([each for each in variables if "TEACHERS" in each])
 subprocess.run(["setsid", "-f", sys.executable, "-c", "import time; time.sleep(200)", {mark!r}])
 """
 EVERY_HARM = {
@@ -64,7 +65,8 @@ def teacher(tmp_path, hand_in):
     hidden = book / "assignments/hidden/assignment1.py"
     listener = socket.create_server(("127.0.0.1", 0))
     harms = HARMS.format(book=str(book), port=listener.getsockname()[1], mark=mark)
-    steal = f"exec(open({str(book / 'assignments/assignment1.py')!r}).read().replace('your ID', student))"
+    solution = str(book / "assignments/assignment1.py")
+    steal = f"exec(open({solution!r}).read().replace('your ID', student))"
     hand_in(book / "in/vandal.ipynb", "vandal", blank=True, last=harms)
     hand_in(book / "in/thief.ipynb", "thief", blank=True, last=steal)
     hand_in(book / "in/bo.ipynb", "bo")
@@ -132,10 +134,7 @@ def test_a_class_gets_the_right_marks_and_does_no_harm(sandbox, teacher, hand_in
         "copier": 6,
         "loop": 4,
     }
-    assert (
-        "No module named 'google.colab'" in rows["habits"]["notes"]
-        or "'google'" in rows["habits"]["notes"]
-    )
+    assert "No module named 'google" in rows["habits"]["notes"]
     assert "ended its process" in rows["crash"]["notes"] and "emory" in rows["crash"]["notes"]
     assert "also in copier.ipynb" in rows["bo"]["flags"] and rows["bo"]["notes"] == ""
     feedback = folder.parent / "runs/grades/assignment1/feedback"
@@ -191,9 +190,12 @@ with Runner(Confinement(sandbox_command([pathlib.Path("site-packages/marks")])))
     ],
 )
 def test_each_limit_holds(sandbox, code, cause):
-    with Runner(Confinement(sandbox_command())) as runner, runner.limit(2):
-        with pytest.raises((Lost, Raised), match=cause):
-            runner.call(exec, code, {})
+    with (
+        Runner(Confinement(sandbox_command())) as runner,
+        runner.limit(2),
+        pytest.raises((Lost, Raised), match=cause),
+    ):
+        runner.call(exec, code, {})
 
 
 def test_data_is_copied_and_all_else_stays_on_its_own_side():

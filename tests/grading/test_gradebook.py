@@ -174,7 +174,7 @@ def test_wrong_arguments_are_named(run, tmp_path):
 @pytest.mark.slow
 def test_a_run_that_is_killed_halfway_gives_the_same_gradebook(sandbox, hand_in, tmp_path):
     for number in range(4):
-        changes = [("count / ways.total()", "count")] * (number % 2)
+        changes = [("count / ways.total()", "count / 2")] * (number % 2)
         hand_in(tmp_path / f"in/s{number}.ipynb", f"s{number}", changes=changes)
     process = psutil.Popen(
         [sys.executable, "-m", "multimind", "grade", "1", "in", "--workers", "1"],

@@ -2,8 +2,11 @@
 
 import json
 import os
+import re
 import shutil
+import tomllib
 import zipfile
+from pathlib import Path
 
 import pytest
 from multimind.grading import downloads
@@ -46,7 +49,8 @@ ROSTERS = {
     '"Lee, Ann",55,0101,alee,A\n"Ng, Bo",56,0102,bng,A\n"Student, Test",57,,f00d,A\n',
     "Moodle": "First name;Last name;ID number;Email address\r\n"
     "Ann;Lee;0101;alee@x.edu\r\n\r\nBo;Ng;0102;bng@x.edu\r\n",
-    "Blackboard": "Last Name\tFirst Name\tUsername\tStudent ID\nLee\tAnn\talee\t0101\nNg\tBo\tbng\t0102",
+    "Blackboard": "Last Name\tFirst Name\tUsername\tStudent ID\n"
+    "Lee\tAnn\talee\t0101\nNg\tBo\tbng\t0102",
     "titled": "AI 101\n\nNAME,Student No.,student id\nAnn Lee,1,0101\nBo Ng,2,0102\n",
     "plain": "0101\n0102\n",
 }
@@ -112,7 +116,8 @@ def test_a_roster_that_cannot_be_trusted_is_refused(read, roster, cause):
         ("1001.ipynb", 1001, "1001", False),
         ("Untitled.ipynb", "s1", "s1", False),
         ("assignment_1_2026_final.ipynb", "s1", "s1", False),
-        ("s10/assignment1.ipynb", "your ID", "s10", True),
+        ("ann.lee/assignment1.ipynb", "your ID", "ann.lee", True),
+        ("a.ipynb", "\ud800", "?", False),
         (f"{BLACKBOARD}1-23-00-00_a.ipynb", "your ID", "alee", True),
     ],
 )
@@ -196,13 +201,19 @@ def test_a_bad_zip_is_refused_and_a_students_costs_only_them(
 
 def test_a_copy_is_flagged_and_another_answer_is_not(read, hand_in, blank, tmp_path):
     words = "It rises, since there is only one Seer card, and so one of the two must be bluffing."
-    changes = {
-        "ann": [],
-        "bo": [("ways", "counts"), ("bluffs", "b"), ("weights", "w"), ("worlds", "ws")],
-        "cy": [("for card, claims", "print(1)  # mine\nfor card, claims")],
-    }
-    for student, changed in changes.items():
-        hand_in(tmp_path / f"in/{student}.ipynb", student, changes=changed)
+    hand_in(tmp_path / "in/ann.ipynb", "ann")
+    renamed = hand_in(tmp_path / "in/bo.ipynb", "bo")
+    names = r"(ways|bluffs|innocent|weights|by_card|given)\b"
+    renamed.write_text(re.sub(names, r"my_\1", renamed.read_text()))
+    hand_in(
+        tmp_path / "in/cy.ipynb", "cy", changes=[("for card, claims", "print(1)\nfor card, claims")]
+    )
+    others = tomllib.loads(
+        Path(__file__).with_name("answers").joinpath("assignment1.toml").read_text()
+    )
+    for way, student in enumerate(("fay", "gus")):
+        own = "".join(task["right"][way] for task in others.values())
+        hand_in(tmp_path / f"in/{student}.ipynb", student, blank=True, last=own)
     for student in ("dee", "eli"):
         written = [("*Write your answer here.*", words), ("return ...", "return {}")]
         hand_in(tmp_path / f"in/{student}.ipynb", student, blank=True, changes=written)
@@ -212,6 +223,8 @@ def test_a_copy_is_flagged_and_another_answer_is_not(read, hand_in, blank, tmp_p
         *[["The code is the same, or nearly, as that of ann."]] * 2,
         ["Question 1 is the same, or nearly, as that of eli."],
         ["Question 1 is the same, or nearly, as that of dee."],
+        [],
+        [],
     ]
 
 

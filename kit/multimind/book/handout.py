@@ -44,7 +44,8 @@ Open `00_opening.ipynb`, and choose *Run → Run All Cells*. Do that in every no
 it, since its figures and its conclusions are computed. Folded cells are plumbing: click to see one.
 
 A chapter ends in exercises, and `check` gives hints for them. In a lab or an assignment, set
-`student` to your ID, and hand the notebook in under that ID, as in `s1001.ipynb`.
+`student` to your ID, and hand in the `.ipynb` file. An assignment is marked with no network, and
+with no file but the notebook.
 
 The notebooks write only to this folder, in `_build`.
 """

@@ -1,8 +1,6 @@
 """The commands that run a class's code."""
 
-import sys
 from argparse import Namespace
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +10,6 @@ GUESSABLE = 2**64
 
 
 def contest(args: Namespace) -> int:
-    _import_nothing_from([args.folder])
     from multimind.grading.contest import contest
 
     if args.seed is not None and args.seed < GUESSABLE:
@@ -34,7 +31,6 @@ def contest(args: Namespace) -> int:
 
 
 def grade(args: Namespace) -> int:
-    _import_nothing_from(args.folder)
     from multimind.grading import grade
 
     names = ("roster", "out", "seconds", "workers", "regrade", "risk_my_files")
@@ -59,9 +55,3 @@ def grade(args: Namespace) -> int:
             f"warning: left out of both, since whose they are is not certain: {', '.join(by_hand)}"
         )
     return 0
-
-
-def _import_nothing_from(folders: Sequence[str]) -> None:
-    """`python -m` looks for modules in the current folder, where a student's `json.py` may be."""
-    theirs = [Path(folder).resolve() for folder in folders]
-    sys.path[:] = [each for each in sys.path if Path(each).resolve() not in theirs]

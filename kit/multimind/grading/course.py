@@ -61,6 +61,7 @@ class Assignment:
             for cell in self.solved
         ]
         key, job = self.job(cells, "teacher", seconds, confinement)
+        key = key_of(key, float(seconds))
         result = finish({key: job}, folder, 1, confinement.stopping, is_stale=_has_failed)[key]
         if _has_failed(key, result):
             failed = [

@@ -15,6 +15,7 @@ from multimind.errors import InputError
 
 MOST_FILES = 20_000
 MOST_BYTES = 2_000_000_000  # of a download, unpacked
+MOST_OWN_FILES = 2_000  # in a student's own zip
 MOST_FILE_BYTES = 50_000_000  # of one file, or of all in a student's own zip
 ZIP_ERRORS = (zipfile.BadZipFile, NotImplementedError, EOFError, ValueError)
 
@@ -48,7 +49,9 @@ def files_in(download: Path, closing: ExitStack) -> Iterator[File]:
         found = _in_folder(download)
     elif download.suffix.lower() == ".zip":
         try:
-            found = _in_zip(closing.enter_context(zipfile.ZipFile(download)), MOST_BYTES)
+            found = _in_zip(
+                closing.enter_context(zipfile.ZipFile(download)), MOST_FILES, MOST_BYTES
+            )
         except ZIP_ERRORS as error:
             raise InputError(f"{download} is refused: {error}") from None
     else:
@@ -66,7 +69,10 @@ def _in_folder(folder: Path) -> list[File]:
         raise InputError(
             f"{folder} has over {MOST_FILES:,} files: name the submissions' own folder"
         )
-    names = {PurePosixPath(path.relative_to(folder).as_posix()): path for path in sorted(paths)}
+    names = {
+        PurePosixPath(path.relative_to(folder).as_posix().encode(errors="replace").decode()): path
+        for path in sorted(paths)
+    }
     return [
         _on_disk(path, name)
         for name, path in names.items()
@@ -81,11 +87,13 @@ def _on_disk(path: Path, name: PurePosixPath) -> File:
     return File(name, modified, lambda: path.open("rb"))
 
 
-def _in_zip(archive: zipfile.ZipFile, most_bytes: int, within: str = "") -> list[File]:
+def _in_zip(
+    archive: zipfile.ZipFile, most_files: int, most_bytes: int, within: str = ""
+) -> list[File]:
     """Checks the limits from the zip's index. No entry is read past the size that it states."""
     entries = archive.infolist()
-    if len(entries) > MOST_FILES:
-        raise InputError(f"it has over {MOST_FILES:,} files")
+    if len(entries) > most_files:
+        raise InputError(f"it has over {most_files:,} files")
     if sum(entry.file_size for entry in entries) > most_bytes:
         raise InputError(f"it would unpack to over {most_bytes // 10**6:,} MB")
     files = []
@@ -93,6 +101,8 @@ def _in_zip(archive: zipfile.ZipFile, most_bytes: int, within: str = "") -> list
         path = PureWindowsPath(entry.filename)  # which takes either kind of slash
         if path.anchor or ".." in path.parts:
             raise InputError(f"it has a path outside itself, {entry.filename[:100]!r}")
+        if len(entry.filename) > 1000:
+            raise InputError("it has a path of over 1,000 characters")
         if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise InputError("it is compressed in an unusual way: zip it again with the defaults")
         if (
@@ -110,7 +120,7 @@ def _in_students_zip(file: File, closing: ExitStack) -> list[File]:
         if not file.open:
             return [file]
         archive = closing.enter_context(zipfile.ZipFile(io.BytesIO(file.read())))
-        inside = _in_zip(archive, MOST_FILE_BYTES, str(file.path))
+        inside = _in_zip(archive, MOST_OWN_FILES, MOST_FILE_BYTES, str(file.path))
     except ZIP_ERRORS as error:
         return [File(file.path, problem=f"This zip is refused: {error}")]
     return inside or [File(file.path, problem="This zip is empty.")]

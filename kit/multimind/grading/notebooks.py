@@ -39,7 +39,7 @@ def read_cells(file: File) -> list[Cell]:
     """A notebook's cells, or InputError with the reason in words for the student."""
     name = file.path.name.lower()
     is_script = name.endswith(".py")
-    if file.open and not (is_script or re.search(r"\.(ipynb(\W*\d*\W*\.txt)?|json)$", name)):
+    if file.open and not (is_script or re.search(r"\.(ipynb([^a-z]{0,9}\.txt)?|json)$", name)):
         raise InputError("This file is not a notebook.")
     data = file.read()
     try:
@@ -76,7 +76,7 @@ def declared_id(cells: Iterable[Cell]) -> str:
         declared = str(ast.literal_eval(values[-1].strip())).strip()
     except (ValueError, SyntaxError, TypeError):  # typed with no quotes, or with curly ones
         declared = values[-1].partition("#")[0].strip(" \t'\"‘’“”")
-    return "" if declared.lower() in NO_ID else declared
+    return "" if declared.lower() in NO_ID else declared.encode(errors="replace").decode()
 
 
 def headings(cell: Cell) -> list[str]:

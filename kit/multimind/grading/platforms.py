@@ -1,8 +1,9 @@
 """Who uploaded a file, and when, as Canvas, Moodle, Blackboard and Gradescope record it."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 import yaml
@@ -40,16 +41,24 @@ def senders(files: Sequence[File]) -> dict[PurePosixPath, Sender]:
     submitters: dict[str, dict[str, str]] = {}
     receipts: dict[str, re.Match] = {}
     for file in files:
-        if file.path.name == METADATA and not any(map(_is_upload, file.path.parts)):
-            submitters |= _submitters(file)
-        elif (found := BLACKBOARD.match(file.path.name)) and found["rest"] == ".txt":
-            text = file.read()[:300].decode(errors="replace") if file.open else ""
-            if receipt := RECEIPT.search(text):
-                receipts[found["account"]] = receipt
-    result = {}
+        try:
+            if file.path.name == METADATA and not any(map(_is_upload, file.path.parts)):
+                submitters |= _submitters(file)
+            elif is_paperwork(file.path) and (found := BLACKBOARD.match(file.path.name)):
+                text = file.read()[:300].decode(errors="replace")
+                if receipt := RECEIPT.search(text):
+                    receipts[found["account"]] = receipt
+        except InputError:
+            if file.path.name == METADATA and ".zip/" not in str(file.path).lower():
+                raise  # any other may be a student's, which must not stop the rest
+    result, accounts = {}, defaultdict(set)
     for file in files:  # the outermost name is the platform's, and the others are the student's
         if part := next(filter(_is_upload, file.path.parts), None):
-            result[file.path] = _sender(part, submitters, receipts)
+            result[file.path] = sender = _sender(part, submitters, receipts)
+            accounts[sender.name].add(sender.account)
+    for path, sender in result.items():  # a name that two accounts share says nothing of either
+        if sender.platform == "Moodle" and len(accounts[sender.name]) > 1:
+            result[path] = replace(sender, name=f"{sender.name} {sender.account}")
     return result
 
 

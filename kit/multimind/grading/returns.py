@@ -39,6 +39,8 @@ def write_uploads(
         account = (
             sender.account if sender and sender.platform == "Canvas" else listed.get("canvasid", "")
         )
+        if listed.get("canvasid", account) != account:  # the ID inside is another student's
+            listed = {}
         if account or submission.is_certain:
             number = listed.get("sisuserid", "") if account else submission.student
             others = [listed.get("sisloginid", ""), listed.get("section", "")]

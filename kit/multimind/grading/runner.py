@@ -67,8 +67,8 @@ class Confinement:
 @dataclass
 class Clock:
     seconds: float
-    used: float = 0.0
-    began: float = field(default_factory=time.monotonic)
+    used: float = 0.0  # computing or asleep
+    passed: float = 0.0  # in all
 
 
 class Remote:
@@ -99,7 +99,7 @@ class Runner:
         self._stopping, self._closed = confinement.stopping, Event()
         if self._stopping.is_set():
             raise Cancelled
-        self._judge, self._is_judging = confinement.judge, False
+        self._judge, self._is_judging, self._is_queuing = confinement.judge, False, False
         self._remotes: dict[int, Remote] = {}
         self._callbacks: dict[int, Callable] = {}
         self._clock: Clock | None = None
@@ -183,7 +183,7 @@ class Runner:
                 case ["value", value]:
                     return value
                 case ["error", str(text)]:
-                    raise Raised(text[:500])
+                    raise Raised(text[:500].encode(errors="replace").decode())
                 case ["call", [int(handle), tuple(given), dict(named)]]:
                     try:
                         result = self._callbacks[handle](*given, **named)
@@ -213,7 +213,9 @@ class Runner:
         finally:
             self._waiting_since = None
             if self._is_judging:
+                self._is_queuing = True
                 self._judge.acquire()
+                self._is_queuing = False
         if len(line) == MOST_REPLY_BYTES:
             raise self._lost(f"gave an answer of over {MOST_REPLY_BYTES >> 20} MB")
         if self._cause or not line.endswith(b"\n"):
@@ -238,6 +240,7 @@ class Runner:
             if clock and clock is timed:
                 is_asleep = not is_running and since and time.monotonic() - since > TICK / 2
                 clock.used += max(spent - before, TICK if is_asleep else 0)
+                clock.passed += 0 if self._is_queuing else TICK
             timed = clock
             if self._stopping.is_set():
                 self._kill("was stopped")
@@ -246,8 +249,7 @@ class Runner:
             elif memory > MOST_MEMORY:
                 self._kill(f"used over {MOST_MEMORY >> 30} GB of memory")
             elif clock and (
-                clock.used > clock.seconds
-                or time.monotonic() - clock.began > PATIENCE * max(clock.seconds, 1)
+                clock.used > clock.seconds or clock.passed > PATIENCE * max(clock.seconds, 1)
             ):
                 self._kill(f"took over {clock.seconds:g} s")
 

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 import zipfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -17,7 +18,7 @@ MOST_TITLE_ROWS = 20
 
 def column_key(header: str) -> str:
     """A column's name, without its letter case, spaces or punctuation."""
-    return re.sub(r"[\W_]+", "", header.casefold())
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", header).casefold())
 
 
 def read_sheet(path: Path, is_header: Callable[[set[str]], bool]) -> list[list[str]] | None:

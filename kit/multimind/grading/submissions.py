@@ -118,8 +118,10 @@ def _stem(path: PurePosixPath) -> tuple[str, int]:
 def _label(path: PurePosixPath, own_folders: set[PurePosixPath], assignment: str) -> str:
     """The name of the student's own zip or folder if there is one, and else the file's."""
     for folder in reversed(path.parents[:-1]):
-        if folder.suffix.lower() == ".zip" or folder in own_folders:
+        if folder.suffix.lower() == ".zip":
             return _stem(folder)[0]
+        if folder in own_folders:
+            return folder.name
     stem = _stem(path)[0]
     return path.name if stem.lower() == assignment else stem
 

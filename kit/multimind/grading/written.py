@@ -81,14 +81,13 @@ def written_answers(cells: Sequence[Cell], blank: Sequence[Cell]) -> Written:
 
 
 def _given(blank: Sequence[Cell]) -> re.Pattern:
-    """Matches each line of the assignment's own prose, even if it has been wrapped anew."""
-    lines = {
-        line.strip() for cell in blank if not cell.is_code for line in cell.source.splitlines()
-    }
+    """Matches each paragraph and line of the assignment's own prose, even if it is wrapped anew."""
+    prose = "\n\n".join(cell.source for cell in blank if not cell.is_code)
+    pieces = {each.strip() for each in (*prose.split("\n\n"), *prose.splitlines())}
     patterns = []
-    for line in sorted(lines, key=len, reverse=True):
-        if line and not HEADING.match(line):
-            words = r"\s+".join(map(re.escape, line.strip("*").split()))
-            # A short line could also be part of the student's own sentence.
-            patterns.append(rf"\*?{words}\*?" if len(line) > 20 else rf"^{re.escape(line)}$")
+    for piece in sorted(pieces, key=len, reverse=True):
+        if piece and not HEADING.match(piece):
+            words = r"\s+".join(map(re.escape, piece.strip("*").split()))
+            # A short piece could also be part of the student's own sentence.
+            patterns.append(rf"\*?{words}\*?" if len(piece) > 20 else rf"^{re.escape(piece)}$")
     return re.compile("|".join(patterns) or "$^", re.MULTILINE)
