@@ -128,7 +128,7 @@ def test_another_class_gets_another_folder(week, hand_in, tmp_path):
     assert week().attrs["folder"] == BOOK
 
 
-def test_the_marks_in_a_gradebook_of_release_0_2_are_kept(ran, hand_in, tmp_path):
+def test_the_marks_in_a_gradebook_of_the_first_release_are_kept(ran, hand_in, tmp_path):
     hand_in(tmp_path / "in/s1.ipynb", "s1", changes=[(ANSWER, "Up.")])
     BOOK.mkdir(parents=True)
     old = (

@@ -2,8 +2,8 @@
 
 from multimind.grading.checks import check, expect, expect_close, seed_of
 
-from multimind.extras import from_kit
+from multimind.extras import lazy_names
 
-__getattr__ = from_kit(__name__, {"grade": "grading.course"})  # a student needs none of its imports
+__getattr__ = lazy_names(__name__, {"grading.course": "grade"})  # a student needs none of it
 
 __all__ = ["check", "expect", "expect_close", "grade", "seed_of"]
