@@ -51,7 +51,7 @@ ROSTERS = {
     "Ann;Lee;0101;alee@x.edu\r\n\r\nBo;Ng;0102;bng@x.edu\r\n",
     "Blackboard": "Last Name\tFirst Name\tUsername\tStudent ID\n"
     "Lee\tAnn\talee\t0101\nNg\tBo\tbng\t0102",
-    "titled": "AI 101\n\nNAME,Student No.,student id\nAnn Lee,1,0101\nBo Ng,2,0102\n",
+    "titled": "AI 101\n\nNAME,Student No.,student id\nAnn Lee,1.0,0101.0\nBo Ng,2,0102\n",
     "plain": "0101\n0102\n",
 }
 

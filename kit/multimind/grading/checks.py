@@ -125,5 +125,7 @@ def _own_frames(error: BaseException, tests: str) -> list[traceback.FrameSummary
     return [
         frame
         for frame in traceback.extract_tb(error.__traceback__)
-        if frame.filename not in (tests, "<string>") and not frame.filename.startswith(LIBRARIES)
+        if frame.filename not in (tests, "<string>")
+        and not frame.filename.startswith(LIBRARIES)
+        and "site-packages" not in frame.filename
     ]

@@ -60,7 +60,8 @@ class Roster:
         return None
 
     def _add(self, path: Path, rows: Sequence[dict[str, str]]) -> None:
-        for row in rows:
+        for cells in rows:
+            row = {column: re.sub(r"^(\d+)\.0$", r"\1", text) for column, text in cells.items()}
             if "student" in row and "id" in row and ("section" in row or "sisloginid" in row):
                 row["canvasid"] = row.pop("id")
             ids = [row[column] for column in (*ID_COLUMNS, "canvasid") if row.get(column)]

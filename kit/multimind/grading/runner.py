@@ -19,7 +19,7 @@ from typing import Any
 import numpy as np
 import psutil
 from multimind.grading.checks import GRADING, Raised
-from multimind.grading.sandbox import FOLDER, libraries
+from multimind.grading.sandbox import FOLDER, PYTHON, libraries
 from multimind.grading.wire import decode
 from multimind.grading.worker import MOST_MEMORY
 
@@ -109,7 +109,7 @@ class Runner:
         is_confined = bool(confinement.command)
         settings = json.dumps([str(SOURCES[0].parent), libraries(), str(HOME), is_confined])
         self._process = psutil.Popen(
-            [*confinement.command, sys.executable, "-I", "-X", "utf8", "-c", START, settings],
+            [*confinement.command, PYTHON, "-I", "-X", "utf8", "-c", START, settings],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
@@ -298,7 +298,7 @@ def _environment(folder: str) -> dict[str, str]:
         **dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP"), folder),
         **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "PIP_NO_INDEX", GRADING), "1"),
         **{name: os.environ[name] for name in ("SYSTEMROOT",) if name in os.environ},
-        "PATH": os.pathsep.join([os.path.dirname(sys.executable), os.defpath]),
+        "PATH": os.pathsep.join([os.path.dirname(PYTHON), os.defpath]),
         "USER": "student",
         "MPLBACKEND": "agg",
     }

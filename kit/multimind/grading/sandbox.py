@@ -10,6 +10,7 @@ from pathlib import Path
 from multimind.errors import InputError
 from multimind.paths import COPY_MARK, HOME, SOURCES
 
+PYTHON = os.path.abspath(sys.executable)  # with no `..`, which a sandbox could not follow
 FOLDER = "/home/student"
 FOLDER_BYTES = 128 * 2**20  # for each folder that can be written to. They are kept in memory
 SYSTEM = """/bin /lib /lib64 /usr/bin /usr/lib /usr/lib64 /usr/local/lib /usr/share/fonts
@@ -29,7 +30,7 @@ def sandbox_command(private: Sequence[Path] = (), *, risk_my_files: bool = False
         cause = "install bubblewrap 0.8 or later, with apt, dnf or conda"
     else:
         command = [program, *ISOLATION, *_mounts(private), "--chdir", FOLDER, "--"]
-        trial = subprocess.run([*command, sys.executable, "-ISc", ""], capture_output=True, env={})
+        trial = subprocess.run([*command, PYTHON, "-ISc", ""], capture_output=True, env={})
         if trial.returncode == 0:
             return command
         said = trial.stderr.decode(errors="replace").strip()[-300:]
@@ -45,7 +46,11 @@ def sandbox_command(private: Sequence[Path] = (), *, risk_my_files: bool = False
 
 def libraries() -> list[str]:
     """The folders of installed packages that this Python imports from."""
-    return [each for each in sys.path if Path(each).name in ("site-packages", "dist-packages")]
+    return [
+        os.path.abspath(each)
+        for each in sys.path
+        if Path(each).name in ("site-packages", "dist-packages")
+    ]
 
 
 def _mounts(private: Sequence[Path]) -> list[str]:
@@ -56,7 +61,7 @@ def _mounts(private: Sequence[Path]) -> list[str]:
     shown = _programs()
     for path in shown:
         options += ["--ro-bind", str(path), str(path)]
-    for link in _links(Path(sys.executable)):
+    for link in _links(Path(PYTHON)):
         if not any(link.is_relative_to(path) for path in shown):
             options += ["--symlink", str(link.resolve()), str(link)]
 
@@ -82,7 +87,7 @@ def _programs() -> list[Path]:
     """The system's libraries, Python's, and our package. None of them lies inside another."""
     paths = {*map(Path, SYSTEM), *map(Path, libraries()), *SOURCES}
     for prefix in (sys.prefix, sys.base_prefix):
-        for root in (Path(prefix), Path(prefix).resolve()):
+        for root in (Path(os.path.abspath(prefix)), Path(prefix).resolve()):
             paths |= {root / part for part in ("bin", "lib", "lib64", "pyvenv.cfg")}
     return sorted(path for path in paths if path.exists() and paths.isdisjoint(path.parents))
 
