@@ -31,9 +31,9 @@ from collections import Counter  # noqa: F401  (these two may help you)
 from itertools import permutations  # noqa: F401
 
 import numpy as np
-from multimind.grading import check, seed_of
 
 from multimind.arena import Table, play_games
+from multimind.grading import check, seed_of
 
 seed = seed_of(student)
 DECK = ["werewolf", "werewolf", "villager", "villager"]

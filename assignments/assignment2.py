@@ -29,10 +29,10 @@ student = "your ID"
 # %%
 import numpy as np
 import torch
-from multimind.grading import check, seed_of
 from torch import nn
 
 from multimind.arena import self_play
+from multimind.grading import check, seed_of
 from multimind.reasoner import tokenize
 
 torch.manual_seed(0)

@@ -30,10 +30,10 @@ import math  # noqa: F401  (it may help you)
 from dataclasses import dataclass, field
 
 import numpy as np
-from multimind.grading import check, seed_of
 
 from multimind.arena import Table
 from multimind.game import Statement
+from multimind.grading import check, seed_of
 from multimind.planner import Node, Tree, decision_after
 from multimind.reasoner import belief_model
 

@@ -30,10 +30,10 @@ student = "your ID"
 import math  # noqa: F401  (these three may help you)
 
 import numpy as np  # noqa: F401
-from multimind.grading import check, seed_of
 from scipy import stats  # noqa: F401
 
 from multimind.arena import play_arm
+from multimind.grading import check, seed_of
 
 seed = seed_of(student)
 

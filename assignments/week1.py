@@ -20,11 +20,11 @@ student = "your ID"
 
 import numpy as np
 import pandas as pd
-from multimind.display import mean_interval
-from multimind.grading import seed_of
 
 from multimind.arena import Table, play_games
+from multimind.display import mean_interval
 from multimind.game import Role, recorded_view
+from multimind.grading import seed_of
 from multimind.players import BayesPlayer
 
 seed = seed_of(student)

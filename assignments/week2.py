@@ -20,10 +20,10 @@ student = "your ID"
 from dataclasses import replace
 
 import pandas as pd
-from multimind.display import mean_interval
-from multimind.grading import seed_of
 
 from multimind.arena import self_play
+from multimind.display import mean_interval
+from multimind.grading import seed_of
 from multimind.reasoner import Reasoner, preset, train, validation_loss
 
 seed = seed_of(student)

@@ -21,10 +21,10 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from multimind.display import mean_interval
-from multimind.grading import seed_of
 
 from multimind.arena import Table, play_until
+from multimind.display import mean_interval
+from multimind.grading import seed_of
 from multimind.players import BayesPlayer
 from multimind.players.planning import MultiMindPlayer
 

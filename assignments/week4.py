@@ -20,10 +20,10 @@ student = "your ID"
 import math
 
 import pandas as pd
-from multimind.display import change
-from multimind.grading import seed_of
 
 from multimind.arena import compare, play_arm
+from multimind.display import change
+from multimind.grading import seed_of
 from multimind.players import player
 
 seed = seed_of(student)

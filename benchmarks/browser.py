@@ -4,9 +4,9 @@ import shutil
 import time
 from threading import Thread
 
-from multimind.book.serving import site_server
 from playwright.sync_api import Browser, sync_playwright
 
+from multimind.book.serving import site_server
 from multimind.paths import out_folder
 
 TABLES = {5: "multimind-win,multimind,bayes,cloned", 10: "multimind-win,multimind,bayes," * 3}

@@ -11,11 +11,11 @@ from pathlib import Path
 from unittest.mock import patch
 
 import nbformat
+
 from multimind.book.chapters import Chapter, tagged
 from multimind.book.handout import without_solutions
 from multimind.grading import grade
 from multimind.grading.runner import Runner, _usage
-
 from multimind.paths import HOME
 
 FAULTS = {3: "while True: pass", 4: "while True: print('again')", 5: "import os; os._exit(1)"}

@@ -4,10 +4,9 @@ import resource
 import sys
 import time
 
-from multimind.senses import Senses, load_sound
-
 from multimind.arena import Table, play_until
 from multimind.paths import HOME
+from multimind.senses import Senses, load_sound
 
 if __name__ == "__main__":
     for seats in (5, 10):

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import docx
 import openpyxl
-from multimind.corpora import Notes, read_games
 
+from multimind.corpora import Notes, read_games
 from multimind.paths import HOME
 
 SIZES = (900, 9000)  # statements

@@ -8,11 +8,10 @@ import time
 from collections.abc import Callable
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from multimind.corpora import Notes, corpus_folder, read_games
-from multimind.predict import predict
-
 from multimind.arena import Table, play_games, self_play
+from multimind.corpora import Notes, corpus_folder, read_games
 from multimind.llm import Client, example
+from multimind.predict import predict
 
 
 class SlowServer(BaseHTTPRequestHandler):

@@ -21,6 +21,8 @@ game_number = 1300  # the game that is replayed
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Imports
 import numpy as np
+
+from multimind.arena import Table, recorded
 from multimind.display import (
     Interval,
     Replay,
@@ -32,8 +34,6 @@ from multimind.display import (
     prose,
     use_style,
 )
-
-from multimind.arena import Table, recorded
 from multimind.game import recorded_view
 from multimind.players import BayesPlayer
 

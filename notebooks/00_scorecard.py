@@ -30,9 +30,8 @@ alpha = 0.05  # a corrected p-value below this counts as clear
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Imports
 
-from multimind.display import Interval, prose
-
 from multimind.arena import recorded
+from multimind.display import Interval, prose
 from multimind.players.population import FAMILIES
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]

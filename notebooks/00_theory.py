@@ -29,6 +29,8 @@ game_number = 4  # the simulated game whose belief matrix we look at
 # Imports
 import numpy as np
 import pandas as pd
+
+from multimind.arena import Table
 from multimind.display import (
     belief_map,
     diagram,
@@ -38,8 +40,6 @@ from multimind.display import (
     use_style,
 )
 from multimind.exercises import check
-
-from multimind.arena import Table
 from multimind.game import Game, NightMove
 
 use_style()

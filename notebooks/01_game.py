@@ -29,6 +29,9 @@ from itertools import product
 import numpy as np
 import pandas as pd
 import seaborn as sns
+
+from multimind.actor import voice
+from multimind.arena import Table, play_games
 from multimind.display import (
     Replay,
     diagram,
@@ -43,9 +46,6 @@ from multimind.display import (
     use_style,
 )
 from multimind.exercises import check
-
-from multimind.actor import voice
-from multimind.arena import Table, play_games
 from multimind.game import (
     Game,
     IllegalMove,

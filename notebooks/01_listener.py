@@ -28,6 +28,8 @@ from itertools import permutations
 
 import numpy as np
 import pandas as pd
+
+from multimind.arena import Table, play_games
 from multimind.display import (
     diagram,
     figure,
@@ -40,8 +42,6 @@ from multimind.display import (
     use_style,
 )
 from multimind.exercises import check
-
-from multimind.arena import Table, play_games
 from multimind.game import NAMES, Report, Role, Statement, default_deck
 from multimind.players import Listener, Rate, TalkModel, all_worlds, onlooker
 

@@ -39,6 +39,8 @@ from functools import cache
 
 import numpy as np
 import pandas as pd
+
+from multimind.arena import results, self_play
 from multimind.corpora import (
     DEVELOPMENT_FOLD,
     corpus_folder,
@@ -59,8 +61,6 @@ from multimind.display import (
     use_style,
 )
 from multimind.exercises import check
-
-from multimind.arena import results, self_play
 from multimind.game import POINT_AS
 from multimind.paths import HOME, product
 from multimind.perceiver import LABELS, Reading, fit_classifier, perceive_lines

@@ -31,6 +31,9 @@ import numpy as np
 import pandas as pd
 import seaborn as sns
 import torch
+from torch import nn
+
+from multimind.arena import self_play
 from multimind.display import (
     diagram,
     figure,
@@ -42,9 +45,6 @@ from multimind.display import (
     use_style,
 )
 from multimind.exercises import check
-from torch import nn
-
-from multimind.arena import self_play
 from multimind.game import Act, Action, Emotion, Statement, default_deck
 from multimind.players import Listener, all_worlds
 from multimind.reasoner import load_model, tokenize, validation_loss

@@ -48,6 +48,10 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pandas as pd
 import seaborn as sns
+from scipy.optimize import minimize
+from scipy.special import log_softmax, xlogy
+
+from multimind.arena import Table, compare, play_games, seat_rows, self_play, standings
 from multimind.corpora import read_games
 from multimind.display import (
     Interval,
@@ -64,11 +68,6 @@ from multimind.display import (
     use_style,
 )
 from multimind.exercises import check
-from multimind.results import made, results
-from scipy.optimize import minimize
-from scipy.special import log_softmax, xlogy
-
-from multimind.arena import Table, compare, play_games, seat_rows, self_play, standings
 from multimind.paths import out_folder, product
 from multimind.perceiver import perceive
 from multimind.players import player
@@ -82,6 +81,7 @@ from multimind.reasoner import (
     train,
     validation_loss,
 )
+from multimind.results import made, results
 
 use_style()
 

@@ -34,6 +34,8 @@ budget = 500
 # Imports
 import numpy as np
 import pandas as pd
+
+from multimind.arena import Table, play_games, promise, statement_rows
 from multimind.display import (
     bootstrap_interval,
     figure,
@@ -47,12 +49,10 @@ from multimind.display import (
 )
 from multimind.exercises import check
 from multimind.fitting import counterfactual_examples
-from multimind.results import made, results
-
-from multimind.arena import Table, play_games, promise, statement_rows
 from multimind.paths import product
 from multimind.players import player
 from multimind.reasoner import Reasoner, load_model, preset, save_model, train
+from multimind.results import made, results
 
 use_style()
 

@@ -33,6 +33,8 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
+
+from multimind.arena import Table
 from multimind.display import (
     describe,
     diagram,
@@ -44,8 +46,6 @@ from multimind.display import (
     use_style,
 )
 from multimind.exercises import check
-
-from multimind.arena import Table
 from multimind.game import NAMES, Statement
 from multimind.planner import Node, Tree, decision_after, exhaustive, plan, textbook_mcts
 from multimind.reasoner import belief_model

@@ -41,6 +41,9 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import seaborn as sns
+
+from multimind.actor import voice
+from multimind.arena import Table, play_until, results
 from multimind.display import (
     StatementPad,
     TreeFilm,
@@ -58,9 +61,6 @@ from multimind.display import (
     use_style,
 )
 from multimind.exercises import check
-
-from multimind.actor import voice
-from multimind.arena import Table, play_until, results
 from multimind.game import Emotion, Statement
 from multimind.planner import SEARCHES, Node, Tree, exhaustive, plan
 from multimind.players.planning import MultiMindPlayer, one_thread, pose

@@ -41,6 +41,18 @@ from importlib.util import find_spec
 
 import numpy as np
 import pandas as pd
+from sklearn.metrics import cohen_kappa_score, precision_recall_fscore_support
+
+from multimind.arena import (
+    Table,
+    announce,
+    estimate,
+    fallback_warning,
+    play_games,
+    results,
+    seat_rows,
+    standings,
+)
 from multimind.corpora import DEVELOPMENT_FOLD, part_folder, study_games
 from multimind.display import (
     Replay,
@@ -54,19 +66,6 @@ from multimind.display import (
     use_style,
 )
 from multimind.exercises import check
-from multimind.predict import follow
-from sklearn.metrics import cohen_kappa_score, precision_recall_fscore_support
-
-from multimind.arena import (
-    Table,
-    announce,
-    estimate,
-    fallback_warning,
-    play_games,
-    results,
-    seat_rows,
-    standings,
-)
 from multimind.game import from_json, to_json
 from multimind.llm import Asker, Client, Rehearsal, Unreadable, load_prompts
 from multimind.paths import out_folder, product
@@ -74,6 +73,7 @@ from multimind.perceiver import LABELS, perceive_lines
 from multimind.players import player
 from multimind.players.llm import tactics
 from multimind.players.llm.stages import read_line
+from multimind.predict import follow
 
 use_style()
 

@@ -42,6 +42,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import seaborn as sns
+from sklearn.model_selection import GroupKFold
+
+from multimind.arena import Table, compare, play_arm, results
 from multimind.corpora import data_folder
 from multimind.display import (
     belief_map,
@@ -59,18 +62,15 @@ from multimind.display import (
     use_style,
 )
 from multimind.exercises import check
-from multimind.senses import Head, Senses, load_pictures, load_sound, map_labels
-from multimind.senses.face import ENCODER, face_features, find_faces
-from multimind.senses.voice import WHISPER, voice_features
-from sklearn.model_selection import GroupKFold
-
-from multimind.arena import Table, compare, play_arm, results
 from multimind.game import Emotion
 from multimind.paths import HOME, MODELS, digest, product
 from multimind.perceiver import perceive_lines
 from multimind.players import make_player, player
 from multimind.players.planning import model_file
 from multimind.reasoner import load_model
+from multimind.senses import Head, Senses, load_pictures, load_sound, map_labels
+from multimind.senses.face import ENCODER, face_features, find_faces
+from multimind.senses.voice import WHISPER, voice_features
 
 use_style()
 NO_SENSES = not all(map(find_spec, ["av", "cv2", "transformers"]))

@@ -35,6 +35,8 @@ learning_epochs = 6
 # Imports
 import pandas as pd
 import seaborn as sns
+
+from multimind.arena import Table, compare, play_games, play_teams, self_play
 from multimind.display import (
     Replay,
     change,
@@ -48,13 +50,11 @@ from multimind.display import (
     use_style,
 )
 from multimind.exercises import check
-from multimind.predict import follow
-from multimind.results import results
-
-from multimind.arena import Table, compare, play_games, play_teams, self_play
 from multimind.game import Role
 from multimind.players import player
+from multimind.predict import follow
 from multimind.reasoner import Reasoner, preset, train
+from multimind.results import results
 
 use_style()
 

@@ -50,6 +50,18 @@ from itertools import cycle, islice
 
 import numpy as np
 import pandas as pd
+from scipy.stats import rankdata
+
+from multimind.arena import (
+    Table,
+    arm_row,
+    compare,
+    fallback_warning,
+    play_games,
+    seat_rows,
+    standings,
+    table_size,
+)
 from multimind.corpora import part_folder, read_games, study_games
 from multimind.display import (
     Interval,
@@ -67,25 +79,13 @@ from multimind.display import (
 )
 from multimind.exercises import check
 from multimind.fitting import fit_habits
-from multimind.results import made, results
-from scipy.stats import rankdata
-
-from multimind.arena import (
-    Table,
-    arm_row,
-    compare,
-    fallback_warning,
-    play_games,
-    seat_rows,
-    standings,
-    table_size,
-)
 from multimind.game import ACCUSATIONS, Role, vote_forecast
 from multimind.paths import product
 from multimind.perceiver import perceive
 from multimind.players import player
 from multimind.players.signs import claim_in
 from multimind.reasoner import belief_model
+from multimind.results import made, results
 
 use_style()
 

@@ -41,6 +41,10 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
+from scipy.special import xlogy
+from scipy.stats import rankdata
+
+from multimind.arena import Table, play_games, results
 from multimind.corpora import (
     DEVELOPMENT_FOLD,
     FOLDS,
@@ -68,10 +72,6 @@ from multimind.display import (
 from multimind.exercises import check
 from multimind.fitting import annotated, fine_tune, fit_tally
 from multimind.forecast import fit_keywords
-from scipy.special import xlogy
-from scipy.stats import rankdata
-
-from multimind.arena import Table, play_games, results
 from multimind.game import (
     ACCUSATIONS,
     NAMES,

@@ -35,6 +35,7 @@ from functools import cache
 
 import numpy as np
 import pandas as pd
+
 from multimind.corpora import corpus_folder, part_folder, read_meanings, study_games
 from multimind.display import (
     belief_map,
@@ -52,13 +53,12 @@ from multimind.display import (
 from multimind.exercises import check
 from multimind.fitting import fit_pooled
 from multimind.forecast import FEATURE_SETS, Pooled, Talk, fit_keywords, scored_votes, top_suspects
-from multimind.predict import predict
-from multimind.results import recorded, results
-
 from multimind.game import GameRecord, Source, Statement
 from multimind.paths import product
 from multimind.perceiver import Reading, fit_classifier
 from multimind.players.planning import one_thread
+from multimind.predict import predict
+from multimind.results import recorded, results
 
 use_style()
 

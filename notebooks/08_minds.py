@@ -36,6 +36,8 @@ from itertools import permutations
 
 import numpy as np
 import pandas as pd
+from sklearn.metrics import roc_auc_score
+
 from multimind.corpora import FOLDS, part_folder, read_impressions, study_games
 from multimind.display import (
     bootstrap_interval,
@@ -52,13 +54,11 @@ from multimind.display import (
 from multimind.exercises import check
 from multimind.fitting import fine_tune, fit_pooled
 from multimind.forecast import Talk, fit_keywords, top_suspects
-from multimind.results import results
-from sklearn.metrics import roc_auc_score
-
 from multimind.game import ACCUSATIONS, Role
 from multimind.perceiver import Classifier, perceive
 from multimind.players.planning import one_thread
 from multimind.reasoner import Reasoner, load_model, preset, transformer_forecast
+from multimind.results import results
 
 use_style()
 MAFIASCOPE = [part_folder("mafiascope")]

@@ -37,6 +37,8 @@ positions = 1000
 # Imports
 import numpy as np
 import pandas as pd
+
+from multimind.arena import Table, compare, play_arm, promise, results
 from multimind.display import (
     change,
     effects_table,
@@ -49,8 +51,6 @@ from multimind.display import (
     use_style,
 )
 from multimind.exercises import check
-
-from multimind.arena import Table, compare, play_arm, promise, results
 from multimind.players import player
 
 use_style()

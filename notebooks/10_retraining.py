@@ -40,6 +40,8 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
+
+from multimind.arena import compare, play_arm, results, self_play
 from multimind.corpora import part_folder, read_meanings, study_games
 from multimind.display import (
     COLOURS,
@@ -58,8 +60,6 @@ from multimind.display import (
 )
 from multimind.exercises import check
 from multimind.fitting import annotated, fine_tune
-
-from multimind.arena import compare, play_arm, results, self_play
 from multimind.perceiver import perceive
 from multimind.players import player
 from multimind.players.emotions import TELLS, mask_emotions

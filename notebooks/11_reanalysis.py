@@ -23,6 +23,10 @@ alpha = 0.05
 # Imports
 import numpy as np
 import pandas as pd
+from scipy.stats import chi2_contingency, fisher_exact
+from statsmodels.stats.multitest import multipletests
+from statsmodels.stats.proportion import confint_proportions_2indep
+
 from multimind.display import (
     Interval,
     figure,
@@ -35,9 +39,6 @@ from multimind.display import (
     use_style,
 )
 from multimind.exercises import check
-from scipy.stats import chi2_contingency, fisher_exact
-from statsmodels.stats.multitest import multipletests
-from statsmodels.stats.proportion import confint_proportions_2indep
 
 use_style()
 

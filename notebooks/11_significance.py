@@ -35,6 +35,16 @@ from itertools import product
 import numpy as np
 import pandas as pd
 import statsmodels.formula.api as smf
+from statsmodels.stats.contingency_tables import mcnemar
+from statsmodels.stats.multitest import multipletests
+from statsmodels.stats.power import NormalIndPower
+from statsmodels.stats.proportion import (
+    proportion_confint,
+    proportion_effectsize,
+    proportions_ztest,
+)
+
+from multimind.arena import Table, compare, play_games, rate_interval, recorded, results
 from multimind.display import (
     Interval,
     PowerCalculator,
@@ -50,16 +60,6 @@ from multimind.display import (
     use_style,
 )
 from multimind.exercises import check
-from statsmodels.stats.contingency_tables import mcnemar
-from statsmodels.stats.multitest import multipletests
-from statsmodels.stats.power import NormalIndPower
-from statsmodels.stats.proportion import (
-    proportion_confint,
-    proportion_effectsize,
-    proportions_ztest,
-)
-
-from multimind.arena import Table, compare, play_games, rate_interval, recorded, results
 from multimind.players import BayesPlayer
 from multimind.players.population import FAMILIES
 

@@ -48,6 +48,9 @@ from itertools import count, pairwise
 import numpy as np
 import pandas as pd
 import seaborn as sns
+
+from multimind.actor import voice
+from multimind.arena import Table, compare, play_arm, play_games, play_until, self_play
 from multimind.corpora import part_folder, study_games
 from multimind.display import (
     change,
@@ -76,16 +79,13 @@ from multimind.fitting import (
     train_insider,
     train_tomnet,
 )
-from multimind.results import made, results
-
-from multimind.actor import voice
-from multimind.arena import Table, compare, play_arm, play_games, play_until, self_play
 from multimind.game import Role, decide, recorded_view
 from multimind.paths import product
 from multimind.perceiver import perceive
 from multimind.players import make_player, player
 from multimind.players.winning import WinPlayer
 from multimind.reasoner import Insider, Reasoner, ToMnet, preset, save_model, train
+from multimind.results import made, results
 
 use_style()
 

@@ -31,6 +31,8 @@ import json
 
 import numpy as np
 import pandas as pd
+
+from multimind.arena import Table, play_games
 from multimind.corpora import part_folder, study_games
 from multimind.display import (
     Replay,
@@ -46,15 +48,13 @@ from multimind.display import (
 )
 from multimind.exercises import check
 from multimind.fitting import fit_lifelike
-from multimind.predict import follow
-from multimind.results import results
-
-from multimind.arena import Table, play_games
 from multimind.game import ACCUSATIONS, Role
 from multimind.paths import product
 from multimind.perceiver import perceive
 from multimind.players import player
 from multimind.players.population import FAMILIES
+from multimind.predict import follow
+from multimind.results import results
 
 use_style()
 

@@ -32,6 +32,9 @@ import math
 
 import numpy as np
 import pandas as pd
+from statsmodels.stats.power import NormalIndPower
+from statsmodels.stats.proportion import proportion_effectsize
+
 from multimind.corpora import read_games
 from multimind.display import (
     COLOURS,
@@ -45,12 +48,9 @@ from multimind.display import (
     use_style,
 )
 from multimind.exercises import check
-from multimind.play import CONSENT, PERSON, Room, Setup, Sitting
-from statsmodels.stats.power import NormalIndPower
-from statsmodels.stats.proportion import proportion_effectsize
-
 from multimind.game import InputError, Phase
 from multimind.paths import out_folder
+from multimind.play import CONSENT, PERSON, Room, Setup, Sitting
 from multimind.players import make_player
 
 use_style()

@@ -72,14 +72,6 @@ from itertools import permutations, product
 
 import numpy as np
 import pandas as pd
-from multimind.corpora import part_folder, study_games
-from multimind.display import (
-    interval,
-    percent_interval,
-    prose,
-    show,
-)
-from multimind.exercises import check
 from sklearn.metrics import cohen_kappa_score, f1_score
 
 from multimind.arena import (
@@ -93,6 +85,14 @@ from multimind.arena import (
     seat_rows,
     standings,
 )
+from multimind.corpora import part_folder, study_games
+from multimind.display import (
+    interval,
+    percent_interval,
+    prose,
+    show,
+)
+from multimind.exercises import check
 from multimind.game import ACCUSATIONS, InputError, load_records, save_records, to_json
 from multimind.llm import Asker, Client, parse_options
 from multimind.paths import out_folder

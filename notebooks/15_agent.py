@@ -28,6 +28,9 @@ gru_epochs = 5
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Imports
 import torch
+from torch import nn
+
+from multimind.arena import Table, compare, contest, play_arm, self_play
 from multimind.display import (
     Replay,
     change,
@@ -37,13 +40,10 @@ from multimind.display import (
     show,
 )
 from multimind.exercises import check
-from multimind.predict import follow
-from torch import nn
-
-from multimind.arena import Table, compare, contest, play_arm, self_play
 from multimind.game import Act, Action, Report, Role, Statement
 from multimind.paths import HOME
 from multimind.players import player
+from multimind.predict import follow
 from multimind.reasoner import load_model, train, validation_loss
 
 # %% [markdown]

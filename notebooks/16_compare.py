@@ -33,6 +33,8 @@ workers = 1
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Imports
 import numpy as np
+
+from multimind.arena import compare, play_arm
 from multimind.display import (
     change,
     effects_table,
@@ -44,8 +46,6 @@ from multimind.display import (
     use_style,
 )
 from multimind.exercises import check
-
-from multimind.arena import compare, play_arm
 
 use_style()
 

@@ -24,6 +24,8 @@ game_number = 4  # the game in which the class looks for the Werewolves
 from itertools import permutations
 
 import numpy as np
+
+from multimind.arena import Table, recorded
 from multimind.display import (
     Interval,
     PowerCalculator,
@@ -35,11 +37,9 @@ from multimind.display import (
     plot_intervals,
     use_style,
 )
-from multimind.predict import follow
-
-from multimind.arena import Table, recorded
 from multimind.game import Statement
 from multimind.planner import Node, Tree, decision_after, plan
+from multimind.predict import follow
 from multimind.reasoner import belief_model
 
 use_style()

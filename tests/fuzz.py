@@ -23,7 +23,6 @@ import openpyxl
 with atheris.instrument_imports(include=["multimind"]):
     from multimind.corpora import Notes, read_games
     from multimind.corpora.files import read_text, visible_length
-
     from multimind.game import InputError
 
 TESTS = Path(__file__).parent

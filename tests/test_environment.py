@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from multimind.environment import TRUTH, PolicyPlayer, WerewolfEnv
 
 from multimind.arena import Table
+from multimind.environment import TRUTH, PolicyPlayer, WerewolfEnv
 from multimind.game import PASS, Act, Action, IllegalMove, Phase, Report, Role
 from multimind.players import player
 

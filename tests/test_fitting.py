@@ -4,6 +4,8 @@ import json
 
 import numpy as np
 import pytest
+
+from multimind.arena import Table, play_games
 from multimind.corpora import study_games
 from multimind.fitting import (
     Explorer,
@@ -13,8 +15,6 @@ from multimind.fitting import (
     insider_lessons,
     train_insider,
 )
-
-from multimind.arena import Table, play_games
 from multimind.paths import MODELS, digest
 from multimind.perceiver import perceive
 from multimind.reasoner import FEATURES, Insider, Reasoner, preset, validation_loss

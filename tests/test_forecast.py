@@ -6,16 +6,16 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+
 from multimind.corpora import read_meanings, study_games
 from multimind.corpora.targets import Meaning
 from multimind.fitting import annotated, fit_pooled
 from multimind.forecast import Pooled, Talk
 from multimind.forecast.pooled import tallies
 from multimind.forecast.tally import FEATURES
-from multimind.predict import load_forecaster, predict, predict_with_beliefs
-
 from multimind.game import GameRecord, InputError, Source, Statement
 from multimind.perceiver import Classifier, Reading, fit_classifier
+from multimind.predict import load_forecaster, predict, predict_with_beliefs
 
 NAMES = ("Ann", "Bo", "Cy", "Dee")
 LINES = ["{} is mafia.", "I trust {}.", "Vote for {}!", "You are lying.", "Hm.", "I'm the Seer."]

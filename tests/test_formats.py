@@ -6,18 +6,18 @@ import sqlite3
 
 import numpy as np
 import pytest
-from multimind.play import Sitting, Study
-from multimind.results import read_results
-from multimind.senses import Head
 
 from multimind.arena import Table, play_games
 from multimind.game import InputError, load_records, to_json
 from multimind.llm import Client, LLMError, Model, choice, fields
 from multimind.perceiver import Classifier
+from multimind.play import Sitting, Study
 from multimind.players import make_player
 from multimind.players.llm.tactics import load_policy, values
 from multimind.reasoner import Forecaster, Insider, load_model
 from multimind.reasoner.checkpoint import write_tensors
+from multimind.results import read_results
+from multimind.senses import Head
 
 
 @pytest.fixture

@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from multimind.corpora import read_games, study_games
-from multimind.predict import predict
 
+from multimind.corpora import read_games, study_games
 from multimind.game import GameRecord, Source, Statement
+from multimind.predict import predict
 
 LINES = ["I'm the Seer.", "{} is lying.", "I trust {}.", "Vote for {}!", "You are a wolf.", "Hm."]
 LINES += ["I robbed {}.", "He is the Robber."]

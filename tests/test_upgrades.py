@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
-from multimind.play import Setup, Sitting, Study
 
 from multimind.arena import Table, play_games
 from multimind.game import InputError, Phase, load_records
+from multimind.play import Setup, Sitting, Study
 from multimind.players import KINDS, Agent, BayesPlayer, full_name, make_player
 from multimind.players.kinds import defaults
 from multimind.reasoner import Config, Insider, Reasoner, ToMnet

@@ -30,6 +30,11 @@ jobs:
       - uses: actions/setup-node@v7
         with:
           node-version: 22
+      # The sandbox for students' code. Ubuntu restricts the user namespaces that it needs.
+      - if: runner.os == 'Linux'
+        run: |
+          sudo apt-get update && sudo apt-get install -y bubblewrap
+          sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: python -m multimind.needs
       - run: pip install -c constraints.txt -e ".[dev]"
       - run: pytest -n 2

@@ -5,10 +5,10 @@ from functools import cache
 from itertools import permutations
 
 import numpy as np
-from multimind.grading import expect, expect_close
 from otter.test_files import test_case
 
 from multimind.arena import Table, play_games
+from multimind.grading import expect, expect_close
 
 OK_FORMAT = False
 name = "assignment1"

@@ -3,11 +3,11 @@
 from functools import cache
 
 import torch
-from multimind.grading import expect, expect_close
 from otter.test_files import test_case
 from torch.nn import functional as F
 
 from multimind.arena import self_play
+from multimind.grading import expect, expect_close
 from multimind.reasoner import tokenize
 
 OK_FORMAT = False

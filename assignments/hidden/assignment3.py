@@ -5,11 +5,11 @@ from functools import cache
 from itertools import permutations, product
 
 import numpy as np
-from multimind.grading import expect, expect_close
 from otter.test_files import test_case
 
 from multimind.arena import Table
 from multimind.game import Statement, possible_acts
+from multimind.grading import expect, expect_close
 from multimind.reasoner import belief_model
 
 OK_FORMAT = False

@@ -5,11 +5,11 @@ from functools import cache
 from io import StringIO
 
 import numpy as np
-from multimind.grading import expect, expect_close
 from otter.test_files import test_case
 from scipy import stats
 
 from multimind.arena import play_arm
+from multimind.grading import expect, expect_close
 
 OK_FORMAT = False
 name = "assignment4"

@@ -5,9 +5,8 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 
-from multimind.stopping import Stopped, stoppable
-
 from multimind import __version__
+from multimind.stopping import Stopped, stoppable
 
 __all__ = ["main", "parser"]
 
@@ -114,8 +113,8 @@ def parser() -> argparse.ArgumentParser:
     add = command("contest", "rank a folder of your own players, one to a .py file")
     add("folder", metavar="DIR")
     add("--games", type=_at_least(2), default=500, metavar="N", help="for each entry")
-    rivals = "one kind for all four, or one for each other seat"
-    add("--opponents", type=_names, default=["bayes"], metavar="KIND,…", help=rivals)
+    opponents = "one kind for all four, or one for each other seat"
+    add("--opponents", type=_names, default=["bayes"], metavar="KIND,…", help=opponents)
     add("--seconds", type=float, default=2.0, help="the time limit for a move")
     add("--seed", type=whole, help="by default, a secret one")
     add("--rules", **rules)
@@ -176,6 +175,10 @@ def parser() -> argparse.ArgumentParser:
     add("--no-browser", action="store_true", help="only print the address")
     _add_models(add)
 
+    add = command("withdraw", "delete a participant's games from a study", table=False)
+    add("folder", metavar="DIR")
+    add("code", metavar="CODE", help="the participant's")
+
     add = command("plan", "say what the agent would say next", paths=1)
     add("--speaker", required=True, metavar="NAME")
     add("--after", type=whole, metavar="N", help="after N statements; by default, after all")
@@ -219,11 +222,10 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(arguments: argparse.Namespace) -> int:
-    from multimind.terminal import warn
-
     from multimind import commands
     from multimind.game import InputError
     from multimind.llm import LLMError
+    from multimind.terminal import warn
 
     try:
         status = getattr(commands, arguments.command)(arguments)

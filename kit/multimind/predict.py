@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+
 from multimind.forecast import Pooled, Talk
 from multimind.forecast.forecaster import Forecaster
-
 from multimind.formats import read_arrays
 from multimind.game import GameRecord, Source
 from multimind.perceiver import perceive

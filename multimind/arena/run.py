@@ -16,7 +16,7 @@ from multimind.arena.table import Table, table_size
 from multimind.arena.workers import in_order
 from multimind.game import GameRecord, InputError, load_records, to_json
 from multimind.llm import Client, LLMError
-from multimind.players import player
+from multimind.players import Kind, player
 
 UNHEARD = "says words with no acts and no report, which simulated listeners never hear"
 RECENT_GAMES, FEWEST_MOVES = 10, 20  # from which a model's share of fallbacks is judged
@@ -117,12 +117,16 @@ def self_play(
     tell: float = 0.0,
     deck: Sequence[str] | None = None,
     setting: str | None = None,
+    players: Sequence[Kind] = (),
 ) -> list[GameRecord]:
     """Training games between `bayes` players, labelled with what each of them believed.
 
     A share `noise` of the statements is random, and one seat talks mostly at random. A model
     that never met such statements would be exploited by the planner, which tries them all.
+    `players` seats those kinds instead, one to a seat.
     """
+    if players and (tell or noise != 0.1 or n_players not in (5, len(players))):
+        raise InputError("with `players`, leave out n_players, and give each its noise and tell")
     noisy, usual = (
         player("bayes", noise=share) for share in (max(noise, 0.8) if noise else 0, noise)
     )
@@ -130,7 +134,7 @@ def self_play(
         noisy, usual = player(noisy, tell=tell), player(usual, tell=tell)
     n = table_size(n_players, deck)
     table = Table(
-        [noisy, *[usual] * (n - 1)],
+        players or [noisy, *[usual] * (n - 1)],
         seed,
         deck=deck or None,
         suspicion=True,

@@ -1,11 +1,11 @@
 import numpy as np
 import pandas as pd
 import pytest
-from multimind.display import change, effects_table, verdict
 from scipy import stats
 
 from multimind.arena import Table, compare, compare_arms, play_arm, recorded
 from multimind.arena.seeds import seeded_difference
+from multimind.display import change, effects_table, verdict
 from multimind.game import InputError
 
 

@@ -3,11 +3,11 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from multimind.results import made, read_results, results
-from multimind.results.decision import Situation, decide
 
 from multimind import paths
 from multimind.game import InputError
+from multimind.results import made, read_results, results
+from multimind.results.decision import Situation, decide
 
 
 @pytest.fixture

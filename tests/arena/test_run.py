@@ -5,7 +5,6 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
-from multimind.display import percent_interval
 from statsmodels.stats.proportion import proportion_confint
 
 from multimind.arena import (
@@ -19,6 +18,7 @@ from multimind.arena import (
     standings,
     statement_rows,
 )
+from multimind.display import percent_interval
 from multimind.game import InputError, load_records
 from multimind.players.planning import one_thread
 from multimind.upgrades import upgrade_setup
@@ -156,3 +156,10 @@ def test_a_cluster_that_loses_a_worker_plays_the_same_games(tmp_path):
             process.kill()
             process.wait()
     assert found == play(Table(KINDS), 300) == list(load_records(tmp_path / "run/games.jsonl"))
+
+
+def test_self_play_seats_the_players_that_it_is_given():
+    (game,) = self_play(1, players=["bayes:listener=deaf", "cloned", "bayes"], progress=False)
+    assert game.kinds == ("bayes:listener=deaf", "cloned", "bayes") and len(game.suspicion) == 9
+    with pytest.raises(InputError, match="give each its noise"):
+        self_play(1, players=["bayes"] * 5, noise=0.3)

@@ -4,10 +4,10 @@ import json
 import shutil
 
 import pytest
-from multimind.play import Sitting, Study
 
 from multimind.arena import Table, play_games, play_teams
 from multimind.game import InputError, Report, Role, Team, load_records
+from multimind.play import Sitting, Study
 from multimind.players.planning import MultiMindPlayer
 
 

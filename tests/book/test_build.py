@@ -3,8 +3,8 @@
 import json
 
 import pytest
-from multimind.book import build
 
+from multimind.book import build
 from multimind.game import InputError
 
 pytestmark = pytest.mark.slow

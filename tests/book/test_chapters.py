@@ -7,9 +7,9 @@ from statistics import median
 
 import nbformat
 import pytest
+
 from multimind.book import build, chapters
 from multimind.book.chapters import Chapter, convert, settings_for, with_values
-
 from multimind.game import InputError
 from multimind.paths import HOME
 

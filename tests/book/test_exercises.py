@@ -3,10 +3,10 @@ import ast
 import numpy as np
 import pandas as pd
 import pytest
+
 from multimind.book import chapters
 from multimind.book.handout import assignments, without_solutions
 from multimind.exercises import CASES, check, hint
-
 from multimind.game import Role
 
 LESSONS = [chapter for chapter in chapters().values() if chapter.title[0].isdigit()]

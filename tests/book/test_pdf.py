@@ -3,8 +3,8 @@ import sys
 import tempfile
 
 import pytest
-from multimind.book import pdf
 
+from multimind.book import pdf
 from multimind.game import InputError
 
 # What it writes in the system's temporary folder is lost, as with Ubuntu's snap of Chromium.

@@ -15,12 +15,12 @@ from unittest import mock
 
 import nbformat
 import pytest
-from multimind.book import build, chapters
-from multimind.book.execute import provenance
-from multimind.book.pdf import write_pdfs
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
+from multimind.book import build, chapters
+from multimind.book.execute import provenance
+from multimind.book.pdf import write_pdfs
 from multimind.paths import HOME
 
 pytestmark = pytest.mark.slow

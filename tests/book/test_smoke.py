@@ -9,11 +9,11 @@ from pathlib import Path
 
 import nbformat
 import pytest
+
 from multimind.book import chapters, run_grid
 from multimind.book.execute import provenance
-from multimind.results import read_results
-
 from multimind.paths import HOME, digest
+from multimind.results import read_results
 
 pytestmark = pytest.mark.slow
 

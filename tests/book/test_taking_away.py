@@ -5,11 +5,11 @@ import zipfile
 import nbformat
 import pandas as pd
 import pytest
+
 from multimind.book import init
 from multimind.book.handout import WHEEL, standing_alone
 from multimind.book.tables import as_latex, as_numbers
 from multimind.display import Interval, prose, show
-
 from multimind.game import InputError
 
 ROWS = [["arm", "wins, %"], ["a_b & c", "−1.5 (−2.0 to 1,000.5)"], ["\\input{x}", ""]]

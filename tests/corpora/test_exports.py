@@ -6,12 +6,12 @@ import zipfile
 from collections import Counter
 
 import pytest
+
 from multimind.corpora import Notes, read_games
 from multimind.corpora.files import SPEAKERS, STATEMENTS, visible_length
 from multimind.corpora.transcripts import layouts
 from multimind.corpora.transcripts.chats import best_layout
 from multimind.corpora.transcripts.turns import NOTICE, PRIVATE, QUOTATION, REACTION
-
 from multimind.game import InputError
 
 NAMES = [

@@ -7,6 +7,7 @@ from types import SimpleNamespace
 from urllib.parse import unquote
 
 import pytest
+
 from multimind.corpora import corpus_folder
 
 BODY = json.dumps({"padding": "x" * 2000}).encode()

@@ -9,6 +9,7 @@ import random
 import docx
 import openpyxl
 import pytest
+
 from multimind.corpora import Notes, read_games
 from multimind.corpora.files import visible_length
 

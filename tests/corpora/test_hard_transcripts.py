@@ -4,8 +4,8 @@ import json
 import zipfile
 
 import pytest
-from multimind.corpora import Notes, read_games
 
+from multimind.corpora import Notes, read_games
 from multimind.game import InputError
 
 SIX = [

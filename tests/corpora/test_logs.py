@@ -1,8 +1,8 @@
 import json
 
 import pytest
-from multimind.corpora import FOLDS, Notes, named_werewolves, read_games, study_games
 
+from multimind.corpora import FOLDS, Notes, named_werewolves, read_games, study_games
 from multimind.game import ABSTAIN, Thought
 
 

@@ -3,9 +3,9 @@
 import json
 
 import pytest
+
 from multimind.corpora import Notes, read_games, read_impressions, study_games
 from multimind.forecast import scored_votes, top_suspects
-
 from multimind.game import InputError, Role, from_json, to_json
 
 NAMES = ["Ann", "Bo", "Cy", "Dee", "Eli"]

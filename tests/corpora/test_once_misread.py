@@ -7,9 +7,9 @@ import zipfile
 import docx
 import openpyxl
 import pytest
+
 from multimind.corpora import Notes, read_games
 from multimind.corpora.files import visible_length
-
 from multimind.game import InputError
 from multimind.paths import HOME
 

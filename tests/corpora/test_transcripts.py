@@ -3,8 +3,8 @@ import io
 
 import openpyxl
 import pytest
-from multimind.corpora import Notes, files, read_games
 
+from multimind.corpora import Notes, files, read_games
 from multimind.game import InputError
 
 

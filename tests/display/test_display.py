@@ -1,6 +1,8 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
+
 from multimind.display import (
     Interval,
     Replay,
@@ -13,8 +15,6 @@ from multimind.display import (
     show,
     text,
 )
-from scipy import stats
-
 from multimind.game import InputError
 
 

@@ -3,9 +3,9 @@ import sys
 
 import nbformat
 import pytest
+
 from multimind.book.chapters import Chapter, tagged
 from multimind.book.handout import without_solutions
-
 from multimind.paths import HOME
 
 

@@ -4,6 +4,7 @@ import tomllib
 from pathlib import Path
 
 import pytest
+
 from multimind.grading import check, seed_of, shell
 from multimind.grading.checks import failure, read_tests
 from multimind.grading.course import Assignment
@@ -11,7 +12,6 @@ from multimind.grading.marking import Session
 from multimind.grading.notebooks import code_of, stops_of
 from multimind.grading.runner import Confinement
 from multimind.grading.sandbox import sandbox_command
-
 from multimind.paths import HOME
 
 NAMES = [f"assignment{number}" for number in (1, 2, 3, 4)]

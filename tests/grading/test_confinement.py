@@ -12,10 +12,10 @@ from contextlib import suppress
 import numpy as np
 import psutil
 import pytest
+
 from multimind.grading.checks import Raised
 from multimind.grading.runner import Confinement, Lost, Remote, Runner
 from multimind.grading.sandbox import sandbox_command
-
 from multimind.paths import COPY_MARK, HOME, SOURCES
 
 FORGERIES = """

@@ -6,9 +6,9 @@ import subprocess
 import sys
 
 import pytest
-from multimind.grading import tables
 
 from multimind.arena import contest
+from multimind.grading import tables
 
 START = "import os, time\nfrom multimind.game import *\nfrom multimind.players import BayesPlayer\n"
 OPTIONS = ("--json", "--seed", 2**70, "--risk-my-files")  # which matters only with no sandbox

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import psutil
 import pytest
-from multimind.grading import course, grade
 
 from multimind.errors import InputError
+from multimind.grading import course, grade
 
 BOOK = Path("runs/grades/assignment1")
 ROSTER = """Student,ID,SIS User ID,SIS Login ID,Section,Assignment 1 (901),Assignment 10 (902)

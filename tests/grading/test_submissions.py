@@ -9,6 +9,8 @@ import zipfile
 from pathlib import Path
 
 import pytest
+
+from multimind.errors import InputError
 from multimind.grading import downloads
 from multimind.grading.copies import flag_copies
 from multimind.grading.course import Assignment
@@ -16,8 +18,6 @@ from multimind.grading.notebooks import Cell, declared_id, stops_of
 from multimind.grading.roster import Roster
 from multimind.grading.submissions import read_submissions
 from multimind.grading.written import written_answers
-
-from multimind.errors import InputError
 
 MOODLE = "Ann Lee_71_assignsubmission_file"
 BLACKBOARD = "Assignment 1_alee_attempt_2026-02-0"

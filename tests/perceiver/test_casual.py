@@ -1,8 +1,8 @@
 """Night reports as people type them, and the words of Mafia."""
 
 import pytest
-from multimind.display import describe
 
+from multimind.display import describe
 from multimind.game import Report, Role
 from multimind.perceiver import perceive_lines
 

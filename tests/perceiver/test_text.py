@@ -3,8 +3,8 @@ import json
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from multimind.display import describe
 
+from multimind.display import describe
 from multimind.game import Report, Role
 from multimind.paths import HOME
 from multimind.perceiver import perceive_lines

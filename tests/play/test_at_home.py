@@ -12,11 +12,11 @@ from contextlib import contextmanager
 import nbformat
 import numpy as np
 import pytest
-from multimind.corpora import read_games
-from multimind.senses import load_sound
 from playwright.sync_api import expect
 
+from multimind.corpora import read_games
 from multimind.paths import HOME
+from multimind.senses import load_sound
 
 pytestmark = pytest.mark.slow
 CLIP = HOME / "data/clip.flac"

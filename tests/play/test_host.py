@@ -9,13 +9,14 @@ from threading import Thread
 
 import pytest
 import requests
+
+from multimind.cli import main
 from multimind.corpora import read_games
+from multimind.game import Act, Action, InputError, Role, save_records
+from multimind.llm import Client
 from multimind.play import Room, Setup, Sitting, Study, withdraw
 from multimind.play.host import MOST_OPEN, Host
 from multimind.play.server import RoomServer
-
-from multimind.game import Act, Action, InputError, Role, save_records
-from multimind.llm import Client
 
 
 def ask(host, **request):
@@ -282,3 +283,11 @@ def test_the_people_chapter_analyses_a_studys_folder(run, tmp_path):
     assert status == 0, err
     page = (tmp_path / "out/html/people.html").read_text("utf-8")
     assert "for 4 games by 3 people" in page and "are too few to tell" in page
+
+
+def test_the_command_withdraws_a_participant_once(study, capsys):
+    until(study, dealt(study, code="p7", agrees=True), "over")
+    assert main(["withdraw", str(study.folder), "p7"]) == 0
+    assert {file.name for file in study.folder.iterdir()} == {"study.json", "consent.md"}
+    assert main(["withdraw", str(study.folder), "p7"]) == 1
+    assert "no game with the code P7" in capsys.readouterr().err

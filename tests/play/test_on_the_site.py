@@ -7,14 +7,14 @@ from threading import Thread
 
 import numpy as np
 import pytest
+from playwright.sync_api import expect
+
 from multimind.book import build
 from multimind.book.runtime import write_game
 from multimind.book.serving import site_server
+from multimind.game import Phase, from_json
 from multimind.play import Setup, Sitting
 from multimind.play.words import KINDS
-from playwright.sync_api import expect
-
-from multimind.game import Phase, from_json
 
 pytestmark = pytest.mark.slow
 TYPED = '<img src=x onerror="console.error(1)"> <b>Well</b>.'

@@ -1,10 +1,10 @@
 from dataclasses import replace
 
 import pytest
-from multimind.corpora import read_games
-from multimind.play import Setup, Sitting, StaleGame, Study, unfinished
 
+from multimind.corpora import read_games
 from multimind.game import IllegalMove, InputError, Phase, Role
+from multimind.play import Setup, Sitting, StaleGame, Study, unfinished
 
 SETUP = Setup(["bayes", "cloned", "multimind:budget=10", "random"], "Zoé", seed=5)
 

@@ -5,10 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from multimind.play import Setup, Sitting, guide
-from multimind.play.phrases import composed, meaning, menu
-from multimind.play.reasons import conflict, reasons
-from multimind.play.reveal import night_steps, why
 
 from multimind.arena import Table
 from multimind.game import (
@@ -22,6 +18,10 @@ from multimind.game import (
     Statement,
     recorded_view,
 )
+from multimind.play import Setup, Sitting, guide
+from multimind.play.phrases import composed, meaning, menu
+from multimind.play.reasons import conflict, reasons
+from multimind.play.reveal import night_steps, why
 from multimind.players import all_worlds
 from multimind.players.stories import every_story
 

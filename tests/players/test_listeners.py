@@ -8,7 +8,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
-from multimind.fitting import fit_talk_model
 
 from multimind.arena import (
     Table,
@@ -19,6 +18,7 @@ from multimind.arena import (
     training_examples,
     true_suspicion,
 )
+from multimind.fitting import fit_talk_model
 from multimind.game import (
     PAPER_DECK,
     Act,

@@ -8,9 +8,9 @@ from itertools import count
 
 import numpy as np
 import pytest
-from multimind.corpora import read_games
 
 from multimind.arena import Table, estimate, play_games
+from multimind.corpora import read_games
 from multimind.game import Act, Action, from_json, load_records, recorded_view, to_json
 from multimind.llm import Asker, Client
 from multimind.players.llm import stages, tactics

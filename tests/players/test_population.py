@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from multimind.fitting import fit_lifelike
 
 from multimind.arena import Table, play_games
+from multimind.fitting import fit_lifelike
 from multimind.game import (
     PAPER_DECK,
     Act,

@@ -4,10 +4,10 @@ from itertools import product
 import numpy as np
 import pytest
 import torch
-from multimind.fitting import POPULATION, Prober, gather, hybrid_lineups, lineups, train_tomnet
-from multimind.fitting.population import Lineup, lineup_examples
 
 from multimind.arena import Table, play_until
+from multimind.fitting import POPULATION, Prober, gather, hybrid_lineups, lineups, train_tomnet
+from multimind.fitting.population import Lineup, lineup_examples
 from multimind.game import Act, Action, InputError, Report, Role, Rules, Statement, decide
 from multimind.planner import Standpoint, win_chances
 from multimind.players import make_player, player

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
-from multimind.senses import Feeling, Head, map_labels
 
 from multimind.game import InputError
+from multimind.senses import Feeling, Head, map_labels
 
 
 def test_other_models_labels_become_ours_and_their_chances_add_up():

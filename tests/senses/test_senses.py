@@ -6,13 +6,13 @@ import wave
 
 import numpy as np
 import pytest
-from multimind.corpora import data_folder
-from multimind.senses import Senses, load_sound
-from multimind.senses.hub import pretrained
 from PIL import Image
 
+from multimind.corpora import data_folder
 from multimind.game import InputError
 from multimind.paths import HOME
+from multimind.senses import Senses, load_sound
+from multimind.senses.hub import pretrained
 
 pytestmark = pytest.mark.slow
 CLIP, NAMES = HOME / "data/clip.flac", ["Ann", "Robert", "Clara"]

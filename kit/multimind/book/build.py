@@ -16,13 +16,13 @@ from typing import Any
 import nbformat
 import yaml
 from filelock import FileLock, Timeout
+
 from multimind.book.chapters import Chapter, chapters, read_yaml, settings_for, toc_files
 from multimind.book.downloads import write_downloads
 from multimind.book.execute import Client, provenance, run_chapter
 from multimind.book.site import write_site
-from multimind.needs import node_fault
-
 from multimind.errors import InputError, one_of
+from multimind.needs import node_fault
 from multimind.paths import HOME, digest, out_folder
 
 AT_ONCE = min(os.cpu_count() or 1, 2)  # chapters. Each takes up to a gigabyte

@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 import nbformat
+
 from multimind.book.handout import (
     standing_alone,
     student_notebooks,

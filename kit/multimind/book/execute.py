@@ -12,13 +12,13 @@ from typing import Any
 import nbformat
 import papermill
 from jupyter_client.kernelspec import KernelSpecManager
-from multimind.book.chapters import Chapter, tagged, with_values
 from nbclient.exceptions import DeadKernelError
 from nbformat import NotebookNode
 from papermill.clientwrap import PapermillNotebookClient
 from papermill.engines import Engine, papermill_engines
 from tqdm import tqdm
 
+from multimind.book.chapters import Chapter, tagged, with_values
 from multimind.game import InputError
 
 WIDGET = "application/vnd.jupyter.widget-view+json"

@@ -10,9 +10,9 @@ from typing import Any
 
 import nbformat
 import pandas as pd
+
 from multimind.book.chapters import Chapter, chapters, settings_for
 from multimind.book.execute import run_chapter
-
 from multimind.game import InputError
 from multimind.paths import HOME
 

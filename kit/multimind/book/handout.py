@@ -8,10 +8,10 @@ from importlib.metadata import distribution
 from pathlib import Path
 
 import nbformat
-from multimind.book.chapters import Chapter, chapters
 from nbformat import NotebookNode
 
 from multimind import __version__
+from multimind.book.chapters import Chapter, chapters
 from multimind.paths import HOME, SOURCES
 
 WHEEL = f"multimind_book-{__version__}-py3-none-any.whl"

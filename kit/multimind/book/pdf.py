@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader
-from multimind.book.site import THEME
 from pypdf import PdfReader
 
+from multimind.book.site import THEME
 from multimind.errors import InputError
 
 BROWSERS = ["chromium", "chromium-browser", "google-chrome", "chrome", "microsoft-edge"]

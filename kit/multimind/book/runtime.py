@@ -11,11 +11,10 @@ import tempfile
 import zipfile
 from pathlib import Path
 
-from multimind.play import front
-
 from multimind.errors import InputError
 from multimind.formats import replacing
 from multimind.paths import MODELS, SOURCES, digest
+from multimind.play import front
 
 PYODIDE = "pyodide-314.0.8.tgz"
 NUMPY = "numpy-2.6.0rc1-cp314-cp314-pyemscripten_2026_0_wasm32.whl"

@@ -11,11 +11,11 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
+from pygments.formatters import HtmlFormatter
+
 from multimind.book.render import Page
 from multimind.book.runtime import write_game
 from multimind.book.tables import with_tables, write_table_archive
-from pygments.formatters import HtmlFormatter
-
 from multimind.game import InputError
 
 THEME = Path(__file__).parent / "theme"

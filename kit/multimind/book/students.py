@@ -4,10 +4,10 @@ import shutil
 from pathlib import Path
 
 import nbformat
-from multimind.book.chapters import chapters
-from multimind.book.handout import assignments, write_handout
 
 from multimind import __version__
+from multimind.book.chapters import chapters
+from multimind.book.handout import assignments, write_handout
 from multimind.game import InputError
 from multimind.paths import COPY_MARK, HOME
 

@@ -13,6 +13,7 @@ from multimind.commands.running import (
     play,
     runtime,
     serve,
+    withdraw,
 )
 
 __all__ = [
@@ -30,4 +31,5 @@ __all__ = [
     "replay",
     "runtime",
     "serve",
+    "withdraw",
 ]

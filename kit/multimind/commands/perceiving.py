@@ -7,10 +7,9 @@ from typing import Any
 
 from multimind.commands.reading import each_game, statement_row
 from multimind.corpora.reader import READABLE
+from multimind.game import MAX_CHARACTERS, MAX_PLAYERS, GameRecord, InputError, Role
 from multimind.senses import MEDIA_SUFFIXES, Percept, Senses
 from multimind.terminal import say, say_json, warn
-
-from multimind.game import MAX_CHARACTERS, MAX_PLAYERS, GameRecord, InputError, Role
 
 UNKNOWN = "Unnamedspeaker"
 # With no list of players, a name is a capitalised word that stands where a name would.

@@ -4,9 +4,8 @@ from argparse import Namespace
 from dataclasses import replace
 
 import numpy as np
-from multimind.commands.reading import each_game, statement_row
-from multimind.terminal import say, say_json, say_table
 
+from multimind.commands.reading import each_game, statement_row
 from multimind.game import (
     GameRecord,
     InputError,
@@ -19,6 +18,7 @@ from multimind.game import (
     member,
     recorded_view,
 )
+from multimind.terminal import say, say_json, say_table
 
 OPTIONS = "checkpoint actor search budget depth objective emotions device".split()
 

@@ -6,9 +6,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from multimind.corpora import Notes, read_games
-from multimind.terminal import say, say_json, say_table, warn
 
+from multimind.corpora import Notes, read_games
 from multimind.formats import replacing
 from multimind.game import (
     GameRecord,
@@ -16,6 +15,7 @@ from multimind.game import (
     Outcome,
     Statement,
 )
+from multimind.terminal import say, say_json, say_table, warn
 
 MOST_REPLAYS = 500  # on one page
 HINTS = ("players", "silent", "speaker_column", "text_column")

@@ -12,12 +12,11 @@ from pathlib import Path
 from typing import Any
 
 from multimind.corpora import CORPORA, corpus_folder, fetch
-from multimind.loopback import Loopback
-from multimind.terminal import say, say_rows, warn
-
 from multimind.game import InputError
 from multimind.llm import Client, parse_options
+from multimind.loopback import Loopback
 from multimind.paths import out_folder
+from multimind.terminal import say, say_rows, warn
 
 
 def book(args: Namespace) -> int:
@@ -147,13 +146,12 @@ def data(args: Namespace) -> int:
 
 
 def play(args: Namespace) -> int:
+    from multimind.arena import Table
     from multimind.play import Setup, Study
     from multimind.play.host import Host
     from multimind.play.server import RoomServer
     from multimind.play.uploads import Uploads
     from multimind.senses import Senses
-
-    from multimind.arena import Table
 
     given = {"opponents": args.players, "emotions": args.emotions and args.emotions == "on"}
     given |= {name: getattr(args, name) for name in ("rules", "rounds", "deck")}
@@ -179,3 +177,11 @@ def play(args: Namespace) -> int:
     with RoomServer(host, args.port) as server:
         about = "Play at this address. Ctrl-C stops it, and your game is kept."
         return _serve(server, about, browser=not args.no_browser)
+
+
+def withdraw(args: Namespace) -> int:
+    from multimind.play import withdraw
+
+    for file in withdraw(args.folder, args.code):
+        warn(f"deleted {file}")
+    return 0

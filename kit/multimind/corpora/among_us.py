@@ -9,7 +9,6 @@ from typing import Any
 
 from multimind.corpora.files import Notes, expect, parse_json, read_text
 from multimind.corpora.vocabulary import BYSTANDERS, key, role_of
-
 from multimind.game import GameRecord, InputError, Role, Source, Statement
 
 FEWEST_LINES = 3  # that make a speaker a player, in a game that lists none

@@ -5,7 +5,6 @@ from typing import Any
 
 from multimind.corpora.files import Notes, expect
 from multimind.corpora.vocabulary import BYSTANDERS, ROLES, emotion_of, key, role_of
-
 from multimind.game import (
     ABSTAIN,
     PASS,

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from multimind.corpora.files import Notes
 from multimind.corpora.vocabulary import key
-
 from multimind.game import GameRecord, InputError, Role, Source, Statement
 from multimind.game.roles import MAX_PLAYERS, MIN_PLAYERS
 

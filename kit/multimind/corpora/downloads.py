@@ -9,9 +9,8 @@ from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from multimind.terminal import warn
-
 from multimind.formats import replacing
+from multimind.terminal import warn
 
 GITHUB, HUB = "https://raw.githubusercontent.com", "https://huggingface.co"
 RETRIES = 5  # of a busy host or a damaged file, after waits of 1, 2, 3... seconds

@@ -6,12 +6,12 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from multimind.corpora.downloads import GITHUB, HUB, File, download, github_files, hub_files
-from multimind.terminal import warn
 from platformdirs import user_cache_path
 from tqdm.auto import tqdm
 
+from multimind.corpora.downloads import GITHUB, HUB, File, download, github_files, hub_files
 from multimind.errors import InputError, one_of
+from multimind.terminal import warn
 
 
 class Corpus(NamedTuple):

@@ -9,7 +9,6 @@ from multimind.corpora.among_us import letters
 from multimind.corpora.fetch import corpus_folder
 from multimind.corpora.files import Notes
 from multimind.corpora.reader import read_games
-
 from multimind.errors import one_of
 from multimind.game import GameRecord, InputError
 from multimind.paths import HOME

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from multimind.corpora.days import MOST_DAYS, Day, Member, Turn, day_records
 from multimind.corpora.files import Notes, expect, parse_json, read_text
 from multimind.corpora.vocabulary import key
-
 from multimind.game import GameRecord, InputError, Role, Source
 
 CHAT, ANNOUNCEMENTS, CONFIG = "public_daytime_chat.txt", "public_manager_chat.txt", "config.json"

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 from multimind.corpora.days import CARDS, Day, Member, Turn, day_records
 from multimind.corpora.files import Notes, expect, parse_json, read_text
 from multimind.corpora.vocabulary import key
-
 from multimind.game import GameRecord, InputError, Source
 
 LOG, PROBES = "game.jsonl", "introspection.jsonl"

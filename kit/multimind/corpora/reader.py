@@ -19,7 +19,6 @@ from multimind.corpora.transcripts.json_chats import json_chat, slack_days
 from multimind.corpora.transcripts.roster import transcript_games
 from multimind.corpora.transcripts.text import text_transcript
 from multimind.corpora.transcripts.turns import Hints
-
 from multimind.game import GameRecord, InputError, from_dict, from_json
 
 SUFFIXES = tuple(".json .jsonl .txt .md .csv .tsv .xlsx .docx .vtt .srt .sbv .rtf".split())

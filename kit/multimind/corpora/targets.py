@@ -8,7 +8,6 @@ from multimind.corpora.among_us import letters
 from multimind.corpora.fetch import corpus_folder
 from multimind.corpora.files import Notes, parse_json, read_text
 from multimind.corpora.vocabulary import key
-
 from multimind.game import GameRecord, InputError
 
 

@@ -3,7 +3,6 @@
 import unicodedata
 
 from multimind.corpora.files import Notes
-
 from multimind.game import Emotion, Role
 
 ROLES = {role.value: role for role in Role}

@@ -14,7 +14,6 @@ from multimind.display.numbers import (
 from multimind.display.plots import COLOURS, belief_map, draw_tree, keep_figure, use_style
 from multimind.display.replay import Replay, replay_page
 from multimind.display.text import overturned, prose, save_latex, show
-
 from multimind.game.statement import describe
 
 __all__ = [

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 import pandas as pd
+
 from multimind.display.figures import panels
 from multimind.display.numbers import Interval
 from multimind.display.plots import COLOURS

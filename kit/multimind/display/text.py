@@ -8,8 +8,8 @@ from textwrap import dedent
 
 import pandas as pd
 from IPython.display import HTML, Markdown, display
-from multimind.display.latex import as_latex
 
+from multimind.display.latex import as_latex
 from multimind.formats import replacing
 
 _NUMBER = re.compile(r"[−+-]?\d[\d,]*(\.\d+)?(e-?\d+)?(?=%?$|%? \()")

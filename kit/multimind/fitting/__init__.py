@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from multimind.arena import training_examples
 from multimind.fitting.cloned import fit_habits
 from multimind.fitting.forecasters import annotated, fine_tune, fit_tally
 from multimind.fitting.insider import Explorer, train_insider
@@ -11,8 +12,6 @@ from multimind.fitting.population import POPULATION, Prober, gather, hybrid_line
 from multimind.fitting.seat_examples import insider_lessons
 from multimind.fitting.talk_model import fit_talk_model
 from multimind.fitting.tomnet import train_tomnet
-
-from multimind.arena import training_examples
 
 counterfactual_examples = partial(training_examples, counterfactual=True)
 

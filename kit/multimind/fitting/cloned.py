@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
-from multimind.forecast.logit import Dataset, vote_as_choice
 from sklearn.linear_model import LogisticRegression
 
+from multimind.forecast.logit import Dataset, vote_as_choice
 from multimind.game import Action, GameRecord, Role, Statement, View, recorded_view
 from multimind.players import signs
 from multimind.players.cloned import FORMAT, STANCES

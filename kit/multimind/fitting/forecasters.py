@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+
 from multimind.corpora.targets import Meaning
 from multimind.forecast.counts import pair_features
 from multimind.forecast.forecaster import first_part
 from multimind.forecast.logit import fit_logit, logit_forecast
-
 from multimind.game import GameRecord
 from multimind.reasoner import Reasoner, train
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 import numpy as np
 import torch
-from multimind.fitting.seat_examples import SeatExamples
 from torch import Tensor
 
+from multimind.fitting.seat_examples import SeatExamples
 from multimind.game import (
     Act,
     Action,

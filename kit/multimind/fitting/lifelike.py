@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from multimind.forecast.logit import fit_logit
 
+from multimind.forecast.logit import fit_logit
 from multimind.game import GameRecord, recorded_view
 from multimind.players.mind import Mind
 from multimind.players.population.lifelike import EVIDENCE, FORMAT, evidence

@@ -8,12 +8,12 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from scipy.optimize import minimize
+
 from multimind.forecast import FEATURE_SETS, Pooled, Talk, scored_votes, top_suspects
 from multimind.forecast.logit import Dataset, vote_as_choice
 from multimind.forecast.pooled import SUSPECTS, tallies
 from multimind.forecast.tally import FEATURES
-from scipy.optimize import minimize
-
 from multimind.game import GameRecord, InputError
 from multimind.perceiver import Classifier
 from multimind.perceiver.scorer import Terms, fit_scorer

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from multimind.fitting.seat_examples import SeatExamples, joined, seat_examples
 from threadpoolctl import threadpool_limits
 from tqdm.auto import tqdm
 
 from multimind.arena.processes import process_pool
 from multimind.arena.table import Table
+from multimind.fitting.seat_examples import SeatExamples, joined, seat_examples
 from multimind.formats import replacing
 from multimind.game import Act, Action, InputError, Report, Statement, View
 from multimind.players import Kind, Mind, make_player, player

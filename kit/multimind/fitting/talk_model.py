@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
-from multimind.corpora import read_games
 
+from multimind.corpora import read_games
 from multimind.game import ACCUSATIONS, Act, GameRecord, InputError, Report, Role, possible_acts
 from multimind.perceiver import perceive
 from multimind.players import Rate, TalkModel

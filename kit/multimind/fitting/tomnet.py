@@ -7,12 +7,12 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from multimind.fitting.population import read_examples
-from multimind.fitting.seat_examples import SeatExamples, joined
 from torch import Tensor
 from torch.nn import functional as F
 from tqdm.auto import tqdm
 
+from multimind.fitting.population import read_examples
+from multimind.fitting.seat_examples import SeatExamples, joined
 from multimind.reasoner.insider import vote_scores
 from multimind.reasoner.resuming import load_state, save_state
 from multimind.reasoner.tomnet import ToMnet

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+
 from multimind.forecast.counts import FEATURES, pair_features
 from multimind.forecast.logit import logit_forecast
-
 from multimind.formats import read_arrays
 from multimind.game import Act, GameRecord, InputError, Statement, vote_forecast
 from multimind.reasoner.beliefs import belief_model, reads_night

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
+
 from multimind.forecast.labels import Choices
 from multimind.forecast.logit import fit_logit, logit_forecast
-
 from multimind.game import Statement
 
 ACCUSES = re.compile(r"wolf|wolves|mafia|lying|liar|suspici|suspect|\bsus\b|vot(e|ing)|kill")

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+
 from multimind.forecast.events import Talk
 from multimind.forecast.logit import logit_forecast
 from multimind.forecast.tally import FEATURES, Tally
-
 from multimind.formats import read_arrays, write_arrays
 from multimind.game import InputError
 from multimind.perceiver import Classifier

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 import numpy as np
+
 from multimind.forecast.events import ACTS, EVENTS, MENTIONS, OF_ONESELF, Turn
 
 SPANS = {"lately": 100, "overall": 400}  # the words of talk over which an event fades by 1/e

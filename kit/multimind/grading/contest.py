@@ -9,18 +9,18 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from multimind.grading.entries import Entry, Fault, entries_in
-from multimind.grading.resuming import FORMAT, finish, key_of
-from multimind.grading.runner import Confinement
-from multimind.grading.sandbox import sandbox_command
-from multimind.grading.tables import Row, Series, generator
-from multimind.sheets import write_sheet
 from tqdm.auto import tqdm
 
 from multimind.arena import Table, compare, rate_interval
 from multimind.errors import InputError
 from multimind.formats import read_json, write_json
+from multimind.grading.entries import Entry, Fault, entries_in
+from multimind.grading.resuming import FORMAT, finish, key_of
+from multimind.grading.runner import Confinement
+from multimind.grading.sandbox import sandbox_command
+from multimind.grading.tables import Row, Series, generator
 from multimind.players import Kind, kind_name
+from multimind.sheets import write_sheet
 
 REFERENCE = "bayes"
 SEATS = 5

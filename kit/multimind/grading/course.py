@@ -6,8 +6,10 @@ from functools import partial
 from pathlib import Path
 
 import pandas as pd
+
 from multimind.book.chapters import Chapter
 from multimind.book.handout import without_solutions
+from multimind.errors import InputError, one_of
 from multimind.grading.checks import read_tests, seed_of
 from multimind.grading.copies import flag_copies
 from multimind.grading.gradebook import Gradebook
@@ -20,8 +22,6 @@ from multimind.grading.runner import Confinement
 from multimind.grading.sandbox import sandbox_command
 from multimind.grading.submissions import read_submissions
 from multimind.grading.written import questions_in, written_answers
-
-from multimind.errors import InputError, one_of
 from multimind.paths import HOME
 
 RESULTS = ".results"

@@ -11,13 +11,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from multimind.grading.checks import Raised
-from multimind.grading.runner import Confinement, Lost, Runner
 
 from multimind.errors import InputError
 from multimind.game import IllegalMove, NightMove, Statement, View
 from multimind.game.statement import check_statement
 from multimind.game.storage import plain, statement_from
+from multimind.grading.checks import Raised
+from multimind.grading.runner import Confinement, Lost, Runner
 from multimind.players import make_player
 
 MOST_OVERRUNS = 3  # after which an entry forfeits the rest of its games

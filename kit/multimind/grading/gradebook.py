@@ -8,6 +8,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+from multimind.errors import InputError
 from multimind.grading.checks import Tasks
 from multimind.grading.marking import Result, points
 from multimind.grading.roster import id_key
@@ -15,8 +16,6 @@ from multimind.grading.spreadsheets import column_key, read_sheet
 from multimind.grading.submissions import Submission
 from multimind.grading.written import Question
 from multimind.sheets import LONGEST_CELL, write_sheet
-
-from multimind.errors import InputError
 
 NAME = "gradebook.csv"
 GONE = "This is no longer among the submissions. The row is kept for what you typed in it."

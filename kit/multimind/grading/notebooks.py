@@ -7,10 +7,10 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import jupytext
-from multimind.grading.checks import NO_ID
-from multimind.grading.downloads import File
 
 from multimind.errors import InputError
+from multimind.grading.checks import NO_ID
+from multimind.grading.downloads import File
 
 MOST_CHARACTERS = 1_000_000  # of code and text. Outputs and pictures do not count
 MOST_CELLS = 2_000

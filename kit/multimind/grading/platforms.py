@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 import yaml
-from multimind.grading.downloads import File
 
 from multimind.errors import InputError
+from multimind.grading.downloads import File
 
 MOODLE = re.compile(r"(?P<name>.*?)_(?P<account>\d+)_assignsubmission_")
 BLACKBOARD = re.compile(

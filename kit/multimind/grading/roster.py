@@ -6,10 +6,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from multimind.errors import InputError
 from multimind.grading.platforms import Sender
 from multimind.grading.spreadsheets import column_key, read_sheet
-
-from multimind.errors import InputError
 
 # Any of these will do as the ID in a notebook. The first that a student has names their row.
 ID_COLUMNS = """studentid sisuserid idnumber sid studentnumber id sisloginid username login netid

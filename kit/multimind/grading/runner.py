@@ -18,12 +18,12 @@ from typing import Any
 
 import numpy as np
 import psutil
+
+from multimind.errors import InputError
 from multimind.grading.checks import GRADING, Raised
 from multimind.grading.sandbox import FOLDER, PYTHON, libraries
 from multimind.grading.wire import decode
 from multimind.grading.worker import MOST_MEMORY
-
-from multimind.errors import InputError
 from multimind.paths import HOME, SOURCES
 
 START_SECONDS = 120

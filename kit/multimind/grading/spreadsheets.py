@@ -10,7 +10,6 @@ from pathlib import Path
 
 from multimind.corpora.files import Notes, read_text
 from multimind.corpora.transcripts.office import workbook_sheets
-
 from multimind.errors import InputError
 
 MOST_TITLE_ROWS = 20

@@ -7,13 +7,12 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
+from multimind.errors import InputError
 from multimind.grading.downloads import files_in
 from multimind.grading.notebooks import Cell, added_lines, declared_id, read_cells
 from multimind.grading.platforms import Sender, is_paperwork, senders
 from multimind.grading.roster import Roster, Student, id_key
 from multimind.grading.written import written_answers
-
-from multimind.errors import InputError
 
 COPY_NUMBER = re.compile(r" ?\((\d{1,2})\)$|[-_ ](?:v|copy)(\d{1,2})$|-(\d)$", re.IGNORECASE)
 

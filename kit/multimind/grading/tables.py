@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from multimind.grading.entries import Entry, Fault, RemotePlayer
-from multimind.grading.runner import Cancelled, Confinement
 
 from multimind.actor import is_only_words
 from multimind.errors import InputError
 from multimind.game import Game, Phase
+from multimind.grading.entries import Entry, Fault, RemotePlayer
+from multimind.grading.runner import Cancelled, Confinement
 from multimind.own import describe_error
 from multimind.players import Kind, Player, RandomPlayer, make_player
 

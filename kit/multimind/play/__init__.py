@@ -2,10 +2,9 @@
 
 from typing import TYPE_CHECKING
 
+from multimind.extras import lazy_names
 from multimind.play.sitting import PERSON, Setup, Sitting, StaleGame, unfinished
 from multimind.play.study import CONSENT, Study, withdraw
-
-from multimind.extras import lazy_names
 
 if TYPE_CHECKING:
     from multimind.play.room import Room

@@ -8,15 +8,14 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
+from multimind.game import ABSTAIN, IllegalMove, InputError, Phase, Statement, to_json
+from multimind.llm import Client, LLMError
 from multimind.play import guide, lobby
 from multimind.play.lesson import lesson
 from multimind.play.phrases import composed, meaning
 from multimind.play.screen import screen, step
 from multimind.play.sitting import SUFFIX, Setup, Sitting, StaleGame, games_of, unfinished
 from multimind.play.study import Study, read_code
-
-from multimind.game import ABSTAIN, IllegalMove, InputError, Phase, Statement, to_json
-from multimind.llm import Client, LLMError
 
 MOST_OPEN = 8  # games kept in memory. Any other is resumed from its file
 Message = dict[str, Any]

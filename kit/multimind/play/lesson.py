@@ -3,10 +3,10 @@
 from typing import Any
 
 import numpy as np
-from multimind.play.sitting import Sitting
-from multimind.play.words import KINDS
 
 from multimind.game import GameRecord, Statement, View, recorded_view
+from multimind.play.sitting import Sitting
+from multimind.play.words import KINDS
 from multimind.players import kind_name
 from multimind.players.asking import suspicion_if
 from multimind.players.winning import WinPlayer

@@ -6,10 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from multimind.game import InputError, Role, member
 from multimind.play.sitting import PERSON, SUFFIX, Setup, deal, read_saved, saved_setup
 from multimind.play.words import KINDS, a_card
-
-from multimind.game import InputError, Role, member
 
 
 def form(setup: Mapping[str, Any]) -> dict[str, Any]:

@@ -5,8 +5,6 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from multimind.play.sitting import Sitting
-from multimind.play.words import a_card, last_seen, night_words, story_words
 
 from multimind.actor import voice
 from multimind.game import (
@@ -22,6 +20,8 @@ from multimind.game import (
 )
 from multimind.game.statement import check_statement, describe
 from multimind.game.storage import report_from
+from multimind.play.sitting import Sitting
+from multimind.play.words import a_card, last_seen, night_words, story_words
 from multimind.players.stories import every_story, story_acts
 
 # A menu's entry has a `label`, and either `more` entries or a `sentence` with its `act` or `story`.

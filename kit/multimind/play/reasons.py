@@ -6,9 +6,8 @@ speaker that is what it believes, and for a liar what it claims. So no reason gi
 
 from collections.abc import Iterator, Sequence
 
-from multimind.play.words import a_card
-
 from multimind.game import ACCUSATIONS, Action, Report, Role, Statement, View
+from multimind.play.words import a_card
 from multimind.players import Listener, all_worlds
 from multimind.players.stories import cards_in, conflict
 

@@ -2,11 +2,10 @@
 
 from typing import Any
 
-from multimind.play.sitting import Sitting
-from multimind.play.words import SLEEPERS, a_card, night_words
-
 from multimind.game import GameRecord, Outcome, Role, Team
 from multimind.game.night import Night
+from multimind.play.sitting import Sitting
+from multimind.play.words import SLEEPERS, a_card, night_words
 
 
 def reveal(sitting: Sitting) -> dict[str, Any]:

@@ -6,14 +6,14 @@ from typing import Any
 import anywidget
 import ipywidgets
 import traitlets
+
+from multimind.llm import Client
 from multimind.play.front import script
 from multimind.play.host import Host
 from multimind.play.sitting import Sitting
 from multimind.play.study import Study
 from multimind.play.uploads import Uploads
 from multimind.senses import Senses
-
-from multimind.llm import Client
 
 
 class Page(anywidget.AnyWidget):

@@ -3,13 +3,12 @@
 from collections import Counter
 from typing import Any
 
+from multimind.game import ABSTAIN, Emotion, Phase, View
 from multimind.play import guide, words
 from multimind.play.phrases import meaning, menu
 from multimind.play.reasons import reasons
 from multimind.play.reveal import reveal
 from multimind.play.sitting import Sitting
-
-from multimind.game import ABSTAIN, Emotion, Phase, View
 from multimind.players.offers import AsksLLM, offers
 
 

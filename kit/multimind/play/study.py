@@ -6,10 +6,9 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from multimind.play.sitting import SUFFIX, Setup, games_of, named_in_full
-
 from multimind.formats import read_json, write_json
 from multimind.game import InputError, load_records
+from multimind.play.sitting import SUFFIX, Setup, games_of, named_in_full
 from multimind.upgrades import upgrade_setup
 
 FORMAT = 3

@@ -4,11 +4,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from multimind.game import InputError
 from multimind.play.sitting import Sitting
 from multimind.play.study import Study
 from multimind.senses import MEDIA_SUFFIXES, Senses
-
-from multimind.game import InputError
 
 
 @dataclass

@@ -14,13 +14,13 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+
+from multimind.errors import InputError
+from multimind.paths import RESULTS, SOURCES, digest, out_folder, product, switched_on
 from multimind.results.decision import Course, Situation, decide
 from multimind.results.files import FORMAT, read_results, write_results
 from multimind.results.provenance import commit, folder_digest, hardware, model_digests
 from multimind.results.staleness import stale_reason
-
-from multimind.errors import InputError
-from multimind.paths import RESULTS, SOURCES, digest, out_folder, product, switched_on
 
 __all__ = ["announce", "made", "read_results", "recorded", "results"]
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+
 from multimind.results.files import read_rows
 from multimind.results.provenance import model_digests
 

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 import torch
-from multimind.senses.hub import Rater, pretrained, rater
 from PIL import Image
 
 from multimind.extras import need
+from multimind.senses.hub import Rater, pretrained, rater
 
 __all__ = ["ENCODER", "face_features", "find_faces"]
 

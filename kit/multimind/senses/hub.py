@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from multimind.senses.feelings import Feeling, Head, map_labels
 
 from multimind.extras import need
 from multimind.game import Emotion, InputError
 from multimind.paths import MODELS
+from multimind.senses.feelings import Feeling, Head, map_labels
 
 FEWEST_TOKENS = 256
 

@@ -5,11 +5,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+from multimind.game import InputError
 from multimind.senses.feelings import Feeling
 from multimind.senses.hub import Rater
 from multimind.senses.media import Media, load_pictures, load_sound
-
-from multimind.game import InputError
 
 # It learned seven labels from photos of all sorts, and our own head two from posed portraits.
 BEST_FACE_MODEL = "trpakov/vit-face-expression"

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 import torch
-from multimind.senses.hub import Rater, pretrained, rater
-from multimind.senses.media import RATE
 from torch.nn import functional as F
 
 from multimind.game import Role
+from multimind.senses.hub import Rater, pretrained, rater
+from multimind.senses.media import RATE
 
 __all__ = ["WHISPER", "voice_features"]
 

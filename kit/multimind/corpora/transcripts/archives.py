@@ -11,7 +11,6 @@ from multimind.corpora.transcripts.json_chats import json_chat, slack_days
 from multimind.corpora.transcripts.office import WORD_TEXT, word_transcript, workbook_turns
 from multimind.corpora.transcripts.text import text_transcript
 from multimind.corpora.transcripts.turns import Hints, Transcript
-
 from multimind.game import InputError
 
 MAX_PARTS = 2_000

@@ -10,7 +10,6 @@ from multimind.corpora.files import Notes, tidy, visible_length
 from multimind.corpora.transcripts.layouts import pattern
 from multimind.corpora.transcripts.turns import Hints, Turn
 from multimind.corpora.transcripts.typed import best_style, parse_line, typed_turns
-
 from multimind.game import InputError
 
 MAX_CUES = 20_000

@@ -7,7 +7,6 @@ from itertools import chain, pairwise
 from multimind.corpora.files import Notes, tidy
 from multimind.corpora.transcripts.layouts import EXPORTS, REASONS, TABLE, Layout, fits, pattern
 from multimind.corpora.transcripts.turns import NOTICE, PRIVATE, SECRET, TITLE, Turn
-
 from multimind.game import MAX_CHARACTERS
 
 

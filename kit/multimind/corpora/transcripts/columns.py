@@ -7,7 +7,6 @@ from typing import NamedTuple
 from multimind.corpora.transcripts.layouts import fits
 from multimind.corpora.transcripts.turns import Hints
 from multimind.corpora.vocabulary import key
-
 from multimind.game import MAX_PLAYERS, InputError
 
 Row = tuple[int, list[str]]  # its line, and its cells

@@ -10,7 +10,6 @@ from multimind.corpora.files import Notes, expect, parse_json, read_text, tidy
 from multimind.corpora.transcripts.layouts import TABLE
 from multimind.corpora.transcripts.turns import NOTICE, QUOTATION, Transcript, Turn
 from multimind.corpora.vocabulary import key
-
 from multimind.game import InputError
 
 SPOKEN_TYPES = {"", "message", "default", "reply", "thread_broadcast", "file_share", "me_message"}

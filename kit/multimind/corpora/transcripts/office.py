@@ -13,7 +13,6 @@ from multimind.corpora.transcripts.sheets import sheet_turns
 from multimind.corpora.transcripts.text import OPENING, text_transcript
 from multimind.corpora.transcripts.turns import Hints, Transcript, Turn
 from multimind.corpora.transcripts.typed import best_style
-
 from multimind.game import InputError
 
 MAX_SHEETS = 500

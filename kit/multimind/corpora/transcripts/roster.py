@@ -12,7 +12,6 @@ from multimind.corpora.files import SPEAKERS, STATEMENTS, Notes, visible_length
 from multimind.corpora.transcripts.layouts import fits
 from multimind.corpora.transcripts.turns import Hints, Transcript, Turn
 from multimind.corpora.vocabulary import BYSTANDERS, emotion_of, key
-
 from multimind.game import MAX_CHARACTERS, MAX_PLAYERS, MAX_STATEMENTS, GameRecord, InputError
 from multimind.game.record import MAX_NAME, Source, Statement
 

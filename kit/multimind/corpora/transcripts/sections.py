@@ -8,7 +8,6 @@ from itertools import groupby
 from multimind.corpora.files import Notes
 from multimind.corpora.transcripts.layouts import fits, pattern
 from multimind.corpora.transcripts.turns import SECRET, TITLE, Turn
-
 from multimind.game import InputError
 
 MAX_LINES = 50_000  # of a game

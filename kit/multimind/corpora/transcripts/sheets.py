@@ -9,7 +9,6 @@ from multimind.corpora.transcripts.layouts import fits
 from multimind.corpora.transcripts.sections import public_games
 from multimind.corpora.transcripts.turns import PRIVATE, Hints, Turn
 from multimind.corpora.transcripts.typed import best_style, parse_lines, typed_turns
-
 from multimind.game import InputError
 
 SAMPLE = 200  # rows, from which the columns are worked out

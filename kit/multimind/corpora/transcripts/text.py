@@ -15,7 +15,6 @@ from multimind.corpora.transcripts.layouts import pattern
 from multimind.corpora.transcripts.sheets import sheet_turns
 from multimind.corpora.transcripts.turns import Hints, Transcript
 from multimind.corpora.transcripts.typed import best_style, parse_lines, typed_turns
-
 from multimind.game import InputError
 
 EXPECTED = "expected lines of `Name: what they said`, a sheet, captions or a chat's export"

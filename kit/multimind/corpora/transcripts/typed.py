@@ -9,7 +9,6 @@ from multimind.corpora.transcripts.heads import Head, judge_heads
 from multimind.corpora.transcripts.layouts import fits, pattern
 from multimind.corpora.transcripts.sections import public_games
 from multimind.corpora.transcripts.turns import NOTICE, PRIVATE, TITLE, Hints, Turn
-
 from multimind.game import MAX_CHARACTERS, InputError
 
 STYLES = {"colon": 2, "angle": 1, "dash": 1}  # with their weights: most people type a colon
