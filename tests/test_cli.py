@@ -54,7 +54,9 @@ def test_perceive_takes_a_single_line(run, tmp_path):
 
 
 def test_players_cannot_send_the_terminal_control_codes(run, tmp_path):
-    (path := tmp_path / "a.txt").write_text("Ann: \x1b[2Jgone\x07")
+    (path := tmp_path / "a.txt").write_text(
+        "Ann: \x1b[2Jgone\x07\nBo: I am the Seer, and I looked at Ann."
+    )
     assert "Ann:  [2Jgone" in run("perceive", path)[1]
 
 

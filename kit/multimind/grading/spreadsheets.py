@@ -43,7 +43,9 @@ def _readings(path: Path) -> Iterator[list[list[str]]]:
     """Each sheet of a workbook, or the text as each separator would split it."""
     try:
         if path.suffix.lower() == ".xlsx":
-            yield from ([cells for _, cells in rows] for _, rows in workbook_sheets(path))
+            with zipfile.ZipFile(path) as archive:
+                for _, _, rows in workbook_sheets(path, archive, Notes()):
+                    yield [cells for _, cells in rows]
             return
         text = read_text(path, Notes())
         for separator in ",;\t|":

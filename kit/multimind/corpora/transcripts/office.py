@@ -27,8 +27,10 @@ NOT_IN_THE_TEXT = {
 }
 
 
-def workbook_turns(path: Path, archive: ZipFile, hints: Hints, notes: Notes) -> list[Turn]:
-    """The talk of the visible sheets, each a game. Formulas give their saved values."""
+def workbook_sheets(
+    path: Path, archive: ZipFile, notes: Notes
+) -> Iterator[tuple[str, bool, list[Row]]]:
+    """Each sheet's title, whether it is visible, and its rows. Formulas give their saved values."""
     import openpyxl
 
     names = [name for name in archive.namelist() if "/media/" not in name]
@@ -40,16 +42,21 @@ def workbook_turns(path: Path, archive: ZipFile, hints: Hints, notes: Notes) -> 
         raise InputError(f"a row is past the limit of {MAX_CELLS:,} cells")
     far = re.findall(rb'<c r="(?:C[W-Z]|[D-Z][A-Z]|[A-Z]{3})\d+"[^<>/]*>', xml)
     notes.add(f"cells past the first {MAX_COLUMNS} columns, not read", len(far))
-    talk = {}
     with path.open("rb") as file:
         sheets = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
         for sheet in sheets.worksheets:
             cells = list(_sheet_rows(sheet, MAX_ROWS // len(sheets.worksheets)))
-            is_public = sheet.sheet_state == "visible" and not fits("night", sheet.title)
-            if is_public and (turns := sheet_turns(cells, hints, notes)):
-                talk[sheet.title] = list(turns)
-            else:
-                notes.skip("sheets with no talk, skipped", *("".join(row) for _, row in cells))
+            yield sheet.title, sheet.sheet_state == "visible", cells
+
+
+def workbook_turns(path: Path, archive: ZipFile, hints: Hints, notes: Notes) -> list[Turn]:
+    """The talk of the visible sheets, each a game."""
+    talk = {}
+    for title, is_visible, cells in workbook_sheets(path, archive, notes):
+        if is_visible and not fits("night", title) and (turns := sheet_turns(cells, hints, notes)):
+            talk[title] = list(turns)
+        else:
+            notes.skip("sheets with no talk, skipped", *("".join(row) for _, row in cells))
     if not talk:
         raise InputError(
             "no sheet has talk: name the columns with --speaker-column and --text-column"
