@@ -46,6 +46,7 @@ project:
         - file: notebooks/15_agent.ipynb
         - file: notebooks/16_compare.ipynb
         - file: notebooks/17_ceiling.ipynb
+        - file: notebooks/18_foresight.ipynb
     - title: Back matter
       children:
         - file: notebooks/teaching.md

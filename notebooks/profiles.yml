@@ -68,6 +68,9 @@ smoke:
   agent: {n_games: 20, class_games: 5, gru_games: 20, gru_epochs: 1}
   compare: {n_games: 10}
   ceiling: {games: 6, budget: 10, positions: 8, workers: 1}
+  foresight:
+    {training_games: 8, training_epochs: 1, trial_games: 3, trial_epochs: 1, positions: 8, games: 4, other_games: 4, budget: 10,
+     workers: 1}
 
 # The paper's experiment, on the model that `-p llm_model NAME` names. It says its cost first.
 paper:

@@ -7,15 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from multimind.game import Act, Action, Game, Statement
+from multimind.game import Game, Statement
 from multimind.planner.decision import EMOTIONS
 from multimind.players.listener import Listener
 from multimind.players.listening import onlooker
 from multimind.players.mind import Mind
 from multimind.reasoner.seated import Talks
-from multimind.reasoner.tokens import TURN
-
-ACTIONS = list(Action)
+from multimind.reasoner.unordered import Acts, UnorderedCache
 
 
 class ListenerModel:
@@ -68,56 +66,24 @@ class Oracle(ListenerModel):
         return [deepcopy(listener).catch_up(talk) for listener in so_far]
 
 
-class ListenerCache:
-    """The planner's cache for listeners. A state is the acts that have been added so far.
-
-    The order of acts about other players makes no difference, so each set is worked out once.
-    """
-
-    root: tuple[Act, ...] = ()
-    ordered = False
+class ListenerCache(UnorderedCache):
+    """The listeners hear the opening once, and copies of them hear each plan."""
 
     def __init__(
         self, listeners: list[Listener], talk: Sequence[Statement], opening: Statement
     ) -> None:
-        self.listeners, self.talk, self.opening = listeners, talk, opening
-        self.belief = _rows(listeners)
-        self.opening_tokens = [(opening.speaker, TURN, opening.speaker, -1, -1)]
-        self._reads_emotions = any(listener.tell for listener in listeners)
+        super().__init__(_rows(listeners), opening, any(each.tell for each in listeners))
+        self.listeners, self.talk = listeners, talk
         self._opened: dict[tuple, list[Listener]] = {}
-        self._found: dict[tuple, np.ndarray] = {}
 
-    def extend(
-        self,
-        states: Sequence[tuple[Act, ...]],
-        tokens: np.ndarray,
-        follows: Sequence[int],
-        wanted: Sequence[int],
-    ) -> tuple[list[tuple[Act, ...]], np.ndarray]:
-        rows, grown = tokens.tolist(), list[tuple[Act, ...]]()
-        for state, earlier, (_, action, target, _, _) in zip(states, follows, rows, strict=True):
-            before = grown[earlier] if earlier >= 0 else state
-            grown.append(before if action == TURN else (*before, Act(ACTIONS[action], target)))
-        return grown, np.array([self._belief(grown[row], *rows[row][3:]) for row in wanted])
-
-    def _belief(self, acts: tuple[Act, ...], face: int, tone: int) -> np.ndarray:
-        speaker = self.opening.speaker
-        claims = tuple(act for act in acts if act.target == speaker)
-        others = tuple(sorted(act for act in acts if act.target != speaker))
-        start = (claims, face, tone) if self._reads_emotions else (claims, -1, -1)
-        if (start, others) not in self._found:
-            after = [each.also_said(speaker, others) for each in self._after_opening(*start)]
-            self._found[start, others] = _rows(after)
-        return self._found[start, others]
-
-    def _after_opening(self, claims: tuple[Act, ...], face: int, tone: int) -> list[Listener]:
+    def after(self, claims: Acts, opinions: Acts, face: int, tone: int) -> np.ndarray:
         if (key := (claims, face, tone)) not in self._opened:
             acts = (*(self.opening.acts or ()), *claims)
             said = replace(self.opening, acts=acts, face=EMOTIONS[face], tone=EMOTIONS[tone])
             self._opened[key] = [
                 deepcopy(each).catch_up([*self.talk, said]) for each in self.listeners
             ]
-        return self._opened[key]
+        return _rows([each.also_said(self.opening.speaker, opinions) for each in self._opened[key]])
 
 
 def _rows(listeners: Sequence[Listener]) -> np.ndarray:

@@ -11,6 +11,7 @@ from multimind.reasoner.labels import accusation_counts, label_rows
 from multimind.reasoner.tokens import tokenize
 
 if TYPE_CHECKING:
+    from multimind.reasoner.foresight import Foresight
     from multimind.reasoner.insider import Insider
     from multimind.reasoner.model import Reasoner
     from multimind.reasoner.network import Network, choose_device
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 __getattr__ = lazy_names(
     __name__,
     {
+        "reasoner.foresight": "Foresight",
         "reasoner.insider": "Insider",
         "reasoner.model": "Reasoner",
         "reasoner.network": "Network choose_device",
@@ -38,6 +40,7 @@ __all__ = [
     "Config",
     "FEATURES",
     "Forecaster",
+    "Foresight",
     "Insider",
     "Network",
     "PRESETS",

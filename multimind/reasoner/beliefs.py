@@ -15,6 +15,7 @@ from multimind.reasoner.cache import CachedReasoner
 from multimind.reasoner.checkpoint import checkpoint_path, load_model
 from multimind.reasoner.config import PRESETS, Config
 from multimind.reasoner.fast import FastReasoner, fast_copy
+from multimind.reasoner.fast_foresight import FastForesight
 from multimind.reasoner.fast_insider import FastInsider
 from multimind.reasoner.fast_tomnet import FastToMnet
 from multimind.reasoner.seated import Talks
@@ -119,7 +120,9 @@ def _load(path: Path, modified: int, device: str) -> Any:
     """On NumPy, unless a GPU is asked for, or is there and the model is large enough to gain."""
     weights, header = read_arrays(path)
     try:
-        if "tomnet" in header:  # too small to gain from a GPU
+        if "foresight" in header:  # this and the next are too small to gain from a GPU
+            return FastForesight(weights, header["foresight"])
+        if "tomnet" in header:
             return FastToMnet(weights, header["tomnet"])
         config = None if "insider" in header else Config(**header["config"])
         is_large = config is not None and config.width > PRESETS["small"].width

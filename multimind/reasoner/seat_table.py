@@ -25,12 +25,18 @@ def tabulate(
     view: View, talk: Sequence[Statement], werewolves: np.ndarray, credences: Sequence[float | None]
 ) -> np.ndarray:
     """[speaker, target, FEATURES]: the talk, this seat's night, and what this seat believes."""
-    n = len(view.players)
-    table, seats = np.zeros((n, n, FEATURES), np.float32), np.arange(n)
-    told: list[list[Report]] = [[] for _ in seats]
-    table[seats, seats, SELF], table[view.seat, view.seat, ME] = 1, 1
-    table[seats, seats, TURNS_LEFT], table[seats, seats, WOLF] = view.rounds, werewolves
+    table, seats = public_table(talk, len(view.players), view.rounds), np.arange(len(view.players))
+    table[view.seat, view.seat, ME], table[seats, seats, WOLF] = 1, werewolves
     table[seats, seats, CREDENCE] = [0 if c is None else 2 * c - 1 for c in credences]
+    _write_story(table, view.seat, view.night, SECRET)
+    return table
+
+
+def public_table(talk: Sequence[Statement], n_players: int, rounds: int = 3) -> np.ndarray:
+    """[speaker, target, FEATURES]: the talk alone."""
+    table, seats = np.zeros((n_players, n_players, FEATURES), np.float32), np.arange(n_players)
+    told: list[list[Report]] = [[] for _ in seats]
+    table[seats, seats, SELF], table[seats, seats, TURNS_LEFT] = 1, rounds
     for statement in talk:
         i, story = statement.speaker, statement.report
         table[i, :, JUST_ACCUSED] = 0
@@ -48,7 +54,6 @@ def tabulate(
         for place, story in enumerate(reversed(stories)):
             _write_story(table, i, story, EARLIER if place else LATEST)
         table[i, i, CHANGES] = max(len(stories) - 1, 0)
-    _write_story(table, view.seat, view.night, SECRET)
     table[..., [TURNS_LEFT, WAITED, CHANGES]] = table[..., [TURNS_LEFT, WAITED, CHANGES]].clip(0, 3)
     return table
 
