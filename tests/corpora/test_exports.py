@@ -285,3 +285,13 @@ def test_whatsapp_s_zip_is_found_in_a_folder_and_its_attachments_are_not_read(tm
     assert heard(tmp_path, notes := Notes()) == talk
     assert notes.found[0].startswith("WhatsApp Chat - Pack was read as WhatsApp chat")
     assert notes.counts["attached files, skipped"] == 2
+
+
+@pytest.mark.parametrize(
+    "header", ["10:01:15 From {} to Everyone(in Meeting):\n\t", "From {} to Everyone:  10:05 AM\n"]
+)
+def test_a_zoom_name_may_hold_a_colon(tmp_path, header):
+    talk = [(name, "I am the Seer.") for name in ("Ann", "Bo | ACME: Sales", "Cy")] * 2
+    text = "".join(f"{header.format(name)}{words}\n" for name, words in talk)
+    (path := tmp_path / "chat.txt").write_text(text, "utf-8")
+    assert heard(path) == talk
