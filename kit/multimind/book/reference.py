@@ -31,8 +31,8 @@ MORE = {
     "statement_rows belief_rows rate_interval promise true_suspicion estimate contest",
     "perceiver": "perceive_lines Reading fit_classifier",
     "senses": "Senses",
-    "reasoner": "tokenize Config BeliefModel validation_loss save_model load_model Insider ToMnet "
-    "Forecaster transformer_forecast",
+    "reasoner": "tokenize Config BeliefModel validation_loss save_model load_model Foresight "
+    "Insider ToMnet Forecaster transformer_forecast",
     "planner": "Decision Node Standpoint textbook_mcts exhaustive win_chances",
     "actor": "voice",
     "llm": "Client Model Asker",
