@@ -30,7 +30,6 @@ import numpy as np
 import pandas as pd
 from statsmodels.stats.multitest import multipletests
 
-# ruff: noqa: F401
 from multimind.arena import OracleTable, Table, arm_row, compare, play_games, promise
 from multimind.display import (
     bootstrap_interval,
@@ -39,6 +38,7 @@ from multimind.display import (
     mean_interval,
     overturned,
     panel,
+    panels,
     percent_interval,
     plot_intervals,
     prose,
@@ -107,9 +107,9 @@ def no_plan(tree, rng):
 
 
 # %% [markdown]
-# Each arm differs from `ours` in one part, but for `bayes` and the last. The control is the same
-# consistent speaker with no plan. The arms, the deals and the tests were
-# [fixed before the run](./plan.md).
+# The control is the same consistent speaker with no plan. The arms, the deals and the tests were
+# [fixed before the run](./plan.md), but for the last arm. We added that after seeing the others,
+# to ask what the rules of talk cost.
 
 # %%
 ARMS = {
@@ -120,6 +120,7 @@ ARMS = {
     "onlooker": player(ours, reasoner="onlooker"),
     "oracle": player(ours, reasoner="oracle"),
     "oracle, for the win": player(ours, reasoner="oracle", objective="win"),
+    "ours, with no rules": player(ours, consistent=False),
 }
 
 
@@ -149,6 +150,60 @@ arms = {
     for number, arm in enumerate(ARMS)
 }
 
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Show how they talk
+HABITS = {"reverses": "both backs and accuses a player", "accuses three": "accuses three players"}
+habits = pd.DataFrame(
+    {"arm": arm} | {words: percent_interval(rows[habit]) for habit, words in HABITS.items()}
+    for arm, rows in arms.items()
+)
+show(habits, digits=1, caption="The per cent of games in which each arm talks so.")
+
+# %% [markdown]
+# ## Where the gain is lost
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Show the table, and draw the figure
+over_no_plan = {arm: compare(arms[arm], arms["no plan"]) for arm in list(ARMS)[2:]}
+wins = {arm: change(effect) for arm, effect in over_no_plan.items()}
+gains = pd.DataFrame(
+    {"arm": arm, "points of wins": wins[arm]}
+    | {"votes received": change(effect, "votes_received").text(2)}
+    | {"points of true suspicion": change(effect, "suspicion")}
+    for arm, effect in over_no_plan.items()
+)
+show(gains, digits=1, caption="Each planner less the same speaker with no plan.")
+plot_intervals(wins, panel(3), "wins gained (points)")
+figure(
+    "ceiling",
+    "What a plan adds to the win rate, as each part is made better. The belief model matters, and the search does not.",
+)
+
+# %% [markdown]
+# Two bars may overlap while their arms clearly differ, since they share the luck of the control.
+# So we test each step by itself, and correct for the ten tests by
+# [Holm's method](./glossary.md#holms-method).
+
+# %%
+PAIRS = [(arm, "no plan") for arm in list(ARMS)[2:7]] + [("no plan", "bayes")]
+PAIRS += [(arm, "ours") for arm in ("perfect search", "onlooker", "oracle")]
+PAIRS += [("oracle, for the win", "oracle")]
+steps = {f"{arm} less {other}": compare(arms[arm], arms[other]) for arm, other in PAIRS}
+holm = multipletests([effect.p["won"] for effect in steps.values()], method="holm")[1]
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Show the table
+tests = pd.DataFrame({"points of wins": map(change, steps.values()), "Holm": holm}, list(steps))
+shown = tests.assign(Holm=tests.Holm.map("{:.2g}".format)).rename_axis("comparison")
+show(shown.reset_index(), digits=1, caption="The planned tests, with corrected p-values.")
+
+# %% [markdown]
+# ## What is wrong with our model?
+#
+# A planner does not need to know what the others believe. It needs to know how a statement will
+# *change* that. So we take one turn of a game, draw a plan at random, and set each model's forecast
+# of its effect beside what it truly does to the listeners.
+
 
 # %%
 def forecasts(positions, seed):
@@ -164,3 +219,121 @@ def forecasts(positions, seed):
 settings = {"positions": positions, "seed": seed + 6701}
 options = {"models": ["selfplay", "counterfactual"], "sample": {"positions": 4}}
 effects = results("ceiling-forecasts", forecasts, settings, **options)
+
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Draw the figure
+def correlation(rows):
+    pairs = rows[["plan_predicted", "plan_true"]]
+    return bootstrap_interval(
+        lambda drawn: np.corrcoef(drawn.T)[0, 1], pairs, rows.position, draws=300, seed=seed
+    )
+
+
+models = dict(list(effects.groupby("model", sort=False)))
+correlations = {name: correlation(rows) for name, rows in models.items()}
+for ax, (name, rows) in zip(panels(3, 3), models.items(), strict=True):
+    ax.plot(100 * rows.plan_true, 100 * rows.plan_predicted, ".", alpha=0.3)
+    ax.set(
+        xlabel="true effect (points)", ylabel="forecast (points)", xlim=(-15, 15), ylim=(-15, 15)
+    )
+    ax.set_title(f"{name}\nr = {correlations[name]:.2f}")
+figure(
+    "forecast-effects",
+    "A random plan's effect on the listeners' suspicion of the speaker, as forecast and in truth. Only the onlooker's dots follow the diagonal. A few lie outside the frame.",
+)
+
+# %% [markdown]
+# ## The answer
+
+# %% jupyter={"source_hidden": true} tags=["remove-input"]
+# What that shows, with the numbers of this run
+found, clear = tests["points of wins"], tests.Holm < 0.05
+rules = change(compare(arms["ours"], arms["ours, with no rules"]))
+overturned(
+    {
+        "our plan gains a little": clear["ours less no plan"],
+        "a perfect search adds nothing clear": not clear["perfect search less ours"],
+        "better models add wins": clear["onlooker less ours"] and clear["oracle less ours"],
+        "planning for the win loses": found["oracle, for the win less oracle"].high < 0,
+        "the rules cost no clear loss": rules.high > 0,
+    }
+)
+prose(f"""
+In the belief model. On these deals our plan gains {found["ours less no plan"]:.1f} points, and a
+perfect search adds only {found["perfect search less ours"]:.1f} to that. With the onlooker the
+same planner gains {found["onlooker less no plan"]:.1f}, and with the oracle
+{found["oracle less no plan"]:.1f}. The onlooker hears nothing secret, so its gain is one that a
+Transformer could learn. Its forecasts correlate {correlations["onlooker"]:.2f} with the truth, and
+ours {correlations["ours"]:.2f}. [The next chapter](./18_foresight.ipynb) closes that gap.
+
+The aim is not the weak part either. With the oracle, planning for the win in place of looking
+innocent moves the win rate by {found["oracle, for the win less oracle"]:.1f} points.
+
+Our small gain here sits beside none in the tournament, which had other deals and no rules of talk.
+Without the rules it is {wins["ours, with no rules"]:.1f} on these deals. So the rules are worth
+{rules:.1f} points: talking sense costs nothing, and may help.
+
+The oracle is a ceiling only for plans of this kind: three acts added to a fixed story, and judged
+by their effect at once. A planner that also chose its story, or looked a turn ahead, might pass it.
+""")
+
+# %% [markdown]
+# ## Exercises
+
+# %% [markdown]
+# ### Exercise 1: Predict
+#
+# Here is a model that knows exactly what every listener believes now, and expects no statement to
+# change it. It would score well on the paper's loss. How much would its plan gain?
+
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# Nothing beyond what a blind choice gains. Every plan gets the same reward, so the search has no
+# reason to prefer one. A loss on beliefs can be low while the model is of no use to a planner.
+
+# %% [markdown]
+# ### Exercise 2: Write it
+#
+# A planner says the plan whose *forecast* suspicion is lowest. What does a wrong forecast cost it?
+
+
+# %% tags=["attempt", "remove-output"]
+def lost_by(forecast, truth):
+    """From two arrays with a suspicion for each plan: how much more it draws than it had to."""
+    return ...
+
+
+check(lost_by)
+
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# Choose by the forecast, and pay by the truth. Only the order of the forecasts matters, so a model
+# may be far off on every plan and lose nothing.
+
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
+def lost_by(forecast, truth):
+    """From two arrays with a suspicion for each plan: how much more it draws than it had to."""
+    return truth[forecast.argmin()] - truth.min()
+
+
+check(lost_by)
+
+# %% [markdown]
+# ### Exercise 3: Investigate
+#
+# Who gains more from the oracle: a player who ends as a Werewolf, or one of the village?
+
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# The Werewolf, though the intervals overlap. Both gain, so looking innocent helps even
+# those who are. This split was not planned, and is only a hint.
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
+gap = 100 * (arms["oracle"].won - arms["no plan"].won)
+by_team = gap.groupby(arms["oracle"].team)
+show(pd.DataFrame({"team": team, "points": mean_interval(g)} for team, g in by_team), digits=1)

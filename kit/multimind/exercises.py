@@ -201,6 +201,26 @@ CASES = {
         Case((3, 100, 4), 178, "Round up."),
         Case((3, 10, 1), 2, "Round up, and not to the nearest."),
     ],
+    "lost_by": [
+        Case(
+            (array([1.0, 2, 3]), array([5.0, 3, 4])),
+            2,
+            "Choose by the forecast, and pay by the truth.",
+        ),
+        Case((array([9.0, 8]), array([2.0, 1])), 0, "A forecast in the right order loses nothing."),
+    ],
+    "after_acts": [
+        Case(
+            (array([0.5, 0.5]), array([[log(3), 0]])),
+            [0.75, 0.25],
+            "Add the effect to the log of the row, and take a softmax.",
+        ),
+        Case(
+            (array([0.8, 0.2]), array([[0, log(2)], [0, log(2)]])),
+            [0.5, 0.5],
+            "The effects of several acts add up.",
+        ),
+    ],
 }
 
 

@@ -38,6 +38,8 @@ MISTAKES = {
     "price_of": (" / 1000000.0", " / 1000"),
     "seems_guilty": ("night.role in (Role.ROBBER, Role.INSOMNIAC) and ", ""),
     "games_for": (" ** 2", ""),
+    "lost_by": ("truth[forecast.argmin()]", "forecast.min()"),
+    "after_acts": ("effects.sum(0)", "effects.mean(0)"),
 }
 
 
