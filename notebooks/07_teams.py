@@ -28,15 +28,22 @@ games = 1000  # a cell
 budget = 500
 other_budgets = [200, 1000]  # for Table 2's design
 searches = ["random", "depth-first", "breadth-first"]  # for Table 3's
+deals = 100  # other fixed deals
+repeats = 40  # games of each, up to 1,000
 learning_games = 600
 learning_epochs = 6
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Imports
+from dataclasses import replace
+from itertools import count, islice
+
+import numpy as np
 import pandas as pd
 import seaborn as sns
 
 from multimind.arena import Table, compare, play_games, play_teams, self_play
+from multimind.arena.workers import map_games
 from multimind.display import (
     Replay,
     change,
@@ -50,8 +57,8 @@ from multimind.display import (
     use_style,
 )
 from multimind.exercises import check
-from multimind.game import Role
-from multimind.players import player
+from multimind.game import Act, Action, Role, Team
+from multimind.players import BayesPlayer, make_player, player
 from multimind.predict import follow
 from multimind.reasoner import Reasoner, preset, train
 from multimind.results import results
@@ -223,6 +230,92 @@ show(
     caption="The same, laid out as the paper's tables are.",
     folded=True,
 )
+
+# %% [markdown]
+# ## Is it the plan, or the deal?
+#
+# A sceptic would ask two things. Could a village gain as much with no model of other minds? And is
+# this deal like others? For the first, here is a script that only presses its doubts harder. We
+# [chose it to suit this deal](./plan.md#other-fixed-deals).
+
+
+# %%
+class Doubter(BayesPlayer):
+    """Also accuses, in two ways, the player whose story it believes least."""
+
+    def speak(self, view):
+        said, listener = super().speak(view), self.listener(view)
+        trust = {seat: listener.credence(seat) for seat in view.others}
+        least = min(trust, key=lambda seat: 1 if trust[seat] is None else trust[seat])
+        more = [Act(Action.OPPOSE, least), Act(Action.POINT_AS_WEREWOLF, least)]
+        return replace(said, acts=(*said.acts, *(act for act in more if act not in said.acts)))
+
+
+# %% [markdown]
+# For the second, we draw 100 other deals, each with its night, and play each as the paper plays its
+# own: again and again, with only the talk left to chance. We also bring forward the better belief
+# model of [chapter 28](./18_foresight.ipynb).
+
+
+# %%
+class FixedDeals(Table):
+    """Games 0 to 999 share one deal and one night, and so does each later thousand."""
+
+    def deal(self, number):
+        game, _, kinds = super().deal(number // 1000)
+        werewolf, villager = self.players[:2]
+        seated = [werewolf if card.team is Team.WEREWOLF else villager for card in game.cards]
+        rngs = np.random.default_rng([self.seed, number, 1]).spawn(5)
+        return game, list(map(make_player, seated, rngs)), kinds
+
+
+VILLAGES = {name: SPEAKERS[name] for name in ("no plan", "random plan", "MCTS plan")}
+VILLAGES["script"] = Doubter
+VILLAGES["Foresight plan"] = player(
+    "multimind", checkpoint="foresight", consistent=True, budget=budget
+)
+
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# The experiment: each village plays the paper's deal, and the others
+def village_won(table, number):
+    return int(Team.VILLAGE in table.play(number).replay().winners)
+
+
+def on_other_deals(speaker, deals, repeats, budget, seed):
+    table = FixedDeals.of_teams(VILLAGES[speaker], "bayes", seed=seed)
+    drawn = list(
+        islice((n for n in count() if Role.WEREWOLF in table.deal(1000 * n)[0].cards), deals)
+    )
+    games = [(deal, 1000 * deal + repeat) for deal in drawn for repeat in range(repeats)]
+    won = map_games(lambda table, n: village_won(table, games[n][1]), table, len(games), workers)
+    return pd.DataFrame(games, columns=["deal", "game"]).assign(won=list(won))
+
+
+def on_this_deal(speaker, games, budget, seed, setting):
+    table = {"seed": seed, "setting": setting or None, "workers": workers}
+    return play_teams(VILLAGES[speaker], "bayes", games, **table).query("team == 'village'")
+
+
+here, elsewhere = {}, {}
+for speaker, kind in VILLAGES.items():
+    name, models = speaker.split()[0].lower(), Table([kind] * 5).model_names()
+    settings = {"speaker": speaker, "deals": deals, "repeats": repeats, "budget": budget}
+    elsewhere[speaker] = results(
+        f"teams-deals-{name}",
+        on_other_deals,
+        settings | {"seed": seed + 6900},
+        models=models,
+        sample={"deals": 2, "repeats": 2},
+    )
+    if speaker in SPEAKERS:
+        here[speaker] = side(grid, speaker, "village")
+    else:
+        settings = {"speaker": speaker, "games": games, "budget": budget, "seed": seed + 6200}
+        settings["setting"] = setting
+        here[speaker] = results(
+            f"teams-{name}", on_this_deal, settings, models=models, sample={"games": 3}
+        )
 
 # %% [markdown]
 # ## Can a model simply learn a fixed deal?
