@@ -367,7 +367,7 @@ show(
 # | Name | What it is |
 # |---|---|
 # | chance | Every other player alike |
-# | keywords | The [baseline](./glossary.md#baseline) to beat: a [conditional logit](./glossary.md#conditional-logit) on nine counts of who named, accused or cleared whom, by a list of words |
+# | keywords | The [baseline](./glossary.md#baseline) to beat: a [conditional logit](./glossary.md#conditional-logit) on nine counts of who named, accused or cleared whom, by a list of words. A kind word that is denied, as in "don't trust", accuses |
 # | self-play only | The paper's model, which has seen no real game |
 # | votes only | The same model, trained from scratch on the real votes |
 # | fine-tuned | Self-play, and then [fine-tuning](./glossary.md#fine-tuning) on the real votes |

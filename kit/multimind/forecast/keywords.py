@@ -9,8 +9,10 @@ from multimind.forecast.labels import Choices
 from multimind.forecast.logit import fit_logit, logit_forecast
 from multimind.game import Statement
 
-ACCUSES = re.compile(r"wolf|wolves|mafia|lying|liar|suspici|suspect|\bsus\b|vot(e|ing)|kill")
-CLEARS = re.compile(r"trust|believe|agree|innocent|truth|honest|\bgood\b|clear")
+ACCUSES = re.compile(r"wolf|wolves|\b(mafia|lying|liar|suspici|suspect|sus\b|vot(e|ing)|kill)")
+_KIND_WORD = r"(trust|believe|agree|innocent|truth|honest|good\b|clear)"
+CLEARS = re.compile(rf"\b{_KIND_WORD}")
+DOUBTS = re.compile(rf"(\b(dis|mis|un)|(n['’]t|\bnot|\bcannot|\bnever) (\w+ ){{0,2}}){_KIND_WORD}")
 
 
 def keyword_counts(statements: Sequence[Statement], players: Sequence[str]) -> np.ndarray:
@@ -19,7 +21,8 @@ def keyword_counts(statements: Sequence[Statement], players: Sequence[str]) -> n
     names = [re.compile(rf"\b{re.escape(name.lower())}\b") for name in players]
     for t, statement in enumerate(statements, 1):
         for sentence in re.split(r"[.!?]", statement.text.lower()):
-            found = np.array([1, bool(ACCUSES.search(sentence)), bool(CLEARS.search(sentence))])
+            rest, doubts = DOUBTS.subn("", sentence)  # "distrust" and "don't trust" accuse
+            found = np.array([1, bool(doubts or ACCUSES.search(rest)), bool(CLEARS.search(rest))])
             for target, name in enumerate(names):
                 if target != statement.speaker and name.search(sentence):
                     counts[statement.speaker, target] += found * (t / len(statements)) ** 2
