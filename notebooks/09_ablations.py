@@ -362,11 +362,9 @@ check(detectable)
 # **Solution**
 #
 # Over the arms they seem the same, but nearly all of that comes from one point, the silent arm.
-# Within an arm the link is only moderate. A villager who escapes suspicion may only have pushed it
-# on to another villager.
+# Within an arm the link is only moderate.
 
 # %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
-# A villager who escapes suspicion may only have pushed it on to another villager.
 means = pd.concat([searched, by_depth, controls]).groupby("arm")[["won", "suspicion"]].mean()
 print("over arms:", round(means.won.corr(means.suspicion), 2))
 for team, games_of in three.groupby("team"):

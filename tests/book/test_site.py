@@ -151,6 +151,28 @@ def test_the_book_and_the_slides_are_printed(site, browser):
     assert len(slides) == (site / "slides.html").read_text("utf-8").count('class="slide"')
 
 
+@pytest.mark.parametrize("width, height", [(1280, 720), (390, 700)])
+def test_every_slide_is_seen_whole_while_presenting(page, site, width, height):
+    page.set_viewport_size({"width": width, "height": height})
+    page.goto((site / "slides.html").as_uri())
+    page.get_by_role("button", name="Present").click()
+    for number in range(1, (count := page.locator(".slide").count()) + 1):
+        expect(page.locator("#place")).to_have_text(f"{number} of {count}")
+        expect(page.locator("h2:visible")).to_be_in_viewport(ratio=0.99)
+        content = page.locator(":is(li, figure, multimind-replay, multimind-toy):visible")
+        expect(content.first).to_be_in_viewport(ratio=0.5)
+        if number % 2:
+            page.keyboard.press("ArrowRight")
+        else:
+            page.get_by_role("button", name="Next slide").click()
+    note = page.get_by_text("everyone has agreed to")
+    expect(note).to_be_hidden()
+    page.keyboard.press("n")
+    expect(note).to_be_in_viewport()
+    page.get_by_role("button", name="Leave").click()
+    expect(page.locator("h1")).to_be_visible()
+
+
 def test_stepping_through_a_replay(page, site):
     page.get_by_role("button", name="Next").click()
     expect(page.locator("multimind-replay")).to_contain_text("Ann lies")

@@ -128,8 +128,8 @@ class Page:
                 return f"<{TAGS[kind]}{at}>{inner}</{TAGS[kind]}>"
             case _ if kind in UNWRAPPED:
                 return inner
-            case "block":
-                return f"<div{at}>{inner}</div>" if at else inner
+            case "block":  # not wrapped, since a slide may begin at any heading in it
+                return f"<div{at}></div>{inner}" if at else inner
             case "text":
                 return escape(node["value"], quote=False)
             case "inlineCode":

@@ -79,7 +79,9 @@ customElements.get("multimind-replay") || customElements.define("multimind-repla
       make("div", { className: "panes" }, talk, make("div", {}, matrix, ending)));
     box.onkeydown = (event) => {
       const move = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-      if (move && event.target !== slider && event.target !== menu) go(step + move);
+      if (!move || event.target === slider || event.target === menu || step + move < 0 || step + move > last) return;
+      event.stopPropagation();  // past either end, the key is left to the slides
+      go(step + move);
     };
     this.shadowRoot.replaceChildren(make("style", {}, this.dataset.style), box);
     go(onPaper ? last : 0);

@@ -7,18 +7,21 @@ addEventListener("DOMContentLoaded", () => {
   const show = (to) => {
     place = Math.max(0, Math.min(slides.length - 1, to));
     slides.forEach((slide, i) => slide.classList.toggle("now", i === place));
-    root.style.setProperty("--zoom", Math.min(innerWidth / 960, innerHeight / 540));
+    byId("place").value = `${place + 1} of ${slides.length}`;
+    root.style.setProperty("--zoom", Math.min(innerWidth / 960, (innerHeight - byId("remote").offsetHeight) / 540));
   };
+  const back = () => show(place - 1), on = () => show(place + 1);
+  const notes = () => root.classList.toggle("with-notes");
+  const leave = () => { root.classList.remove("presenting"); slides[place].scrollIntoView(); };
   byId("present").onclick = () => { root.classList.add("presenting"); show(place); };
+  for (const [id, action] of Object.entries({ back, on, notes, leave })) byId(id).onclick = action;
   addEventListener("resize", () => show(place));
   addEventListener("keydown", (event) => {
     if (!root.classList.contains("presenting")) return;
-    if (event.key === "Escape") { root.classList.remove("presenting"); slides[place].scrollIntoView(); }
-    const inToy = event.target.matches("multimind-replay, multimind-toy");
-    const move = { PageDown: 1, PageUp: -1, ...(!inToy && { ArrowRight: 1, ArrowLeft: -1, " ": 1 }) }[event.key];
-    if (move) { event.preventDefault(); show(place + move); }
+    const control = event.composedPath()[0];  // a slider keeps its arrows, and a button its space bar
+    const arrows = control.matches("input[type=range], select") ? {} : { ArrowRight: on, ArrowLeft: back };
+    const space = control.matches("button, input") ? {} : { " ": on };
+    const action = { PageDown: on, PageUp: back, Escape: leave, n: notes, ...arrows, ...space }[event.key];
+    if (action && !event.ctrlKey && !event.metaKey) { event.preventDefault(); action(); }
   });
-  for (const slide of slides) slide.querySelector("h2").onclick = (event) => {
-    if (root.classList.contains("presenting")) show(place + (event.clientX < innerWidth / 4 ? -1 : 1));
-  };
 });
