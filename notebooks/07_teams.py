@@ -36,18 +36,20 @@ learning_epochs = 6
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Imports
 from dataclasses import replace
+from functools import partial
 from itertools import count, islice
 
 import numpy as np
 import pandas as pd
 import seaborn as sns
 
-from multimind.arena import Table, compare, play_games, play_teams, self_play
+from multimind.arena import Table, compare, play_arm, play_games, play_teams, self_play
 from multimind.arena.workers import map_games
 from multimind.display import (
     Replay,
     change,
     figure,
+    mean_interval,
     overturned,
     panel,
     percent_interval,
@@ -317,6 +319,55 @@ for speaker, kind in VILLAGES.items():
             f"teams-{name}", on_this_deal, settings, models=models, sample={"games": 3}
         )
 
+# Chapter 28 also sets the script beside one planner, on its own deals.
+settings = {"games": 5 * games, "seed": 6700}
+_ = results("teams-script-alone", partial(play_arm, Doubter), settings, sample={"games": 5})
+
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Show the table, and draw the figure
+def by_deal(speaker):
+    """Each game's points over no plan, grouped by its deal."""
+    return (100 * (elsewhere[speaker].won - elsewhere["no plan"].won)).groupby(
+        elsewhere[speaker].deal
+    )
+
+
+def spread(gaps):
+    """The standard deviation of the deals' true gains: what is seen, less the luck of the talk."""
+    return np.sqrt(max(gaps.mean().var() - (gaps.sem() ** 2).mean(), 0))
+
+
+gaps = {speaker: by_deal(speaker) for speaker in list(VILLAGES)[1:]}
+this_deal = {speaker: change(compare(here[speaker], here["no plan"])) for speaker in gaps}
+typical = {speaker: mean_interval(each.mean()) for speaker, each in gaps.items()}
+beaten = {speaker: (each.mean() < this_deal[speaker].mean).mean() for speaker, each in gaps.items()}
+context = pd.DataFrame(
+    {"the village has": speaker, "this deal": this_deal[speaker], "other deals": typical[speaker]}
+    | {"their spread": spread(each), "% of them lower": round(100 * beaten[speaker])}
+    for speaker, each in gaps.items()
+)
+show(
+    context,
+    digits=1,
+    caption="Points of wins over no plan. The spread is the deals' standard deviation, less the luck of the talk.",
+)
+ax = panel(3)
+sns.stripplot(
+    {speaker: each.mean() for speaker, each in gaps.items()},
+    orient="h",
+    color="grey",
+    size=3,
+    ax=ax,
+)
+ax.plot([gain.mean for gain in this_deal.values()], list(gaps), "D", color="C1", zorder=3)
+ax.axvline(0, color="grey", lw=1)
+ax.set(xlabel="the village's wins over no plan (points)")
+figure(
+    "deals",
+    "Each dot is one of the other deals, and the diamond is the paper's. It flatters the MCTS plan and the script, and not Foresight.",
+)
+
 # %% [markdown]
 # ## Can a model simply learn a fixed deal?
 #
@@ -402,19 +453,27 @@ overturned(
     {
         "the village gains": as_village.low > 0,
         "the Werewolf's gain is unclear": as_wolf.low < 0,
+        "a script gains too": this_deal["script"].low > 0,
+        "the deal flatters the MCTS plan": as_village.low > typical["MCTS plan"].high,
+        "Foresight gains more elsewhere": typical["Foresight plan"].mean
+        > this_deal["Foresight plan"].mean,
         "a model learns a fixed deal": names_one["hard"].low > names_one["hard-shuffled"].high,
     }
 )
 prose(f"""
-Yes, here it pays. A village of planners wins {as_village:.1f} [points](./glossary.md#points)
+In this one deal it does. A village of planners wins {as_village:.1f} [points](./glossary.md#points)
 more than a village with no plan. For the lone Werewolf the gain is {as_wolf:.1f}, which could be
-nothing. This is the paper's own design, and its claim holds up better here than anywhere else in
-the book. The kind of search makes no clear difference. Nor does this show that the gain needs a
-model of other minds: we have not compared it with a simple script that suits this deal.
+nothing. The kind of search makes no clear difference.
 
-These intervals cover the luck of the talk in **one** deal. They say nothing of other deals, and
-nor can the paper's numbers. A fixed deal is also easy to leak: hearing only noise, a model
-taught in it names a Werewolf in {names_one["hard"]:.0f} per cent of games.
+But that is no evidence of a theory of mind. A script with no model of the others gains
+{this_deal["script"]:.1f} here. And the deal is a lucky one for this planner: over {deals} others it
+gains only {typical["MCTS plan"]:.1f}. The deal misleads the other way too. Foresight gains
+{this_deal["Foresight plan"]:.1f} here, and {typical["Foresight plan"]:.1f} over the others, where the
+script gains {typical["script"]:.1f}. **A result on one deal is about that deal**, and that holds for
+the paper's numbers too.
+
+A fixed deal is also easy to leak: hearing only noise, a model taught in it names a Werewolf in
+{names_one["hard"]:.0f} per cent of games.
 """)
 
 # %% [markdown]
