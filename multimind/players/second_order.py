@@ -1,6 +1,7 @@
 """A mind that also models the other minds: its belief model, and what it wants them to believe."""
 
 from collections.abc import Callable, Mapping
+from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -42,10 +43,13 @@ class SecondOrderMind(Mind):
         super().__init__(rng, tell=tell, listener=listener)
         self.checkpoint, self.objective, self.device = checkpoint, objective, device
         self._objective = part(objective, OBJECTIVES, "objective")
-        # Planning has its own generator, so that the plain speaker draws just as `bayes` does.
-        self.plan_rng = rng.spawn(1)[0]
         self._untrained: Any = None
         self._latest: tuple[View, Any, Standpoint] | None = None
+
+    @cached_property
+    def plan_rng(self) -> np.random.Generator:
+        """Planning has its own generator, so that the plain speaker draws just as `bayes` does."""
+        return self.rng.spawn(1)[0]
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_latest": None}  # a copy can work that out again

@@ -117,3 +117,9 @@ def test_the_clone_follows_swaps_and_votes_for_a_confessed_werewolf():
 def test_a_wrong_player_is_refused(spec, cause):
     with pytest.raises(InputError, match=cause):
         make_player(spec, np.random.default_rng(0))
+
+
+@pytest.mark.parametrize("kind", ["multimind", "multimind-win"])
+def test_making_an_agent_leaves_its_wrapper_the_first_child_generator(kind):
+    make_player(kind, rng := np.random.default_rng(0))
+    assert rng.spawn(1)[0].random() == np.random.default_rng(0).spawn(1)[0].random()

@@ -54,7 +54,7 @@ class LifelikePlayer(Stranger):
         listener: Any = "bayes",
     ) -> None:
         super().__init__(rng, lies=lies, credulity=credulity, conformity=conformity, noise=noise)
-        self._mind = Mind(rng.spawn(1)[0], listener=listener)
+        self._mind = Mind(np.random.default_rng(0), listener=listener)  # it only listens
 
     def model_file(self, n_players: int) -> Path:
         return WEIGHTS
