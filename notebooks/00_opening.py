@@ -121,23 +121,27 @@ def found(comparison, measure="won"):
     return Interval(*tests.loc[comparison, measure])
 
 
-fewer = -found("multimind less bayes, among bayes", "votes_received")
 GAINS = {
-    "A plan to look innocent,\nfor one player": found("multimind less bayes, among bayes"),
-    "The same for a whole village,\nin the paper's one deal": found(
-        "MCTS plan less no plan, as the village"
-    ),
-    "Tree search in place of\nrandom search": found("MCTS, 500 less random, 500"),
+    "A plan made with\nthe paper's model": found("paper-recipe less bayes, among bayes"),
+    "With our model,\nwhich foresees": found("Foresight less no plan, among bayes"),
+    "With a perfect model": found("oracle less no plan"),
+    "With our model,\namong strangers": found("Foresight less no plan, among population"),
     "Our plan to win,\namong strangers": found("among strangers, 5 seats"),
 }
-alone, team, search, ours = GAINS.values()
+recipe, foresight, oracle, abroad, ours = GAINS.values()
+team = found("MCTS plan less no plan, as the village")
+script = found("the script less no plan, in the hard deal")
+other_deals = found("MCTS plan less no plan, in 100 deals")
+searches = [found("MCTS, 500 less random, 500"), found("Foresight less itself with greedy")]
 gpt4, people = (found(f"over chance, on {part}", "nats") for part in ("GPT-4", "YouTube"))
 overturned(
     {
-        "a plan draws fewer votes": fewer.low > 0,
-        "one planner wins no more": alone.low < 0 < alone.high,
-        "a village gains": team.low > 0,
-        "the search makes no clear difference": search.low < 0 < search.high,
+        "the paper's model wins no more": recipe.low < 0 < recipe.high,
+        "a model that foresees gains": foresight.low > 0,
+        "it gains nothing clear among strangers": abroad.low < 0 < abroad.high,
+        "a village gains in the one deal alone": team.low > 0 > other_deals.low,
+        "a script gains more there": script.mean > team.mean,
+        "the search makes no clear difference": all(s.low < 0 < s.high for s in searches),
         "people are not clearly forecast": recorded("tests")
         .set_index("comparison")
         .Holm["over chance, on YouTube"]
@@ -147,13 +151,15 @@ overturned(
     }
 )
 prose(f"""
-1. **Planning makes an agent less suspected, but one planner does not win more.** It draws
-   {fewer:.2f} fewer votes a game, and its win rate moves by {alone:.1f} points. See
-   [the tournament](./07_tournament.ipynb).
-2. **A whole team of planners does win more,** in the one deal that the paper tests. The village
-   gains {team:.1f} points. See [whole teams](./07_teams.ipynb).
-3. **The tree adds nothing that we can measure.** Trying as many statements at random
-   [does about as well](./07_teams.ipynb).
+1. **A plan is only as good as its model of the listeners.** With a model trained as in the paper, a
+   plan moves the win rate by {recipe:.1f} points. [A perfect model](./17_ceiling.ipynb) gains
+   {oracle:.1f}. [Ours](./18_foresight.ipynb) learns what each statement *does*, and gains
+   {foresight:.1f}, but only among the kind of listener that it learned from.
+2. **The one deal that the paper tests is misleading.** A village of planners gains {team:.1f}
+   points there. But a script with no model gains {script:.1f}, and over 100 other deals the planners
+   gain {other_deals:.1f}. See [whole teams](./07_teams.ipynb).
+3. **The tree adds nothing that we can measure.** A [random](./07_teams.ipynb) or a
+   [greedy](./18_foresight.ipynb) search does about as well.
 4. **The model can read LLM players, and hardly reads people.** Fine-tuned on GPT-4's votes and
    hearing all the talk, it forecasts them far better than chance. Fine-tuned on people's, and
    hearing the first 80% of their talk, it is not clearly better than chance. On both it does no
@@ -165,7 +171,7 @@ prose(f"""
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Draw the figure
-plot_intervals(GAINS, panel(2.9), "wins gained (points)")
+plot_intervals(GAINS, panel(3.4), "wins gained (points)")
 figure(
     "findings",
     "What each idea adds to the win rate in simulated games, with 95% intervals. A bar that crosses the line could be no gain at all.",
@@ -181,7 +187,7 @@ figure(
 #
 # - **Play.** [Take a seat against the agent](./play.md), in your browser, with nothing to install.
 # - **Read.** Start with [chapter 1](./00_theory.ipynb). Chapters 1 to 11 build the agent, and 12
-#   to 23 test it. You need Python and a first course in probability.
+#   to 23 test it. Chapters 27 and 28 find its weak part, and mend it. You need Python and a first course in probability.
 # - **Rerun.** Every chapter is a notebook with parameters. [Install the book](./install.md), and
 #   change any of them.
 # - **Teach.** [The teaching guide](./teaching.md) has a lecture with slides, a four-week unit, and

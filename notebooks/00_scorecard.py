@@ -70,6 +70,13 @@ winner, insider = among("multimind-win", "bayes"), among("insider", "bayes")
 strangers = [f"among strangers, {seats} seats" for seats in (5, 7)]
 families = [f"among {family}, {seats} seats" for family in FAMILIES for seats in (5, 7)]
 teams = [f"MCTS plan less no plan, as the {team}" for team in ("village", "werewolf")]
+foresight = [
+    f"Foresight less no plan, among {table}" for table in ("bayes", "cloned", "population")
+]
+perfect = [f"{part} less ours" for part in ("oracle", "perfect search")]
+elsewhere = [f"{name} less no plan, in 100 deals" for name in ("MCTS plan", "Foresight")]
+script = [f"MCTS plan less the script, in {where}" for where in ("the hard deal", "100 deals")]
+simpler = [f"Foresight less itself with {search}" for search in ("greedy", "budget 5")]
 rivals = [name.replace("no plan", "random plan") for name in teams]
 searches = [f"MCTS, 500 less {s}, 500" for s in ("random", "depth-first", "breadth-first")]
 more = "MCTS, 500 less MCTS, 200"
@@ -99,19 +106,21 @@ prose(f"""
 | Claim | Verdict | Ours | The paper |
 |---|---|---|---|
 | [A plan wins more, with the paper's model](./07_tournament.ipynb) | **{judged(*recipe, paper=49.8 - 42.3)}** | {ours(recipe[0])} among `bayes`; {ours(recipe[1])} among `cloned` | 49.8% against 42.3%, with LLMs |
-| [A plan wins more, with our model](./07_tournament.ipynb) | **{judged(*plan)}** | {ours(plan[0])} among `bayes`; {ours(plan[1])} among `cloned` |  |
+| [A plan wins more, with our first model](./07_tournament.ipynb) | **{judged(*plan)}** | {ours(plan[0])} among `bayes`; {ours(plan[1])} among `cloned` |  |
 | [It then draws fewer votes](./07_tournament.ipynb) | **{judged(*plan, measure="votes_received")}** | Votes a game: {ours(plan[0], "votes_received")} among `bayes`; {ours(plan[1], "votes_received")} among `cloned` | 1.05 against 1.20, as the Werewolf |
 | [It beats a random plan](./07_tournament.ipynb) | **{judged(*at_random)}** | {ours(at_random[0])} among `bayes`; {ours(at_random[1])} among `cloned` | Not tested |
 | [It beats an untrained model's plan](./07_tournament.ipynb) | **{judged(*untrained)}** | {ours(untrained[0])} among `bayes`; {ours(untrained[1])} among `cloned` | Not tested |
 | [A planning team wins more, in the hard setting](./07_teams.ipynb) | **{judged(*teams)}** | {ours(teams[0])} as the village; {ours(teams[1])} as the Werewolf | Figure 4 |
 | [It beats a team with random plans](./07_teams.ipynb) | **{judged(*rivals)}** | {ours(rivals[0])} as the village; {ours(rivals[1])} as the Werewolf | Not tested |
+| [It beats a script with no model](./07_teams.ipynb) | **{judged(*script)}** | As the village, {ours(script[0])} in the hard setting; {ours(script[1])} over 100 other deals | Not tested |
+| [A planning village wins more over 100 other deals](./07_teams.ipynb) | **{judged(elsewhere[0])}** | {ours(elsewhere[0])} | Not tested |
 | [A plan truly lowers suspicion](./04_actor.ipynb) | **{judged(*one_plan, measure="suspicion")}** | Points of suspicion, beside a random plan: {ours(one_plan[0], "suspicion")} with the paper's model; {ours(one_plan[1], "suspicion")} with ours | Not tested |
 """)
 
 # %% [markdown]
 # ## Which parts matter?
 #
-# These games are **simulated** too. There are about 1,000 an arm, and 300 for the largest model.
+# These games are **simulated** too. There are 1,000 to 5,000 an arm, and 300 for the largest model.
 
 # %% jupyter={"source_hidden": true} tags=["remove-input"]
 # The table
@@ -120,6 +129,9 @@ prose(f"""
 |---|---|---|---|
 | [MCTS beats simpler searches, for whole teams](./07_teams.ipynb) | **{judged(*searches, paper=[66 - 57, 66 - 44, 66 - 61])}** | {ours(searches[0])} over random; {ours(searches[1])} over depth-first; {ours(searches[2])} over breadth-first | 66% against 57%, 44% and 61% |
 | [More iterations win more, likewise](./07_teams.ipynb) | **{judged(more, paper=66 - 51)}** | {ours(more)} for 500 over 200 | 66% with 500, and 51% with 200 |
+| [A perfect belief model would win more than our first](./17_ceiling.ipynb) | **{judged(perfect[0])}** | {ours(perfect[0])} | Not tested |
+| [So would a perfect search](./17_ceiling.ipynb) | **{judged(perfect[1])}** | {ours(perfect[1])} | Not tested |
+| [MCTS matters once the model foresees](./18_foresight.ipynb) | **{judged(*simpler)}** | {ours(simpler[0])} over a greedy search; {ours(simpler[1])} over 5 iterations | Not tested |
 | [Three acts is the right length](./09_ablations.ipynb) | **{judged(*depths)}** | {ours(depths[0])} over one; {ours(depths[1])} over five | Assumed |
 | [Faces and tones win more, even if they betray nothing](./10_retraining.ipynb) | **{judged(faces[0])}** | {ours(faces[0])} | 64% against 63%, with labels that LLMs chose |
 | [They do with a tell that we built in](./10_retraining.ipynb) | **{judged(faces[1])}** | {ours(faces[1])} |  |
@@ -155,6 +167,8 @@ prose(f"""
 prose(f"""
 | Claim | Verdict | Ours | The paper |
 |---|---|---|---|
+| [A plan wins more with **our** Foresight, a model of what statements do](./18_foresight.ipynb) | **{judged(*foresight)}** | {ours(foresight[0])} among `bayes`; {ours(foresight[1])} among `cloned`; {ours(foresight[2])} among four other families |  |
+| [So does a village of such planners, over 100 deals](./07_teams.ipynb) | **{judged(elsewhere[1])}** | {ours(elsewhere[1])} |  |
 | [**Our** agent, taught by `bayes` alone, beats `bayes`](./12_beyond.ipynb) | **{judged(*insider)}** | {ours(insider[0])} among `bayes`; {ours(insider[1])} among `cloned` |  |
 | [Taught by a population, it beats `bayes` among kinds that it has met](./07_tournament.ipynb) | **{judged(*winner)}** | {ours(winner[0])} among `bayes`; {ours(winner[1])} among `cloned` |  |
 | [**Our** agent beats `bayes` among four families that it has not met](./12_beyond.ipynb) | **{judged(*strangers, *families)}** | On average, {ours(strangers[0])} at five seats; {ours(strangers[1])} at seven. Among `partisan` at seven, {ours("among partisan, 7 seats")} |  |

@@ -539,7 +539,7 @@ Not for one player among these opponents. The plan does what it is asked to: the
 {fewer:.2f} fewer votes a game among `bayes`. But its win rate moves by only {plan_gains[0]:.1f}
 points there, and by {plan_gains[1]:.1f} among `cloned`. The paper's gain is 7.5. The
 fault lies with our belief model, and not with planning: [chapter 27](./17_ceiling.ipynb) gives the
-same planner a better one.
+same planner a better one, and it gains.
 
 What does win is to plan for the win. `multimind-win` gains {over_bayes("multimind-win"):.1f}
 points among `bayes`, and {over_bayes("multimind-win", "cloned"):.1f} among `cloned`. It has met

@@ -45,6 +45,7 @@ from statsmodels.stats.proportion import (
 )
 
 from multimind.arena import Table, compare, play_games, rate_interval, recorded, results
+from multimind.arena.seeds import seeded_difference
 from multimind.display import (
     Interval,
     PowerCalculator,
@@ -268,6 +269,56 @@ def whole_teams():
         yield from paired("whole teams", name, both_sides("MCTS plan"), both_sides(other))
 
 
+def fixed_deals():
+    """A village's wins in the paper's deal, and its mean wins in each of 100 others."""
+    files = {"no plan": "no", "a random plan": "random", "MCTS plan": "mcts"}
+    files |= {"the script": "script", "Foresight": "foresight"}
+    others, hard = {}, {}
+    for name, file in files.items():
+        others[name] = recorded(f"teams-deals-{file}").groupby("deal").won.mean()
+        others[name] = others[name].rename_axis("game").reset_index()
+        hard[name] = recorded(f"teams-{file}").query("team == 'village'")
+        if "werewolf" in hard[name]:
+            hard[name] = hard[name].query("werewolf == 'no plan'")
+    pairs = [(name, "no plan") for name in list(files)[1:]] + [("MCTS plan", "the script")]
+    for where, rows, chosen in [("100 deals", others, pairs), ("the hard deal", hard, pairs[2:])]:
+        for one, other in chosen:
+            name = f"{one} less {other}, in {where}"
+            yield from paired("fixed deals", name, rows[one], rows[other], ["won"])
+
+
+def ceiling():
+    names = [
+        "bayes",
+        "no plan",
+        "ours",
+        "perfect search",
+        "onlooker",
+        "oracle",
+        "oracle for the win",
+    ]
+    for pair in [(2, 1), (3, 1), (4, 1), (5, 1), (6, 1), (1, 0), (3, 2), (4, 2), (5, 2), (6, 5)]:
+        name = " less ".join(names[number] for number in pair)
+        yield from paired("the ceiling", name, *(recorded(f"ceiling-{n}") for n in pair), ["won"])
+
+
+def foresight():
+    """The intervals of the three seeds' mean cover the training too."""
+    controls = {"cloned": "foresight-cloned-4", "population": "foresight-population-4"}
+    against = [
+        ("no plan", table, file) for table, file in ({"bayes": "ceiling-1"} | controls).items()
+    ]
+    against += [("our first model", "bayes", "ceiling-2"), ("the onlooker", "bayes", "ceiling-4")]
+    for other, table, file in against:
+        seeds = np.array([100 * recorded(f"foresight-{table}-{k}").won for k in range(3)])
+        found = seeded_difference(seeds, np.array([100 * recorded(file).won]))
+        about = {"family": "foresight", "comparison": f"Foresight less {other}, among {table}"}
+        yield about | {"measure": "won", "mean": found.pop("difference")} | found
+    for number, name in enumerate(["budget 50", "budget 5", "greedy", "one act", "for the win"], 7):
+        arms = recorded("foresight-bayes-0"), recorded(f"foresight-bayes-{number}")
+        yield from paired("foresight", f"Foresight less itself with {name}", *arms, ["won"])
+
+
 def ablations():
     references = dict.fromkeys(
         ["ablation-search", "ablation-budget"], ("ablation-search", "mcts, 500")
@@ -367,8 +418,8 @@ def statements():
         yield clustered("statements", f"{agent} less a random plan", "suspicion", gap, true.index)
 
 
-families = [single_seats(), strangers(), whole_teams(), ablations(), retraining()]
-families += [forecasts(), statements()]
+families = [single_seats(), strangers(), whole_teams(), fixed_deals(), ceiling(), foresight()]
+families += [ablations(), retraining(), forecasts(), statements()]
 everything = pd.DataFrame(row for family in families for row in family)
 everything["Holm"] = everything.groupby("family").p.transform(
     lambda p: multipletests(p, method="holm")[1]
@@ -394,7 +445,7 @@ def show_tests(rows, caption):
     show(pd.DataFrame(table | p_values), caption=caption, folded=True)
 
 
-is_planned = everything.family.isin(["single seats", "whole teams", "the insider", "our agent"])
+is_planned = ~everything.family.isin(["ablations", "retraining", "forecasts", "statements"])
 planned, explored = everything[is_planned], everything[~is_planned]
 tally = everything.assign(alone=everything.p < alpha, survive=everything.Holm < alpha)
 tally = tally.assign(planned=np.where(is_planned, "yes", "no")).groupby(

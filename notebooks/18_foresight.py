@@ -37,10 +37,24 @@ import numpy as np
 import pandas as pd
 import torch
 from safetensors.torch import load_file
+from statsmodels.stats.multitest import multipletests
 
 from multimind.arena import Table, play_arm, play_until, promise
+from multimind.arena.seeds import seeded_difference
 from multimind.arena.workers import map_games
-from multimind.display import use_style
+from multimind.display import (
+    Interval,
+    bootstrap_interval,
+    figure,
+    mean_interval,
+    overturned,
+    panel,
+    plot_intervals,
+    prose,
+    show,
+    use_style,
+)
+from multimind.exercises import check
 from multimind.formats import write_arrays
 from multimind.game import ACCUSATIONS, Action, Phase, possible_acts
 from multimind.paths import product
@@ -49,7 +63,7 @@ from multimind.reasoner import Foresight
 from multimind.reasoner.effects import plan_table, story_alone
 from multimind.reasoner.resuming import load_state, save_state
 from multimind.reasoner.seat_table import public_table
-from multimind.results import made, results
+from multimind.results import made, recorded, results
 
 use_style()
 
@@ -234,6 +248,22 @@ trained = {name: made(curves, name) for name in MODELS}
 
 # %% [markdown]
 # ## Does it foresee?
+#
+# Here it takes over three turns of games that it has never seen. Beside each statement is what it
+# expects its plan to do to the others' suspicion of it, and what the plan truly does.
+
+# %%
+planners = {name: player(first, checkpoint=model) for name, model in trained.items()}
+promises = pd.DataFrame(promise(planners["foresight"], number, 6702) for number in (3, 7, 11))
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Show the table
+points = {"forecast": 100 * promises.plan_predicted, "truth": 100 * promises.plan_true}
+show(promises[["says"]].assign(**points), digits=1, caption="Three plans, in points of suspicion.")
+
+# %% [markdown]
+# Three turns prove nothing. So we score it as the last chapter scored the other models, on the same
+# random plans at the same positions.
 
 
 # %%
@@ -251,11 +281,33 @@ effects = results(
     "foresight-forecasts", forecasts, {"positions": positions, "seed": 6701}, **options
 )
 
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Show the table
+def correlation(rows):
+    pairs = rows[["plan_predicted", "plan_true"]]
+    return bootstrap_interval(
+        lambda drawn: np.corrcoef(drawn.T)[0, 1], pairs, rows.position, draws=300, seed=0
+    )
+
+
+earlier = recorded("ceiling-forecasts").replace("ours", "counterfactual")
+scored = pd.concat([earlier, effects], ignore_index=True).groupby("model", sort=False)
+accuracy = {name: correlation(rows) for name, rows in scored}
+show(
+    pd.DataFrame({"model": list(accuracy), "correlation": list(accuracy.values())}),
+    digits=2,
+    caption="How well each model foresees what a random plan does to suspicion of the speaker.",
+)
+
 # %% [markdown]
 # ## Does it win?
+#
+# It plays the ceiling's deals among `bayes`, whose minds it learned. It also plays among `cloned`,
+# and among one player from each family of [the population](./12_population.ipynb), whom it has never
+# met. The tests were [fixed before the run](./plan.md#foresight).
 
 # %%
-planners = {name: player(first, checkpoint=model) for name, model in trained.items()}
 ARMS = planners | {
     "no plan": player(first, search=lambda tree, rng: tree.score(tree.problem.stems[:1])),
     "random plan": player(first, search="random", budget=1),
@@ -285,6 +337,79 @@ def played(arm, among="bayes"):
 ours = {among: [played(name, among) for name in SEEDS] for among in OPPONENTS}
 controls = {among: played("no plan", among) for among in ("cloned", "population")}
 others = {arm: played(arm) for arm in ARMS if arm not in (*SEEDS, "no plan")}
+CEILING = {"no plan": 1, "counterfactual": 2, "onlooker": 4, "oracle": 5}
+others |= {arm: recorded(f"ceiling-{number}") for arm, number in CEILING.items()}
+controls["bayes"] = others["no plan"]
+
+# %% [markdown]
+# A gain might be the luck of the deals, or of one training. These intervals cover both.
+
+
+# %%
+def lead(copies, control):
+    """Points of wins over the control, for an arm with a copy from each seed; and its p-value."""
+    shared = min(len(copies[0]), len(control))
+    arm, other = ([100 * rows.won[:shared] for rows in side] for side in (copies, [control]))
+    found = seeded_difference(np.array(arm), np.array(other))
+    return Interval(found["difference"], found["low"], found["high"]), found["p"]
+
+
+VARIANTS = ["budget 50", "budget 5", "greedy search", "one act", "for the win"]
+leads = {f"less no plan, among {among}": lead(ours[among], controls[among]) for among in OPPONENTS}
+leads |= {f"less {arm}": lead(ours["bayes"], others[arm]) for arm in ("counterfactual", "onlooker")}
+leads |= {f"{arm} less the usual": lead([others[arm]], ours["bayes"][0]) for arm in VARIANTS}
+tests = pd.DataFrame(leads.values(), list(leads), ["points of wins", "p"])
+tests["Holm"] = multipletests(tests.pop("p"), method="holm")[1]
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Show the table
+shown = tests.assign(Holm=tests.Holm.map("{:.2g}".format)).rename_axis("Foresight").reset_index()
+show(shown[:5], digits=1, caption="The mean of three seeds. The last two rows are among `bayes`.")
+
+# %% [markdown]
+# ## How good must a theory of mind be?
+#
+# We now have models of every quality, from a random choice to the oracle. Each drives the same
+# planner, on the same deals.
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Draw the figure
+LABELS = {"random plan": "chance", "foresight": "Foresight", "foresight-brief": "brief"}
+LABELS |= dict.fromkeys(SEEDS[1:], "")
+games_of = others | dict(zip(SEEDS, ours["bayes"], strict=True))
+exactness = {"random plan": 0, "oracle": 1} | {name: r.mean for name, r in accuracy.items()}
+ax = panel(3.4)
+for name, r in exactness.items():
+    gain = lead([games_of[name]], others["no plan"])[0]
+    colour = "C1" if name in MODELS else "C0"
+    ax.errorbar(r, gain.mean, gain.high - gain.mean, marker="o", color=colour)
+    end, offset = (gain.low, -12) if name in ("random plan", "foresight") else (gain.high, 3)
+    place = {"xytext": (0, offset), "textcoords": "offset points", "ha": "center"}
+    ax.annotate(LABELS.get(name, name), (r, end), fontsize="small", **place)
+ax.axhline(0, color="grey", lw=1)
+ax.margins(0.12)
+ax.set(xlabel="correlation of forecast and true effect", ylabel="wins gained (points)")
+figure(
+    "accuracy",
+    "What a plan adds to the win rate among bayes, by how well its model foresees. The bars are 95% intervals. This chapter's models are in the second colour.",
+)
+
+# %% [markdown]
+# ## Which parts of the planner matter now?
+#
+# [The ablations](./09_ablations.ipynb) took parts from an agent whose plan gained nothing, so they
+# could find nothing. Here we take them from the first seed's. There is no row for faces and tones,
+# since neither the model nor these listeners heed them.
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Show the table
+show(shown[5:], digits=1, caption="Each change to the planner, less MCTS with the usual budget.")
+
+# %% [markdown]
+# ## Which parts of the recipe matter?
+#
+# We take out one part at a time, and train from three seeds on a quarter of the games. Each model is
+# scored on held-out games of its own table, so these numbers compare only with each other.
 
 # %%
 TRIALS = {
@@ -317,3 +442,103 @@ def trials(games, epochs, seed, work):
 
 settings = {"games": trial_games, "epochs": trial_epochs, "seed": seed + 6801}
 tried = results("foresight-trials", trials, settings, models=["counterfactual"])
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Draw the figure
+recipes = {
+    name: mean_interval(rows.correlation) for name, rows in tried.groupby("recipe", sort=False)
+}
+plot_intervals(recipes, panel(3), "correlation of forecast and true effect", line=None)
+figure("recipes", "RECIPES")
+
+# %% [markdown]
+# ## The answer
+
+# %% jupyter={"source_hidden": true} tags=["remove-input"]
+# What that shows, with the numbers of this run
+found, clear = tests["points of wins"], tests.Holm < 0.05
+home, cloned, strangers = (found[f"less no plan, among {among}"] for among in OPPONENTS)
+script = lead([recorded("teams-script-alone")], others["no plan"])[0]
+at_random, brief = (lead([others[a]], others["no plan"])[0] for a in ("random plan", MODELS[-1]))
+overturned(
+    {
+        "it gains among bayes": clear["less no plan, among bayes"] and home.mean > 0,
+        "it is level with the onlooker": not clear["less onlooker"],
+        "it gains nothing clear among others": cloned.low < 0 and strangers.low < 0,
+        "no change to the planner is clear": not clear.iloc[5:].any(),
+    }
+)
+prose(f"""
+Yes. From public talk alone, its forecasts correlate {accuracy["foresight"]:.2f} with the truth, where
+the paper's recipe has {accuracy["the paper's recipe"]:.2f}. Among `bayes` its plan gains {home:.1f}
+points, which is level with the onlooker, who is told how these listeners think. That takes a model:
+[the script](./07_teams.ipynb) that did so well as a team gains {script:.1f} in this seat, and a
+random plan {at_random:.1f}.
+
+Wins rise with accuracy, and we see no threshold. The briefly trained model has a correlation of
+{accuracy[MODELS[-1]]:.2f}, and gains {brief:.1f}. The planner matters far less. None of our five changes
+to it survives the correction, though one act in place of three comes close.
+
+**But it has a theory of one kind of mind.** Among `cloned` it gains {cloned:.1f} points, and among
+the population {strangers:.1f}. It learned from `bayes` alone, with exact labels and copies of minds that no real
+table offers. For gains among strangers, see [chapter 22](./12_beyond.ipynb).
+""")
+
+# %% [markdown]
+# ## Exercises
+
+# %% [markdown]
+# ### Exercise 1: Predict
+#
+# `Foresight` adds up the effects of a plan's acts. Think of two acts for which that is wrong.
+
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# Two that say nearly the same, such as opposing Bo and calling Bo a Werewolf, if a listener counts
+# them once. Or two that cannot both be true, which are harmless apart and give a liar away together.
+# Our listeners take most acts as separate evidence, so the sum suits them. It might not suit people.
+
+# %% [markdown]
+# ### Exercise 2: Write it
+#
+# Work out one listener's row of $B$ after a plan.
+
+
+# %% tags=["attempt", "remove-output"]
+def after_acts(row, effects):
+    """`row` sums to one. `effects` has a row for each act, with what it adds to the log of each entry."""
+    return ...
+
+
+check(after_acts)
+
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# Adding to a log is multiplying. So this is Bayes' rule, with each effect as a log likelihood.
+
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
+def after_acts(row, effects):
+    """`row` sums to one. `effects` has a row for each act, with what it adds to the log of each entry."""
+    weights = row * np.exp(effects.sum(0))
+    return weights / weights.sum()
+
+
+check(after_acts)
+
+# %% [markdown]
+# ### Exercise 3: Investigate
+#
+# Would more epochs have helped? `curves` has the held-out correlation after each.
+
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# A little. It was still rising by about 0.005 an epoch, though the learning rate had fallen to
+# nothing by then. But it is already as good as the onlooker, so there may be little left to learn
+# from public talk.
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
+show(curves.pivot(index="epoch", columns="model", values="correlation")[SEEDS].reset_index())

@@ -10,7 +10,7 @@
 # # Slides: the book in one lecture
 #
 # These follow [the 90-minute plan](./teaching.md#one-lecture). Press *Present*, and use the arrow
-# keys. Escape comes back here. The boxes under the slides are your notes, and are not shown.
+# keys or the buttons. Escape comes back here. The boxes under the slides are your notes, which N shows.
 # `multimind book --pdf` prints the slides too.
 
 # %% jupyter={"source_hidden": true} tags=["parameters", "hide-input"]
@@ -84,10 +84,11 @@ diagram("night", "You play for the card that you hold at dawn, and you may not k
 
 # %% jupyter={"source_hidden": true} tags=["remove-input"]
 # A diagram
-diagram("levels", "Sally leaves, and Anne moves the marble. Where will Sally look?")
+diagram("levels", "What is so, what one player believes, and what another believes of that.")
 
 # %% [markdown]
-# > Minutes 20 to 30. Ask who in the warm-up held a false belief, and who knew that they did.
+# > Minutes 20 to 30. Sally leaves, and Anne moves the marble. Where will Sally look? Then ask
+# > who in the warm-up held a false belief, and who knew that they did.
 #
 # ## Listening by Bayes' rule
 
@@ -214,6 +215,7 @@ diagram("paired", "The same speaker, on the same deals, with a plan and without.
 # Draw the figure
 gains = {
     "A plan, for one player": found("multimind less bayes, among bayes"),
+    "With a model that foresees": found("Foresight less no plan, among bayes"),
     "For a whole village,\nin the paper's deal": found("MCTS plan less no plan, as the village"),
     "MCTS over\nrandom search": found("MCTS, 500 less random, 500"),
     "A plan to win,\namong strangers": found("among strangers, 5 seats"),
@@ -221,12 +223,12 @@ gains = {
 plot_intervals(gains, panel(3), "wins gained (points)")
 figure(
     "lecture",
-    "Simulated games, with 95% intervals. To be suspected less is not the same as to win.",
+    "Simulated games, with 95% intervals. A plan is only as good as its belief model.",
 )
 
 # %% [markdown]
-# > A villager who turns suspicion away may only turn it on to another villager. Our listeners are
-# > programs, and LLMs may be easier to sway.
+# > Ask which part is to blame for the first bar. It is the belief model: with a better one, the same
+# > planner gains. Our listeners are programs, and LLMs may be easier to sway.
 #
 # ## Were 400 games enough?
 
