@@ -154,9 +154,9 @@ prose(f"""
 1. **A plan is only as good as its model of the listeners.** With a model trained as in the paper, a
    plan moves the win rate by {recipe:.1f} points. [A perfect model](./17_ceiling.ipynb) gains
    {oracle:.1f}. [Ours](./18_foresight.ipynb) learns what each statement *does*, and gains
-   {foresight:.1f}, but only among the kind of listener that it learned from.
+   {foresight:.1f}. Among kinds of listener that it never met, it gains nothing clear.
 2. **The one deal that the paper tests is misleading.** A village of planners gains {team:.1f}
-   points there. But a script with no model gains {script:.1f}, and over 100 other deals the planners
+   points there. But a script with no model, chosen to suit it, gains {script:.1f}, and over 100 other deals the planners
    gain {other_deals:.1f}. See [whole teams](./07_teams.ipynb).
 3. **The tree adds nothing that we can measure.** A [random](./07_teams.ipynb) or a
    [greedy](./18_foresight.ipynb) search does about as well.

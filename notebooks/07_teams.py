@@ -465,7 +465,7 @@ In this one deal it does. A village of planners wins {as_village:.1f} [points](.
 more than a village with no plan. For the lone Werewolf the gain is {as_wolf:.1f}, which could be
 nothing. The kind of search makes no clear difference.
 
-But that is no evidence of a theory of mind. A script with no model of the others gains
+But that is no evidence of a theory of mind. A script with no model of the others, chosen to suit it, gains
 {this_deal["script"]:.1f} here. And the deal is a lucky one for this planner: over {deals} others it
 gains only {typical["MCTS plan"]:.1f}. The deal misleads the other way too. Foresight gains
 {this_deal["Foresight plan"]:.1f} here, and {typical["Foresight plan"]:.1f} over the others, where the

@@ -267,12 +267,13 @@ same planner gains {found["onlooker less no plan"]:.1f}, and with the oracle
 Transformer could learn. Its forecasts correlate {correlations["onlooker"]:.2f} with the truth, and
 ours {correlations["ours"]:.2f}. [The next chapter](./18_foresight.ipynb) closes that gap.
 
-The aim is not the weak part either. With the oracle, planning for the win in place of looking
+Our other objective does not help either. With the oracle, planning for the win in place of looking
 innocent moves the win rate by {found["oracle, for the win less oracle"]:.1f} points.
 
 Our small gain here sits beside none in the tournament, which had other deals and no rules of talk.
 Without the rules it is {wins["ours, with no rules"]:.1f} on these deals. So the rules are worth
-{rules:.1f} points: talking sense costs nothing, and may help.
+{rules:.1f} points: talking sense costs nothing, and may help. The next chapter finds that a random
+plan, under the same rules, gains nearly as much as ours.
 
 The oracle is a ceiling only for plans of this kind: three acts added to a fixed story, and judged
 by their effect at once. A planner that also chose its story, or looked a turn ahead, might pass it.

@@ -342,7 +342,8 @@ others |= {arm: recorded(f"ceiling-{number}") for arm, number in CEILING.items()
 controls["bayes"] = others["no plan"]
 
 # %% [markdown]
-# A gain might be the luck of the deals, or of one training. These intervals cover both.
+# A gain might be the luck of the deals, or of one training. These
+# [intervals](./glossary.md#interval) cover both.
 
 
 # %%
@@ -364,7 +365,7 @@ tests["Holm"] = multipletests(tests.pop("p"), method="holm")[1]
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Show the table
 shown = tests.assign(Holm=tests.Holm.map("{:.2g}".format)).rename_axis("Foresight").reset_index()
-show(shown[:5], digits=1, caption="The mean of three seeds. The last two rows are among `bayes`.")
+show(shown[:5], digits=1, caption="The mean of three seeds. The last two rows are among bayes.")
 
 # %% [markdown]
 # ## How good must a theory of mind be?
@@ -374,8 +375,15 @@ show(shown[:5], digits=1, caption="The mean of three seeds. The last two rows ar
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Draw the figure
-LABELS = {"random plan": "chance", "foresight": "Foresight", "foresight-brief": "brief"}
-LABELS |= dict.fromkeys(SEEDS[1:], "")
+LABELS = {  # each with its offset, in points
+    "random plan": ("a random\nplan", -4, 22, "right"),
+    "the paper's recipe": ("the paper's recipe", 6, -14, "left"),
+    "counterfactual": ("counterfactual", 0, 26, "center"),
+    "foresight-brief": ("Foresight, briefly trained", 6, -3, "left"),
+    "foresight": ("Foresight's three seeds", -6, 6, "right"),
+    "onlooker": ("onlooker", -6, -10, "right"),
+    "oracle": ("oracle", -6, -3, "right"),
+}
 games_of = others | dict(zip(SEEDS, ours["bayes"], strict=True))
 exactness = {"random plan": 0, "oracle": 1} | {name: r.mean for name, r in accuracy.items()}
 ax = panel(3.4)
@@ -383,15 +391,15 @@ for name, r in exactness.items():
     gain = lead([games_of[name]], others["no plan"])[0]
     colour = "C1" if name in MODELS else "C0"
     ax.errorbar(r, gain.mean, gain.high - gain.mean, marker="o", color=colour)
-    end, offset = (gain.low, -12) if name in ("random plan", "foresight") else (gain.high, 3)
-    place = {"xytext": (0, offset), "textcoords": "offset points", "ha": "center"}
-    ax.annotate(LABELS.get(name, name), (r, end), fontsize="small", **place)
+    words, *offset, side = LABELS.get(name, ("", 0, 0, "left"))
+    place = {"xytext": offset, "textcoords": "offset points", "ha": side}
+    ax.annotate(words, (r, gain.mean), fontsize="small", color=colour, **place)
 ax.axhline(0, color="grey", lw=1)
-ax.margins(0.12)
+ax.set_xlim(-0.22, 1.05)
 ax.set(xlabel="correlation of forecast and true effect", ylabel="wins gained (points)")
 figure(
     "accuracy",
-    "What a plan adds to the win rate among bayes, by how well its model foresees. The bars are 95% intervals. This chapter's models are in the second colour.",
+    "What a plan adds to the win rate among bayes, by how well its model foresees. The bars are 95% intervals.",
 )
 
 # %% [markdown]
@@ -448,8 +456,11 @@ tried = results("foresight-trials", trials, settings, models=["counterfactual"])
 recipes = {
     name: mean_interval(rows.correlation) for name, rows in tried.groupby("recipe", sort=False)
 }
-plot_intervals(recipes, panel(3), "correlation of forecast and true effect", line=None)
-figure("recipes", "RECIPES")
+plot_intervals(recipes, panel(3), "correlation", line=None)
+figure(
+    "recipes",
+    "How well each recipe foresees, with 95% intervals over its seeds. Every part helps. The loss on differences and the plans that were not said help most.",
+)
 
 # %% [markdown]
 # ## The answer
@@ -459,10 +470,12 @@ figure("recipes", "RECIPES")
 found, clear = tests["points of wins"], tests.Holm < 0.05
 home, cloned, strangers = (found[f"less no plan, among {among}"] for among in OPPONENTS)
 script = lead([recorded("teams-script-alone")], others["no plan"])[0]
-at_random, brief = (lead([others[a]], others["no plan"])[0] for a in ("random plan", MODELS[-1]))
+over_random = lead(ours["bayes"], others["random plan"])[0]
+brief = lead([others[MODELS[-1]]], others["random plan"])[0]
 overturned(
     {
         "it gains among bayes": clear["less no plan, among bayes"] and home.mean > 0,
+        "only the good model clearly beats a random plan": brief.low < 0 < over_random.low,
         "it is level with the onlooker": not clear["less onlooker"],
         "it gains nothing clear among others": cloned.low < 0 and strangers.low < 0,
         "no change to the planner is clear": not clear.iloc[5:].any(),
@@ -472,12 +485,12 @@ prose(f"""
 Yes. From public talk alone, its forecasts correlate {accuracy["foresight"]:.2f} with the truth, where
 the paper's recipe has {accuracy["the paper's recipe"]:.2f}. Among `bayes` its plan gains {home:.1f}
 points, which is level with the onlooker, who is told how these listeners think. That takes a model:
-[the script](./07_teams.ipynb) that did so well as a team gains {script:.1f} in this seat, and a
-random plan {at_random:.1f}.
+[the script](./07_teams.ipynb) that did so well as a team gains {script:.1f} in this seat.
 
-Wins rise with accuracy, and we see no threshold. The briefly trained model has a correlation of
-{accuracy[MODELS[-1]]:.2f}, and gains {brief:.1f}. The planner matters far less. None of our five changes
-to it survives the correction, though one act in place of three comes close.
+And the model has to be good. Even a random plan gains a little, and Foresight beats it by
+{over_random:.1f} points. The briefly trained copy, with a correlation of {accuracy[MODELS[-1]]:.2f},
+beats it by only {brief:.1f}. The planner matters far less. None of our five changes to it survives
+the correction, though one act in place of three comes close.
 
 **But it has a theory of one kind of mind.** Among `cloned` it gains {cloned:.1f} points, and among
 the population {strangers:.1f}. It learned from `bayes` alone, with exact labels and copies of minds that no real
