@@ -13,40 +13,46 @@ project:
     - file: notebooks/play.md
     - file: notebooks/install.md
     - file: notebooks/00_scorecard.ipynb
-    - title: Build the agent
+    - title: Minds, and the game
       children:
-        - file: notebooks/00_theory.ipynb
-        - file: notebooks/01_game.ipynb
-        - file: notebooks/01_listener.ipynb
-        - file: notebooks/02_perceiver.ipynb
-        - file: notebooks/02_transformer.ipynb
-        - file: notebooks/03_training.ipynb
-        - file: notebooks/04_mcts.ipynb
-        - file: notebooks/04_planner.ipynb
-        - file: notebooks/04_actor.ipynb
-        - file: notebooks/05_llm.ipynb
-        - file: notebooks/06_emotions.ipynb
-    - title: Put it to the test
+        - file: notebooks/01_theory.ipynb
+        - file: notebooks/02_game.ipynb
+    - title: The agent, part by part
       children:
-        - file: notebooks/07_tournament.ipynb
-        - file: notebooks/07_teams.ipynb
-        - file: notebooks/08_calibration.ipynb
-        - file: notebooks/08_forecasts.ipynb
-        - file: notebooks/08_minds.ipynb
-        - file: notebooks/09_ablations.ipynb
-        - file: notebooks/10_retraining.ipynb
-        - file: notebooks/11_reanalysis.ipynb
-        - file: notebooks/11_significance.ipynb
-        - file: notebooks/12_population.ipynb
-        - file: notebooks/12_beyond.ipynb
-        - file: notebooks/13_people.ipynb
-    - title: Take it further
+        - file: notebooks/03_listener.ipynb
+        - file: notebooks/04_perceiver.ipynb
+        - file: notebooks/05_transformer.ipynb
+        - file: notebooks/06_training.ipynb
+        - file: notebooks/07_mcts.ipynb
+        - file: notebooks/08_planner.ipynb
+        - file: notebooks/09_actor.ipynb
+    - title: Does it work, and why?
       children:
-        - file: notebooks/14_replication.ipynb
-        - file: notebooks/15_agent.ipynb
-        - file: notebooks/16_compare.ipynb
-        - file: notebooks/17_ceiling.ipynb
-        - file: notebooks/18_foresight.ipynb
+        - file: notebooks/10_ceiling.ipynb
+        - file: notebooks/11_foresight.ipynb
+        - file: notebooks/12_tournament.ipynb
+        - file: notebooks/13_teams.ipynb
+        - file: notebooks/14_ablations.ipynb
+    - title: Real players
+      children:
+        - file: notebooks/15_calibration.ipynb
+        - file: notebooks/16_forecasts.ipynb
+        - file: notebooks/17_minds.ipynb
+    - title: Going further
+      children:
+        - file: notebooks/20_beyond.ipynb
+        - file: notebooks/21_agent.ipynb
+    - title: Appendices
+      children:
+        - file: notebooks/22_llm.ipynb
+        - file: notebooks/23_emotions.ipynb
+        - file: notebooks/24_retraining.ipynb
+        - file: notebooks/25_reanalysis.ipynb
+        - file: notebooks/26_significance.ipynb
+        - file: notebooks/27_population.ipynb
+        - file: notebooks/28_people.ipynb
+        - file: notebooks/29_replication.ipynb
+        - file: notebooks/30_compare.ipynb
     - title: Back matter
       children:
         - file: notebooks/teaching.md

@@ -1,6 +1,7 @@
 """Upgrades what earlier releases stored, as it is read. No other file knows their formats.
 
-Formats 1 and 2 of runs, saved games and studies named a player without its defaults.
+Formats 1 and 2 of runs, saved games and studies named a player without its defaults,
+and so did format 1 of recorded results.
 """
 
 import hashlib
@@ -17,7 +18,7 @@ from multimind.players.winning import WinPlayer
 _TRAITS = ":lies=-1:credulity=-1:conformity=-1:noise=-1"
 _PLANS = ":reasoner=transformer:depth=3:device=auto"
 _PAPER = f"{_PLANS}:actor=advised:search=mcts:budget=500:objective=suspicion:emotions=both"
-_AGENT = ":checkpoint=auto:tell=0:reads=true:shows=true:listener=bayes:consistent=false"
+_AGENT = ":checkpoint=auto:tell=0:reads=true:shows=true:listener=bayes"
 _LLM = ":temperature=1:max_tokens=600:tries=3:perceiver=rules"
 # The defaults of format 2. Never change these.
 DEFAULTS = {
@@ -61,6 +62,14 @@ def upgrade_setup(setup: dict[str, Any], version: int) -> dict[str, Any]:
     return rest | {"full_names": {n: _in_full(n, begun, 1 + len(names), n) for n in names}}
 
 
+def upgrade_provenance(about: dict[str, Any], names: Sequence[str]) -> dict[str, Any]:
+    """The provenance of recorded rows. `names` are the players among its parameters."""
+    if about["format"] >= 2:
+        return about
+    n_players = about["parameters"].get("n_players", 5)
+    return about | {"full_names": {name: _in_full(name, 2, n_players, name) for name in names}}
+
+
 def _in_full(name: str, version: int, n_players: int, kind: Kind) -> str:
     head, written = split_name(name)
     options = split_name(head + DEFAULTS.get(head.lower(), ""))[1] | written
@@ -68,6 +77,8 @@ def _in_full(name: str, version: int, n_players: int, kind: Kind) -> str:
     build = getattr(build, "func", build)
     bases = getattr(build, "__mro__", ())
     is_auto = options.get("checkpoint", "auto") == "auto"
+    if Agent in bases or MultiMindLLMPlayer in bases:
+        options.setdefault("consistent", "false")
     if WinPlayer in bases:
         if is_auto:
             options["checkpoint"] = "insider" if version == 1 else "tomnet"

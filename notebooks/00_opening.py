@@ -152,20 +152,20 @@ overturned(
 )
 prose(f"""
 1. **A plan is only as good as its model of the listeners.** With a model trained as in the paper, a
-   plan moves the win rate by {recipe:.1f} points. [A perfect model](./17_ceiling.ipynb) gains
-   {oracle:.1f}. [Ours](./18_foresight.ipynb) learns what each statement *does*, and gains
+   plan moves the win rate by {recipe:.1f} points. [A perfect model](./10_ceiling.ipynb) gains
+   {oracle:.1f}. [Ours](./11_foresight.ipynb) learns what each statement *does*, and gains
    {foresight:.1f}. Among kinds of listener that it never met, it gains nothing clear.
 2. **The one deal that the paper tests is misleading.** A village of planners gains {team:.1f}
    points there. But a script with no model, chosen to suit it, gains {script:.1f}, and over 100 other deals the planners
-   gain {other_deals:.1f}. See [whole teams](./07_teams.ipynb).
-3. **The tree adds nothing that we can measure.** A [random](./07_teams.ipynb) or a
-   [greedy](./18_foresight.ipynb) search does about as well.
+   gain {other_deals:.1f}. See [whole teams](./13_teams.ipynb).
+3. **The tree adds nothing that we can measure.** A [random](./13_teams.ipynb) or a
+   [greedy](./11_foresight.ipynb) search does about as well.
 4. **The model can read LLM players, and hardly reads people.** Fine-tuned on GPT-4's votes and
    hearing all the talk, it forecasts them far better than chance. Fine-tuned on people's, and
    hearing the first 80% of their talk, it is not clearly better than chance. On both it does no
-   better than [counting keywords](./08_calibration.ipynb).
+   better than [counting keywords](./15_calibration.ipynb).
 5. **It pays to plan for the win, and to learn from many kinds of opponent.**
-   [Our own agent](./12_beyond.ipynb) does that, and gains {ours:.1f} points on average among
+   [Our own agent](./20_beyond.ipynb) does that, and gains {ours:.1f} points on average among
    opponents that it has never met, though it loses to one kind of them.
 """)
 
@@ -186,7 +186,7 @@ figure(
 # ## Ways in
 #
 # - **Play.** [Take a seat against the agent](./play.md), in your browser, with nothing to install.
-# - **Read.** Start with [chapter 1](./00_theory.ipynb). Chapters 1 to 11 build the agent, and 12
+# - **Read.** Start with [chapter 1](./01_theory.ipynb). Chapters 1 to 11 build the agent, and 12
 #   to 23 test it. Chapters 27 and 28 find its weak part, and mend it. You need Python and a first course in probability.
 # - **Rerun.** Every chapter is a notebook with parameters. [Install the book](./install.md), and
 #   change any of them.

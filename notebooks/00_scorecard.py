@@ -15,7 +15,7 @@
 # rate unless the row says otherwise.
 #
 # - A claim **holds** if every number in its row is a gain that survives
-#   [the correction for many tests](./11_significance.ipynb), and **holds in part** if only some
+#   [the correction for many tests](./26_significance.ipynb), and **holds in part** if only some
 #   do.
 # - It is **mixed** if there is a clear gain and a clear loss, and **does not hold** if the only
 #   clear numbers go the other way.
@@ -105,16 +105,16 @@ chance, keywords = (
 prose(f"""
 | Claim | Verdict | Ours | The paper |
 |---|---|---|---|
-| [A plan wins more, with the paper's model](./07_tournament.ipynb) | **{judged(*recipe, paper=49.8 - 42.3)}** | {ours(recipe[0])} among `bayes`; {ours(recipe[1])} among `cloned` | 49.8% against 42.3%, with LLMs |
-| [A plan wins more, with our first model](./07_tournament.ipynb) | **{judged(*plan)}** | {ours(plan[0])} among `bayes`; {ours(plan[1])} among `cloned` |  |
-| [It then draws fewer votes](./07_tournament.ipynb) | **{judged(*plan, measure="votes_received")}** | Votes a game: {ours(plan[0], "votes_received")} among `bayes`; {ours(plan[1], "votes_received")} among `cloned` | 1.05 against 1.20, as the Werewolf |
-| [It beats a random plan](./07_tournament.ipynb) | **{judged(*at_random)}** | {ours(at_random[0])} among `bayes`; {ours(at_random[1])} among `cloned` | Not tested |
-| [It beats an untrained model's plan](./07_tournament.ipynb) | **{judged(*untrained)}** | {ours(untrained[0])} among `bayes`; {ours(untrained[1])} among `cloned` | Not tested |
-| [A planning team wins more, in the hard setting](./07_teams.ipynb) | **{judged(*teams)}** | {ours(teams[0])} as the village; {ours(teams[1])} as the Werewolf | Figure 4 |
-| [It beats a team with random plans](./07_teams.ipynb) | **{judged(*rivals)}** | {ours(rivals[0])} as the village; {ours(rivals[1])} as the Werewolf | Not tested |
-| [It beats a script with no model](./07_teams.ipynb) | **{judged(*script)}** | As the village, {ours(script[0])} in the hard setting; {ours(script[1])} over 100 other deals | Not tested |
-| [A planning village wins more over 100 other deals](./07_teams.ipynb) | **{judged(elsewhere[0])}** | {ours(elsewhere[0])} | Not tested |
-| [A plan truly lowers suspicion](./04_actor.ipynb) | **{judged(*one_plan, measure="suspicion")}** | Points of suspicion, beside a random plan: {ours(one_plan[0], "suspicion")} with the paper's model; {ours(one_plan[1], "suspicion")} with ours | Not tested |
+| [A plan wins more, with the paper's model](./12_tournament.ipynb) | **{judged(*recipe, paper=49.8 - 42.3)}** | {ours(recipe[0])} among `bayes`; {ours(recipe[1])} among `cloned` | 49.8% against 42.3%, with LLMs |
+| [A plan wins more, with our first model](./12_tournament.ipynb) | **{judged(*plan)}** | {ours(plan[0])} among `bayes`; {ours(plan[1])} among `cloned` |  |
+| [It then draws fewer votes](./12_tournament.ipynb) | **{judged(*plan, measure="votes_received")}** | Votes a game: {ours(plan[0], "votes_received")} among `bayes`; {ours(plan[1], "votes_received")} among `cloned` | 1.05 against 1.20, as the Werewolf |
+| [It beats a random plan](./12_tournament.ipynb) | **{judged(*at_random)}** | {ours(at_random[0])} among `bayes`; {ours(at_random[1])} among `cloned` | Not tested |
+| [It beats an untrained model's plan](./12_tournament.ipynb) | **{judged(*untrained)}** | {ours(untrained[0])} among `bayes`; {ours(untrained[1])} among `cloned` | Not tested |
+| [A planning team wins more, in the hard setting](./13_teams.ipynb) | **{judged(*teams)}** | {ours(teams[0])} as the village; {ours(teams[1])} as the Werewolf | Figure 4 |
+| [It beats a team with random plans](./13_teams.ipynb) | **{judged(*rivals)}** | {ours(rivals[0])} as the village; {ours(rivals[1])} as the Werewolf | Not tested |
+| [It beats a script with no model](./13_teams.ipynb) | **{judged(*script)}** | As the village, {ours(script[0])} in the hard setting; {ours(script[1])} over 100 other deals | Not tested |
+| [A planning village wins more over 100 other deals](./13_teams.ipynb) | **{judged(elsewhere[0])}** | {ours(elsewhere[0])} | Not tested |
+| [A plan truly lowers suspicion](./09_actor.ipynb) | **{judged(*one_plan, measure="suspicion")}** | Points of suspicion, beside a random plan: {ours(one_plan[0], "suspicion")} with the paper's model; {ours(one_plan[1], "suspicion")} with ours | Not tested |
 """)
 
 # %% [markdown]
@@ -127,16 +127,16 @@ prose(f"""
 prose(f"""
 | Claim | Verdict | Ours | The paper |
 |---|---|---|---|
-| [MCTS beats simpler searches, for whole teams](./07_teams.ipynb) | **{judged(*searches, paper=[66 - 57, 66 - 44, 66 - 61])}** | {ours(searches[0])} over random; {ours(searches[1])} over depth-first; {ours(searches[2])} over breadth-first | 66% against 57%, 44% and 61% |
-| [More iterations win more, likewise](./07_teams.ipynb) | **{judged(more, paper=66 - 51)}** | {ours(more)} for 500 over 200 | 66% with 500, and 51% with 200 |
-| [A perfect belief model would win more than our first](./17_ceiling.ipynb) | **{judged(perfect[0])}** | {ours(perfect[0])} | Not tested |
-| [So would a perfect search](./17_ceiling.ipynb) | **{judged(perfect[1])}** | {ours(perfect[1])} | Not tested |
-| [MCTS matters once the model foresees](./18_foresight.ipynb) | **{judged(*simpler)}** | {ours(simpler[0])} over a greedy search; {ours(simpler[1])} over 5 iterations | Not tested |
-| [Three acts is the right length](./09_ablations.ipynb) | **{judged(*depths)}** | {ours(depths[0])} over one; {ours(depths[1])} over five | Assumed |
-| [Faces and tones win more, even if they betray nothing](./10_retraining.ipynb) | **{judged(faces[0])}** | {ours(faces[0])} | 64% against 63%, with labels that LLMs chose |
-| [They do with a tell that we built in](./10_retraining.ipynb) | **{judged(faces[1])}** | {ours(faces[1])} |  |
-| [Private labels win more than votes do](./10_retraining.ipynb) | **{judged(labels)}** | {ours(labels)} | Not tested |
-| [25 million parameters win more than our small model](./03_training.ipynb) | **{judged(larger)}** | {ours(larger)} | Assumed |
+| [MCTS beats simpler searches, for whole teams](./13_teams.ipynb) | **{judged(*searches, paper=[66 - 57, 66 - 44, 66 - 61])}** | {ours(searches[0])} over random; {ours(searches[1])} over depth-first; {ours(searches[2])} over breadth-first | 66% against 57%, 44% and 61% |
+| [More iterations win more, likewise](./13_teams.ipynb) | **{judged(more, paper=66 - 51)}** | {ours(more)} for 500 over 200 | 66% with 500, and 51% with 200 |
+| [A perfect belief model would win more than our first](./10_ceiling.ipynb) | **{judged(perfect[0])}** | {ours(perfect[0])} | Not tested |
+| [So would a perfect search](./10_ceiling.ipynb) | **{judged(perfect[1])}** | {ours(perfect[1])} | Not tested |
+| [MCTS matters once the model foresees](./11_foresight.ipynb) | **{judged(*simpler)}** | {ours(simpler[0])} over a greedy search; {ours(simpler[1])} over 5 iterations | Not tested |
+| [Three acts is the right length](./14_ablations.ipynb) | **{judged(*depths)}** | {ours(depths[0])} over one; {ours(depths[1])} over five | Assumed |
+| [Faces and tones win more, even if they betray nothing](./24_retraining.ipynb) | **{judged(faces[0])}** | {ours(faces[0])} | 64% against 63%, with labels that LLMs chose |
+| [They do with a tell that we built in](./24_retraining.ipynb) | **{judged(faces[1])}** | {ours(faces[1])} |  |
+| [Private labels win more than votes do](./24_retraining.ipynb) | **{judged(labels)}** | {ours(labels)} | Not tested |
+| [25 million parameters win more than our small model](./06_training.ipynb) | **{judged(larger)}** | {ours(larger)} | Assumed |
 """)
 
 # %% [markdown]
@@ -150,11 +150,11 @@ prose(f"""
 prose(f"""
 | Claim | Verdict | Ours | The paper |
 |---|---|---|---|
-| [Its recipe learns real LLMs' private suspicions](./08_minds.ipynb) | **{judged(minds[0], measure="nats")}** | Nats an answer, over chance: {ours(minds[0], "nats")} | A validation loss |
-| [Better than counting keywords, from a few dozen games](./08_minds.ipynb) | **{judged(minds[1], measure="nats")}** | {ours(minds[1], "nats")} | Not tested |
-| [Its beliefs forecast real votes better than chance](./08_calibration.ipynb) | **{judged(*chance, measure="nats")}** | Nats a vote: {ours(chance[0], "nats")} for GPT-4; {ours(chance[1], "nats")} for people on YouTube; {ours(chance[2], "nats")} in Ego4D | Not tested |
-| [And better than counting keywords](./08_calibration.ipynb) | **{judged(*keywords, measure="nats")}** | {ours(keywords[0], "nats")}; {ours(keywords[1], "nats")}; {ours(keywords[2], "nats")} | Not tested |
-| [**Our** forecaster beats the keywords on Mafia's votes](./08_forecasts.ipynb) | **{judged(*mafia, measure="nats")}** | Nats a vote: {ours(mafia[0], "nats")} for LLMs; {ours(mafia[1], "nats")} for people |  |
+| [Its recipe learns real LLMs' private suspicions](./17_minds.ipynb) | **{judged(minds[0], measure="nats")}** | Nats an answer, over chance: {ours(minds[0], "nats")} | A validation loss |
+| [Better than counting keywords, from a few dozen games](./17_minds.ipynb) | **{judged(minds[1], measure="nats")}** | {ours(minds[1], "nats")} | Not tested |
+| [Its beliefs forecast real votes better than chance](./15_calibration.ipynb) | **{judged(*chance, measure="nats")}** | Nats a vote: {ours(chance[0], "nats")} for GPT-4; {ours(chance[1], "nats")} for people on YouTube; {ours(chance[2], "nats")} in Ego4D | Not tested |
+| [And better than counting keywords](./15_calibration.ipynb) | **{judged(*keywords, measure="nats")}** | {ours(keywords[0], "nats")}; {ours(keywords[1], "nats")}; {ours(keywords[2], "nats")} | Not tested |
+| [**Our** forecaster beats the keywords on Mafia's votes](./16_forecasts.ipynb) | **{judged(*mafia, measure="nats")}** | Nats a vote: {ours(mafia[0], "nats")} for LLMs; {ours(mafia[1], "nats")} for people |  |
 """)
 
 # %% [markdown]
@@ -167,11 +167,11 @@ prose(f"""
 prose(f"""
 | Claim | Verdict | Ours | The paper |
 |---|---|---|---|
-| [A plan wins more with **our** Foresight, a model of what statements do](./18_foresight.ipynb) | **{judged(*foresight)}** | {ours(foresight[0])} among `bayes`; {ours(foresight[1])} among `cloned`; {ours(foresight[2])} among four other families |  |
-| [So does a village of such planners, over 100 deals](./07_teams.ipynb) | **{judged(elsewhere[1])}** | {ours(elsewhere[1])} |  |
-| [**Our** agent, taught by `bayes` alone, beats `bayes`](./12_beyond.ipynb) | **{judged(*insider)}** | {ours(insider[0])} among `bayes`; {ours(insider[1])} among `cloned` |  |
-| [Taught by a population, it beats `bayes` among kinds that it has met](./07_tournament.ipynb) | **{judged(*winner)}** | {ours(winner[0])} among `bayes`; {ours(winner[1])} among `cloned` |  |
-| [**Our** agent beats `bayes` among four families that it has not met](./12_beyond.ipynb) | **{judged(*strangers, *families)}** | On average, {ours(strangers[0])} at five seats; {ours(strangers[1])} at seven. Among `partisan` at seven, {ours("among partisan, 7 seats")} |  |
+| [A plan wins more with **our** Foresight, a model of what statements do](./11_foresight.ipynb) | **{judged(*foresight)}** | {ours(foresight[0])} among `bayes`; {ours(foresight[1])} among `cloned`; {ours(foresight[2])} among four other families |  |
+| [So does a village of such planners, over 100 deals](./13_teams.ipynb) | **{judged(elsewhere[1])}** | {ours(elsewhere[1])} |  |
+| [**Our** agent, taught by `bayes` alone, beats `bayes`](./20_beyond.ipynb) | **{judged(*insider)}** | {ours(insider[0])} among `bayes`; {ours(insider[1])} among `cloned` |  |
+| [Taught by a population, it beats `bayes` among kinds that it has met](./12_tournament.ipynb) | **{judged(*winner)}** | {ours(winner[0])} among `bayes`; {ours(winner[1])} among `cloned` |  |
+| [**Our** agent beats `bayes` among four families that it has not met](./20_beyond.ipynb) | **{judged(*strangers, *families)}** | On average, {ours(strangers[0])} at five seats; {ours(strangers[1])} at seven. Among `partisan` at seven, {ours("among partisan, 7 seats")} |  |
 """)
 
 # %% [markdown]
@@ -179,11 +179,11 @@ prose(f"""
 #
 # We ran no large LLM and had no participants. So a verdict on simulated games is about the paper's
 # *method*, for our speaker and against our opponents. For the paper's own games, see
-# [its numbers, with intervals](./11_reanalysis.ipynb).
+# [its numbers, with intervals](./25_reanalysis.ipynb).
 #
-# The book has a kit for its claims about [LLM players](./14_replication.ipynb), and one for
-# [games against people](./13_people.ipynb). Its claim about faces and tones is about what LLM
-# agents show, and a simulated face tells only [what we build into it](./10_retraining.ipynb).
+# The book has a kit for its claims about [LLM players](./29_replication.ipynb), and one for
+# [games against people](./28_people.ipynb). Its claim about faces and tones is about what LLM
+# agents show, and a simulated face tells only [what we build into it](./24_retraining.ipynb).
 #
 # Every table of results in the book has links to itself as CSV and as LaTeX.
 # [tables.zip](./tables.zip) has them all.

@@ -43,7 +43,7 @@ class Agent(SecondOrderMind):
         reads: bool = True,
         shows: bool = True,
         listener: Any = "bayes",
-        consistent: bool = False,
+        consistent: bool = True,
     ) -> None:
         model = checkpoint if reasoner == "transformer" else reasoner
         super().__init__(

@@ -40,15 +40,17 @@ class Onlooker(ListenerModel):
     """Takes every player to believe what a Bayesian would who heard only the public talk.
 
     With `reports=False` it hears only the paper's eight actions, and no story of the night.
+    `tell` is the chance with which it takes a face or a tone to betray its speaker.
     """
 
     deck: Sequence[str] | None = None
     listener: Any = "bayes"
     reports: bool = True
+    tell: float = 0.0
 
     def listeners(self, talk: Sequence[Statement], n_players: int) -> list[Listener]:
         heard = [self.heard(said) for said in talk]
-        return [onlooker(heard, n_players, deck=self.deck, listener=self.listener)]
+        return [onlooker(heard, n_players, deck=self.deck, listener=self.listener, tell=self.tell)]
 
     def heard(self, said: Statement) -> Statement:
         return said if self.reports else replace(said, report=None)

@@ -43,11 +43,12 @@ def onlooker(
     *,
     deck: Sequence[str] | None = None,
     listener: Any = "bayes",
+    tell: float = 0.0,
 ) -> Listener:
     """A listener who has heard this talk, and saw nothing of the night."""
     cards = tuple(member(Role, card) for card in deck or default_deck(n_players))
     part = listener_part(listener)
-    return listen(part, new_listener(part, all_worlds(cards, n_players), cards), talk)
+    return listen(part, new_listener(part, all_worlds(cards, n_players), cards, None, tell), talk)
 
 
 def new_listener(

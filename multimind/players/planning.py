@@ -18,8 +18,8 @@ class MultiMindPlayer(Agent):
 
     `actor` is how closely it obeys. `advised` adds the plan to all that it would have said,
     `obedient` to its story alone, and `literal` says the plan and nothing else. The `auto`
-    checkpoint is `counterfactual` at a table of five (`selfplay` for `literal`), and `tables` at
-    any other. `untrained` draws random weights for each game.
+    checkpoint is `foresight` at a table of five (`selfplay` for `literal`), and `tables` at
+    any other. `untrained` is the paper's Transformer, with new random weights for each game.
     """
 
 

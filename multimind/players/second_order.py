@@ -28,7 +28,7 @@ class SecondOrderMind(Mind):
 
     depth: int  # the most acts that a plan may add
     inference = Inference()
-    model_at_five = "counterfactual"  # what the checkpoint `auto` is at the paper's table
+    model_at_five = "foresight"  # what the checkpoint `auto` is at the paper's table
 
     def __init__(
         self,
@@ -76,7 +76,7 @@ class SecondOrderMind(Mind):
     def model(self, view: View) -> Any:
         """Its checkpoint, loaded, or the model that it was given."""
         if self.checkpoint == "onlooker":
-            return Onlooker(view.deck, self.listener_part)
+            return Onlooker(view.deck, self.listener_part, tell=self.tell)
         if self.checkpoint == "oracle":
             raise InputError("the oracle reads the other players' minds: seat it at an OracleTable")
         path = self.model_file(len(view.players))
@@ -91,8 +91,12 @@ class SecondOrderMind(Mind):
             return None
         if not isinstance(self.checkpoint, str | Path) or names_own_part(self.checkpoint):
             return None
+        if self.checkpoint in ("auto", "untrained") and n_players != 5:
+            return checkpoint_path("tables")
+        if self.checkpoint == "untrained" and self.model_at_five == "foresight":
+            return checkpoint_path("counterfactual")  # for its shape: the paper's Transformer
         if self.checkpoint in ("auto", "untrained"):
-            return checkpoint_path(self.model_at_five if n_players == 5 else "tables")
+            return checkpoint_path(self.model_at_five)
         return checkpoint_path(self.checkpoint)
 
     def _situation(self, view: View) -> tuple[Any, Standpoint]:

@@ -58,7 +58,7 @@ class WinPlayer(Agent):
         wary: bool = True,
         cautious: bool = False,
         listener: Any = "bayes",
-        consistent: bool = False,
+        consistent: bool = True,
     ) -> None:
         one_of(("bluffs", "plan", "script", "none"), reports, "reports")
         model = checkpoint if reasoner == "transformer" else reasoner

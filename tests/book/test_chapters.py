@@ -100,5 +100,5 @@ def test_later_edits_in_a_chapters_notebook_are_not_ignored(tmp_path):
     chapter.check_current()
     notebook.cells[0].source += " An edit."
     nbformat.write(notebook, twin)
-    with pytest.raises(InputError, match="has edits that 01_game.py lacks"):
+    with pytest.raises(InputError, match="has edits that 02_game.py lacks"):
         chapter.check_current()

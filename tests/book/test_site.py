@@ -129,7 +129,7 @@ def test_no_page_shows_raw_output_or_an_overturned_conclusion(site):
 
 def test_a_download_is_a_file_even_with_no_server(page, site):
     page.goto((site / "mcts.html").as_uri())
-    for link, name in [("Download the", "04_mcts"), ("Without", "04_mcts-student")]:
+    for link, name in [("Download the", "07_mcts"), ("Without", "07_mcts-student")]:
         with page.expect_download() as download:
             page.get_by_role("link", name=link).click()
         assert download.value.suggested_filename == f"{name}.ipynb"

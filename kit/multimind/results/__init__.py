@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
+from functools import partial
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,7 @@ from multimind.errors import InputError
 from multimind.paths import RESULTS, SOURCES, digest, out_folder, product, switched_on
 from multimind.results.decision import Course, Situation, decide
 from multimind.results.files import FORMAT, read_results, write_results
+from multimind.results.parameters import are_recorded, full_names
 from multimind.results.provenance import commit, folder_digest, hardware, model_digests
 from multimind.results.staleness import stale_reason
 
@@ -51,7 +53,7 @@ def results(
     missing = [folder for folder in corpora if not folder.is_dir()]
     rows, about = read_results(RESULTS / name) if _is_recorded(name) else (None, {})
     now = Situation(
-        recorded=about.get("parameters") == parameters and set(models) <= set(about["models"]),
+        recorded=are_recorded(parameters, about) and set(models) <= set(about["models"]),
         corpus_missing=bool(missing),
         keep=keep,
         redo=redo,
@@ -60,8 +62,9 @@ def results(
     )
     reason = ""
     if decide(now) is Course.USE:
-        replayable = not (missing or keep) and (not corpora or switched_on("CHECK"))
-        reason = stale_reason(rows, about, compute, sample if replayable else None)
+        replayable = sample is not None and not missing and (not corpora or switched_on("CHECK"))
+        replay = partial(compute, **parameters | dict(sample or {})) if replayable else None
+        reason = stale_reason(rows, about["models"], replay)
     match decide(replace(now, stale=bool(reason))):
         case Course.REFUSE:
             raise InputError(_advice(name, missing[0], parameters, about.get("parameters", {})))
@@ -114,7 +117,7 @@ def _compute(
         wants_folder = "work" in inspect.signature(compute).parameters
         rows = compute(**parameters, **({"work": work} if wants_folder else {}))
         outputs = {Path(f).stem: digest(Path(shutil.copy(_model_product(f), work))) for f in makes}
-        about = {"format": FORMAT, "parameters": parameters}
+        about = {"format": FORMAT, "parameters": parameters, "full_names": full_names(parameters)}
         about |= {"models": model_digests(models) | outputs, "corpora": data}
         about |= {"commit": made_at, "hardware": hardware(), "date": str(date.today())}
         write_results(

@@ -9,8 +9,10 @@ import pandas as pd
 
 from multimind.errors import InputError
 from multimind.formats import read_json, replacing, write_json
+from multimind.results.parameters import agents_in
+from multimind.upgrades import upgrade_provenance
 
-FORMAT = 1
+FORMAT = 2
 
 
 def write_results(stem: Path, rows: pd.DataFrame, about: dict[str, Any]) -> None:
@@ -25,10 +27,11 @@ def read_results(stem: Path) -> tuple[pd.DataFrame, dict[str, Any]]:
     """The rows in `stem`.csv.gz, and their provenance from `stem`.json."""
     try:
         about = read_json(Path(f"{stem}.json"), FORMAT, "the provenance of some results")
+        about = upgrade_provenance(about, list(agents_in(about["parameters"])))
         return read_rows(f"{stem}.csv.gz"), about
     except InputError:
         raise
-    except (ValueError, EOFError, OSError, zlib.error) as error:
+    except (KeyError, ValueError, EOFError, OSError, zlib.error) as error:
         raise InputError(f"{stem}: these results cannot be read ({error})") from None
 
 

@@ -2,7 +2,6 @@
 
 import io
 from collections.abc import Callable, Mapping
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,22 +9,21 @@ import pandas as pd
 from multimind.results.files import read_rows
 from multimind.results.provenance import model_digests
 
-AGREEMENT = 0.7  # of a replayed sample: another CPU's rounding flips the odd decision
-
 
 def stale_reason(
-    rows: pd.DataFrame,
-    about: dict[str, Any],
-    compute: Callable[..., pd.DataFrame],
-    sample: Mapping[str, Any] | None,
+    rows: pd.DataFrame, models: Mapping[str, str], replay: Callable[[], pd.DataFrame] | None
 ) -> str:
-    """Why the recorded rows are stale, or nothing if they hold. New columns change nothing."""
-    for model, now in model_digests(about["models"]).items():
-        if now != about["models"][model]:
+    """Why the recorded rows are stale, or nothing if they hold.
+
+    Every row that `replay` gives must be among them: its counts and words exactly, and its other
+    numbers up to rounding. New columns change nothing.
+    """
+    for model, now in model_digests(models).items():
+        if now != models[model]:
             return f"the model {model} has changed"
-    if sample is None:
+    if replay is None:
         return ""
-    replayed = compute(**about["parameters"] | dict(sample))
+    replayed = replay()
     if not set(rows) <= set(replayed):
         return "the experiment now gives other columns"
     again = read_rows(io.StringIO(replayed[list(rows)].to_csv(index=False)))
@@ -33,8 +31,8 @@ def stale_reason(
     labels = [column for column in rows if column not in numbers]
     pairs = again.reset_index().merge(rows, on=labels, suffixes=("", " then"))
     now, then = (pairs[[c + suffix for c in numbers]].astype(float) for suffix in ("", " then"))
-    close = np.isclose(now, then, rtol=0.02, atol=0.005, equal_nan=True).all(1)
+    close = np.isclose(now, then, rtol=1e-3, atol=1.5e-3, equal_nan=True).all(1)
     same = pairs["index"][close].nunique()
-    if same < AGREEMENT * len(again) or again.empty:
+    if same < len(again) or again.empty:
         return f"only {same} of {len(again)} rows came out the same when computed again"
     return ""

@@ -16,6 +16,7 @@ from multimind.players.agent import Agent
 from multimind.players.llm.baselines import SPEECH, BeliefPlayer
 from multimind.players.llm.briefing import in_words
 from multimind.players.llm.stages import judge
+from multimind.players.notes import Notes
 
 
 @dataclass(eq=False, kw_only=True)
@@ -36,6 +37,7 @@ class MultiMindLLMPlayer(BeliefPlayer):
     emotions: str = "both"
     device: str = "auto"
     listener: Any = "bayes"
+    consistent: bool = True
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -52,6 +54,7 @@ class MultiMindLLMPlayer(BeliefPlayer):
             emotions=self.emotions,
             device=self.device,
             listener=self.listener,
+            consistent=self.consistent,
         )
         self._heard: list[Statement] = []
 
@@ -64,7 +67,9 @@ class MultiMindLLMPlayer(BeliefPlayer):
     def speak(self, view: View) -> Statement:
         for statement in view.statements[len(self._heard) :]:
             self._heard.append(self.hear(view, [*self._heard, statement]))
-        problem = self.planner.problem(replace(view, statements=tuple(self._heard)))
+        heard = replace(view, statements=tuple(self._heard))
+        self.planner.story = Notes.after(heard).stories.get(view.seat)
+        problem = self.planner.problem(heard)
         if self.reasoner == "llm":
             problem = self._judged_by_llm(problem, view)
         planned = self.planner.chosen(self.planner.solve(problem))

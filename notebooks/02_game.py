@@ -1,0 +1,373 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # 2. The game: the rules of One Night Ultimate Werewolf
+#
+# A game takes ten minutes. Everyone gets a secret card, some cards move in the night, the table
+# talks, and there is one vote. You may end up on the other team without knowing it. With so much
+# hidden and everyone free to lie, is the talk worth anything? All the games here are
+# **simulated**.
+
+# %% jupyter={"source_hidden": true} tags=["parameters", "hide-input"]
+# Parameters
+seed = 0
+n_games = 300
+n_players = 5  # 3 to 10
+rules = "paper"  # paper or official
+game_number = 4  # the game that we look at closely
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Imports
+from itertools import product
+
+import numpy as np
+import pandas as pd
+import seaborn as sns
+
+from multimind.actor import voice
+from multimind.arena import Table, play_games
+from multimind.display import (
+    Replay,
+    diagram,
+    figure,
+    interval,
+    mean_interval,
+    overturned,
+    panel,
+    percent_interval,
+    prose,
+    show,
+    use_style,
+)
+from multimind.exercises import check
+from multimind.game import (
+    Game,
+    IllegalMove,
+    NightMove,
+    Role,
+    Statement,
+    recorded_view,
+)
+from multimind.players import BayesPlayer
+
+use_style()
+
+# %% [markdown]
+# ## The night
+#
+# There are three more cards than players, and the spare ones lie face down in the centre. The
+# paper's deck, for five players, has two Werewolves, two Villagers, and one each of four special
+# roles. At night the players wake in this order, by the card that they were *dealt*.
+#
+# | Card | At night |
+# |---|---|
+# | Werewolf | Sees the other Werewolf, if one was dealt |
+# | Seer | May look at one player's card, or at two in the centre |
+# | Robber | May swap cards with a player, and looks at the new one |
+# | Troublemaker | May swap two other players' cards, without looking |
+# | Insomniac | Looks at their own card, last of all |
+# | Villager | Sleeps |
+
+# %% jupyter={"source_hidden": true} tags=["remove-input"]
+# A diagram
+diagram(
+    "night", "One night. The Werewolf card moves twice, and ends with a player who has no idea."
+)
+
+# %% [markdown]
+# ## The day
+#
+# There are three rounds of talk, in seat order. Then everyone votes at once. Whoever has most
+# votes dies, and in a tie all of those do. The village wins if a Werewolf dies, and the Werewolves
+# win if none does. Your team is that of the card that you hold *at the end*.
+#
+# The authors' engine ([Zhang et al., 2025](./references.md#zhang-et-al-2025)) departs from the
+# boxed game in some corners. Ours has both sets of rules, and the box's other cards too.
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# The two tables
+MORE_CARDS = [
+    (
+        "Minion",
+        "Wakes after the Werewolves, sees them, and is on their team. With no Werewolf in play, wins if another player dies",
+    ),
+    ("Mason", "Wakes before the Seer, and sees the other Mason"),
+    ("Drunk", "Wakes after the Troublemaker, and must swap with a centre card, without looking"),
+    ("Tanner", "Wins by dying, and then the Werewolves cannot win"),
+    ("Hunter", "On dying, takes along whomever they voted for"),
+]
+CORNERS = [
+    ("Several players tie on one vote", "A draw", "Nobody dies"),
+    ("Only one vote is cast", "Its target dies", "Nobody dies"),
+    ("Everyone abstains", "All die", "Nobody dies"),
+    ("No player ends as a Werewolf", "A draw", "The village wins if nobody dies"),
+    ("A vote for oneself", "Counts", "Is refused"),
+    ("A lone Werewolf", "Sees nothing", "May see a centre card"),
+    ("The Tanner, Hunter and Minion", "Are not in the game", "Are as above"),
+]
+show(
+    pd.DataFrame(MORE_CARDS, columns=["card", "what it does"]),
+    caption="The other cards.",
+    folded=True,
+)
+show(
+    pd.DataFrame(CORNERS, columns=["case", "paper", "official"]),
+    caption="Where the two sets of rules differ.",
+    folded=True,
+)
+
+# %% [markdown]
+# ## The engine
+#
+# Here is [the last chapter's](./01_theory.ipynb) game for three, which
+# [Jin et al. (2024)](./references.md#jin-et-al-2024) solve. Ann and Bo were dealt the Werewolves,
+# and Cy robs Ann. Seats are numbered from 0.
+
+
+# %%
+def smallest_game():
+    return Game(3, deck=["werewolf", "werewolf", "robber"], shuffle=False, rounds=0)
+
+
+game = smallest_game()
+game.act(2, NightMove(seats=(0,)))  # Cy robs Ann
+
+# %% [markdown]
+# A player is never handed the game, but only its own [view](./glossary.md#view). What it did and
+# saw at night is its [report](./glossary.md#report). Here is each report, put into words.
+
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Put the reports into words
+def print_nights(game):
+    for seat, name in enumerate(game.players):
+        report = Statement(seat, (), report=game.view(seat).night)
+        print(f"{name}: {voice(report, game.players, np.random.default_rng(seed)).text}")
+
+
+print_nights(game)
+
+# %% [markdown]
+# Cy is a Werewolf now, and Ann is on the village team without knowing it. The engine refuses any
+# move that the rules forbid, and the game stays as it was.
+
+# %%
+try:
+    game.act(2, NightMove(seats=(1,)))
+except IllegalMove as error:
+    print("Refused:", error)
+
+# %% [markdown]
+# We can use the engine to check the last chapter's [equilibrium](./glossary.md#equilibrium). Cy
+# robs either player at random, and votes for the one robbed. Does Ann or Bo gain by changing their
+# vote?
+
+
+# %%
+def payoffs(robbed, ann_votes, bo_votes):
+    game = smallest_game()
+    game.act(2, NightMove(seats=(robbed,)))
+    for seat, target in enumerate([ann_votes, bo_votes, robbed]):
+        game.vote(seat, target)
+    outcome = game.outcome()
+    return [0 if outcome.draw else 1 if outcome.won(seat) else -1 for seat in range(3)]
+
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Try all four pairs of votes
+names = game.players
+pairs = [
+    {"Ann votes for": names[a], "Bo votes for": names[b]}
+    | dict(zip(names, np.mean([payoffs(robbed, a, b) for robbed in (0, 1)], 0), strict=True))
+    for a, b in product([1, 2], [0, 2])
+]
+show(
+    pd.DataFrame(pairs),
+    digits=1,
+    caption="Each player's mean score, with +1 for a win and −1 for a loss.",
+)
+
+# %% [markdown]
+# In the first row Ann and Bo break even, and whichever of them changes alone does worse. So this is
+# an equilibrium, and in it the Robber always wins. It is not the only one: if Cy may decline to rob,
+# there are others in which Cy can lose.
+#
+# ## A full table
+#
+# With five players and talk, nobody has solved the game. Our plain player, `bayes`, keeps a
+# probability for every way that the night could have gone. If it is innocent, it reports its
+# night. If it is a Werewolf, it tells the safest lie that it can think of.
+# [The next chapter](./03_listener.ipynb) builds it.
+
+# %%
+table = Table(["bayes"] * n_players, seed, rules, suspicion=True)
+record = table.play(game_number)
+
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Replay it
+def werewolf_chances(record, heard):
+    """[believer, player] after some of the talk."""
+    views = (recorded_view(record, seat, heard) for seat in range(len(record.players)))
+    return np.array([BayesPlayer(np.random.default_rng(0)).listener(v).werewolves() for v in views])
+
+
+dawn = [
+    BayesPlayer(np.random.default_rng(0)).suspicion(recorded_view(record, seat, 0))
+    for seat in range(n_players)
+]
+Replay(record, np.array([dawn, *record.suspicion]), "What each row's player privately believes.")
+
+# %% [markdown]
+# These are true beliefs, which no onlooker could see. They differ from row to row even at dawn,
+# since each player has had its own night.
+#
+# ## What is talk worth?
+#
+# We play many such games. After each round we ask how likely the village's players think it that
+# each *true* Werewolf is one. We also follow those who were handed a Werewolf card in their sleep,
+# to see whether they find out.
+
+# %%
+records = list(play_games(Table(["bayes"] * n_players, seed + 1, rules), n_games, progress=False))
+
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Ask the players, and draw the figure
+def findings(record):
+    wolves = np.array([card is Role.WEREWOLF for card in record.final])
+    unaware = wolves & [
+        card not in (Role.WEREWOLF, Role.ROBBER, Role.INSOMNIAC) for card in record.dealt
+    ]
+    for rounds in range(4) if wolves.any() else ():
+        chances = werewolf_chances(record, rounds * len(wolves))
+        found = {"a villager, of a Werewolf": chances[~wolves][:, wolves]}
+        found["a villager, of another villager"] = (chances + np.diag([np.nan] * len(wolves)))[
+            ~wolves
+        ][:, ~wolves]
+        found["a swapped-in Werewolf, of itself"] = chances.diagonal()[unaware]
+        for who, values in found.items():
+            if np.isfinite(values).any():
+                yield {
+                    "game": record.id,
+                    "rounds": rounds,
+                    "belief": who,
+                    "chance": np.nanmean(values),
+                }
+
+
+rows = pd.DataFrame(row for record in records for row in findings(record))
+ax = panel(3.7)
+lines = {"hue": "belief", "style": "belief", "markers": True, "errorbar": ("se", 1.96)}
+sns.lineplot(rows, x="rounds", y="chance", ax=ax, **lines)
+ax.set(
+    xlabel="rounds of talk heard", ylabel="probability of Werewolf", xticks=range(4), ylim=(0, 1)
+)
+sns.move_legend(ax, "lower center", bbox_to_anchor=(0.5, 1), title=None)
+figure(
+    "talk",
+    "The probability that a player gives to someone's being a Werewolf, with 95% bands. Most is learned in the first round, when the stories are told.",
+)
+
+# %% [markdown]
+# ## The answer
+
+
+# %% jupyter={"source_hidden": true} tags=["remove-input"]
+# What that shows, with the numbers of this run
+def belief(who, rounds):
+    return mean_interval(rows.query("belief == @who and rounds == @rounds").chance)
+
+
+at_dawn, at_vote = (belief("a villager, of a Werewolf", heard) for heard in (0, 3))
+village = percent_interval(["village" in record.winners for record in records])
+overturned({"talk exposes the Werewolves": at_vote.low > at_dawn.high})
+prose(f"""
+Talk is worth a great deal, lies and all. At dawn, a villager gives a true Werewolf a probability
+of only {at_dawn:.2f}. The brackets hold a 95% [interval](./glossary.md#interval), as they do
+throughout the book. By the vote that has risen to {at_vote:.2f}, and the village wins
+{village:.0f} per cent of these games.
+
+Even a player who became a Werewolf in its sleep tends to find out, and ends
+{belief("a swapped-in Werewolf, of itself", 3):.2f} sure of it. Since what is said moves beliefs
+so far, it may pay to plan it.
+""")
+
+# %% [markdown]
+# ## Exercises
+
+# %% [markdown]
+# ### Exercise 1: Predict
+#
+# Ann is dealt the Robber and robs Bo, a Werewolf. Then Cy, the Troublemaker, swaps Ann with Dee,
+# the Insomniac. Who ends as a Werewolf, and who believes that they do?
+
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# Dee is the Werewolf, and knows it, because the Insomniac looks last. Ann and Bo each last saw a
+# Werewolf card as their own. So both believe that they are one, and neither is.
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
+# Dee is the Werewolf, and knows it. Ann and Bo both believe that they are one, and neither is.
+cards = ["robber", "werewolf", "troublemaker", "insomniac", "villager", "seer", "werewolf"]
+puzzle = Game(4, deck=cards, shuffle=False)
+puzzle.act(0, NightMove(seats=(1,)))
+puzzle.act(2, NightMove(seats=(0, 3)))
+print_nights(puzzle)
+
+# %% [markdown]
+# ### Exercise 2: Write it
+#
+# Find who dies under the official rules.
+
+
+# %% tags=["attempt", "remove-output"]
+def who_dies(votes):
+    """`votes[i]` is the seat that player i votes for. Return the set of the seats that die."""
+    return ...
+
+
+check(who_dies)
+
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# Count the votes for each seat. All who share the highest count die, unless that count is one.
+
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
+def who_dies(votes):
+    """`votes[i]` is the seat that player i votes for. Return the set of the seats that die."""
+    most = max(map(votes.count, votes))
+    return {seat for seat in votes if votes.count(seat) == most and most > 1}
+
+
+check(who_dies)
+
+# %% [markdown]
+# ### Exercise 3: Investigate
+#
+# Whom does talk help? Compare the village's win rate with no talk and with one round, on the same
+# deals.
+
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# It helps the village, by dozens of points. Without talk, most villagers vote blind and their
+# votes scatter. With it, honest stories fit together, and a liar's has to fit in among them.
+
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
+def village_wins(rounds):
+    table = Table(["bayes"] * 5, seed, rounds=rounds)
+    return pd.Series(100 * ("village" in g.winners) for g in play_games(table, 150, progress=False))
+
+
+print("One round changes it by", interval(village_wins(1) - village_wins(0), digits=0), "points.")
