@@ -21,7 +21,7 @@ from multimind.paths import RESULTS, SOURCES, digest, out_folder, product, switc
 from multimind.results.decision import Course, Situation, decide
 from multimind.results.files import FORMAT, read_results, write_results
 from multimind.results.parameters import are_recorded, full_names
-from multimind.results.provenance import commit, folder_digest, hardware, model_digests
+from multimind.results.provenance import arithmetic, commit, folder_digest, hardware, model_digests
 from multimind.results.staleness import stale_reason
 
 __all__ = ["announce", "made", "read_results", "recorded", "results"]
@@ -64,7 +64,7 @@ def results(
     if decide(now) is Course.USE:
         replayable = sample is not None and not missing and (not corpora or switched_on("CHECK"))
         replay = partial(compute, **parameters | dict(sample or {})) if replayable else None
-        reason = stale_reason(rows, about["models"], replay)
+        reason = stale_reason(rows, about, replay)
     match decide(replace(now, stale=bool(reason))):
         case Course.REFUSE:
             raise InputError(_advice(name, missing[0], parameters, about.get("parameters", {})))
@@ -119,7 +119,8 @@ def _compute(
         outputs = {Path(f).stem: digest(Path(shutil.copy(_model_product(f), work))) for f in makes}
         about = {"format": FORMAT, "parameters": parameters, "full_names": full_names(parameters)}
         about |= {"models": model_digests(models) | outputs, "corpora": data}
-        about |= {"commit": made_at, "hardware": hardware(), "date": str(date.today())}
+        about |= {"commit": made_at, "date": str(date.today())}
+        about |= {"hardware": hardware(), "arithmetic": arithmetic()}
         write_results(
             work / "rows", rows, about | {"seconds": round(time.perf_counter() - start, 1)}
         )
