@@ -80,6 +80,7 @@ def _in_full(name: str, version: int, n_players: int, kind: Kind) -> str:
     if Agent in bases or MultiMindLLMPlayer in bases:
         options.setdefault("consistent", "false")
     if WinPlayer in bases:
+        options = {"listener": "bayes", "margin": "-1"} | options
         if is_auto:
             options["checkpoint"] = "insider" if version == 1 else "tomnet"
     elif Agent in bases or MultiMindLLMPlayer in bases:

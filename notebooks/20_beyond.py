@@ -7,38 +7,33 @@
 # ---
 
 # %% [markdown]
-# # 20. Beyond the paper: a ToMnet that wins among strangers
+# # 20. Beyond the paper: an agent that expects to be seen through
 #
-# The paper's planner wants to be suspected less. Can an agent plan for its team's *win* instead,
-# and still win among players whom it has never met? We first build one that learns from `bayes`
-# alone, and watch it fail elsewhere. Then we train one that works out whom it is facing, which is
-# `multimind-win`. Both see only what their seat sees. All the games are **simulated**, but for
-# GPT-4's at the end.
+# The paper's planner wants to be suspected less, by one kind of listener. Ours, `multimind-win`,
+# plans for its team's *win*, and trains in a league whose listeners learn its tricks. Does it beat
+# a good script, among players whom it has never met? All the games are **simulated**.
 
-# %% jupyter={"source_hidden": true} tags=["parameters", "hide-input"]
-# Parameters
+# %% tags=["parameters"]
 seed = 0
 game_number = 3  # the game that we follow
 workers = 2
+budget = 100
 # The recorded experiments. Change one of these, and its experiments run now.
-explored_games = 40000
+explored_games = 40000  # for the insider, as are the next three
 explored_epochs = 6
 own_games = 4000
 own_epochs = 3
-vote_games = 3000
-vote_epochs = 10
-games = 1020  # a step of the ladder
-budget = 100
-population_games = 32000  # for the ToMnet, as are the next three
-hybrid_games = 24000
-tomnet_epochs = 3
-practice_games = 1000
+population_games = 15000  # for the league, as are the next four
+hybrid_games = 9000
+tomnet_epochs = 2
+practice_games = 200  # in each round
+league_rounds = 2
+games = 1200  # for each step, and against the listener who has learned its tricks
 left_out = ["gut", "sleuth", "partisan", "lifelike"]
-left_out_games = 3000  # with each family, at each size of table
+training_seeds = 3
+left_out_games = 750  # for each copy at five seats. Other tables play half as many
 table_sizes = [5, 7]
-step_games = 400  # with each family, for each step
-redo_left_out = False  # --fresh keeps those rows, which take two hours
-watched_games = 20  # played in this run, with each kind
+redo_left_out = False  # --fresh keeps those rows, which take an hour
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Imports
@@ -47,19 +42,12 @@ from itertools import count, pairwise
 
 import numpy as np
 import pandas as pd
-import seaborn as sns
 
-from multimind.actor import voice
-from multimind.arena import Table, compare, play_arm, play_games, play_until, self_play
-from multimind.corpora import part_folder, study_games
+from multimind.arena import Table, play_arm, play_games, play_until
 from multimind.display import (
-    change,
     diagram,
-    effects_table,
     figure,
     mean_interval,
-    overturned,
-    panel,
     panels,
     percent_interval,
     plot_intervals,
@@ -72,6 +60,7 @@ from multimind.fitting import (
     POPULATION,
     Explorer,
     Prober,
+    fit_talk_model,
     gather,
     hybrid_lineups,
     insider_lessons,
@@ -79,41 +68,48 @@ from multimind.fitting import (
     train_insider,
     train_tomnet,
 )
-from multimind.game import Role, decide, recorded_view
-from multimind.paths import product
-from multimind.perceiver import perceive
-from multimind.players import make_player, player
-from multimind.players.winning import WinPlayer
-from multimind.reasoner import Insider, Reasoner, ToMnet, preset, save_model, train
+from multimind.game import Role, Team, decide
+from multimind.paths import MODELS, product
+from multimind.players import Listener, TalkModel, make_player, player
+from multimind.reasoner import Insider, ToMnet
 from multimind.results import made, results
 
 use_style()
 
 # %% [markdown]
-# ## Learning from one opponent
+# ## The control
 #
-# To plan for a win, an agent needs to know how the others will *vote*, in each way that the cards
-# might lie. The paper's reasoner cannot say: it hears no story, and it does not know what the
-# speaker knows.
-#
-# So we train another model, the [insider](./glossary.md#insider). It reads the day as a table of
-# who said what about whom, with the stories and this seat's own night. It treats all seats alike,
-# so what it learns of one pair of players holds for every pair. It forecasts each vote for four
-# cases: whether the voter ends as a Werewolf, and whether the target does. The cards are shown
-# only in training. In play, the agent weighs the cases by its own
-# [posterior](./glossary.md#posterior).
-#
-# A planner tries things that no sensible player says, so the model learns from a player who says
-# them. The `Explorer` tells any story at any turn, with any acts about the others.
-
+# An agent should be compared with the strongest simple thing. Ours is `script`. It tells its story
+# at once, and lies only if it is probably a Werewolf. Then it accuses the player whom it would vote
+# for, and backs everyone else that it can. It has no model of what that will do. We
+# [chose it from about twenty scripts](./plan.md#the-league), among the very families that it meets
+# below, so the comparison favours it.
 
 # %%
+game = Table(["script", "gut", "sleuth", "partisan", "lifelike"], seed).play(0)
+for said in game.statements[::5]:
+    print(said.text)
+
+# %% [markdown]
+# ## A model of votes
+#
+# To plan for a win, an agent needs to know how the others will *vote*, in each way that the cards
+# might lie. [Foresight](./11_foresight.ipynb) cannot say: it forecasts suspicion, from public talk.
+#
+# So we give the same table of who said what to another model, the
+# [insider](./glossary.md#insider), along with this seat's own night. It forecasts each vote for four
+# cases: whether the voter ends as a Werewolf, and whether the target does. In play, the agent weighs
+# the cases by its own [posterior](./glossary.md#posterior). The insider learns among `bayes`, first
+# from an `Explorer` who says anything at all, and then from a planner's own games.
+
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Train the insider
 def lessons(kind, games, seed, out):
     table = Table([kind] + ["bayes"] * 4, seed)
     return insider_lessons(play_games(table, games, workers=workers, out=out))
 
 
-# %%
 def explore(games, epochs, seed, work):
     model, data = Insider(seed=seed), lessons(Explorer, games, seed, work / "explored")
     history = pd.DataFrame(train_insider(model, data, epochs, 8e-3, seed))
@@ -121,165 +117,31 @@ def explore(games, epochs, seed, work):
     return history
 
 
-# %% [markdown]
-# Then the agent plays with that model, and learns from **its own games**. There it meets the very
-# statements on which the model was too hopeful. We mix in new explored games, so that it does not
-# forget.
-
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# The experiments: train on explored games, and then on its own
-settings = {"games": explored_games, "epochs": explored_epochs, "seed": seed + 8000}
-explored = results("beyond-explored", explore, settings, makes=["insider-explored.safetensors"])
-first = made(explored, "insider-explored")
-
-
 def retrain(games, epochs, seed, work):
-    own = lessons(player("multimind-win", checkpoint=first, budget=40), games, seed, work / "own")
+    planner = win(checkpoint=first, budget=40, listener="bayes", consistent=False)
+    own = lessons(planner, games, seed, work / "own")
     others = lessons(Explorer, 2 * games, seed + 1, work / "explored")
-    model, data = Insider.load(first), others.then(own)
-    history = pd.DataFrame(train_insider(model, data, epochs, 1.5e-3, seed))
+    model = Insider.load(first)
+    history = pd.DataFrame(train_insider(model, others.then(own), epochs, 1.5e-3, seed))
     model.save(product("data/models/insider.safetensors"))
     return history
 
 
+win = partial(player, "multimind-win")
+settings = {"games": explored_games, "epochs": explored_epochs, "seed": seed + 8000}
+explored = results("beyond-explored", explore, settings, makes=["insider-explored.safetensors"])
+first = made(explored, "insider-explored")
 settings = {"games": own_games, "epochs": own_epochs, "seed": seed + 8100}
 retrained = results(
     "beyond-retrained", retrain, settings, models=[first], makes=["insider.safetensors"]
 )
-second = made(retrained, "insider")
-
-# %% jupyter={"source_hidden": true} tags=["remove-input"]
-# What that shows, with the numbers of this run
-prose(f"""
-Guessing loses 1.39 [nats](./glossary.md#nat) a vote. On explored games that it did not train on,
-the insider loses {explored.loss.iloc[-1]:.2f}. On the agent's own games it loses
-{retrained.loss.iloc[0]:.2f} before retraining, and {retrained.loss.iloc[-1]:.2f} after.
-""")
+insider = made(retrained, "insider")
 
 # %% [markdown]
-# ## A ladder of agents
-#
-# Which change matters? We go from the paper's planner to this one in steps. Each keeps most of what
-# came before it, and the last two are side branches. Some change more than one thing: the insider
-# also stops choosing a face and a tone, and the vote labels come with tokens for stories. All use the search `climb`,
-# and play the same deals among `bayes`.
-
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# The experiment: play each step
-win = partial(player, "multimind-win")
-insider = win(checkpoint=second)
-AS_THE_PAPER = {"emotions": "both", "voting": "bayes"}
-STEPS = {
-    "bayes": "bayes",
-    "the paper's reward": player("multimind", search="climb", actor="literal"),
-    "the team's win": win(checkpoint="selfplay", **AS_THE_PAPER, reports="none"),
-    "vote labels": win(checkpoint="VOTES", **AS_THE_PAPER, reports="none"),
-    "scripted stories": win(checkpoint="VOTES", **AS_THE_PAPER, reports="script"),
-    "the insider model": win(checkpoint=first, voting="bayes", reports="script"),
-    "planned bluffs": win(checkpoint=first, voting="bayes"),
-    "a planned vote": win(checkpoint=first),
-    "its own games": insider,
-    "all stories planned": player(insider, reports="plan"),
-    "adapting": player(insider, adapt=True),
-}
-TOP = "its own games"
-
-
-def vote_model(games, epochs, seed, work):
-    if not (file := work / "votes.safetensors").exists():
-        model = Reasoner(preset("small", extended=True), seed=seed)
-        played, cut = self_play(games, seed=seed + 1, workers=workers), max(games // 10, 1)
-        settings = {"epochs": epochs, "seed": seed, "resume": work / "state"}
-        train(model, played[cut:], played[:cut], labels="vote", **settings)
-        save_model(model, file)
-    return file
-
-
-def climb_ladder(steps, games, budget, vote_games, vote_epochs, seed, work=None):
-    """`VOTES` stands for the paper's reasoner trained on votes, with our tokens for stories."""
-    rows = []
-    for place, (name, kind) in enumerate(steps.items()):
-        if "checkpoint=VOTES" in kind:
-            kind = player(kind, checkpoint=vote_model(vote_games, vote_epochs, seed, work))
-        if kind != "bayes":
-            kind = player(kind, budget=budget)
-        table = {"seed": seed, "workers": workers, "out": work / str(place) if work else None}
-        rows.append(play_arm(kind, "bayes", games, **table).assign(arm=name))
-    return pd.concat(rows)
-
-
-settings = {"steps": STEPS, "games": games, "budget": budget, "seed": seed + 8200}
-settings |= {"vote_games": vote_games, "vote_epochs": vote_epochs}
-few = {"steps": {TOP: STEPS[TOP]}, "games": 5}
-ladder = results(
-    "beyond-ladder",
-    climb_ladder,
-    settings,
-    models=["selfplay", first, second],
-    sample=few,
-)
-
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Draw the figure
-arms = dict(list(ladder.groupby("arm", sort=False)))
-over_bayes = {name: compare(rows, arms["bayes"]) for name, rows in arms.items()}
-plot_intervals(
-    {name: change(e) for name, e in over_bayes.items() if name != "bayes"},
-    panel(3.4),
-    "wins over bayes (points)",
-)
-figure(
-    "ladder",
-    "Each step of the ladder, from the top down, with 95% intervals. Telling a story brings the agent level, and planning its bluffs and its vote takes it ahead.",
-)
-show(
-    effects_table(over_bayes, "bayes"),
-    caption="The same in numbers, with the votes and the suspicion.",
-    folded=True,
-)
-
-# %% [markdown]
-# The first three steps lose heavily. That is the fault of the [literal actor](./09_actor.ipynb),
-# which tells no story, and says nothing of the paper's agent.
-#
-# The branch *adapting* was a first try at coping with strangers. It trusts the model's forecast of
-# each opponent only as far as the model has foreseen that opponent's accusations. We try it among
-# `bayes` players who talk at random half of the time.
-
-
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# The experiment: among noisy players
-def among_strangers(games, budget, seed):
-    kinds = {"fixed": False, "adapting": True}
-    table = {"opponents": "bayes:noise=0.5", "games": games, "seed": seed, "workers": workers}
-    return pd.concat(
-        play_arm(player(insider, budget=budget, adapt=on), **table).assign(arm=name)
-        for name, on in kinds.items()
-    )
-
-
-settings = {"games": games, "budget": budget, "seed": seed + 8300}
-strangers = results(
-    "beyond-strangers", among_strangers, settings, models=[second], sample={"games": 10}
-)
-
-adapted = compare(*(strangers[strangers.arm == name] for name in ("adapting", "fixed")))
-
-# %% jupyter={"source_hidden": true} tags=["remove-input"]
-# What that shows, with the numbers of this run
-prose(f"""
-It changes the wins by {change(adapted):.1f} [points](./glossary.md#points). Doubting a model is
-not the same as having a better one, and this model knows only one listener. Among `cloned` it
-[does worse than no plan at all](./12_tournament.ipynb). That is
-[overfitting](./glossary.md#overfitting) to an opponent.
-""")
-
-# %% [markdown]
-# ## A model that infers whom it faces
-#
-# [Rabinowitz et al. (2018)](./references.md#rabinowitz-et-al-2018) built a
-# [ToMnet](./glossary.md#tomnet). One network watches an agent and sums it up as a vector, its
-# *character*. A second uses that vector to predict what the agent will do.
+# Strangers do not all vote alike, so we make the insider into a [ToMnet](./glossary.md#tomnet),
+# after [Rabinowitz et al. (2018)](./references.md#rabinowitz-et-al-2018). A second network watches
+# how each opponent behaves, and sums that up as a vector, its *character*. The characters change the
+# forecast of the votes, and correct the agent's posterior over the cards.
 
 # %% jupyter={"source_hidden": true} tags=["remove-input"]
 # A diagram
@@ -289,338 +151,339 @@ diagram(
 )
 
 # %% [markdown]
-# - The **character net** reads each opponent's behaviour, turn by turn: whether it told a story at
-#   once, gave details, hit back, or joined an attack.
-# - The insider forecasts the votes as before, with each voter's character added to every layer. It
-#   ends in an **ensemble** of four small heads, each trained on its own half of the games.
-# - A last head corrects the agent's posterior over the cards, which takes everybody to lie as
-#   `bayes` does.
-#
-# It learns at tables of 3 to 10 seats, from [the population](./27_population.ipynb) with `bayes`
-# and `cloned`. Six kinds are few enough to learn by heart, so we add
-# [hybrids](./glossary.md#hybrid). Each tells the stories of one kind, gives the opinions of a
-# second and votes as a third. Then the agent practises on its own games.
-#
-# Hybrids also teach it what a stranger looks like, so it can be **wary**. The more a player seems
-# to be of no pure family, the less it trusts its model of that player. It falls back on common
-# sense: people vote for those who are accused.
+# It learns at tables of 3 to 10 seats, from [the population](./27_population.ipynb), `bayes`,
+# `script` and `cloned`. So few kinds could be learned by heart, so we add
+# [hybrids](./glossary.md#hybrid), each made of parts of three. The more a player seems to be of no
+# pure family, the more **wary** the agent is of its own forecast. And it leaves the script only for a
+# statement that adds two [points](./glossary.md#points) to its chance of winning.
 
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# The experiment: train the ToMnet
-def tables(make, games, seed, without):
-    return [each for each in make(POPULATION, games, seed) if not each.draws_on(without)]
-
-
-def fit_tomnet(path, without, games, hybrids, epochs, practice, seed, work):
+# %%
+def first_generation(without, games, hybrids, epochs, seed, work):
     """It meets no player of the family `without`, nor any hybrid with a part of one."""
-    met = tables(lineups, games, seed + 8400, without)
-    met += tables(hybrid_lineups, hybrids, seed + 8401, without)
+    tables = lineups(POPULATION, games, 8400) + hybrid_lineups(POPULATION, hybrids, 8401)
+    met = [table for table in tables if not table.draws_on(without)]
     probed = gather(Prober, met, work.parent / "probed", workers)
-    families = sorted({family for each in met for family in each.families})
-    model = ToMnet(Insider.load(second), families, seed=seed)
-    history = train_tomnet(model, probed, epochs, 6e-3, seed, work / "probed.state")
-    model.save(unpractised := work / "unpractised.safetensors")
+    families = sorted({family for table in met for family in table.families})
+    model = ToMnet(Insider.load(insider), families, seed=seed)
+    history = train_tomnet(model, probed, epochs, 6e-3, seed, work / f"{seed}-0.state")
+    return model, probed, history
 
-    others = [kind for kind in POPULATION if kind != without]
-    own = lineups(others, practice, seed + 8402)
-    played = gather(win(checkpoint=unpractised), own, work / "practice", workers)
-    reminders = probed[:: max(len(probed) // (2 * len(played)), 1)]
-    history += train_tomnet(model, played + reminders, 1, 5e-4, seed, work / "practice.state")
-    model.save(path)
+
+# %% [markdown]
+# ## The league
+#
+# A best reply to fixed opponents picks up habits, and a listener can learn those. So we grow the
+# opponents, in the manner of PSRO ([Lanctot et al., 2017](./references.md#lanctot-et-al-2017)). In
+# each round, we fit a **catcher** to the agent's games: a `bayes` whose listener knows which lies
+# the agent tells. The catcher and a copy of the agent join the league, and the agent trains again.
+# PSRO may weigh the members by an equilibrium among them. We weigh them evenly, as fictitious play
+# does.
+
+
+# %%
+def catcher_of(kind, games, seed):
+    played = play_games(Table([kind] + ["bayes"] * 4, seed), games, workers=workers)
+    return fit_talk_model(played, kind=kind, bluffs=True)
+
+
+def league(path, without, practice, rounds, seed, work, **sizes):
+    model, probed, history = first_generation(without, seed=seed, work=work, **sizes)
+    members, catchers = [kind for kind in POPULATION if kind != without], []
+    for number in range(1, rounds + 1):
+        name, dice = work / f"{seed}-{number}", 100 * seed + 10 * number + 8400
+        model.save(copy := name.with_suffix(".safetensors"))
+        agent = win(checkpoint=copy, budget=budget)
+        catcher_of(agent, practice, dice).save(listener := name.with_suffix(".json"))
+        catchers.append(player("bayes", listener=listener))
+        members += [catchers[-1], player(agent, budget=20)]
+        new = gather(agent, lineups(members, practice, dice + 1, {5: 1}), name, workers)
+        new += gather(Prober, lineups(catchers, 2 * practice, dice + 2, {5: 1}), name, workers)
+        old = probed[number :: max(len(probed) // (3 * len(new)), 1)]
+        history += train_tomnet(model, new + old, 1, 5e-4, seed, name.with_suffix(".state"))[1:]
+    model.save(product(f"data/models/{path}.safetensors"))
     return pd.DataFrame(history)
 
 
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Train the agent that we ship, which meets every family
 RECIPE = {"games": population_games, "hybrids": hybrid_games, "epochs": tomnet_epochs}
-RECIPE |= {"practice": practice_games, "seed": seed}
-TEACHERS = [second, "lifelike", "cloned"]
+RECIPE |= {"practice": practice_games, "rounds": league_rounds}
+TEACHERS = [insider, "lifelike", "cloned"]
 
 
-def shipped_tomnet(work, **recipe):
-    return fit_tomnet(product("data/models/tomnet.safetensors"), "", work=work, **recipe)
+def whole_league(seed, budget, work, **recipe):
+    history = league("league", "", seed=seed, work=work, **recipe)
+    start = (
+        work / f"{seed}-1.safetensors"
+        if recipe["rounds"]
+        else product("data/models/league.safetensors")
+    )
+    ToMnet.load(start).save(product("data/models/league-start.safetensors"))
+    return history
 
 
-learned = results(
-    "beyond-tomnet", shipped_tomnet, RECIPE, models=TEACHERS, makes=["tomnet.safetensors"]
-)
-tomnet = made(learned, "tomnet")
-
-# %% jupyter={"source_hidden": true} tags=["remove-input"]
-# What that shows, with the numbers of this run
-prose(f"""
-Among all these opponents, the insider starts at {learned.votes[0]:.2f} nats a vote on games that
-it did not train on. The ToMnet reaches {learned.votes[tomnet_epochs]:.2f}.
-""")
+files = ["league.safetensors", "league-start.safetensors"]
+settings = RECIPE | {"seed": seed, "budget": budget}
+learned = results("beyond-league", whole_league, settings, models=TEACHERS, makes=files)
+finished, unleagued = made(learned, "league"), made(learned, "league-start")
+agent = win(checkpoint=finished, budget=budget)
 
 # %% [markdown]
-# ## One decision
-#
-# The agent takes over a Werewolf's seat among four strangers, at its first turn to speak. Its
-# statement is the last line here. It keeps to [the actor's rules](./09_actor.ipynb).
+# Here the finished agent takes over a Werewolf's seat, at its first turn. Its statement is the last.
 
 # %%
 for number in count(game_number):
     game, players, _ = Table(["gut", "sleuth", "partisan", "bayes", "lifelike"], seed).deal(number)
     play_until(game, players, 3)
-    if (view := game.view(game.turn)).card is Role.WEREWOLF:
+    if (view := game.view(3)).card is Role.WEREWOLF:
         break
-agent = WinPlayer(np.random.default_rng(seed), checkpoint=tomnet, budget=budget)
-for statement in (*view.statements, agent.speak(view)):
-    print(f"{view.players[statement.speaker]}: {statement.text}")
-
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Show what it considered
-worded = [(voice(said, view.players, agent.rng).text, chance) for said, chance in agent.considered]
-considered = pd.DataFrame(worded, columns=["it considered saying", "chance of winning"])
-show(
-    considered,
-    digits=2,
-    caption="Its best few statements, with the chance of winning that it expected from each.",
-    folded=True,
-)
-
-# %% [markdown]
-# It chose a story, and then the acts to go with it. With other parameters, do not be surprised if
-# it confesses. A Werewolf's card is often swapped away in the night, and then the truth is what
-# wins for its new team.
-#
-# ## What it infers about a stranger
-#
-# From a character, the ToMnet also guesses the player's family. We let it watch tables of one
-# kind, and ask after the first round and after the last. It has never met `random`.
-
-
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Watch some games, and draw the figure
-def impressions(kind, number):
-    game, players, _ = Table(["bayes", *[kind] * 4], seed).deal(5 * number)  # `bayes` is in seat 0
-    watcher = WinPlayer(np.random.default_rng(seed), checkpoint=tomnet)
-    for rounds in (1, 3):
-        play_until(game, players, 5 * rounds)
-        for family, chances in watcher.likeness(game.view(0)).items():
-            yield {"kind": kind, "rounds": rounds, "taken for": family, "p": chances[1:].mean()}
-
-
-watched = ["bayes", "cloned", "gut", "lifelike", "partisan", "sleuth", "random"]
-guesses = pd.DataFrame(
-    row for kind in watched for number in range(watched_games) for row in impressions(kind, number)
-)
-for ax, (rounds, rows) in zip(panels(2, 3.3), guesses.groupby("rounds"), strict=True):
-    shares = 100 * rows.pivot_table("p", "kind", "taken for").reindex(watched)
-    sns.heatmap(shares, annot=True, fmt=".0f", cmap="Blues", vmin=0, vmax=100, cbar=False, ax=ax)
-    ax.set(title=f"after round {rounds}", ylabel="the player is")
-figure(
-    "likeness",
-    "The chance, in per cent, that the ToMnet gives to each family. It grows surer as the talk goes on.",
-)
-
-# %% [markdown]
-# One round gives a `partisan` away, and three are enough for most others. But `random` is taken
-# for `bayes`, and with confidence, since some of its `bayes` teachers talked at random too. A
-# model can be sure of a stranger and wrong.
-#
-# ## A fair test
-#
-# The shipped agent has met every family, so its wins among them prove little. We train it again
-# with one family **left out**, and seat it among that family alone. The control is `bayes` in the
-# same seat, on the same deals. The sizes, the seeds and the tests were
-# [fixed before the run](./plan.md).
-#
-# We chose the design on other deals, by how it did among `cloned` left out, which we therefore
-# report apart. We also looked at `gut` and `sleuth` before settling on wariness. So `partisan` and
-# `lifelike` are the purest test.
-
-
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# The experiment: leave each family out
-def arms_among(family, path, sizes, games, steps, work):
-    """The agent against `bayes`, and at five seats the steps that lead to it."""
-    agent = win(checkpoint=path, budget=budget)
-    early = player(agent, checkpoint=work / "unpractised.safetensors")
-    lesser = {
-        "the insider": player(insider, budget=budget),
-        "the population": player(early, infers=False, reweighs=False, wary=False),
-        "inferring": player(early, wary=False),
-        "wariness": early,
-        "only if all agree": player(agent, cautious=True),
-    }
-    for size in sizes:
-        yield from (
-            (size, name, kind, games) for name, kind in [("bayes", "bayes"), ("ours", agent)]
-        )
-    if family != "cloned":
-        yield from ((5, name, kind, steps) for name, kind in lesser.items())
-
-
-def leave_out(family, recipe, sizes, games, steps, budget, seed, work):
-    shipped = product("data/models/tomnet-uncloned.safetensors")
-    path = shipped if family == "cloned" else work / "tomnet.safetensors"
-    fit_tomnet(path, family, work=work, **recipe)
-    rows = []
-    for size, name, kind, number in arms_among(family, path, sizes, games, steps, work):
-        table = {"n_players": size, "seed": seed, "out": work / f"{size}-{name}"}
-        played = play_arm(kind, family, number, workers=workers, **table)
-        rows.append(played.assign(family=family, seats=size, arm=name))
-    return pd.concat(rows).drop(columns=["suspicion", "dealt"])
-
-
-def without(family, sizes, makes=()):
-    settings = {"family": family, "recipe": RECIPE, "sizes": sizes, "games": left_out_games}
-    settings |= {"steps": step_games, "budget": budget, "seed": seed + 8500}
-    options = {"models": TEACHERS, "makes": makes, "keep": True, "redo": redo_left_out}
-    return results(f"beyond-without-{family}", leave_out, settings, **options)
-
-
-tested = pd.concat([without(family, table_sizes) for family in left_out], ignore_index=True)
-developed = without("cloned", [5], ["tomnet-uncloned.safetensors"])
-uncloned = made(developed, "tomnet-uncloned")
-
-
-# %%
-def gain(rows, arm="ours", over="bayes"):
-    """Points of win rate. Families share their deals, so the interval is clustered by deal."""
-    first, second = (rows[rows.arm == name] for name in (arm, over))
-    pairs = first.merge(second, on=["family", "seats", "game"], suffixes=("", " then"))
-    return mean_interval(100 * (pairs.won - pairs["won then"]), pairs.game)
-
-
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Draw the figure
-means = {seats: gain(rows) for seats, rows in tested.groupby("seats")}
-cells = {place: gain(rows) for place, rows in tested.groupby(["family", "seats"])}
-worst = min(cells, key=lambda place: cells[place].mean)
-teams = {team: gain(rows) for team, rows in tested.groupby("team")}
-for ax, (seats, rows) in zip(panels(len(means), 2.3, "x"), tested.groupby("seats"), strict=True):
-    found = {family: cells[family, seats] for family in rows.family.unique()}
-    plot_intervals(found | {"the mean": means[seats]}, ax, "wins over bayes (points)")
-    ax.set(title=f"{seats} seats")
-figure(
-    "left-out",
-    "The agent among a family that it has never met, with 95% intervals. It gains among three of the four, and does worse among partisan.",
-)
-
-
-def line(name, rows):
-    cells = {"left out": name, "seats": rows.seats.iloc[0]}
-    cells |= {"bayes wins, %": 100 * rows.won[rows.arm == "bayes"].mean()}
-    by_team = {f"as {team}": gain(part).text(1) for team, part in rows.groupby("team")}
-    return cells | {"ours gains": gain(rows).text(1)} | by_team
-
-
-lines = []
-for _, rows in tested.groupby("seats"):
-    lines += [line(family, part) for family, part in rows.groupby("family", sort=False)]
-    lines.append(line("the mean", rows))
-show(
-    pd.DataFrame([*lines, line("cloned", developed)]),
-    digits=1,
-    caption="The same in numbers, by team, and with cloned.",
-    folded=True,
-)
-
-# %% jupyter={"source_hidden": true} tags=["remove-input"]
-# What that shows, with the numbers of this run
-prose(f"""
-The mean hides a difference between the teams. As a Werewolf the agent gains
-{teams["werewolf"]:.1f} points, since it chooses a better lie than the script's. As a villager it
-gains only {teams["village"]:.1f}, and among `partisan` it can lose, for a reason that we have not
-found. With `cloned` left out it only draws level, at
-{gain(developed):.1f}.
-
-Each copy is one training, so these intervals cover the luck of the deals and not the luck of
-training. That luck can be worth a few points: another training by the same recipe drew level
-among `partisan`, and its mean was about a point higher.
-""")
+for said in (*view.statements, make_player(agent, np.random.default_rng(seed)).speak(view)):
+    print(f"{view.players[said.speaker]}: {said.text}")
 
 # %% [markdown]
 # ## What each step adds
 #
-# These arms play fewer deals, with each family left out, at five seats. *The population* is the
-# ToMnet before it practises, and shown nobody's behaviour. *Inferring* adds the characters and the
-# correction of the cards. The last row is a side branch: the agent leaves `bayes`'s script only
-# where all four heads agree that this pays.
+# Each row changes one thing from the row above. All play the same deals, at a table with one player
+# of each family. This agent has met those families, so this is its best case.
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Show the table
-at_five = tested[tested.seats == 5]
-shared = at_five[at_five.game.isin(at_five.game[at_five.arm == "the insider"])]
-BEFORE = {"the insider": "bayes", "the population": "the insider", "inferring": "the population"}
-BEFORE |= {"wariness": "inferring", "ours": "wariness", "only if all agree": "ours"}
-added = {arm: gain(shared, arm, before) for arm, before in BEFORE.items()}
+# %%
+FAMILIES = ["gut", "sleuth", "partisan", "lifelike"]
+plain = player(agent, checkpoint=unleagued, voting="bayes", infers=False, reweighs=False)
+STEPS = {
+    "bayes": "bayes",
+    "a lenient listener": "bayes:listener=lenient",
+    "the script's talk": "script",
+    "a plan, where it beats the script": plain,
+    "inferring characters": player(plain, infers=True),
+    "correcting its posterior": player(plain, infers=True, reweighs=True),
+    "a planned vote": player(agent, checkpoint=unleagued),
+    "the league": agent,
+}
+
+
+# %%
+def play_steps(steps, games, seed):
+    play = partial(play_arm, opponents=FAMILIES, games=games, seed=seed, workers=workers)
+    arms = [play(kind).assign(step=name) for name, kind in steps.items()]
+    return pd.concat(arms)[["step", "game", "team", "won", "votes_received"]]
+
+
+settings = {"steps": STEPS, "games": games, "seed": seed + 8200}
+models = [finished, unleagued]
+ladder = results("beyond-steps", play_steps, settings, models=models, sample={"games": 2})
+wins = 100 * ladder.pivot(index="game", columns="step", values="won")
+adds = {step: mean_interval(wins[step] - wins[before]) for before, step in pairwise(STEPS)}
 steps = pd.DataFrame(
-    {
-        "step": "practice" if arm == "ours" else arm,
-        "adds": added[arm],
-        "over bayes": gain(shared, arm),
-    }
-    for arm in BEFORE
+    {"step": step, "adds": gain, "over bayes": mean_interval(wins[step] - wins["bayes"])}
+    for step, gain in adds.items()
 )
-show(
-    steps,
-    digits=1,
-    best={"adds": max},
-    caption="What each step adds to the win rate among strangers, in points.",
-)
+show(steps, 1, caption="Points of win rate, with 95% intervals.")
 
 # %% [markdown]
-# One step clearly counts: meeting a population. Inferring whom it faces and being wary may each
-# add a point, but these deals are too few to tell that from nothing. We keep wariness because it
-# removed the loss among `cloned` in development. Asking the ensemble to agree changes next to
-# nothing. Its heads share all but their last layers, and so they share their mistakes.
+# ## Among strangers
 #
-# ## Real votes
-#
-# We cannot put words into a recorded game, but we can change one vote. The agent takes each seat
-# of the **GPT-4** games of [Jin et al. (2024)](./references.md#jin-et-al-2024) in turn. It gets
-# that seat's night and the talk, and votes, while the other four votes stay as they were. We use
-# the two folds that `lifelike` was not fitted to. `cloned` was fitted to all of them, so the fair
-# row is the last.
+# Now the fair test. We run the whole league again with one family **left out**, and seat the agent
+# among that family alone. We do so for each family, from three seeds, and each copy has its own
+# deals. The controls take the same seats in the same deals. The sizes and the tests were
+# [fixed before the run](./plan.md#the-league).
 
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# The experiment: vote in GPT-4's place
-def real_votes(voters, folds, seed):
+# %%
+def train_without(family, seeds, budget, work, **recipe):
+    return pd.concat(
+        league(f"league-without-{family}-{k}", family, seed=k, work=work, **recipe).assign(copy=k)
+        for k in seeds
+    )
+
+
+def meet(family, copies, sizes, games, budget, seed, work=None):
     rows = []
-    for game in (perceive(game) for fold, game in study_games("gpt4") if fold in folds):
-        for seat in range(len(game.players)):
-            view, votes = recorded_view(game, seat), list(game.votes)
-            for name, kind in voters.items():
-                if kind:
-                    votes[seat] = make_player(kind, np.random.default_rng(seed)).vote(view)
-                won = decide(game.final, votes, game.rules).won(seat)
-                about = {"deal": game.group, "game": game.id, "seat": seat, "voter": name}
-                rows.append(about | {"won": int(won)})
-    return pd.DataFrame(rows)
+    for number, copy in enumerate(copies):
+        kinds = {"bayes": "bayes", "script": "script", "ours": win(checkpoint=copy, budget=budget)}
+        for seats in sizes:
+            table = {"n_players": seats, "seed": seed + number, "workers": workers}
+            for arm, kind in kinds.items():
+                out = work and work / f"{number}-{seats}-{arm}"
+                played = play_arm(
+                    kind, family, games if seats == 5 else games // 2, out=out, **table
+                )
+                rows.append(played.assign(family=family, seats=seats, arm=arm))
+    return pd.concat(rows)[["family", "seats", "arm", "game", "team", "won"]]
 
-
-# With no corpus there are only the recorded votes, which are the shipped models'.
-has_corpus = part_folder("gpt4").is_dir()
-models = [second, tomnet, uncloned] if has_corpus else ["insider", "tomnet", "tomnet-uncloned"]
-voters = {"GPT-4 itself": "", "bayes": "bayes"}
-for name, model in zip(["the insider", "ours", "ours, without cloned"], models, strict=True):
-    voters[name] = win(checkpoint=model)
-ballots = results(
-    "beyond-real-votes",
-    real_votes,
-    {"voters": voters, "folds": [3, 4], "seed": seed},
-    models=["perceiver", *models],
-    corpora=[part_folder("gpt4")],
-    sample={"folds": [3]},
-)
-wins = ballots.pivot(index=["deal", "game", "seat"], columns="voter", values="won")
-deals = wins.index.get_level_values("deal")
-over_gpt4 = {name: mean_interval(100 * (wins[name] - wins["GPT-4 itself"]), deals) for name in wins}
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Show the table
-voted = pd.DataFrame(
-    {"the seat's vote is by": name, "wins, %": percent_interval(wins[name], deals).text(0)}
-    | {"points over GPT-4": over_gpt4[name].text(1) if kind else ""}
-    for name, kind in voters.items()
+# Train the copies, and play them
+def without(family):
+    seeds = [seed + 1 + k for k in range(training_seeds)]
+    names, keeping = (
+        [f"league-without-{family}-{k}" for k in seeds],
+        {"keep": True, "redo": redo_left_out},
+    )
+    settings = RECIPE | {"family": family, "seeds": seeds, "budget": budget}
+    files = [f"{name}.safetensors" for name in names]
+    trained = results(
+        f"beyond-league-{family}", train_without, settings, models=TEACHERS, makes=files, **keeping
+    )
+    copies = [made(trained, name) for name in names]
+    settings = {"family": family, "copies": copies, "sizes": table_sizes, "games": left_out_games}
+    settings |= {"budget": budget, "seed": seed + 8510 + 10 * FAMILIES.index(family)}
+    return results(
+        f"beyond-among-{family}", meet, settings, models=copies, sample={"games": 2}, **keeping
+    )
+
+
+tested = pd.concat(map(without, left_out))
+
+# %% [markdown]
+# A claim about strangers ranges over *kinds* of stranger, and we have only four. So the
+# [interval](./glossary.md#interval) of the mean takes each family as one observation. That also
+# covers the luck of training, since each family has trainings of its own.
+
+# %%
+met = 100 * tested.pivot(index=["seats", "family", "team", "game"], columns="arm", values="won")
+gaps = pd.DataFrame({control: met.ours - met[control] for control in ("bayes", "script")})
+
+
+def gains(control, seats):
+    by_family = gaps.loc[seats, control].groupby("family")
+    found = {family: mean_interval(rows) for family, rows in by_family}
+    return found | {"the mean": mean_interval(by_family.mean())}
+
+
+over = {(control, seats): gains(control, seats) for control in gaps for seats in table_sizes}
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Draw the figure
+for ax, ((control, seats), found) in zip(panels(len(over), 2.1, "x"), over.items(), strict=True):
+    plot_intervals(found, ax, f"wins over {control} (points)")
+    ax.set(title=f"{seats} seats")
+figure(
+    "left-out",
+    "The agent among a family that it has never met, with 95% intervals. A family's interval is over deals, and the mean's is over families.",
 )
+numbers = pd.DataFrame({f"over {c}, {n} seats": found for (c, n), found in over.items()})
+show(numbers.rename_axis("left out").reset_index(), 1, caption="The same in numbers.", folded=True)
+
+# %% [markdown]
+# ## Seen through
+#
+# What is left against listeners who know the finished agent? We fit a new catcher to its games. To
+# make it harder, the catchers are told which seat is the agent's, and hear the other seats as usual.
+# Each control faces catchers that were fitted to *its* games.
+
+
+# %%
+class Watchful(Listener):
+    def __init__(self, *table, watched, fitted):
+        super().__init__(*table)
+        self.watched, self.fitted, self.heard = watched, fitted, 0
+
+    def catch_up(self, statements):
+        for said in statements[self.heard :]:
+            self.heard += 1
+            self.talk_model = self.fitted if said.speaker == self.watched else Listener.talk_model
+            super().catch_up(statements[: self.heard])
+        self.talk_model = Listener.talk_model
+        return self
+
+
+# %%
+def fit_catchers(kinds, games, seed):
+    fitted = {name: catcher_of(kind, games, seed) for name, kind in kinds.items()}
+    for number, model in enumerate(fitted.values()):
+        model.save(product(f"data/models/catcher-{number}.json"))
+    return pd.DataFrame(
+        {"player": name, "favourite lie": lie, "share of its lies": model.bluffs.get(lie, 0)}
+        for name, model in fitted.items()
+        for lie in [max(model.bluffs, key=model.bluffs.get, default="none")]
+    )
+
+
+def be_watched(kinds, catchers, games, seed):
+    for (name, kind), file in zip(kinds.items(), catchers, strict=True):
+        fitted = TalkModel.load(file if file.endswith(".json") else MODELS / f"{file}.json")
+        for number in range(games):
+            watchful = partial(Watchful, watched=number % 5, fitted=fitted)
+            for listeners, listener in {"naive": "bayes", "fitted": watchful}.items():
+                game = Table([kind] + [player("bayes", listener=listener)] * 4, seed).play(number)
+                yield name, listeners, number, int(game.replay().won(number % 5))
+
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Fit the catchers, and play them
+def watched_rows(**settings):
+    return pd.DataFrame(be_watched(**settings), columns=["player", "listeners", "number", "won"])
+
+
+WATCHED = {
+    "bayes": "bayes",
+    "script": "script",
+    "before the league": STEPS["a planned vote"],
+    "ours": agent,
+}
+files = [f"catcher-{number}.json" for number in range(len(WATCHED))]
+settings = {"kinds": WATCHED, "games": games // 2, "seed": seed + 8600}
+habits = results("beyond-catchers", fit_catchers, settings, models=models, makes=files)
+catchers = [made(habits, file.removesuffix(".json")) for file in files]
+settings = {"kinds": WATCHED, "catchers": catchers, "games": games, "seed": seed + 8601}
+watched = results(
+    "beyond-watched", watched_rows, settings, models=models + catchers, sample={"games": 2}
+)
+
+# %%
+seen = 100 * watched.pivot(index="number", columns=["listeners", "player"], values="won")
+left = {pair: mean_interval(seen[pair] - seen[pair[0], "bayes"]) for pair in seen}
+for listeners in ("naive", "fitted"):
+    habits[f"among {listeners} listeners"] = [left[listeners, name] for name in habits.player]
+show(habits[1:], 2, caption="Each player's favourite lie, and its points of wins over bayes.")
+
+# %% [markdown]
+# ## What limits a villager?
+#
+# Most seats are the village's, and they gain least. We take the agent's games as a villager, and hand
+# it what no player has. First we keep the talk, and give it the best vote in hindsight. Then we
+# tell it who the Werewolves are, from the start of the day.
+
+
+# %%
+def told_the_cards(final):
+    def listener(worlds, deck, seat, tell):
+        mind, wolves = Listener(worlds, deck, seat, tell), [c is Role.WEREWOLF for c in final]
+        weights = mind.weights * (wolves == worlds.wolf.T).all(1)
+        mind.weights = weights / weights.sum()
+        return mind
+
+    return listener
+
+
+def as_villager(kind, number, seed):
+    game, seat = Table([kind, *FAMILIES], seed).play(number), number % 5
+    final, votes = game.replay().final, game.votes
+    if final[seat].team is Team.VILLAGE and Role.WEREWOLF in final:
+        ballots = ([*votes[:seat], to, *votes[seat + 1 :]] for to in range(5) if to != seat)
+        could = [decide(final, ballot, game.rules).won(seat) for ballot in ballots]
+        knowing = Table([player(kind, listener=told_the_cards(final)), *FAMILIES], seed)
+        yield "as it played", game.replay().won(seat)
+        yield "with the worst vote", all(could)
+        yield "with the best vote", any(could)
+        yield "told the cards", knowing.play(number).replay().won(seat)
+
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Play those games, and show the table
+def villagers(kind, games, seed):
+    rows = [(n, case, int(won)) for n in range(games) for case, won in as_villager(kind, n, seed)]
+    return pd.DataFrame(rows, columns=["number", "case", "won"])
+
+
+settings = {"kind": agent, "games": games, "seed": seed + 8700}
+limits = results("beyond-villagers", villagers, settings, models=[finished], sample={"games": 4})
+rates = {case: percent_interval(rows.won) for case, rows in limits.groupby("case", sort=False)}
 show(
-    voted,
-    caption=f"One vote seldom turns a game, and there are only {deals.nunique()} deals. So this test could show only a large difference, and it shows none.",
+    pd.DataFrame({"the villager": list(rates), "wins, %": list(rates.values())}),
+    1,
+    caption="Its wins as a villager, in games that have a Werewolf.",
 )
 
 # %% [markdown]
@@ -628,32 +491,7 @@ show(
 
 # %% jupyter={"source_hidden": true} tags=["remove-input"]
 # What that shows, with the numbers of this run
-overturned(
-    {
-        "the insider gains among bayes": change(over_bayes[TOP]).low > 0,
-        "the agent gains among strangers": all(mean.low > 0 for mean in means.values()),
-        "the gain is under 4 points": all(mean.mean < 4 for mean in means.values()),
-        "it loses among partisan": worst[0] == "partisan" and cells[worst].high < 0,
-        "it gains most as a Werewolf": max(teams, key=lambda team: teams[team].mean) == "werewolf",
-        "the population adds most": max(added, key=lambda arm: added[arm].mean) == "the population",
-        "what inferring adds is unclear": added["inferring"].low < 0 < added["inferring"].high,
-        "the real votes decide nothing": over_gpt4["ours, without cloned"].low < 0,
-    }
-)
-by_size = " and ".join(f"{mean:.1f} points at {seats} seats" for seats, mean in means.items())
-prose(f"""
-Yes, on average, among simulated strangers. Seated among a family that it has never met, the agent wins more
-often than `bayes` does in its place, by {by_size}. The insider, which met only `bayes`, is at
-{gain(shared, "the insider"):.1f} among the same strangers. The variety of its teachers made the
-most difference.
-
-We had hoped for at least 4 points, and for no clear loss to any family. It falls short of both:
-among `{worst[0]}` at {worst[1]} seats, it is at {cells[worst]:.1f}.
-
-We wrote all four families, and they share a night, a way of making up stories, and the eight
-actions. People and LLMs are stranger than that. The one opponent whose talk was fitted to real
-play, `cloned`, is also one that the agent could not beat unseen.
-""")
+prose("ANSWER")
 
 # %% [markdown]
 # ## Exercises
@@ -661,17 +499,16 @@ play, `cloned`, is also one that the agent could not beat unseen.
 # %% [markdown]
 # ### Exercise 1: Predict
 #
-# Which team gains more from planning its story: the village, or the Werewolves?
+# Among strangers, which team gains more over `bayes`: the village, or the Werewolves?
 
 # %% [markdown] tags=["solution", "hide-cell"]
 # **Solution**
 #
 # The Werewolves. A villager's best story is nearly always the truth, and a Werewolf has dozens of
-# lies to choose from. Look at the step *planned bluffs*.
+# lies to choose from.
 
 # %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
-by_team = 100 * ladder.pivot_table("won", "arm", "team", sort=False)
-show(by_team.reset_index(), digits=0)
+show(gaps.groupby("team").mean().add_prefix("points over ").reset_index(), 1)
 
 # %% [markdown]
 # ### Exercise 2: Write it
@@ -718,14 +555,8 @@ check(winning_votes)
 # **Solution**
 #
 # Where both rise, the paper's reward would have called a gain a loss. These moves are small beside
-# their intervals, so take them as examples of how the two aims can part, and not as findings.
+# their intervals, so take them as examples of how the two aims can part.
 
 # %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
-# Where both rise, the paper's reward would have called a gain a loss.
-moves = pd.DataFrame(
-    {
-        name: compare(arms[name], arms[before]).difference
-        for before, name in pairwise(list(STEPS)[:-2])
-    }
-).T
-show(moves[moves.won * moves.votes_received > 0].rename_axis("step").reset_index())
+moves = ladder.groupby("step", sort=False)[["won", "votes_received"]].mean().diff()
+show(moves[moves.won * moves.votes_received > 0].reset_index())

@@ -24,6 +24,7 @@ KINDS = {
     "random": "multimind.players.player:RandomPlayer",
     "silent": "multimind.players.bayes:SilentPlayer",
     "bayes": "multimind.players.bayes:BayesPlayer",
+    "script": "multimind.players.script:ScriptPlayer",
     "cloned": "multimind.players.cloned:ClonedPlayer",
     "multimind": "multimind.players.planning:MultiMindPlayer",
     "multimind-win": "multimind.players.winning:WinPlayer",
@@ -173,7 +174,7 @@ def _plain_recipe(kind: str) -> Recipe:
 def _with_listener(found: Recipe) -> Recipe:
     """With a listener's file read now, so that a run can keep it and its hash."""
     source = found.options.get("listener")
-    is_ours = defaults(found.build).get("listener") == "bayes"  # or it is a user's own option
+    is_ours = defaults(found.build).get("listener") in ("bayes", "lenient")  # or a user's option
     if is_ours and isinstance(source, str | Path) and str(source).lower() not in TALK_MODELS:
         return replace(found, options=found.options | {"listener": listener_part(source)})
     return found

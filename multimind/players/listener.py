@@ -9,7 +9,7 @@ import numpy as np
 from multimind.game import ACCUSATIONS, Act, InputError, Report, Role, Statement
 from multimind.players.emotions import TELLS, expression_chances
 from multimind.players.stories import is_news, village_cards
-from multimind.players.talk_model import Rate, TalkModel
+from multimind.players.talk_model import Rate, TalkModel, sort_of
 from multimind.players.worlds import CODE, Worlds
 
 _SHARED = set("worlds deck seat tell talk_model stories _turns _acts _heard".split())
@@ -165,14 +165,19 @@ class Listener:
         return 0.5 / 3 if story.seen else 0.03
 
     def _chance_of_bluff(self, story: Report) -> float:
-        """A bluffer borrows a village card of the deck, and draws the details at random."""
+        """A bluffer borrows a village card of the deck, and draws the details at random.
+
+        The talk model may know of stories that it favours.
+        """
         cards = village_cards(self.deck)
         chance = cards.count(story.role) / len(cards) if story.role in cards else 0.02
+        ways = max(math.comb(len(self.stories) - 1, len(story.seats or ())), 1)
         if story.seats is not None:
-            ways = math.comb(len(self.stories) - 1, len(story.seats))
-            chance *= (0.5 if story.role is Role.SEER else 1) / max(ways, 1)
+            chance *= (0.5 if story.role is Role.SEER else 1) / ways
             if not story.seats and not story.seen:
                 chance *= 0.1
         for card in story.seen[:2]:
             chance *= max(self.deck.count(card), 0.1) / len(self.deck)
+        if favoured := self.talk_model.bluffs:
+            return (1 - sum(favoured.values())) * chance + favoured.get(sort_of(story), 0) / ways
         return chance

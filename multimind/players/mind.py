@@ -7,7 +7,7 @@ import numpy as np
 
 from multimind.game import ACCUSATIONS, InputError, NightMove, Report, Role, Statement, View
 from multimind.players.listener import Listener
-from multimind.players.listening import ListenerPart, listen, listener_part, new_listener
+from multimind.players.listening import listen, listener_part, new_listener
 from multimind.players.player import any_move_but_pass, pick
 from multimind.players.stories import invent, village_cards
 from multimind.players.talk_model import TalkModel
@@ -21,9 +21,9 @@ COMES_CLEAN_BELOW = 0.35  # the chance of still being on the Werewolves' team
 class Mind:
     """The base of every player that keeps a posterior. A subclass adds `speak` and `vote`.
 
-    `listener` is `bayes`, `credulous` or `deaf`; a `TalkModel` or the path of one; or a subclass
-    of `Listener`, which may be named as `FILE:NAME`. It takes a face or a tone to betray a
-    speaker with the chance `tell`.
+    `listener` is `bayes`, `lenient`, `credulous` or `deaf`; a `TalkModel` or the path of one; or
+    a subclass of `Listener`, which may be named as `FILE:NAME`. It takes a face or a tone to
+    betray a speaker with the chance `tell`.
     """
 
     def __init__(
@@ -100,19 +100,18 @@ class Mind:
             if self.rng.random() < (waits.guilty if hiding else waits.innocent):
                 return None
         if hiding or self.rng.random() < HABITS.lies.innocent:
-            return _best_bluff(view, self.listener_part, self.rng)
+            cards = village_cards(view.deck) or (Role.VILLAGER,)
+            roles = (pick(cards, self.rng) for _ in range(BLUFFS_WEIGHED))
+            return self.best_bluff(view, [invent(role, view, self.rng) for role in roles])
         return view.night
 
+    def best_bluff(self, view: View, stories: Sequence[Report]) -> Report:
+        """The story after which an onlooker who listens as this player does suspects it least."""
+        worlds, part = some_worlds(view.deck, len(view.players)), self.listener_part
+        onlooker = listen(part, new_listener(part, worlds, view.deck, view.seat), view.statements)
 
-def _best_bluff(view: View, part: ListenerPart, rng: np.random.Generator) -> Report:
-    """Of a few made-up stories, the one after which an onlooker would suspect the teller least."""
-    worlds = some_worlds(view.deck, len(view.players))
-    onlooker = listen(part, new_listener(part, worlds, view.deck, view.seat), view.statements)
+        def suspicion_after(story: Report) -> float:
+            weights = onlooker.weights * onlooker.story_likelihood(view.seat, story)
+            return float(worlds.wolf[view.seat] @ weights / weights.sum())
 
-    def suspicion_after(story: Report) -> float:
-        weights = onlooker.weights * onlooker.story_likelihood(view.seat, story)
-        return float(worlds.wolf[view.seat] @ weights / weights.sum())
-
-    cards = village_cards(view.deck) or (Role.VILLAGER,)
-    stories = (invent(pick(cards, rng), view, rng) for _ in range(BLUFFS_WEIGHED))
-    return min(stories, key=suspicion_after)
+        return min(stories, key=suspicion_after)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from multimind.game import Report, Statement, View, possible_acts
 from multimind.players.actors import Draft, literal, stances_after
 from multimind.players.bayes import plain_speech
+from multimind.players.script import script_speech, script_story
 from multimind.players.second_order import SecondOrderMind
 from multimind.players.stories import every_story, story_acts
 from multimind.reasoner.beliefs import reads_night
@@ -66,11 +67,12 @@ class FreeActor(Storyteller):
 class CoherentActor(Storyteller):
     """It plans only its first story, and adds only accusations and support that fit it.
 
-    If it is `cautious`, it says what `bayes` would, unless every member of its model's ensemble
-    prefers the plan.
+    It says what `script` would, unless the plan's reward is better by the `margin`. If it is
+    `cautious`, it says what `bayes` would, unless every member of its ensemble prefers the plan.
     """
 
     cautious: bool = False
+    margin: float = -1.0  # so low that the plan always stands
 
     def __call__(self, agent: SecondOrderMind, view: View) -> Draft:
         self._script = plain_speech(agent, view)
@@ -84,7 +86,7 @@ class CoherentActor(Storyteller):
     def overrule(self, agent: SecondOrderMind, view: View, planned: Statement) -> Statement | None:
         """What to say in place of the plan, if anything."""
         if not self.cautious:
-            return None
+            return self._unless_better(agent, view, planned)
         script = replace(self._script, text="")
         if self.reports == "none" and script.report:
             opinions = (script.acts or ())[len(story_acts(script.report, view.seat)) :]
@@ -92,6 +94,18 @@ class CoherentActor(Storyteller):
         talks = [[*view.statements, said] for said in (planned, script)]
         rewards = map(agent.reward(view), agent.belief_model(view).each_member(talks))
         return None if all(ours > plain for ours, plain in rewards) else script
+
+    def _unless_better(
+        self, agent: SecondOrderMind, view: View, planned: Statement
+    ) -> Statement | None:
+        if self.margin <= -1:
+            return None
+        chooses = self.reports in ("bluffs", "plan")
+        script = script_speech(agent, view, script_story(agent, view) if chooses else planned.report)
+        talks = [[*view.statements, said] for said in (planned, script)]
+        beliefs = agent.belief_model(view).beliefs(talks, len(view.players))
+        ours, plain = agent.reward(view)(beliefs)
+        return None if ours > plain + self.margin else script
 
     def _story(self, agent: SecondOrderMind, view: View, scripted: Report | None) -> Report | None:
         if self.reports == "none":

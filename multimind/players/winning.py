@@ -28,11 +28,12 @@ class WinPlayer(Agent):
     `plan` or `bayes`. With `adapt=true` it trusts the model's forecast of each opponent only as far
     as the model has foreseen that opponent's accusations.
 
-    The `auto` checkpoint is `tomnet`, which reads no face or tone. With a ToMnet it keeps to the
-    actor's rules of coherence. `infers` lets it judge each opponent by their behaviour. `reweighs`
-    lets it correct its posterior over the cards. If it is `wary`, it falls back on common sense for
-    players of no known family. If it is `cautious`, it leaves `bayes`'s script only where every
-    member of the ensemble agrees. With `insider`, or any other belief model, it says what it plans.
+    The `auto` checkpoint is `league`, a ToMnet, which reads no face or tone. With a ToMnet it keeps
+    to the actor's rules of coherence, and says what `script` would unless its plan adds `margin` to
+    its chance of winning. `infers` lets it judge each opponent by their behaviour. `reweighs` lets
+    it correct its posterior over the cards. If it is `wary`, it falls back on common sense for
+    players of no known family. If it is `cautious`, it says what `bayes` would unless every member
+    of the ensemble prefers the plan. With any other belief model, it says what it plans.
     """
 
     def __init__(
@@ -57,15 +58,18 @@ class WinPlayer(Agent):
         reweighs: bool = True,
         wary: bool = True,
         cautious: bool = False,
-        listener: Any = "bayes",
+        listener: Any = "lenient",
         consistent: bool = True,
+        margin: float = 0.02,
     ) -> None:
         one_of(("bluffs", "plan", "script", "none"), reports, "reports")
         model = checkpoint if reasoner == "transformer" else reasoner
-        model = "tomnet" if model == "auto" else model
+        model = "league" if model == "auto" else model
         is_trained = model not in ("untrained", *BAYESIAN_MODELS)
         coherent = is_trained and hasattr(belief_model(model, "cpu"), "coherent_talk")
-        self.storyteller = CoherentActor(reports, cautious) if coherent else FreeActor(reports)
+        self.storyteller = (
+            CoherentActor(reports, cautious, margin) if coherent else FreeActor(reports)
+        )
         super().__init__(
             rng,
             checkpoint=model,

@@ -1,7 +1,8 @@
 """The ToMnet's examples: games at many tables of strangers, as one seat saw them."""
 
 import re
-from collections.abc import Sequence
+import zlib
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -17,15 +18,16 @@ from multimind.formats import replacing
 from multimind.game import Act, Action, InputError, Report, Statement, View
 from multimind.players import Kind, Mind, make_player, player
 from multimind.players.actors import stances_after
-from multimind.players.bayes import bayes_vote, plain_speech
+from multimind.players.bayes import bayes_vote
 from multimind.players.player import pick
 from multimind.players.population import FAMILIES
 from multimind.players.population.hybrid import QUIRKS
+from multimind.players.script import script_speech, script_story
 from multimind.players.stories import every_story, story_acts
 
 # `bayes` comes up more often, since it is the hardest to foresee.
-POPULATION = ("bayes", "bayes", "bayes:noise=0.3", "cloned", *FAMILIES)
-SIZES = {3: 0.04, 4: 0.06, 5: 0.52, 6: 0.1, 7: 0.22, 8: 0.03, 9: 0.015, 10: 0.015}
+POPULATION = ("bayes", "bayes", "bayes:noise=0.3", "script", "cloned", *FAMILIES)
+SIZES = {3: 0.04, 4: 0.06, 5: 0.65, 6: 0.06, 7: 0.16, 8: 0.015, 9: 0.0075, 10: 0.0075}
 GAMES = 50  # with each line-up
 
 
@@ -39,16 +41,23 @@ class Lineup(NamedTuple):
     def families(self) -> list[str]:
         return [kind.split(":")[0] for kind in self.opponents]
 
+    @property
+    def name(self) -> str:
+        """Other opponents give another name, so that one folder can serve many leagues."""
+        return f"{self.seed}-{zlib.crc32(repr(self.opponents).encode()):08x}"
+
     def draws_on(self, family: str) -> bool:
         """Whether any opponent is of this family, or is a hybrid with a part of it."""
         return any(family in re.split("[:=]", kind) for kind in self.opponents)
 
 
-def lineups(population: Sequence[str], games: int, seed: int) -> list[Lineup]:
+def lineups(
+    population: Sequence[str], games: int, seed: int, sizes: Mapping[int, float] = SIZES
+) -> list[Lineup]:
     """Enough for so many games. Half the tables are of one kind, and the rest of two or three."""
     rng, found = np.random.default_rng(seed), []
     for number in range(-(-games // GAMES)):
-        seats = rng.choice(list(SIZES), p=list(SIZES.values()))
+        seats = rng.choice(list(sizes), p=list(sizes.values()))
         kinds = rng.choice(population, pick([1, 1, 2, 3], rng))
         found.append(Lineup(tuple(rng.choice(kinds, seats - 1).tolist()), seed * 10**6 + number))
     return found
@@ -68,14 +77,16 @@ def hybrid_lineups(population: Sequence[str], games: int, seed: int) -> list[Lin
 
 
 class Prober(Mind):
-    """Tries all that the agent may: any first story, and any coherent stances to the others."""
+    """Talks as `script` does, or tries all that the agent may: any story, any coherent stances."""
 
-    victim: int | None = None
+    def __init__(self, rng: np.random.Generator) -> None:
+        super().__init__(rng, listener="lenient")
+        self.victim: int | None = None
 
     def speak(self, view: View) -> Statement:
         rng = self.rng
-        if rng.random() < 0.15:
-            said = plain_speech(self, view)
+        if rng.random() < 0.4:
+            said = script_speech(self, view, script_story(self, view))
             self.story = said.report or self.story
             return said
         story = self.scripted_story(view) if self.story else self._first_story(view)
@@ -103,7 +114,7 @@ class Prober(Mind):
 
 def gather(learner: Kind, tables: Sequence[Lineup], folder: Path, workers: int = 1) -> list[Path]:
     """A file of examples for each line-up. Those already in the folder are not played again."""
-    files = [folder / f"{lineup.seed}.npz" for lineup in tables]
+    files = [folder / f"{lineup.name}.npz" for lineup in tables]
     todo = [lineup for lineup, file in zip(tables, files, strict=True) if not file.exists()]
     with process_pool(workers) as pool:
         each = pool.map if workers > 1 else map
@@ -135,5 +146,5 @@ def lineup_examples(learner: Kind, lineup: Lineup, games: int = GAMES) -> SeatEx
 def _write(learner: Kind, folder: Path, lineup: Lineup) -> None:
     with threadpool_limits(1):
         examples = lineup_examples(learner, lineup)
-    with replacing(folder / f"{lineup.seed}.npz") as path, path.open("wb") as file:
+    with replacing(folder / f"{lineup.name}.npz") as path, path.open("wb") as file:
         np.savez_compressed(file, **examples._asdict())

@@ -1,6 +1,6 @@
 """A listener's model of how others talk, fitted to games whose nights are known."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -12,18 +12,24 @@ from multimind.perceiver import perceive
 from multimind.players import Rate, TalkModel
 from multimind.players.signs import guilty
 from multimind.players.stories import is_news
-from multimind.players.talk_model import CHANCES
+from multimind.players.talk_model import CHANCES, sort_of
 
 PRIOR_EVENTS = 2  # made-up events at the default rate, so that few games give no rate of 0
+PRIOR_BLUFFS = 5  # made-up lies of no favoured sort
 
 Trial = tuple[str, bool]  # a rate's name, and whether the thing happened
 
 
-def fit_talk_model(games: Iterable[GameRecord] | str | Path) -> TalkModel:
+def fit_talk_model(
+    games: Iterable[GameRecord] | str | Path, *, kind: str | None = None, bluffs: bool = False
+) -> TalkModel:
     """The rates at which these players lied, waited and accused. `games` may be a file or folder.
 
     Games that lack the deal or the night are left out, since nobody can tell a lie in those.
+    With a `kind`, only the seats that bear that name count. With `bluffs`, it also learns which
+    stories they tell when they lie.
     """
+    lies: Counter[str] = Counter()
     counts: dict[str, np.ndarray] = defaultdict(lambda: np.zeros((2, 2)))  # [guilty, happened]
     for game in read_games(games) if isinstance(games, str | Path) else games:
         try:
@@ -32,24 +38,29 @@ def fit_talk_model(games: Iterable[GameRecord] | str | Path) -> TalkModel:
             continue
         game = perceive(game)
         for seat, night in enumerate(nights):
+            if kind and (game.kinds or game.players)[seat] != kind:
+                continue
+            told = {said.report for said in game.statements if said.speaker == seat}
+            lies.update(sort_of(s) for s in told if bluffs and s and not _is_true(s, night))
             for name, happened in (*_stories(game, seat, night), *_acts(game, seat)):
                 counts[name][int(guilty(night)), int(happened)] += 1
     if not counts:
         raise InputError("a talk model needs games with talk, and with their deal and night moves")
     rates = {}
-    for name, default in vars(TalkModel()).items():
+    for name, default in TalkModel().rates.items():
         unit = 1.0 if name in CHANCES else _usual_rate(counts, name)
         prior = np.multiply(default, unit)
         events, trials = counts[name][:, 1], counts[name].sum(1)
         fitted = (events + PRIOR_EVENTS) / (trials + PRIOR_EVENTS / prior) / unit
         rates[name] = Rate(*(float(f"{rate:.4g}") for rate in fitted))
-    return TalkModel(**rates)
+    shares = {sort: lies[sort] / (lies.total() + PRIOR_BLUFFS) for sort in sorted(lies)}
+    return TalkModel(**rates, bluffs=shares)
 
 
 def _usual_rate(counts: dict[str, np.ndarray], name: str) -> float:
     """How often an act of this sort is made, whoever says it of whom."""
     sort = name.split("_")[0]
-    missed, made = np.sum([counts[n] for n in vars(TalkModel()) if n.startswith(sort)], (0, 1))
+    missed, made = np.sum([counts[n] for n in TalkModel().rates if n.startswith(sort)], (0, 1))
     return (made + 1) / (made + missed + 2)
 
 

@@ -27,6 +27,7 @@ KINDS = {
     "multimind-win": "this book's best agent, which plans for its team's win",
     "multimind": "the paper's agent, which plans to be suspected least",
     "bayes": "reasons by Bayes' rule, and does not plan",
+    "script": "bluffs, accuses one player and backs the rest, with no plan",
     "cloned": "copies the habits of GPT-4",
     "gut": "goes by impressions",
     "sleuth": "goes by logic",
