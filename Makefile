@@ -17,7 +17,7 @@ test: setup
 	$(BIN)/pytest -n 2 $(ARGS)
 
 test-all: test
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev,llm,senses,cluster,pettingzoo]'
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev,llm,senses,cluster,rl,spiel]'
 	$(BIN)/multimind runtime
 	npm install --silent --no-save --prefix .venv axe-core@4
 	$(BIN)/pytest -m slow $(ARGS)

@@ -40,6 +40,8 @@ project:
         - file: notebooks/17_minds.ipynb
     - title: Going further
       children:
+        - file: notebooks/18_levels.ipynb
+        - file: notebooks/19_equilibrium.ipynb
         - file: notebooks/20_beyond.ipynb
         - file: notebooks/21_agent.ipynb
     - title: Appendices

@@ -59,7 +59,8 @@ def upgrade_setup(setup: dict[str, Any], version: int) -> dict[str, Any]:
         return setup
     rest, names = dict(setup), setup["opponents"]
     begun = 1 if rest.pop("literal", version == 1) else 2
-    return rest | {"full_names": {n: _in_full(n, begun, 1 + len(names), n) for n in names}}
+    full_names = {name: _in_full(name, begun, 1 + len(names), name) for name in names}
+    return rest | {"full_names": full_names, "replies": False}
 
 
 def upgrade_provenance(about: dict[str, Any], names: Sequence[str]) -> dict[str, Any]:

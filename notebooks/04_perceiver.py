@@ -16,25 +16,23 @@
 # figure for its accuracy. Can a perceiver that runs offline read real table talk, and where does
 # it go wrong?
 
-# %% jupyter={"source_hidden": true} tags=["parameters", "hide-input"]
-# Parameters
+# %% tags=["parameters"]
 seed = 0
 players = ["Ann", "Robert", "Cy", "Dee"]
 talk = [
     "Ann: I'm the Seer. I looked at Bob's card and saw a werewolf.",
-    "Robert: You're lying! I swapped Cy and Dee.",
+    "Robert: ur lying! i swapped cy and dee",
     "Cy: If Ann were the Seer, she would have spoken sooner. Dee, what are you?",
-    "Dee: I'm not a wolf, and I don't think Cy is lying. Let's vote for Bob.",
+    "Dee: not a wolf. pretty sure its ann",
 ]
 n_games = 40  # simulated games, whose words are read back
-# The recorded experiments. They need the corpus of people's games, and the second its targets.
+# The recorded experiments. The first downloads a small model, and the others need corpora.
+tagger_lines = 300000
 corpus_folds = [0, 1, 2, 3, 4]
 target_folds = [0, 1, 2, 3, 4]
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Imports
-import json
-from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -50,20 +48,26 @@ from multimind.corpora import (
 )
 from multimind.display import (
     Interval,
-    describe,
     diagram,
     figure,
     overturned,
     panels,
+    percent_interval,
     plot_intervals,
     prose,
     show,
     use_style,
 )
 from multimind.exercises import check
-from multimind.game import POINT_AS
+from multimind.fitting import Patterns, distil_meanings, train_tagger
+from multimind.game import POINT_AS, GameRecord, Source, Statement
 from multimind.paths import HOME, product
-from multimind.perceiver import LABELS, Reading, fit_classifier, perceive_lines
+from multimind.perceiver import LABELS, Reading, fit_classifier, perceive, perceive_lines
+from multimind.perceiver.tagger import TAGS, Tagger
+from multimind.perceiver.typed import understand
+from multimind.play.phrases import meaning
+from multimind.reasoner import checkpoint_path
+from multimind.results import made
 
 use_style()
 
@@ -72,72 +76,118 @@ use_style()
 #
 # An act is an action and a target. With its speaker, the paper calls it a *triplet*. There are
 # eight actions: to support, to oppose, and to point at a player as one of six roles. To claim a
-# role is to point at oneself.
+# role is to point at oneself. We also keep what acts cannot hold: the night
+# [report](./glossary.md#report), denials, questions, and calls for a vote.
+
 
 # %%
-lines = [line.split(": ", 1) for line in talk]
-statements = perceive_lines(lines, players)
+def heard_as(statement, players):
+    return sorted(part["label"] for part in meaning(statement, players))
 
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Show what it found
-def in_words(statement, players):
-    return "; ".join(describe(act, statement.speaker, players) for act in statement.acts)
+for said in perceive_lines([line.split(": ", 1) for line in talk], players):
+    print(f"{players[said.speaker]}: {said.text}\n    → {'; '.join(heard_as(said, players))}")
+
+# %% [markdown]
+# Only what the speaker asserts is an act, so a supposition gives none. Three readers share the work.
+#
+# - **Rules** find the players, cut a line into clauses, set aside those that are asked, supposed or
+#   reported, and read the rest by pattern.
+# - A **tagger** reads what a person types at our table. The rules step in only where it is unsure.
+# - A **classifier** adds to the rules on transcripts of real games.
+#
+# ## A tagger for typed lines
+#
+# The tagger is a small recurrent network. It gives each word a tag, such as *the player who is
+# opposed* or *the card that was seen*. It knows a word by its spelling, so that a slip does little
+# harm, and by a short vector of its meaning, distilled from a pretrained sentence encoder.
+#
+# It learns from lines that are made from patterns. The patterns are **model-labelled**: a language
+# model wrote them. To see how it copes with a construction that it never met, we also train a copy
+# with every fifth pattern held out.
 
 
-found = [
-    {"speaker": players[s.speaker], "says": s.text, "acts": in_words(s, players)}
-    for s in statements
-]
-show(
-    pd.DataFrame(found),
-    caption="A few lines, and their acts. Change the parameters talk and players to try your own.",
+# %%
+def tags_right(tagger, line):
+    words, tags = zip(*line, strict=True)
+    return tags == tuple(TAGS[number] for number in tagger.chances(words).argmax(1))
+
+
+def train_taggers(lines, seed, work):
+    source, vocabulary = Patterns(), distil_meanings()
+    train_tagger(
+        product("data/models/tagger.safetensors"), source.patterns, vocabulary, lines, seed
+    )
+    patterns = list(dict.fromkeys(source.patterns))
+    parts = {"held out": patterns[::5], "seen": [p for p in patterns if p not in patterns[::5]]}
+    train_tagger(work / "copy", parts["seen"], vocabulary, lines // 3, seed)
+    copy = Tagger(work / "copy")
+    return pd.DataFrame(
+        {"patterns": part, "pattern": number, "right": int(tags_right(copy, line))}
+        for part, chosen in parts.items()
+        for number, pattern in enumerate(chosen)
+        for line in source.lines([pattern], 10, copy.known, seed + number)
+    )
+
+
+# %%
+settings = {"lines": tagger_lines, "seed": seed}
+tagged = results(
+    "perceiver-tagger", train_taggers, settings, makes=["tagger.safetensors"], keep=True
+)
+tagger = Tagger(checkpoint_path(made(tagged, "tagger")))
+copied = {
+    name: percent_interval(rows.right, rows.pattern) for name, rows in tagged.groupby("patterns")
+}
+print(
+    *(f"Every tag is right in {rate:.0f}% of {name} lines." for name, rate in copied.items()),
+    sep="\n",
 )
 
 # %% [markdown]
-# Notice that "Bob" and "you" were resolved, and that a supposition or a question gives no act. The
-# perceiver works in three steps.
-#
-# 1. It finds the players, under nicknames and misspellings too, and works out who "you" and "he"
-#    are from the lines before.
-# 2. It cuts a line into clauses, and sets aside those that are asked, supposed or reported.
-#    **Rules** then read roles, stances and night actions from the rest, minding negation.
-# 3. A **classifier**, a few logistic regressions on the words, adds accusations and claims that
-#    the rules missed. It also settles who is meant by an attack with no name in it.
-#
-# It keeps three things that acts cannot hold: the night [report](./glossary.md#report), who was
-# named, and calls for a vote. It also takes Mafia's words for ours, so "mafia" is a Werewolf and a
-# "bystander" is a Villager.
-#
+# That is a harsh test, since a held-out pattern may be the only one of its kind. A fairer one is free
+# text. These casual lines were written and labelled by the same language model, after the patterns were
+# fixed. A line counts only if *all* of its meaning is right, with nothing added.
+
+
+# %%
+def by_tagger(lines, players):
+    return [each.statement for each in understand(lines, players, tagger)]
+
+
+def by_rules(lines, players):
+    said = tuple(Statement(seat, None, text=text) for seat, text in lines)
+    return perceive(GameRecord("lines", Source.PEOPLE, tuple(players), said)).statements
+
+
+casual = pd.read_json(HOME / "data/casual.jsonl", lines=True)
+TABLE = ["Ann", "Bo", "Cy", "Dee", "Eli"]  # Dee has spoken, and Eli types
+for name, read in {"tagger": by_tagger, "rules": by_rules}.items():
+    heard = [read([(3, line.before), (4, line.text)], TABLE)[-1] for line in casual.itertuples()]
+    casual[name] = [heard_as(said, TABLE) for said in heard]
+understood = {name: percent_interval(casual[name] == casual.means) for name in ("tagger", "rules")}
+wrong = casual[casual.tagger != casual.means][["text", "means", "tagger"]]
+show(
+    wrong.map(lambda cell: cell if isinstance(cell, str) else "; ".join(cell)),
+    caption=f"The {len(wrong)} of {len(casual)} lines that it gets wrong.",
+    folded=True,
+)
+
+# %% [markdown]
 # ## Plain sentences
 #
-# We score it first on sentences that were written for this book. They are **model-labelled**: a
-# language model wrote them and their acts, without sight of the rules, once the rules were fixed.
-# An act counts only if its action and its target are both right.
-#
-# *Precision* is the share of the acts found that are right. *Recall* is the share of the right
-# acts that are found. [F1](./glossary.md#f1) joins the two:
-#
-# $$ F_1 = \frac{2 \times \text{precision} \times \text{recall}}{\text{precision} + \text{recall}} $$
+# It must not get worse at careful prose. These sentences are model-labelled too. An act counts only if
+# its action and its target are both right. *Precision* is the share of the acts found that are right,
+# *recall* is the share of the right acts that are found, and [F1](./glossary.md#f1) is their harmonic mean.
 
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Read each sentence, and count the hits, false alarms and misses
-def read_sentence(item):
-    lines = [*item["before"], (item["speaker"], item["text"])]
-    statement = perceive_lines(lines, item["players"])[-1]
-    found = {(action.value, item["players"][target]) for action, target in statement.acts}
-    wanted = set(map(tuple, item["acts"]))
-    counts = {
+# %%
+def errors(found, wanted):
+    return {
         "hits": len(found & wanted),
         "false": len(found - wanted),
         "missed": len(wanted - found),
     }
-    return item | counts | {"found": found, "wanted": wanted}
-
-
-with open(HOME / "data/sentences.jsonl", encoding="utf-8") as file:
-    sentences = pd.DataFrame(read_sentence(json.loads(line)) for line in file)
 
 
 def scores(counts):
@@ -151,60 +201,44 @@ def scores(counts):
 
 
 # %%
-plain = scores(sentences)
-show(pd.DataFrame([plain]), digits=2, caption="The perceiver's acts on plain sentences.")
+def read_sentence(item):
+    lines = [
+        (item.players.index(name), text) for name, text in [*item.before, (item.speaker, item.text)]
+    ]
+    found = {
+        (action, item.players[seat]) for action, seat in by_tagger(lines, item.players)[-1].acts
+    }
+    return errors(found, set(map(tuple, item.acts)))
+
+
+sentences = pd.read_json(HOME / "data/sentences.jsonl", lines=True)
+counts = pd.DataFrame(map(read_sentence, sentences.itertuples()))
+halves = {"all": counts, "not seen while we wrote the patterns": counts[1::2]}
+plain = {name: scores(rows) for name, rows in halves.items()}
+show(pd.DataFrame({"sentences": name} | found for name, found in plain.items()), 2)
 
 # %% [markdown]
-# Precision is higher than recall: it seldom makes up an act, but it misses phrasings that it has
-# not met.
-
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Show the errors
-sentences["exactly right"] = sentences.found == sentences.wanted
-by_kind = sentences.groupby("kind", sort=False)[["exactly right", "hits", "false", "missed"]]
-counts = by_kind.sum().join(by_kind.size().rename("sentences")).reset_index()
-show(counts, caption="The counts, by kind of sentence.", folded=True)
+# Our **simulated** players turn their acts into words, so the perceiver should also get those back.
 
 
-def listed(acts):
-    return (
-        "; ".join(f"{a.removeprefix('point_as_')} {name}" for a, name in sorted(acts)) or "nothing"
-    )
+# %%
+def round_trip(game):
+    heard = by_tagger([(said.speaker, said.text) for said in game.statements], game.players)
+    pairs = zip(heard, game.statements, strict=True)
+    return pd.DataFrame(errors(set(ours.acts), set(meant.acts)) for ours, meant in pairs).sum()
 
 
-errors = sentences[~sentences["exactly right"]].groupby("kind").head(2)
-errors = errors.assign(wanted=errors.wanted.map(listed), found=errors.found.map(listed))
-show(
-    errors[["kind", "speaker", "text", "wanted", "found"]],
-    caption="The first two mistakes of each kind.",
-    folded=True,
-)
-
-# %% [markdown]
-# Real talk is harder. We may not print the corpus, so these lines are our own, in its manner.
-
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Read six hard lines
-hard = [
-    ("Ann", "Oh sure, I'm totally the werewolf.", "nothing: it is irony"),
-    ("Robert", "Which one of you had the Robber?", "nothing"),
-    ("Cy", "Me.", "claims Robber"),
-    ("Dee", "Funny how Cy only remembers that now.", "opposes Cy"),
-    ("Ann", "Last game Dee was a werewolf too.", "nothing: it is another game"),
-    ("Robert", "So say I'm the Seer, right, I get to look at two cards?", "nothing"),
-]
-read = perceive_lines([line[:2] for line in hard], ["Ann", "Robert", "Cy", "Dee"])
-table = pd.DataFrame(hard, columns=["speaker", "says", "a listener hears"])
-table["found"] = [in_words(s, ["Ann", "Robert", "Cy", "Dee"]) or "nothing" for s in read]
-show(table, caption="Irony, fragments and talk about the game all defeat it.")
+trips = pd.DataFrame(map(round_trip, self_play(n_games, seed=seed, progress=False)))
+print(f"The round trip has an F1 of {scores(trips)['F1']:.2f}.")
 
 # %% [markdown]
 # ## People's talk
 #
+# Real talk is much harder. It has irony, fragments, and talk about other games.
 # [Lai et al. (2023)](./references.md#lai-et-al-2023) filmed and transcribed **people** playing
 # this game. Their annotators marked each utterance that accuses someone or declares a role.
 #
-# Our classifier learns from those labels, so we must not test it on what it learned from. We use
+# The classifier, a few logistic regressions on the words, learns from those labels. So we use
 # [cross-validation](./glossary.md#cross-validation): deal the videos into five *folds*, fit on
 # four, and score the fifth. Whole videos stay together, since lines from one game resemble each
 # other.
@@ -213,49 +247,8 @@ show(table, caption="Irony, fragments and talk about the game all defeat it.")
 # A diagram
 diagram("folds", "Cross-validation. Every game is scored once, by a model that never saw it.")
 
-# %% [markdown]
-# We compare four readers:
-#
-# - the **classifier**, which only has to say yes or no;
-# - the **rules** alone, which accuse if they oppose another player or give one a role. Bare night
-#   actions and calls for a vote are left out, as the annotators seldom mark them;
-# - **both**, read in the same way, which is the shipped perceiver;
-# - the same, cut down to the paper's **eight actions**. These cannot say "I'm the Mason", or tell
-#   a call for a vote from an accusation.
-#
-# This experiment needs the corpus, so its rows are [recorded](./glossary.md#recorded) with the
-# book. `results` loads them, or runs the experiment if you have changed one of its parameters.
 
-
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# The experiment: fit on four folds, and count the errors on the fifth
-def from_acts(s):
-    accused = {target for action, target in s.acts if action != "support"}
-    return accused - {s.speaker}, s.speaker in accused
-
-
-def from_statement(s):
-    accused, claims = from_acts(s)
-    return accused - set(s.urges), s.report.seats is None if s.report else claims
-
-
-def count_errors(reading, classifier):
-    """For each reader and label: the hits, false alarms and misses in one game."""
-    both = reading.perceived(classifier).statements
-    guesses = {
-        "classifier": reading.flags(classifier),
-        "rules": list(map(from_statement, reading.perceived(None).statements)),
-        "both": list(map(from_statement, both)),
-        "eight actions": list(map(from_acts, both)),
-    }
-    for k, label in enumerate(LABELS):
-        true = np.array([label in tags for tags in reading.record.annotations])
-        for reader, flags in guesses.items():
-            said = np.array([bool(pair[k]) for pair in flags])
-            counts = {"hits": said & true, "false": said & ~true, "missed": ~said & true}
-            yield {"label": label, "reader": reader} | {c: v.sum() for c, v in counts.items()}
-
-
+# %%
 @cache
 def labelled_games():
     parts = {"YouTube": study_games("youtube"), "Ego4D": study_games("ego4d")}
@@ -279,177 +272,147 @@ def out_of_fold(count, folds):
     )
 
 
+# %% [markdown]
+# We compare four readers: the **classifier**, which only has to say yes or no; the **rules** alone;
+# **both**, as we ship them; and both cut down to the paper's **eight actions**. The annotators seldom
+# mark a bare night action or a call for a vote, so we leave those out where we can tell them.
+
+
+# %%
+def from_acts(said):
+    accused = {target for action, target in said.acts if action != "support"}
+    return accused - {said.speaker}, said.speaker in accused
+
+
+def from_statement(said):
+    accused, claims = from_acts(said)
+    return accused - set(said.urges), said.report.seats is None if said.report else claims
+
+
+def count_errors(reading, classifier):
+    both = reading.perceived(classifier).statements
+    guesses = {
+        "classifier": reading.flags(classifier),
+        "rules": list(map(from_statement, reading.perceived(None).statements)),
+        "both": list(map(from_statement, both)),
+        "eight actions": list(map(from_acts, both)),
+    }
+    for k, label in enumerate(LABELS):
+        true = {line for line, tags in enumerate(reading.record.annotations) if label in tags}
+        for reader, flags in guesses.items():
+            said = {line for line, pair in enumerate(flags) if pair[k]}
+            yield {"label": label, "reader": reader} | errors(said, true)
+
+
+# %% [markdown]
+# This needs the corpus, so its rows are [recorded](./glossary.md#recorded) with the book. `results`
+# loads them, or runs the experiment if you have changed one of its parameters.
+
+
+# %%
 def score_people(folds):
     if len(folds) > 1:  # a check of one fold leaves the shipped classifier alone
         fitted_without(None).save(product("data/models/perceiver.safetensors"))
     return out_of_fold(count_errors, folds)
 
 
-# %%
-rows = results(
-    "perceiver-people",
-    score_people,
-    {"folds": corpus_folds},
-    makes=["perceiver.safetensors"] if len(corpus_folds) > 1 else [],
-    corpora=[part_folder("youtube"), part_folder("ego4d")],
-    sample={"folds": corpus_folds[-1:]},
-)
-
-
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Draw the figure
 def by_video(rows, keys):
-    """Scores for each group of rows, with whole videos resampled."""
     return pd.DataFrame(
         dict(zip(keys, key, strict=True)) | scores(group.groupby("video").sum(numeric_only=True))
         for key, group in rows.groupby(keys, sort=False)
     )
 
 
-people = by_video(rows, ["part", "label", "reader"])
-unseen = rows[rows.fold != DEVELOPMENT_FOLD]
+FILMED = [part_folder("youtube"), part_folder("ego4d")]
+options = {
+    "makes": ["perceiver.safetensors"] * (len(corpus_folds) > 1),
+    "sample": {"folds": corpus_folds[-1:]},
+}
+rows = results("perceiver-people", score_people, {"folds": corpus_folds}, corpora=FILMED, **options)
+unseen = rows[rows.fold != DEVELOPMENT_FOLD]  # we read its videos while writing the rules
 clean = by_video(unseen if len(unseen) else rows, ["label", "reader"])
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Draw the figure
 for ax, (label, group) in zip(panels(2, 2.2, "x"), clean.groupby("label"), strict=True):
     plot_intervals(dict(zip(group.reader, group.F1, strict=True)), ax, "F1 by utterance", line=None)
     ax.set(title=label, xlim=(0, 1))
-figure(
-    "perceiver",
-    "F1 against the annotators' labels, with 95% intervals over videos. Declarations are easier to read than accusations.",
-)
+figure("perceiver", "F1 against the annotators' labels, with 95% intervals over videos.")
 show(clean, digits=2, caption="The figure's numbers.", folded=True)
-show(people, digits=2, caption="All five folds, for each part of the corpus.", folded=True)
 
 # %% [markdown]
-# The figure leaves out fold 0, because we read its videos while writing the rules. The classifier
-# does best on accusations, since the annotators also marked pointed questions and hints with no
-# name attached. But the belief model has to live with the acts, which need a target.
-#
 # ## Who is meant?
 #
-# People seldom name their target: they say "you", or "he", or just point. A third party has had a
-# language model read the flagged lines, and say who is accused and which role is claimed
-# ([the credits](./credits.md) have the source). These labels are **model-labelled**, and that
-# model could read on past a line, which our perceiver may not.
-#
-# From them the classifier learns to pick a target by who spoke, was named or was attacked lately.
-# Now we can score whole acts on real talk. Calls for a vote are left out, since the labels have no
-# such kind.
+# The belief model needs a target, and people seldom name one: they say "you", or "he", or just point.
+# A third party has had a language model read the flagged lines, and say who is accused and which role
+# is claimed ([the credits](./credits.md) have the source). From these **model-labelled** targets, the
+# classifier learns to pick a player by who spoke, was named or was attacked lately. Now we can score
+# whole acts, and let the tagger try too.
 
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# The experiment: score whole acts, fold by fold
-def triplets_in(s):
-    """A statement's acts, in the three kinds that the labels have."""
-    others = {(action, seat) for action, seat in s.acts if seat != s.speaker}
+# %%
+def triplets_in(said):
+    others = {(action, seat) for action, seat in said.acts if seat != said.speaker}
     return {
         "calls a Werewolf": {seat for action, seat in others if action == "point_as_werewolf"},
-        "calls a liar": {seat for action, seat in others if action == "oppose"} - set(s.urges),
-        "claims a role": {action.role for action, seat in s.acts if seat == s.speaker},
+        "calls a liar": {seat for action, seat in others if action == "oppose"} - set(said.urges),
+        "claims a role": {action.role for action, seat in said.acts if seat == said.speaker},
     }
 
 
 def count_triplets(reading, classifier):
-    meanings = labelled_games()[1].get(reading.record.id, ())
+    game = reading.record
     readers = {
-        "rules": None,
-        "no targets": replace(classifier, targets=None),
-        "shipped": classifier,
+        "rules": reading.perceived(None).statements,
+        "tagger": by_tagger([(said.speaker, said.text) for said in game.statements], game.players),
+        "rules and classifier": reading.perceived(classifier).statements,
     }
-    for reader, model in readers.items():
-        for s, meant in zip(reading.perceived(model).statements, meanings, strict=False):
+    for reader, statements in readers.items():
+        for said, meant in zip(statements, labelled_games()[1].get(game.id, ()), strict=False):
             wanted = set(meant.werewolves), set(meant.liars), set(meant.claims) & set(POINT_AS)
-            for (label, found), true in zip(triplets_in(s).items(), wanted, strict=True):
-                counts = {"hits": found & true, "false": found - true, "missed": true - found}
-                yield {"label": label, "reader": reader} | {c: len(v) for c, v in counts.items()}
-    for number, (line, meant) in enumerate(zip(reading.lines, meanings, strict=False)):
-        if accused := {*meant.werewolves, *meant.liars}:
-            label = "a line with a name" if line.named else "a line with none"
-            picks = {
-                "rules": line.about,
-                "shipped": reading.who(number, classifier.targets).argmax(),
-            }
-            for reader, seat in picks.items():
-                hit = int(seat in accused)
-                yield {"label": label, "reader": reader, "hits": hit, "false": 1 - hit, "missed": 0}
+            for (label, found), true in zip(triplets_in(said).items(), wanted, strict=True):
+                yield {"label": label, "reader": reader} | errors(found, true)
 
 
+# %%
 def score_triplets(folds):
     keys = ["part", "fold", "video", "game", "label", "reader"]
     return out_of_fold(count_triplets, folds).groupby(keys, sort=False, as_index=False).sum()
 
 
-aimed = results(
-    "perceiver-targets",
-    score_triplets,
-    {"folds": target_folds},
-    models=["perceiver"],
-    corpora=[part_folder("youtube"), part_folder("ego4d"), corpus_folder("among-us-targets")],
-    sample={"folds": target_folds[-1:]},
-)
-
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Show the scores
-is_pick = aimed.label.str.startswith("a line")
-picks = by_video(aimed[is_pick], ["label", "reader"]).set_index(["label", "reader"]).precision
-triplets = by_video(aimed[~is_pick], ["label", "reader"]).sort_values("label", kind="stable")
-triplet_f1 = triplets.set_index(["reader", "label"]).F1
-shipped = triplets[triplets.reader == "shipped"].drop(columns="reader")
-show(
-    shipped,
-    digits=2,
-    caption="The shipped perceiver's whole acts, on people's talk that it has not seen.",
-)
-caption = "The same for the rules alone, and for a classifier that has learned no targets."
-show(triplets, digits=2, caption=caption, folded=True)
-by_name = picks.unstack().rename_axis("an accusation in").reset_index()
-show(by_name, digits=2, caption="How often it picks the right target.", folded=True)
+options = {"models": ["perceiver", made(tagged, "tagger")], "sample": {"folds": target_folds[-1:]}}
+options["corpora"] = [*FILMED, corpus_folder("among-us-targets")]
+aimed = results("perceiver-targets", score_triplets, {"folds": target_folds}, **options)
+whole = by_video(aimed, ["label", "reader"]).pivot(index="label", columns="reader", values="F1")
+show(whole.reset_index(), 2, caption="The F1 of whole acts, on people's talk.")
 
 # %% [markdown]
-# Claims are read well, and accusations are not. Some of that lies in the labels: they count
-# "unless Bo is lying" as an accusation, and not "I don't believe you". We set the classifier's
-# penalties and thresholds for these acts on folds 0 and 1.
+# Some of the trouble lies in the labels: they count "unless Bo is lying" as an accusation, and not "I
+# don't believe you". We set the classifier's penalties and thresholds on folds 0 and 1.
 #
-# ## Reading our own players back
-#
-# A last check runs the other way. Our **simulated** players turn their acts into words, so the
-# perceiver should get the same acts back.
-
-
-# %%
-def round_trip(game):
-    lines = [(game.players[s.speaker], s.text) for s in game.statements]
-    pairs = zip(game.statements, perceive_lines(lines, game.players), strict=True)
-    pairs = [(set(meant.acts), set(heard.acts)) for meant, heard in pairs]
-    return np.sum([(len(m & h), len(h - m), len(m - h)) for m, h in pairs], 0)
-
-
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Score the round trip
-trips = map(round_trip, self_play(n_games, seed=seed, progress=False))
-echo = scores(pd.DataFrame(trips, columns=["hits", "false", "missed"]))
-show(
-    pd.DataFrame([echo]),
-    digits=2,
-    caption="The round trip from acts to words and back. It should be almost perfect.",
-)
-
-# %% [markdown]
 # ## The answer
 
 # %% jupyter={"source_hidden": true} tags=["remove-input"]
 # What that shows, with the numbers of this run
-f1 = clean.set_index(["reader", "label"]).F1
-claimed, called = (triplet_f1["shipped", act] for act in ("claims a role", "calls a Werewolf"))
-overturned({"claims are read better than accusations": claimed.low > called.high})
+f1, shipped = clean.set_index(["reader", "label"]).F1, whole["rules and classifier"]
+claimed, called = shipped["claims a role"], shipped["calls a Werewolf"]
+overturned(
+    {
+        "the tagger beats the rules on typed lines": understood["tagger"].low
+        > understood["rules"].high,
+        "it does not on people's talk": whole.tagger["calls a Werewolf"].mean < called.mean,
+        "claims are read better than accusations": claimed.low > called.high,
+    }
+)
 prose(f"""
-It reads plain sentences well, with an F1 of {plain["F1"]:.2f}. On people's talk it still catches
-most claims, at {claimed:.2f}, but it gets only {called:.2f} for calling someone a Werewolf.
+It can read what is typed at it. The tagger understands {understood["tagger"]:.0f} per cent of casual
+lines, where the rules manage {understood["rules"]:.0f}, and has an F1 of {plain["all"]["F1"]:.2f} on
+plain sentences. One author wrote both its lessons and its test, so expect less from other people.
 
-The trouble is both in noticing an accusation and in aiming it. The classifier notices one with
-an F1 of {f1["classifier", "Accusation"]:.2f}. When no name is said, it picks the right player
-with a chance of {picks["a line with none", "shipped"]:.2f}. So the belief model hears a noisy
-copy of a real table, and [chapter 15](./15_calibration.ipynb) measures how much is left to
-forecast from.
+Real table talk is another matter, and there the tagger is no help. The rules and the classifier
+catch most claims, at {claimed:.2f}, but get only {called:.2f} for calling someone a Werewolf. Merely
+noticing an accusation has an F1 of {f1["classifier", "Accusation"]:.2f}. So the belief model hears a
+noisy copy of a real table, and [chapter 16](./16_forecasts.ipynb) measures what that costs.
 """)
 
 # %% [markdown]
@@ -461,22 +424,14 @@ forecast from.
 # Which acts should these give? “Bo is a werewolf.” “Is Bo a werewolf?” “Bo is not a werewolf.” “Cy
 # said that Bo is a werewolf.”
 
-# %% [markdown] tags=["solution", "hide-cell"]
-# **Solution**
-#
-# Only what the speaker asserts is an act, so the question and the reported speech give none. There
-# is no action for "is not a Werewolf", so the denial becomes support.
-
 # %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
-# Only what the speaker asserts is an act, so the question and the report should give none.
 for line in [
     "Bo is a werewolf.",
     "Is Bo a werewolf?",
     "Bo is not a werewolf.",
     "Cy said that Bo is a werewolf.",
 ]:
-    found = perceive_lines([("Ann", line)], ["Ann", "Bo", "Cy"])[0]
-    print(f"{line:32}", in_words(found, ["Ann", "Bo", "Cy"]) or "nothing")
+    print(f"{line:32}", *heard_as(by_tagger([(0, line)], TABLE)[0], TABLE))
 
 # %% [markdown]
 # ### Exercise 2: Write it
@@ -516,12 +471,10 @@ check(f1_of)
 # %% [markdown] tags=["solution", "hide-cell"]
 # **Solution**
 #
-# It costs about 0.05, and both suffer. Without a question mark, a question can pass for a claim.
-# Without commas, clauses run together, and an assertion is lost along with the supposition beside
-# it.
+# Without a question mark, a question can pass for a claim, which costs precision. Without commas,
+# clauses run together.
 
 # %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
-# Without a question mark, a question can pass for a claim.
 bare = sentences.assign(text=sentences.text.str.lower().str.replace(r"[.,?!;:]", "", regex=True))
-flat = scores(pd.DataFrame(map(read_sentence, bare.to_dict("records"))))
-show(pd.DataFrame([{"text": "as written"} | plain, {"text": "bare"} | flat]), digits=2)
+flat = scores(pd.DataFrame(map(read_sentence, bare.itertuples())))
+show(pd.DataFrame([{"text": "as written"} | plain["all"], {"text": "bare"} | flat]), digits=2)

@@ -313,7 +313,7 @@ def train_and_play(size, n_games, epochs, games, seed, work):
         resume=work / "state",
     )
     save_model(model, work / "model.safetensors")
-    agent = player("multimind", checkpoint=work / "model.safetensors")
+    agent = player("multimind", checkpoint=work / "model.safetensors", consistent=False)
     table = Table([agent] + ["bayes"] * 4, seed + 2)
     rows = seat_rows(play_games(table, games, workers=workers if games > 30 else 1, out=work))
     loss = min(epoch["validation"] for epoch in history)

@@ -63,7 +63,8 @@ use_style()
 # one such agent says in a game.
 
 # %%
-literal = player("multimind", actor="literal", budget=budget)
+free = player("multimind", consistent=False)  # the next chapter adds rules between turns
+literal = player(free, actor="literal", budget=budget)
 for said in Table([literal] + ["bayes"] * 4, seed).play(0).statements[::5]:
     print(said.text)
 
@@ -91,7 +92,9 @@ for said in Table([literal] + ["bayes"] * 4, seed).play(0).statements[::5]:
 
 # %%
 ACTORS = ["literal", "obedient", "advised"]
-speakers = {actor: player("multimind", actor=actor, budget=budget) for actor in ACTORS}
+speakers = {
+    actor: player(free, checkpoint="selfplay", actor=actor, budget=budget) for actor in ACTORS
+}
 for actor, kind in speakers.items():
     print(f"{actor}: {promise(kind, position, seed)['says']}")
 
@@ -138,7 +141,7 @@ show(counts, digits=0, caption="Games in which the speaker claims more than one 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # The experiment: train on random plans
 SHAPE = preset("small", layers=2, extended=True, turns=True)
-random_plan = player("multimind", checkpoint="selfplay", search="random", budget=1)
+random_plan = player(free, checkpoint="selfplay", search="random", budget=1)
 
 
 def teach(model, kinds, games, seed, work, **settings):
@@ -169,7 +172,7 @@ first = made(curve, "counterfactual")
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # The experiment: train on its own games
 def from_own_games(games, epochs, seed, work):
-    model, planner = load_model(first), player("multimind", checkpoint=first, budget=150)
+    model, planner = load_model(first), player(free, checkpoint=first, budget=150)
     kinds = ["bayes", "bayes", random_plan, planner, planner]
     history = teach(model, kinds, games, seed, work, epochs=epochs, learning_rate=7e-4)
     save_model(model, product("data/models/counterfactual-own.safetensors"))
@@ -200,8 +203,8 @@ def try_positions(agents, positions, seed):
 
 
 # %% [markdown]
-# We chose the default model on one set of positions, by how far its plans truly lower suspicion.
-# Its own games added nothing that we could see, so the default is `counterfactual`. The report is
+# We chose between the two on one set of positions, by how far their plans truly lower suspicion.
+# Its own games added nothing that we could see, so we go on with `counterfactual`. The report is
 # on fresh positions.
 
 
@@ -230,7 +233,7 @@ def summary(rows):
 
 
 MODELS = {"the paper's recipe": "selfplay", "counterfactual": first, "and its own games": second}
-agents = {name: player("multimind", checkpoint=m, budget=budget) for name, m in MODELS.items()}
+agents = {name: player(free, checkpoint=m, budget=budget) for name, m in MODELS.items()}
 needs = {"models": list(MODELS.values()), "sample": {"positions": 3}}
 settings = {"agents": agents, "positions": development_positions, "seed": seed + 9200}
 development = results("actor-development", try_positions, settings, **needs)
@@ -302,7 +305,7 @@ A model that has learned from counterfactuals is more modest and more honest. It
 than case by case: the correlation is only
 {correlation(by_agent[ours], "plan_predicted", "plan_true"):.2f}. It also learned from these very
 listeners, whom we can ask anything, and real ones would not be so obliging. Whether any of this
-wins games is the question of [the tournament](./12_tournament.ipynb).
+wins games is the question of [the next chapter](./10_ceiling.ipynb).
 """)
 
 # %% [markdown]

@@ -9,8 +9,8 @@
 # %% [markdown]
 # # 10. The ceiling: where is the plan's gain lost?
 #
-# In [the tournament](./12_tournament.ipynb), a plan made with our Transformer wins no more than no
-# plan. Is planning useless in this game, or is one of our parts too weak? To find out, we put a
+# [The last chapter's](./09_actor.ipynb) planner lowers suspicion only a little, and we shall see
+# that it wins hardly more than no plan. Is planning useless in this game, or is one of our parts too weak? To find out, we put a
 # perfect part in place of one of ours, and see whether the gain appears. All the games are
 # **simulated**.
 
@@ -60,7 +60,7 @@ use_style()
 # memory. So the planner may trust a player in one turn and accuse them in the next, for no reason.
 # Our listeners do not mind, and people would. A gain that came from such talk would be worthless.
 #
-# With `consistent=True` it keeps to three more rules:
+# So the agent keeps to three more rules:
 #
 # - It never backs a player whose story cannot be true with its own.
 # - It changes sides on a player, or accuses a third, only after it has heard a story that is
@@ -70,7 +70,7 @@ use_style()
 # Here is all that it says in one game, without the rules and with them.
 
 # %%
-ours = player("multimind", budget=budget, consistent=True)
+ours = player("multimind", checkpoint="counterfactual", budget=budget)
 for kind in (player(ours, consistent=False), ours):
     game = Table([kind] + ["bayes"] * 4, seed).play(game_number)
     print(*(said.text for said in game.statements[game_number % 5 :: 5]), "", sep="\n")
@@ -208,7 +208,7 @@ show(shown.reset_index(), digits=1, caption="The planned tests, with corrected p
 # %%
 def forecasts(positions, seed):
     models = {"the paper's recipe": "selfplay", "ours": "counterfactual", "onlooker": "onlooker"}
-    random_plan = player("multimind", consistent=True, search="random", budget=1)
+    random_plan = player("multimind", search="random", budget=1)
     return pd.DataFrame(
         {"model": name} | promise(player(random_plan, reasoner=model), number, seed)
         for name, model in models.items()
@@ -270,8 +270,7 @@ ours {correlations["ours"]:.2f}. [The next chapter](./11_foresight.ipynb) closes
 Our other objective does not help either. With the oracle, planning for the win in place of looking
 innocent moves the win rate by {found["oracle, for the win less oracle"]:.1f} points.
 
-Our small gain here sits beside none in the tournament, which had other deals and no rules of talk.
-Without the rules it is {wins["ours, with no rules"]:.1f} on these deals. So the rules are worth
+Without the rules of talk, our plan gains {wins["ours, with no rules"]:.1f}. So the rules are worth
 {rules:.1f} points: talking sense costs nothing, and may help. The next chapter finds that a random
 plan, under the same rules, gains nearly as much as ours.
 

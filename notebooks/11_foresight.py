@@ -129,7 +129,7 @@ def gather(games, seed, file, reports=True):
     return load_file(file)
 
 
-first = player("multimind", budget=budget, consistent=True)  # the ceiling's "ours"
+first = player("multimind", checkpoint="counterfactual", budget=budget)  # the ceiling's "ours"
 
 # %% [markdown]
 # ## A token for each seat
@@ -268,7 +268,7 @@ show(promises[["says"]].assign(**points), digits=1, caption="Three plans, in poi
 
 # %%
 def forecasts(positions, seed):
-    random_plan = player("multimind", consistent=True, search="random", budget=1)
+    random_plan = player("multimind", search="random", budget=1)
     return pd.DataFrame(
         {"model": name} | promise(player(random_plan, checkpoint=model), number, seed)
         for name, model in trained.items()
@@ -312,11 +312,6 @@ ARMS = planners | {
     "no plan": player(first, search=lambda tree, rng: tree.score(tree.problem.stems[:1])),
     "random plan": player(first, search="random", budget=1),
     "the paper's recipe": player(first, checkpoint="selfplay"),
-    "budget 50": player(planners["foresight"], budget=50),
-    "budget 5": player(planners["foresight"], budget=5),
-    "greedy search": player(planners["foresight"], search="greedy"),
-    "one act": player(planners["foresight"], depth=1),
-    "for the win": player(planners["foresight"], objective="win"),
 }
 OPPONENTS = {"bayes": "bayes", "cloned": "cloned"}
 OPPONENTS["population"] = ["gut", "sleuth", "partisan", "lifelike"]
@@ -355,17 +350,15 @@ def lead(copies, control):
     return Interval(found["difference"], found["low"], found["high"]), found["p"]
 
 
-VARIANTS = ["budget 50", "budget 5", "greedy search", "one act", "for the win"]
 leads = {f"less no plan, among {among}": lead(ours[among], controls[among]) for among in OPPONENTS}
 leads |= {f"less {arm}": lead(ours["bayes"], others[arm]) for arm in ("counterfactual", "onlooker")}
-leads |= {f"{arm} less the usual": lead([others[arm]], ours["bayes"][0]) for arm in VARIANTS}
 tests = pd.DataFrame(leads.values(), list(leads), ["points of wins", "p"])
 tests["Holm"] = multipletests(tests.pop("p"), method="holm")[1]
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Show the table
 shown = tests.assign(Holm=tests.Holm.map("{:.2g}".format)).rename_axis("Foresight").reset_index()
-show(shown[:5], digits=1, caption="The mean of three seeds. The last two rows are among bayes.")
+show(shown, digits=1, caption="The mean of three seeds. The last two rows are among bayes.")
 
 # %% [markdown]
 # ## How good must a theory of mind be?
@@ -401,17 +394,6 @@ figure(
     "accuracy",
     "What a plan adds to the win rate among bayes, by how well its model foresees. The bars are 95% intervals.",
 )
-
-# %% [markdown]
-# ## Which parts of the planner matter now?
-#
-# [The ablations](./14_ablations.ipynb) took parts from an agent whose plan gained nothing, so they
-# could find nothing. Here we take them from the first seed's. There is no row for faces and tones,
-# since neither the model nor these listeners heed them.
-
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Show the table
-show(shown[5:], digits=1, caption="Each change to the planner, less MCTS with the usual budget.")
 
 # %% [markdown]
 # ## Which parts of the recipe matter?
@@ -478,19 +460,17 @@ overturned(
         "only the good model clearly beats a random plan": brief.low < 0 < over_random.low,
         "it is level with the onlooker": not clear["less onlooker"],
         "it gains nothing clear among others": cloned.low < 0 and strangers.low < 0,
-        "no change to the planner is clear": not clear.iloc[5:].any(),
     }
 )
 prose(f"""
 Yes. From public talk alone, its forecasts correlate {accuracy["foresight"]:.2f} with the truth, where
 the paper's recipe has {accuracy["the paper's recipe"]:.2f}. Among `bayes` its plan gains {home:.1f}
 points, which is level with the onlooker, who is told how these listeners think. That takes a model:
-[the script](./13_teams.ipynb) that did so well as a team gains {script:.1f} in this seat.
+[a script that only presses its doubts](./13_teams.ipynb) gains {script:.1f} in this seat.
 
 And the model has to be good. Even a random plan gains a little, and Foresight beats it by
 {over_random:.1f} points. The briefly trained copy, with a correlation of {accuracy[MODELS[-1]]:.2f},
-beats it by only {brief:.1f}. The planner matters far less. None of our five changes to it survives
-the correction, though one act in place of three comes close.
+beats it by only {brief:.1f}. [The ablations](./14_ablations.ipynb) ask how much the planner matters.
 
 **But it has a theory of one kind of mind.** Among `cloned` it gains {cloned:.1f} points, and among
 the population {strangers:.1f}. It learned from `bayes` alone, with exact labels and copies of minds that no real

@@ -93,15 +93,17 @@ Replay(*follow(played[0]))
 # ## Every team against every other
 #
 # This is the design of the paper's Figure 4. Its kinds are five LLM agents. Ours are one speaker
-# with four plans, so that two teams differ in nothing else. The comparisons were
+# with four plans, so that two teams differ in nothing else. Like the paper's, this planner has the
+# paper's Transformer and no rules of talk. The comparisons were
 # [fixed before the run](./plan.md).
 
 # %%
+planner = player("multimind", checkpoint="counterfactual", consistent=False, budget=budget)
 SPEAKERS = {
     "no plan": "bayes",
-    "random plan": player("multimind", checkpoint="selfplay", search="random", budget=1),
-    "untrained plan": player("multimind", checkpoint="untrained", budget=budget),
-    "MCTS plan": player("multimind", budget=budget),
+    "random plan": player(planner, checkpoint="selfplay", search="random", budget=1),
+    "untrained plan": player(planner, checkpoint="untrained"),
+    "MCTS plan": planner,
 }
 
 
@@ -190,8 +192,8 @@ show(
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # The experiment: play each variant on both sides
 usual = f"MCTS, {budget}"
-VARIANTS = {f"MCTS, {b}": player("multimind", budget=b) for b in other_budgets if b != budget}
-VARIANTS |= {f"{s}, {budget}": player("multimind", search=s, budget=budget) for s in searches}
+VARIANTS = {f"MCTS, {b}": player(planner, budget=b) for b in other_budgets if b != budget}
+VARIANTS |= {f"{s}, {budget}": player(planner, search=s) for s in searches}
 variants = [grid.replace("MCTS plan", usual)]
 for name in VARIANTS:
     pairs = [(name, "no plan"), ("no plan", name)]
@@ -273,9 +275,7 @@ class FixedDeals(Table):
 
 VILLAGES = {name: SPEAKERS[name] for name in ("no plan", "random plan", "MCTS plan")}
 VILLAGES["script"] = Doubter
-VILLAGES["Foresight plan"] = player(
-    "multimind", checkpoint="foresight", consistent=True, budget=budget
-)
+VILLAGES["Foresight plan"] = player("multimind", checkpoint="foresight", budget=budget)
 
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
@@ -319,7 +319,7 @@ for speaker, kind in VILLAGES.items():
             f"teams-{name}", on_this_deal, settings, models=models, sample={"games": 3}
         )
 
-# Chapter 28 also sets the script beside one planner, on its own deals.
+# Chapter 11 also sets the script beside one planner, on its own deals.
 settings = {"games": 5 * games, "seed": 6700}
 _ = results("teams-script-alone", partial(play_arm, Doubter), settings, sample={"games": 5})
 

@@ -66,10 +66,10 @@ from multimind.display import (
     use_style,
 )
 from multimind.exercises import check
-from multimind.game import from_json, to_json
+from multimind.game import GameRecord, Statement, from_json, to_json
 from multimind.llm import Asker, Client, Rehearsal, Unreadable, load_prompts
 from multimind.paths import out_folder, product
-from multimind.perceiver import LABELS, perceive_lines
+from multimind.perceiver import LABELS, perceive
 from multimind.players import player
 from multimind.players.llm import tactics
 from multimind.players.llm.stages import read_line
@@ -208,7 +208,7 @@ mostly imitates. We have no evidence that it plays better.
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # The experiment: play on a server
-PLAYED = [*KINDS[:4], player("multimind-llm", actor="literal")]
+PLAYED = [*KINDS[:4], player("multimind-llm", actor="literal", consistent=False)]
 
 
 def client(model):
@@ -259,8 +259,9 @@ if caution := fallback_warning(seats):
 
 # %%
 def read_back(game):
-    lines = [(game.players[s.speaker], s.text) for s in game.statements]
-    for said, offline in zip(game.statements, perceive_lines(lines, game.players), strict=True):
+    words = tuple(Statement(s.speaker, None, text=s.text) for s in game.statements)
+    heard = perceive(GameRecord(game.id, game.source, game.players, words))
+    for said, offline in zip(game.statements, heard.statements, strict=True):
         for act in said.planned or ():
             yield {"game": game.id, "the LLM": act in said.acts, "the rules": act in offline.acts}
 

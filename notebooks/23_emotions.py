@@ -29,7 +29,7 @@ penalty = 100.0  # of the heads. This needs the corpus and the senses extra
 other_odds = 0.3  # likewise
 tell = 0.4
 games = 2000  # an arm
-agent = "multimind:search=climb:budget=50"
+agent = "multimind:checkpoint=counterfactual:consistent=false:search=climb:budget=50"
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Imports

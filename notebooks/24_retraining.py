@@ -23,7 +23,7 @@ workers = 2
 games = 1020  # an arm, a third with each training seed
 training_games = 1200
 epochs = 8
-planner = "multimind:search=climb:budget=150"
+planner = "multimind:checkpoint=counterfactual:consistent=false:search=climb:budget=150"
 amounts = [150, 4800]  # of training games, beside `training_games`
 tells = [0.0, 0.2]  # the strengths at which every channel is tried
 faint_tells = [0.05]  # and those at which only `both` and `none` are
@@ -239,7 +239,7 @@ by_people = results(
     "retrained-people",
     tune_and_play,
     {
-        "planner": "multimind:search=climb:budget=150",
+        "planner": "multimind:checkpoint=counterfactual:consistent=false:search=climb:budget=150",
         "epochs": people_epochs,
         "games": people_games,
         "seed": 7200,
@@ -375,7 +375,7 @@ prose(f"""
 What the model learns from makes no clear difference to the wins. Votes in place of private
 beliefs change them by {points(label_effects["vote"])} [points](./glossary.md#points), and the
 authors' timing by {points(label_effects["private, before"])}. That says little for the labels
-and much about the planner: [a plan hardly changes the wins at all](./12_tournament.ipynb), so
+and much about the planner: [with this Transformer a plan hardly changes the wins](./10_ceiling.ipynb), so
 there is little for a worse model to lose. Votes received are a finer measure, and trained on
 only {fewest}, the agent draws {points(amount_effects[fewest], "votes_received")} more of them a
 game.

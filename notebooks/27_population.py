@@ -9,21 +9,22 @@
 # %% [markdown]
 # # 27. A population of opponents: minds that work in other ways
 #
-# An agent that learns from one kind of opponent [can lose among another](./12_tournament.ipynb):
+# An agent that learns from one kind of opponent [gains nothing among another](./11_foresight.ipynb):
 # it has learned to fool one listener. To do better, [our agent](./20_beyond.ipynb) has to meet
 # many [kinds](./glossary.md#kind) of mind, and to be tested on kinds that it has not met. This
-# chapter builds four families of opponent for that. How do they differ, and does any of them play
-# like a real player? All the games are **simulated**, but for GPT-4's.
+# chapter builds them. How do they differ, and does any play like a real player? All the games are
+# **simulated**, but for GPT-4's.
 
-# %% jupyter={"source_hidden": true} tags=["parameters", "hide-input"]
-# Parameters
+# %% tags=["parameters"]
 seed = 0
 table = ["gut", "sleuth", "partisan", "lifelike", "bayes"]  # for the game that we follow
 game_number = 0
 workers = 2
 # The recorded experiments. Change one of these, and its experiment runs now.
 games = 600  # at each table
-refit_lifelike = False  # this needs the corpus
+refit_lifelike = False  # this and the next two need the corpus
+refit_cloned = False
+all_gpt4_games = False  # all that you have fetched, and not only the book's
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Imports
@@ -37,7 +38,6 @@ from multimind.corpora import part_folder, study_games
 from multimind.display import (
     Replay,
     figure,
-    interval,
     overturned,
     panel,
     percent_interval,
@@ -47,11 +47,12 @@ from multimind.display import (
     use_style,
 )
 from multimind.exercises import check
-from multimind.fitting import fit_lifelike
+from multimind.fitting import fit_habits, fit_lifelike
 from multimind.game import ACCUSATIONS, Role
 from multimind.paths import product
 from multimind.perceiver import perceive
 from multimind.players import player
+from multimind.players.notes import claim_in
 from multimind.players.population import FAMILIES
 from multimind.predict import follow
 from multimind.results import results
@@ -82,86 +83,84 @@ Replay(*follow(Table(table, seed).play(game_number)))
 # %% [markdown]
 # ## Beside real players
 #
-# `lifelike` learned from three of the five folds of the **GPT-4** games of
-# [Jin et al. (2024)](./references.md#jin-et-al-2024), so that the other deals remain for testing
-# an agent. Its weights are frozen. We seat five players of each kind together, and compare their
-# games with all of GPT-4's.
+# Two kinds are fitted to the **GPT-4** games of [Jin et al. (2024)](./references.md#jin-et-al-2024),
+# as our perceiver reads them. `lifelike` learned its vote from three of their five folds. `cloned`
+# learned from all of them, and has no posterior at all, only habits: how often it lies, what it says
+# of each other player, and whom it votes for. Both are frozen, so that a better perceiver does not
+# change the opponents.
+#
+# We seat five players of each kind together, and count the same things as in GPT-4's games.
 
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# The experiments: count the habits of each kind
+# %%
 def habits(game, kind):
-    """One row a game."""
-    village = [
-        target for voter, target in game.cast_votes() if game.final[voter] is not Role.WEREWOLF
-    ]
-    attacks = [a in ACCUSATIONS and t != s.speaker for s in game.statements for a, t in s.acts]
-    return {"players": kind, "game": game.id, "deal": game.group or game.id} | {
-        "village votes": len(village),
-        "hits": sum(game.final[target] is Role.WEREWOLF for target in village),
-        "village wins": float("village" in game.replay().winners),
-        "accusations": sum(attacks) / len(game.statements),
-    }
+    """A row for each time that a seat could show a habit, with whether it did."""
+    outcome, votes = game.replay(), dict(game.cast_votes())
+    found = [("the village wins", "village" in outcome.winners)]
+    for seat, card in enumerate(game.dealt):
+        said = [each for each in game.statements if each.speaker == seat]
+        who = "a Werewolf" if card is Role.WEREWOLF else "another"
+        found += [(f"{who} lies", role is not card) for role in filter(None, map(claim_in, said))][
+            :1
+        ]
+        for each in said:
+            found.append(
+                ("a turn accuses", any(a in ACCUSATIONS and t != seat for a, t in each.acts))
+            )
+        if seat in votes and outcome.final[seat] is not Role.WEREWOLF:
+            found.append(("a village vote hits", outcome.final[votes[seat]] is Role.WEREWOLF))
+    rows = pd.DataFrame(found, columns=["habit", "shown"]).astype({"shown": int})
+    return rows.assign(players=kind, deal=game.group or game.id)
 
 
-def real_habits(fit):
-    found = [(fold, perceive(game)) for fold, game in study_games("gpt4")]
-    if fit:
+# %%
+def real_habits(lifelike, cloned, everything):
+    found = [(fold, perceive(game)) for fold, game in study_games("gpt4", everything=everything)]
+    if lifelike:
         weights = fit_lifelike([game for fold, game in found if fold < 3])
         product("data/models/lifelike.json").write_text(json.dumps(weights) + "\n", "utf-8")
-    return pd.DataFrame(habits(game, "GPT-4") for _, game in found)
+    if cloned:
+        weights = fit_habits([game for _, game in found])
+        product("data/models/cloned.json").write_text(json.dumps(weights) + "\n", "utf-8")
+    return pd.concat(habits(game, "GPT-4") for _, game in found)
 
 
 def simulated_habits(kinds, games, seed):
-    many = workers if games > 30 else 1
-    tables = {kind: play_games(Table([kind] * 5, seed), games, workers=many) for kind in kinds}
-    return pd.DataFrame(habits(game, kind) for kind, played in tables.items() for game in played)
-
-
-real = results(
-    "population-gpt4",
-    real_habits,
-    {"fit": refit_lifelike},
-    models=["perceiver"],
-    makes=["lifelike.json"] if refit_lifelike else [],
-    corpora=[part_folder("gpt4")],
-    sample={"fit": False},
-)
-settings = {"kinds": [*FAMILIES, "bayes", "cloned"], "games": games, "seed": seed + 9500}
-ours = results(
-    "population-habits",
-    simulated_habits,
-    settings,
-    models=["lifelike", "cloned"],
-    sample={"games": 4},
-)
+    tables = {kind: play_games(Table([kind] * 5, seed), games, workers=workers) for kind in kinds}
+    return pd.concat(habits(game, kind) for kind, played in tables.items() for game in played)
 
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Run both
+refits = {"lifelike": refit_lifelike, "cloned": refit_cloned}
+real = results(
+    "population-gpt4",
+    real_habits,
+    refits | {"everything": all_gpt4_games},
+    models=["perceiver"],
+    makes=[f"{kind}.json" for kind in refits if refits[kind]],
+    corpora=[part_folder("gpt4")],
+    sample=dict.fromkeys(refits, False),
+)
+settings = {"kinds": [*FAMILIES, "bayes", "cloned"], "games": games, "seed": seed + 9500}
+ours = results(
+    "population-habits", simulated_habits, settings, models=list(refits), sample={"games": 4}
+)
+
+# %%
+everyone = pd.concat([real, ours]).groupby(["players", "habit"], sort=False)
+rates = everyone.apply(lambda rows: percent_interval(rows.shown, rows.deal)).unstack(sort=False)
+show(rates.reset_index(), 0, caption="Per cent, with 95% intervals that are clustered by deal.")
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Draw the figure
-def hit_rate(rows):
-    votes = rows.loc[rows.index.repeat(rows["village votes"])]
-    return percent_interval(votes.groupby(level=0).cumcount() < votes.hits, votes.deal)
-
-
-by_kind = dict(list(pd.concat([real, ours], ignore_index=True).groupby("players", sort=False)))
-hits = {kind: hit_rate(rows) for kind, rows in by_kind.items()}
-plot_intervals(hits, panel(2.7), "village votes that hit a Werewolf, %", line=29)
-figure(
-    "population",
-    "How well each kind finds Werewolves among its own kind, with 95% intervals. The line is for voting at random.",
-)
-numbers = pd.DataFrame(
-    {"players": kind, "village votes that hit a Werewolf, %": hits[kind]}
-    | {"village wins, %": percent_interval(rows["village wins"], rows.deal)}
-    | {"accusations a statement": interval(rows.accusations, rows.deal)}
-    for kind, rows in by_kind.items()
-)
-show(numbers, digits=0, caption="The same in numbers, with two more habits.", folded=True)
+hits = dict(rates["a village vote hits"])
+plot_intervals(hits, panel(2.7), "village votes that hit a Werewolf, %", line=None)
+figure("population", "How well each kind finds Werewolves among its own kind, with 95% intervals.")
 
 # %% [markdown]
-# `gut` and `partisan` do little better than chance, since they hardly think about the cards. They
-# are here because talk moves them, and in other ways than it moves `bayes`.
+# `gut` and `partisan` hardly think about the cards, and `cloned` has GPT-4's manners without its
+# reasoning. They are here because talk moves them, and in other ways than it moves `bayes`.
 #
 # ## The answer
 

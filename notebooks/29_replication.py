@@ -162,7 +162,7 @@ def arms(model, no_emotions, budget=budget, large_budget=large_budget):
 
     A table of teams is named (village, werewolf). Self-play gets other deals than the rest.
     """
-    agent = player("multimind-llm", checkpoint=model, budget=budget)
+    agent = player("multimind-llm", checkpoint=model, budget=budget, consistent=False)
     testing = {"seed": 2 * seed, "setting": setting or None}
 
     def teams(kinds, pairs):

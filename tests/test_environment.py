@@ -1,3 +1,6 @@
+import re
+import subprocess
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -6,6 +9,7 @@ import pytest
 from multimind.arena import Table
 from multimind.environment import TRUTH, PolicyPlayer, WerewolfEnv
 from multimind.game import PASS, Act, Action, IllegalMove, Phase, Report, Role
+from multimind.paths import HOME
 from multimind.players import player
 
 
@@ -80,3 +84,10 @@ def test_a_policy_sees_and_does_in_the_arena_what_it_did_in_the_environment():
         assert replace(seated.speak(view), text="") == record.statements[turn]
     assert seated.vote(env.game.view(0)) == record.votes[0] and seen == in_env[-len(seen) :]
     assert len(Table([player(PolicyPlayer, policy=policy)] * 5).play().cast_votes()) == 5
+
+
+@pytest.mark.slow
+def test_the_example_trains_a_policy_and_seats_it():
+    command = [sys.executable, HOME / "examples/ppo.py", "128"]
+    table = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    assert re.search(r"^won +10 ", table, re.M)

@@ -107,6 +107,17 @@ CASES = {
             "Mix the rows of the matrix, and not its columns.",
         )
     ],
+    "mean_suspicion": [
+        Case(
+            (array([1.0, 0.0]), array([0.25, 0.75]), array([0.75, 0.25])),
+            0.1,
+            "The posterior uses the lies that are expected, and the mean those that are told.",
+        )
+    ],
+    "matched": [
+        Case((array([3.0, -2.0, 1.0]),), [0.75, 0, 0.25], "A negative regret counts as none."),
+        Case((array([-1.0, -3.0]),), [0.5, 0.5], "With no positive regret, mix evenly."),
+    ],
     "paired_error": [
         Case(
             (array([1, 0, 1, 0]), array([1, 0, 1, 0])),

@@ -16,8 +16,10 @@ from multimind.game.statement import (
     Act,
     Action,
     Emotion,
+    Question,
     Report,
     Statement,
+    Topic,
     possible_acts,
 )
 from multimind.game.storage import from_dict, from_json, load_records, save_records, to_json
@@ -45,6 +47,7 @@ __all__ = [
     "PASS",
     "POINT_AS",
     "Phase",
+    "Question",
     "Report",
     "Role",
     "Rules",
@@ -53,6 +56,7 @@ __all__ = [
     "Statement",
     "Team",
     "Thought",
+    "Topic",
     "Usage",
     "View",
     "decide",

@@ -71,14 +71,27 @@ class Report(NamedTuple):
     seen: tuple[Role, ...] = ()
 
 
+class Topic(StrEnum):
+    """What a player can be asked for."""
+
+    STORY = "story"  # their card, or their night
+    SUSPECT = "suspect"  # whom they suspect, or why
+
+
+class Question(NamedTuple):
+    topic: Topic
+    target: int
+
+
 @dataclass(frozen=True, slots=True)
 class Statement:
     """One turn of public talk. None marks what is not known.
 
     `acts` is None for words that no perceiver has read yet, and `()` for words with no act.
-    Three fields go beyond the paper's triplets: `report`, `mentions` (the seats talked about)
-    and `urges` (the seats that the speaker calls for a vote against). `planned` is private: the
-    acts that an LLM actor was asked to say. Views and public records leave it out.
+    Five fields go beyond the paper's triplets: `report`, `mentions` (the seats talked about),
+    `urges` (the seats that the speaker calls for a vote against), `asks`, and `denies` (the cards
+    that the speaker says it does not have). `planned` is private: the acts that an LLM actor was
+    asked to say. Views and public records leave it out.
     """
 
     speaker: int
@@ -90,6 +103,8 @@ class Statement:
     mentions: tuple[int, ...] = ()
     urges: tuple[int, ...] = ()
     planned: tuple[Act, ...] | None = None
+    asks: tuple[Question, ...] = ()
+    denies: tuple[Role, ...] = ()
 
     def public(self) -> "Statement":
         return self if self.planned is None else replace(self, planned=None)
@@ -129,6 +144,12 @@ def check_statement(statement: Statement, n_players: int) -> None:
         if not isinstance(act, Act) or not isinstance(act.action, Action):
             raise InputError(f"an act is Act(Action, seat), not {act!r}")
         seats.append(act.target)
+    for question in statement.asks:
+        if not isinstance(question, Question) or not isinstance(question.topic, Topic):
+            raise InputError(f"a question is Question(Topic, seat), not {question!r}")
+        seats.append(question.target)
+    if statement.denies and not all(isinstance(role, Role) for role in statement.denies):
+        raise InputError(f"a statement denies Roles, not {statement.denies!r}")
     if (report := statement.report) is not None:
         if not isinstance(report, Report) or not all(
             isinstance(role, Role) for role in (report.role, *report.seen)

@@ -12,7 +12,7 @@ from multimind.game.errors import InputError, member
 from multimind.game.night import NightMove
 from multimind.game.record import GameRecord, Lapse, Source, Thought, Usage
 from multimind.game.roles import Role, Rules, Team
-from multimind.game.statement import Act, Action, Emotion, Report, Statement
+from multimind.game.statement import Act, Action, Emotion, Question, Report, Statement, Topic
 
 FORMAT = 1
 
@@ -75,7 +75,9 @@ def _fields(value: Any) -> dict[str, Any]:
 
 
 def plain(value: Any) -> Any:
-    return _fields(value) if isinstance(value, Statement | NightMove) else value.item()
+    if not isinstance(value, Statement | NightMove):
+        return value.item()
+    return {k: v for k, v in _fields(value).items() if v or k not in ("asks", "denies")}
 
 
 def _maybe(parse: Callable[[Any], Any]) -> Callable[[Any], Any]:
@@ -124,6 +126,8 @@ def statement_from(data: dict[str, Any]) -> Statement:
         mentions=tuple(data.get("mentions", ())),
         urges=tuple(data.get("urges", ())),
         planned=acts(data.get("planned")),
+        asks=tuple(Question(member(Topic, topic), seat) for topic, seat in data.get("asks", ())),
+        denies=tuple(map(_role, data.get("denies", ()))),
     )
 
 

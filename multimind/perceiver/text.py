@@ -1,7 +1,7 @@
 """The text perceiver: words in, the paper's triplets and our night reports out."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache, cached_property
 from typing import Any
@@ -13,7 +13,6 @@ from multimind.game import (
     Act,
     Action,
     GameRecord,
-    InputError,
     Report,
     Role,
     Source,
@@ -85,27 +84,27 @@ class Reading:
     def perceived(self, classifier: Classifier | None) -> GameRecord:
         """The record with its statements filled in. With no classifier, the rules work alone."""
         claimed: set[tuple[int, str]] = set()
-        statements = []
         parts = zip(self.record.statements, self.lines, self.findings(classifier), strict=True)
-        for statement, line, found in parts:
-            report = _report(found)
-            acts = tuple(dict.fromkeys(_acts(found, line.speaker, report, claimed)))
-            claimed |= {(line.speaker, cue.role) for cue in found if cue.kind == "claim"}
-            if report:
-                claimed.add((line.speaker, report.role))
-            urged = (
-                s for cue in found if cue.kind == "urge" for s in cue.seats if s != line.speaker
-            )
-            statements.append(
-                replace(
-                    statement,
-                    acts=acts if statement.acts is None else statement.acts,
-                    report=statement.report or report,
-                    mentions=statement.mentions or line.named,
-                    urges=statement.urges or tuple(dict.fromkeys(urged)),
-                )
-            )
-        return replace(self.record, statements=tuple(statements))
+        return replace(self.record, statements=tuple(with_cues(*part, claimed) for part in parts))
+
+
+def with_cues(
+    statement: Statement, line: Line, found: list[Cue], claimed: set[tuple[int, str]]
+) -> Statement:
+    """The statement, filled in from its cues. Its claims are added to those already `claimed`."""
+    report = _report(found)
+    acts = tuple(dict.fromkeys(_acts(found, line.speaker, report, claimed)))
+    claimed |= {(line.speaker, cue.role) for cue in found if cue.kind == "claim"}
+    if report:
+        claimed.add((line.speaker, report.role))
+    urged = (s for cue in found if cue.kind == "urge" for s in cue.seats if s != line.speaker)
+    return replace(
+        statement,
+        acts=acts if statement.acts is None else statement.acts,
+        report=statement.report or report,
+        mentions=statement.mentions or line.named,
+        urges=statement.urges or tuple(dict.fromkeys(urged)),
+    )
 
 
 def perceive(record: GameRecord, classifier: Classifier | None = None) -> GameRecord:
@@ -118,17 +117,6 @@ def perceive(record: GameRecord, classifier: Classifier | None = None) -> GameRe
 def labels(record: GameRecord) -> np.ndarray:
     """[statement, 2]: whether the shipped classifier takes it for an accusation; for a claim."""
     return Reading(record).flags(shipped_classifier())
-
-
-def perceive_lines(lines: Iterable[tuple[str, str]], players: Sequence[str]) -> list[Statement]:
-    """The statements in some (speaker, text) pairs, at a table of these players."""
-    statements = []
-    for name, text in lines:
-        if name not in players:
-            raise InputError(f"{name!r} is not one of the players: {', '.join(players)}")
-        statements.append(Statement(players.index(name), None, text=text))
-    record = GameRecord("lines", Source.PEOPLE, tuple(players), tuple(statements))
-    return list(perceive(record).statements)
 
 
 @cache

@@ -42,7 +42,7 @@ class ClonedPlayer:
         if not self._file.is_file():
             raise InputError(f"{self._file}: no such file of habits")
         self.habits = _load(self._file, self._file.stat().st_mtime_ns)
-        self._story: Report | None = None
+        self.story: Report | None = None
         self._notes: Notes | None = None
 
     def model_file(self, n_players: int) -> Path:
@@ -86,14 +86,14 @@ class ClonedPlayer:
         if choice == "nothing":
             return None
         if choice == "truth":
-            self._story = view.night
-        elif choice == "new lie" or self._story is None:
+            self.story = view.night
+        elif choice == "new lie" or self.story is None:
             roles = [role for role in dict.fromkeys(view.deck) if role is not view.card]
             weights = np.array([self.habits["lies"].get(role, 0) + 1e-3 for role in roles])
             role = roles[_draw(weights, self.rng.random())] if roles else Role.VILLAGER
-            self._story = invent(role, view, self.rng)
-        detailed = self.rng.random() < self.habits["details"].get(self._story.role, 0)
-        return self._story if detailed else Report(self._story.role)
+            self.story = invent(role, view, self.rng)
+        detailed = self.rng.random() < self.habits["details"].get(self.story.role, 0)
+        return self.story if detailed else Report(self.story.role)
 
 
 def _draw(weights: np.ndarray, lot: float) -> int:

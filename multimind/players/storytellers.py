@@ -101,7 +101,9 @@ class CoherentActor(Storyteller):
         if self.margin <= -1:
             return None
         chooses = self.reports in ("bluffs", "plan")
-        script = script_speech(agent, view, script_story(agent, view) if chooses else planned.report)
+        script = script_speech(
+            agent, view, script_story(agent, view) if chooses else planned.report
+        )
         talks = [[*view.statements, said] for said in (planned, script)]
         beliefs = agent.belief_model(view).beliefs(talks, len(view.players))
         ours, plain = agent.reward(view)(beliefs)

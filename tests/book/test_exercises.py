@@ -26,6 +26,8 @@ MISTAKES = {
     "penalty_of": ("np.logaddexp.reduce(q)", "np.log(np.exp(q).sum())"),
     "labels_heard": ("shown @ confusion", "confusion @ shown"),
     "paired_error": ("gaps.std(ddof=1)", "np.hypot(first.std(), second.std())"),
+    "mean_suspicion": ("lies @", "expected @"),
+    "matched": ("regrets.clip(0)", "abs(regrets)"),
     "as_votes": (", keepdims=True", ""),
     "faded_sum": ("fade * total + amount", "fade * (total + amount)"),
     "auc_of": (" + (yes == no) / 2", ""),

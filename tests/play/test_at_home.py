@@ -76,7 +76,7 @@ def test_a_whole_game_with_voice_and_camera(visit, tmp_path):
         me.choose_first("Cast my vote")
         me.sees("What the agents considered")
         after = "".join(reply.text() for reply in replies)
-        for secret in ('"cards": [', "multimind-win", '"votes"', '"before"'):
+        for secret in ('"cards": [', "multimind-win", '"votes"', '"beliefs"'):
             assert secret in after and secret not in before.partition('"saved"')[2]
         expect(me.page.locator(".name i")).to_have_count(0)
         me.page.reload()

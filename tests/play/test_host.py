@@ -97,7 +97,7 @@ def test_a_mistake_does_not_spend_the_turn(host, said, cause):
         ({"opponents": "bayes"}, "3 to 10 players"),
         ({"opponents": "bayes, nobody"}, "unknown player"),
         ({"opponents": "bayes, react"}, "LLM"),
-        ({"card": "tanner"}, "no Tanner"),
+        ({"card": "tanner", "deck": "werewolf,seer,robber,villager,villager"}, "no Tanner"),
     ],
 )
 def test_a_wrong_form_is_named_and_saves_nothing(host, form, cause):
@@ -124,13 +124,36 @@ def test_the_lesson_is_the_records(host):
     game = until(host, dealt(host, seed=3), "over")
     lesson, record = ask(host, ask="lesson", game=game["id"])["lesson"], host.sitting.record()
     second, bayes = 5 + game["seat"], record.kinds.index("bayes")
-    minds = {mind["seat"]: mind for mind in lesson["turns"][1]["minds"]}
-    assert minds[bayes]["before"] == list(record.suspicion[second - 1][bayes])
-    assert minds[bayes]["after"] == list(record.suspicion[second][bayes])
-    assert minds[record.kinds.index("cloned")]["measure"] == "vote"
-    assert minds[record.kinds.index("random")]["after"] is None
+    for heard in (second, second + 1):
+        assert lesson["beliefs"][heard][bayes] == list(record.suspicion[heard - 1][bayes])
+    assert lesson["measures"][record.kinds.index("cloned")] == "vote"
+    assert lesson["beliefs"][-1][record.kinds.index("random")] is None
+    assert [said["text"] for said in lesson["statements"]] == [s.text for s in record.statements]
+    assert len(lesson["foreseen"]) == 15 and abs(sum(lesson["foreseen"][4][bayes])) < 0.01
     assert [plan["seat"] for plan in lesson["plans"]] == [record.kinds.index("multimind-win")] * 3
-    assert all(0 <= turn["instead"]["chance"] <= 1 for turn in lesson["turns"])
+    assert all(
+        0 <= said["instead"]["chance"] <= 1 for said in lesson["statements"][game["seat"] :: 5]
+    )
+
+
+@pytest.mark.parametrize("seats", [3, 5, 10])
+def test_every_card_that_is_offered_can_be_dealt(tmp_path, seats):
+    host = Host(tmp_path, opponents=["random"] * (seats - 1))
+    for card in Role:
+        assert dealt(host, card=card, rounds=0, rules="paper")["card"] == card
+
+
+def test_a_games_seed_is_told_at_its_end_and_deals_it_again(host):
+    first = until(host, dealt(host, card="tanner", rounds=1), "over")
+    again = until(host, dealt(host, **first["reveal"]["deal"]), "over")
+    assert again["reveal"] == first["reveal"] and again["id"] != first["id"]
+
+
+def test_a_claim_that_is_struck_out_leaves_room_for_another(host):
+    game, text = until(host, dealt(host, seed=5), "day"), "I'm the Seer."
+    for more, heard in [("", []), (" I mean, I am a Villager.", ["claims Villager"])]:
+        reply = ask(host, ask="understand", game=game["id"], text=text + more, unclaimed=text)
+        assert [part["label"] for part in reply["meaning"]] == heard
 
 
 def test_a_study_needs_consent_keeps_the_sliders_and_hides_the_kinds(tmp_path):

@@ -37,7 +37,7 @@ def address(site):
 
 
 @pytest.mark.parametrize(
-    "width, theme, keyboard", [(1300, "light", True), (390, "dark", False)], ids=["keys", "phone"]
+    "width, theme, keyboard", [(1300, "light", True), (320, "dark", False)], ids=["keys", "phone"]
 )
 def test_the_guided_game(visit, address, width, theme, keyboard):
     me = visit(address, width, theme, keyboard)
@@ -48,6 +48,7 @@ def test_the_guided_game(visit, address, width, theme, keyboard):
     me.press("Guided first game")
     me.sees("You were dealt the Seer")
     me.checks("night")
+    expect(me.page.get_by_role("radio").first).to_be_in_viewport()
     me.press("Rules")
     me.sees("in the order in which they wake")
     me.checks("rules")
@@ -78,9 +79,10 @@ def test_the_guided_game(visit, address, width, theme, keyboard):
     me.press("Replay the night", *["Who woke next"] * 3)
     expect(me.page.locator(".caption")).to_have_text("Dee, the Troublemaker, swapped Bo and Eli.")
     me.checks("replay")
-    expect(me.page.locator("blockquote").last).to_contain_text(TYPED)
-    expect(me.page.locator("#room img, blockquote b")).to_have_count(0)
-    me.page.get_by_text("What your words did", exact=True).evaluate("h => h.scrollIntoView()")
+    expect(me.page.locator(".lesson details[open] summary").last).to_contain_text(TYPED)
+    expect(me.page.locator("#room img, summary b:not(.name)")).to_have_count(0)
+    me.page.get_by_text("What the words did", exact=True).evaluate("h => h.scrollIntoView()")
+    me.sees("Ann's suspicion of you")
     me.checks("lesson")
 
 
@@ -111,6 +113,45 @@ def test_a_reload_loses_nothing_and_a_stale_tab_is_refused(visit, address):
         expect(tab.page.locator(".verdict")).to_have_text(result, use_inner_text=True, timeout=90e3)
 
 
+def test_a_newcomer_sets_a_table_asks_and_shares_the_deal(visit, address):
+    me = visit(f"{address}?seed=11", 320)
+    me.press("Load the game", "7 seats")
+    me.page.get_by_label("Opponent 6").select_option("sleuth")
+    me.page.get_by_label("Your card").select_option("villager")
+    me.press("Deal")
+    me.type("You say", "gustavo is the wolf")
+    me.sees("Who is “gustavo”?")
+    me.checks("who")
+    name = me.page.locator(".understood + div button").first.inner_text()
+    me.press(f"{name}$")
+    me.understood(f"{name} is Werewolf")
+    me.page.close()
+
+    me = visit(address, 320, beside=me)
+    me.press("Load the game", "Resume: As a Villager, 7 players")
+    me.understood(f"{name} is Werewolf")
+    me.press(f"{name}…", "ask for their card")
+    me.sees(f"asks {name} for their story")
+    me.press("Say it")
+    me.sees("To answer")
+    me.checks("answer")
+    for turn in (2, 3):
+        me.sees(f"Round {turn} of 3")
+        me.press("Stay silent")
+    me.choose_first("Cast my vote")
+    cards = me.page.locator(".verdict ol").inner_text()
+    me.checks("seven")
+    me.page.get_by_role("link", name="This link").click()
+    me.press("Load the game")
+    expect(me.page.get_by_label("Opponent 6")).to_have_value("sleuth")
+    me.press("Deal")
+    for turn in (1, 2, 3):
+        me.sees(f"Round {turn} of 3")
+        me.press("Stay silent")
+    me.choose_first("Cast my vote")
+    expect(me.page.locator(".verdict ol")).to_have_text(cards, use_inner_text=True)
+
+
 def test_the_browser_and_python_play_the_same_games(visit, address):
     me, sizes = visit(address), {}
     me.page.context.on("response", lambda r: sizes.update({r.url: r.headers["content-length"]}))
@@ -119,9 +160,9 @@ def test_the_browser_and_python_play_the_same_games(visit, address):
     me.press("Load the game")
     for seed, opponents in [(1, Setup.opponents), (2, list(KINDS)[:9])]:
         sitting = Sitting(Setup(opponents, seed=seed))
-        me.page.get_by_text("Opponents and rules").click()
+        me.page.get_by_text("More choices").click()
         me.page.get_by_label("Seed").fill(str(seed))
-        me.page.get_by_label("Opponents").fill(",".join(opponents))
+        me.page.get_by_label("Opponents, typed").fill(",".join(opponents))
         me.press("Deal")
         if sitting.view.phase is Phase.NIGHT:
             sitting.act(sitting.view.options[0])

@@ -30,7 +30,7 @@ SHA256 = {
 }
 PYODIDE_FILES = "pyodide.mjs pyodide.asm.mjs pyodide.asm.wasm python_stdlib.zip pyodide-lock.json"
 # What the page's opponents load, with their default options or with `checkpoint=insider`.
-PLAYED_WITH = {"cloned", "lifelike", "perceiver", "league", "foresight", "tables"}
+PLAYED_WITH = {"cloned", "lifelike", "tagger", "league", "foresight", "tables"}
 PLAYED_WITH |= {"tomnet", "insider", "counterfactual", "selfplay"}  # in games that were saved
 
 

@@ -84,7 +84,8 @@ class Host:
                 self._move(sitting, request)
                 return self._show(sitting)
             case "understand":
-                return {"meaning": meaning(composed(sitting, request), sitting.view.players)}
+                parts = meaning(composed(sitting, request), sitting.view.players)
+                return {"meaning": parts, "unsure": sitting.hear(request.get("text", "")).unsure}
             case "perceive" if self.perceiver:
                 return {"percept": self.perceiver(sitting, upload, request["name"])}
             case "lesson" if sitting.view.phase is Phase.OVER and not sitting.setup.participant:
@@ -115,6 +116,7 @@ class Host:
         if not (self.study or setup.guided):  # the next form starts from these, with a new deal
             kept = ("name", "opponents", "deck", "rules", "rounds", "emotions")
             self.setup |= {name: getattr(setup, name) for name in kept}
+            self.setup |= {} if filled.get("deck") else {"deck": None}  # or it was made to fit
             self.setup.pop("seed", None)
         return sitting
 

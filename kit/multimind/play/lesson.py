@@ -1,4 +1,4 @@
-"""After a game: what the person's words did, and what the planners thought of."""
+"""After a game: what everyone's words did, and what the planners thought of."""
 
 from typing import Any
 
@@ -10,6 +10,7 @@ from multimind.play.words import KINDS
 from multimind.players import kind_name
 from multimind.players.asking import suspicion_if
 from multimind.players.winning import WinPlayer
+from multimind.reasoner import belief_model
 
 MOST_ADVISED = 10  # of the person's statements, since each takes a search
 
@@ -18,36 +19,44 @@ def lesson(sitting: Sitting) -> dict[str, Any]:
     record, me = sitting.record(), sitting.seat
     kinds = [kind_name(kind) for kind in sitting.kinds]
     mine = [number for number, said in enumerate(record.statements) if said.speaker == me]
-    turns = [
-        {"text": record.statements[number].text, "minds": _minds(sitting, record, number)}
-        | {"instead": _instead(record, number) if turn < MOST_ADVISED else None}
-        for turn, number in enumerate(mine)
+    beliefs = [_beliefs(sitting, record, heard) for heard in range(len(record.statements) + 1)]
+    statements = [
+        {"speaker": said.speaker, "text": said.text}
+        | {"instead": _instead(record, number) if number in mine[:MOST_ADVISED] else None}
+        for number, said in enumerate(record.statements)
     ]
     return {
         "kinds": [{"name": kind, "about": KINDS.get(kind.split(":")[0], "")} for kind in kinds],
-        "turns": turns,
+        "measures": [
+            "vote" if hasattr(p, "vote_chances") else "suspicion" for p in sitting.players
+        ],
+        "statements": statements,
+        "beliefs": beliefs,
+        "foreseen": _foreseen(record),
         "plans": [_plan(sitting, record, number) for number in sitting.considered],
     }
 
 
-def _minds(sitting: Sitting, record: GameRecord, number: int) -> list[dict[str, Any]]:
-    """Each other player's row of the belief matrix, before and after one statement."""
-    minds = []
+def _beliefs(sitting: Sitting, record: GameRecord, heard: int) -> list[Any]:
+    """Each agent's row of the belief matrix after so many statements, if it has one."""
+    rows: list[Any] = [None] * len(record.players)
     for seat in sitting.view.others:
-        player, rows = sitting.players[seat], []
-        for heard in (number, number + 1):
-            view = recorded_view(record, seat, heard)
-            if hasattr(player, "vote_chances"):  # it has no beliefs, only habits of voting
-                rows.append(player.vote_chances(view).tolist())
-            elif heard and record.suspicion:
-                rows.append(record.suspicion[heard - 1][seat])
-            elif hasattr(player, "listener"):  # a record begins after the first statement
-                rows.append(np.asarray(suspicion_if(player, view)).tolist())
-            else:
-                rows.append(None)
-        measure = "vote" if hasattr(player, "vote_chances") else "suspicion"
-        minds.append({"seat": seat, "measure": measure, "before": rows[0], "after": rows[1]})
-    return minds
+        player, view = sitting.players[seat], recorded_view(record, seat, heard)
+        if hasattr(player, "vote_chances"):  # it has no beliefs, only habits of voting
+            rows[seat] = player.vote_chances(view).tolist()
+        elif heard and record.suspicion:
+            rows[seat] = record.suspicion[heard - 1][seat]
+        elif hasattr(player, "listener"):  # a record begins after the first statement
+            rows[seat] = np.asarray(suspicion_if(player, view)).tolist()
+    return rows
+
+
+def _foreseen(record: GameRecord) -> list[Any]:
+    """[statement, observer, suspect]: the change that `multimind`'s model expects from each."""
+    n, talk = len(record.players), record.statements
+    model = belief_model("foresight" if n == 5 else "tables")
+    beliefs = model.beliefs([talk[:heard] for heard in range(len(talk) + 1)], n)
+    return np.diff(beliefs, axis=0).astype(float).round(3).tolist()
 
 
 def _instead(record: GameRecord, number: int) -> dict[str, Any]:

@@ -1,12 +1,13 @@
 """Before a game: the form, the saved games, and a new table from what was filled in."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from multimind.game import InputError, Role, member
+from multimind.game import InputError, Role, default_deck, member
+from multimind.game.roles import OFFICIAL_ONLY
 from multimind.play.sitting import PERSON, SUFFIX, Setup, deal, read_saved, saved_setup
 from multimind.play.words import KINDS, a_card
 
@@ -24,7 +25,7 @@ def form(setup: Mapping[str, Any]) -> dict[str, Any]:
         "emotions": first.emotions,
         "seed": str(setup.get("seed", "")),
         "kinds": KINDS,
-        "cards": list(Role),
+        "cards": {role: role in OFFICIAL_ONLY for role in Role},  # whether it needs those rules
     }
 
 
@@ -44,11 +45,21 @@ def setup_from(filled: Mapping[str, Any], first: Setup) -> Setup:
     if not filled.get("card"):
         return setup
     wanted = member(Role, filled["card"])
+    if not setup.deck and wanted not in (usual := default_deck(len(setup.opponents) + 1)):
+        rules = "official" if wanted in OFFICIAL_ONLY else setup.rules
+        setup = replace(setup, deck=_deck_with(wanted, usual), rules=rules)
     if wanted not in deal(setup)[0].deck:
         raise InputError(f"this table's deck has no {wanted.title()}: add one, or take another")
     while _card(setup) is not wanted:
         setup = replace(setup, seed=setup.seed + 1)
     return setup
+
+
+def _deck_with(card: Role, deck: Sequence[Role]) -> list[str]:
+    """It takes the place of a Villager, or else of the last card to wake. Masons come in pairs."""
+    new = [card] * (2 if card is Role.MASON else 1)
+    kept = sorted(deck, key=lambda each: (each is Role.VILLAGER, list(Role).index(each)))
+    return [each.value for each in (*kept[: -len(new)], *new)]
 
 
 def saved_games(folder: Path) -> list[dict[str, Any]]:

@@ -15,6 +15,7 @@ from multimind.game import (
     Report,
     Role,
     Statement,
+    Topic,
     View,
     member,
 )
@@ -25,6 +26,7 @@ from multimind.play.words import a_card, last_seen, night_words, story_words
 from multimind.players.stories import every_story, story_acts
 
 # A menu's entry has a `label`, and either `more` entries or a `sentence` with its `act` or `story`.
+# One with only `words` types them.
 Entry = dict[str, Any]
 
 
@@ -33,6 +35,7 @@ def menu(view: View) -> list[Entry]:
     return [
         story_entry("Tell the truth about my night", view.night, view),
         {"label": "Claim a card", "more": claims},
+        {"label": "Deny it", "words": "I am not a Werewolf."},
         *(
             {"label": view.players[seat], "seat": seat, "more": _stances(seat, view)}
             for seat in view.others
@@ -53,6 +56,7 @@ def composed(sitting: Sitting, draft: Mapping[str, Any]) -> Statement:
     """The statement that a page's draft comes to: its `text` as perceived, and then corrected.
 
     The `tapped` sentences in the text are not perceived, since their meaning comes with them.
+    Nor is a story in the `unclaimed` beginning of the text, where the person has struck one out.
     """
     said, typed = sitting.understand(draft.get("text", "")), draft.get("text", "")
     if tapped := draft.get("tapped"):
@@ -60,9 +64,18 @@ def composed(sitting: Sitting, draft: Mapping[str, Any]) -> Statement:
             typed = typed.replace(sentence, "")
         rest = sitting.understand(typed)
         said = replace(said, acts=rest.acts, report=rest.report)
+    if (struck := draft.get("unclaimed")) and "story" not in draft and said.text.startswith(struck):
+        draft = {
+            **draft,
+            "story": _listed(sitting.understand(said.text.removeprefix(struck)).report),
+        }
     said = _corrected(said, draft)
     check_statement(said, len(sitting.view.players))
     return said
+
+
+def _listed(story: Report | None) -> list[Any] | None:
+    return story and [story.role, story.seats, list(story.seen)]
 
 
 def _corrected(draft: Statement, changes: Mapping[str, Any]) -> Statement:
@@ -91,6 +104,12 @@ def meaning(said: Statement, players: Sequence[str]) -> list[Entry]:
     for act in said.acts or ():
         if act not in _implied(said):
             parts.append({"label": describe(act, said.speaker, players), "act": act})
+    parts += [{"label": f"denies being {a_card(role)}"} for role in said.denies]
+    for topic, what in {Topic.STORY: "for their story", Topic.SUSPECT: "whom they suspect"}.items():
+        asked = [players[seat] for about, seat in said.asks if about is topic]
+        if asked:
+            whom = "everyone" if len(asked) == len(players) - 1 else " and ".join(asked)
+            parts.append({"label": f"asks {whom} {what}"})
     return parts
 
 
@@ -114,7 +133,14 @@ def _stances(seat: int, view: View) -> list[Entry]:
     labels = {Action.POINT_AS_WEREWOLF: "is a Werewolf", Action.OPPOSE: "is lying"}
     labels |= {Action.SUPPORT: "is telling the truth"}
     labels |= {POINT_AS[role]: f"is {a_card(role)}" for role in view.deck if role in POINT_AS}
-    return [act_entry(label, Act(action, seat), view) for action, label in labels.items()]
+    questions = {
+        "ask for their card": "what is your card",
+        "ask whom they suspect": "who do you suspect",
+    }
+    return [
+        *(act_entry(label, Act(action, seat), view) for action, label in labels.items()),
+        *({"label": k, "words": f"{view.players[seat]}, {v}?"} for k, v in questions.items()),
+    ]
 
 
 def _claims(role: Role, view: View) -> Entry:

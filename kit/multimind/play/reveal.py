@@ -4,8 +4,9 @@ from typing import Any
 
 from multimind.game import GameRecord, Outcome, Role, Team
 from multimind.game.night import Night
-from multimind.play.sitting import Sitting
+from multimind.play.sitting import Setup, Sitting
 from multimind.play.words import SLEEPERS, a_card, night_words
+from multimind.players import kind_name
 
 
 def reveal(sitting: Sitting) -> dict[str, Any]:
@@ -19,10 +20,18 @@ def reveal(sitting: Sitting) -> dict[str, Any]:
         else "You lost",
         "why": why(record, seat),
         "night": night_steps(record),
+        "deal": None if sitting.setup.participant else _deal(sitting.setup),
         "votes": record.votes,
         "dead": outcome.dead,
         "won": [outcome.won(each) for each in range(len(record.players))],
     }
+
+
+def _deal(setup: Setup) -> dict[str, str]:
+    """What the lobby's form needs to deal this game again. A seed gives the cards away."""
+    lists = {"opponents": map(kind_name, setup.opponents), "deck": setup.deck or ()}
+    plain = {name: str(getattr(setup, name)) for name in ("seed", "rules", "rounds")}
+    return plain | {name: ", ".join(items) for name, items in lists.items()}
 
 
 def why(record: GameRecord, seat: int) -> str:

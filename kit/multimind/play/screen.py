@@ -1,10 +1,11 @@
-"""All that the page shows of a game. Until the end it is made from the person's view alone."""
+"""All that the page shows of a game. Until the end it has only the person's view, and the talk."""
 
 from collections import Counter
 from typing import Any
 
 from multimind.game import ABSTAIN, Emotion, Phase, View
 from multimind.play import guide, words
+from multimind.play.conversation import last_words
 from multimind.play.phrases import meaning, menu
 from multimind.play.reasons import reasons
 from multimind.play.reveal import reveal
@@ -27,6 +28,7 @@ def screen(sitting: Sitting) -> dict[str, Any]:
         "centre": len(view.deck) - len(view.players),
         "claims": _claims(view),
         "talk": _talk(view, explains),
+        "answers": _answers(sitting) if view.phase is Phase.VOTE else [],
         "choices": _choices(view),
         "menu": menu(view) if view.phase is Phase.DAY else [],
         "emotions": list(Emotion) if setup.emotions else [],
@@ -82,6 +84,12 @@ def _talk(view: View, explains: bool) -> list[dict[str, Any]]:
         else:
             lines.append(line | {"reason": reason})
     return lines
+
+
+def _answers(sitting: Sitting) -> list[dict[str, Any]]:
+    seats = filter(sitting.talks_back, sitting.view.others)
+    answers = {seat: last_words(sitting.game.view(seat)) for seat in seats}
+    return [{"speaker": seat, "text": text} for seat, text in answers.items() if text]
 
 
 def _choices(view: View) -> list[dict[str, Any]]:

@@ -28,10 +28,12 @@ from multimind.game import (
 from multimind.game.roles import check_table_size
 from multimind.game.storage import plain, statement_from
 from multimind.llm import Client
-from multimind.perceiver import perceive
+from multimind.perceiver.typed import Understood, understand
+from multimind.play.conversation import TALKERS, with_replies
 from multimind.players import RandomPlayer, full_name, make_player
 from multimind.players.asking import ask_everyone, connect
 from multimind.players.emotions import mask_emotions
+from multimind.players.kinds import split_name
 from multimind.players.offers import AsksLLM, Deliberates, offers
 from multimind.upgrades import upgrade_setup
 
@@ -56,6 +58,7 @@ class Setup:
     simulated: bool = False  # whether a program stands in for the person
     _: KW_ONLY
     guided: bool = False  # whether a guide explains each step
+    replies: bool = True  # whether our simulated players answer questions and accusations
     # For an opponent's name, the player that it stood for when the game or the study began.
     full_names: Mapping[str, str] = field(default_factory=dict, compare=False)
 
@@ -137,9 +140,18 @@ class Sitting:
 
     def understand(self, text: str) -> Statement:
         """How the table would take these words. Correct it with `replace`, and then `say` it."""
-        view, draft = self.view, Statement(self.seat, None, text=text.strip())
-        talk = (*view.statements[-1:], draft)
-        return perceive(GameRecord("draft", Source.PEOPLE, view.players, talk)).statements[-1]
+        return self.hear(text).statement
+
+    def hear(self, text: str) -> Understood:
+        """That statement, and the words in it that name no player for certain."""
+        before = [(said.speaker, said.text) for said in self.view.statements[-1:]]
+        return [*understand([*before, (self.seat, text.strip())], self.view.players)][-1]
+
+    def talks_back(self, seat: int) -> bool:
+        kind = self.kinds[seat]
+        return (
+            self.setup.replies and isinstance(kind, str) and split_name(kind)[0].lower() in TALKERS
+        )
 
     def say(self, statement: Statement | str) -> None:
         if isinstance(statement, str):
@@ -220,6 +232,10 @@ class Sitting:
         if view.phase is Phase.VOTE:
             return {"vote": [view.seat, player.vote(view)]}
         statement, rng = player.speak(view), np.random.default_rng(0)
+        if self.talks_back(view.seat):
+            statement = with_replies(statement, view, lambda: player.vote(view))
+            if statement.report:  # which it must keep to from now on
+                player.story = statement.report  # type: ignore[attr-defined]
         if not (statement.face or statement.tone):  # or it would stand out from those who show some
             own = np.random.default_rng([self.setup.seed, len(view.statements)])
             statement = mask_emotions("random", statement, own)

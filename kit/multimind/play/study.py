@@ -33,6 +33,7 @@ class Study:
     rounds: int = 3
     deck: Sequence[str] | None = None
     full_names: dict[str, str] = field(default_factory=dict, compare=False)  # `claim` fills it in
+    replies: bool = field(default=True, compare=False)  # a study goes on as it began
 
     def claim(self, folder: str | Path) -> "Study":
         """Make the folder this study's, with a consent note to edit, unless it is another's."""
@@ -40,10 +41,10 @@ class Study:
         if manifest.exists():
             begun = Study.load(folder)
             ours, theirs = (json.loads(json.dumps(asdict(each))) for each in (self, begun))
-            del ours["full_names"]
+            del ours["full_names"], ours["replies"]
             if other := [f"{key} {theirs[key]}" for key in ours if theirs[key] != ours[key]]:
                 raise InputError(f"{folder} holds another study ({'; '.join(other)})")
-            self.full_names.update(begun.full_names)
+            self = begun
         elif any(path.suffix in (SUFFIX, ".jsonl") for path in Path(folder).glob("*")):
             raise InputError(f"{folder} holds games that are of no study: use a new folder")
         else:

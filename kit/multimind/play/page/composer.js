@@ -1,10 +1,10 @@
 // The person's moves: a choice at night or in the vote, and a statement by day.
 
-// What has been typed, tapped and set for this move. It outlasts a reload.
+// What has been typed, tapped and set. It is kept until a move is made with it.
 function draftFor(game) {
-  const move = `${game.id} ${game.step}`, kept = remembered.get("draft");
-  const draft = kept?.move === move ? kept : { move, text: "", tapped: [], removed: [] };
-  return Object.defineProperty(draft, "save", { value: () => remembered.set("draft", draft) });
+  const name = `draft ${game.id}`, draft = drafts(game).get(name) ?? { text: "", tapped: [], removed: [] };
+  if (draft.step !== game.step) Object.assign(draft, { step: game.step, choice: undefined });
+  return Object.defineProperty(draft, "save", { value: () => drafts(game).set(name, draft) });
 }
 
 function chooser(room, game) {
@@ -49,6 +49,7 @@ function composer(room, game) {
   const draft = draftFor(game), same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
   const text = make("textarea", { rows: 3, value: draft.text, placeholder: `Such as: I'm the Seer, and I saw that ${game.players.find((_, seat) => seat !== game.seat)} is a Werewolf.` });
   const understood = make("div", { className: "chips understood", ariaLive: "polite" });
+  const whoIs = make("div", { ariaLive: "polite" });
   const wordless = make("input", { type: "checkbox" });
 
   // A tapped phrase counts for as long as its sentence is in the text. Typing on changes no correction.
@@ -56,7 +57,7 @@ function composer(room, game) {
     const tapped = draft.tapped.filter(({ sentence }) => !sentence || draft.text.includes(sentence));
     const story = tapped.findLast((phrase) => "story" in phrase);
     return {
-      text: draft.text, face: draft.face, tone: draft.tone, removed: draft.removed,
+      text: draft.text, face: draft.face, tone: draft.tone, removed: draft.removed, unclaimed: draft.unclaimed,
       tapped: tapped.map((phrase) => phrase.sentence).filter(Boolean),
       added: tapped.filter((phrase) => phrase.act).map((phrase) => phrase.act), ...(story && { story: story.story }),
     };
@@ -74,13 +75,22 @@ function composer(room, game) {
     clearTimeout(timer);
     understood.ariaBusy = true;
     timer = setTimeout(async () => {
-      const number = ++latest, { meaning } = text.isConnected ? await room.ask({ ask: "understand", game: game.id, ...statement() }) : {};
+      const number = ++latest, { meaning, unsure } = text.isConnected ? await room.ask({ ask: "understand", game: game.id, ...statement() }) : {};
       if (!meaning || number !== latest) return;
-      const chips = meaning.map((part) => Object.assign(button(`${part.label} ×`, () => remove(part), "meant"), { ariaLabel: `Remove: ${part.label}` }));
+      const chip = (part) => Object.assign(button(`${part.label} ×`, () => remove(part), "meant"), { ariaLabel: `Remove: ${part.label}` });
+      const chips = meaning.map((part) => part.act || part.story ? chip(part) : make("span", { className: "meant" }, part.label));
+      whoIs.replaceChildren(...unsure.slice(0, 1).map(askWho));
       const nothing = draft.text.trim() ? "Nothing that the agents can use. Reword it, or tap a phrase." : "Nothing yet.";
       understood.replaceChildren(make("b", {}, "Understood as:"), ...(chips.length ? chips : [make("span", {}, nothing)]));
       understood.ariaBusy = false;
     }, 200);
+  }
+
+  // The word has only letters and digits. The person may have typed it with an apostrophe, as in "he's".
+  function askWho(word) {
+    const typed = new RegExp(`\\b${[...word].join("['’]?")}\\b(?: (?:two|2)\\b)?`, "i"), ending = /^(s?hes|theyre|youre)$/.test(word) ? " is" : "";
+    const name = (player) => () => { draft.text = draft.text.replace(typed, () => player + ending); changed(); };
+    return make("div", { className: "chips" }, make("b", {}, `Who is “${word}”?`), game.players.filter((_, seat) => seat !== game.seat).map((player) => button(player, name(player))));
   }
 
   function unsay(phrases) {
@@ -88,7 +98,8 @@ function composer(room, game) {
     draft.tapped = draft.tapped.filter((phrase) => !phrases.includes(phrase));
   }
 
-  function add({ sentence, act, story }) {
+  function add({ sentence, act, story, words }) {
+    if (words) return perceived({ text: words });
     unsay(draft.tapped.filter((old) => story ? "story" in old : same(old.act, act)));  // one story to a statement
     draft.removed = draft.removed.filter((old) => !same(old, act));
     draft.tapped.push({ ...(story ? { story } : { act }), sentence: wordless.checked ? "" : sentence });
@@ -100,13 +111,13 @@ function composer(room, game) {
     const tapped = draft.tapped.filter((old) => story ? "story" in old : same(old.act, act));
     const wasTapped = tapped.some(({ sentence }) => sentence && draft.text.includes(sentence));
     unsay(tapped);
-    if (!wasTapped) story ? draft.tapped.push({ story: null }) : draft.removed.push(act);
+    if (!wasTapped) story ? draft.unclaimed = draft.text.trim() : draft.removed.push(act);
     text.focus({ preventScroll: true });
     changed();
   }
 
   function clearWords() {
-    Object.assign(draft, { text: "", tapped: [], removed: [] });
+    Object.assign(draft, { text: "", tapped: [], removed: [], unclaimed: "" });
     changed();
   }
 
@@ -134,7 +145,7 @@ function composer(room, game) {
   const phrases = phrasebook(game, add);
   const panel = make("div", { className: "panel action" }, heading(`Round ${game.round} of ${game.rounds}: your turn`),
     game.guide?.phrase && make("p", {}, button(game.guide.phrase.label, () => add(game.guide.phrase), "hint")),
-    field("You say", text), understood, phrases,
+    field("You say", text), understood, whoIs, phrases,
     game.perceives && senses(room, game, perceived),
     fold("More", make("label", { className: "tick" }, wordless, "A tap corrects the meaning only, and leaves my words"),
       game.emotions.length > 0 && make("div", { className: "pair" }, field("Face", feelings.face), field("Tone", feelings.tone))),

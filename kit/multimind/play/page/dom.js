@@ -28,12 +28,17 @@ function nameTag(game, seat) {
   return tag;
 }
 
-// What this tab remembers across a reload. A browser may refuse to store anything.
-const remembered = {
+// What the browser keeps for this page. It may refuse to store anything.
+const memory = (storage) => ({
   get(name) {
-    try { return JSON.parse(sessionStorage.getItem(`multimind ${location.pathname} ${name}`)); } catch { return null; }
+    try { return JSON.parse(window[storage].getItem(`multimind ${location.pathname} ${name}`)); } catch { return null; }
   },
   set(name, value) {
-    try { sessionStorage.setItem(`multimind ${location.pathname} ${name}`, JSON.stringify(value)); } catch { /* then it is forgotten */ }
+    const key = `multimind ${location.pathname} ${name}`;
+    try { value === null ? window[storage].removeItem(key) : window[storage].setItem(key, JSON.stringify(value)); } catch { /* then it is forgotten */ }
   },
-};
+});
+const remembered = memory("sessionStorage");  // by this tab
+
+// A study's words do not outlast the tab, since the next visitor may be another person.
+const drafts = (game) => game.study ? remembered : memory("localStorage");

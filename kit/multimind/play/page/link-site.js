@@ -22,13 +22,25 @@ function start() {
         ask: (request) => new Promise((resolve) => { pending.push(resolve); worker.postMessage({ request: JSON.stringify(request) }); }),
         get game() { return remembered.get("game"); },
         set game(name) { remembered.set("game", name); },
+        preset,
+        address: (deal) => `${location.pathname}?${new URLSearchParams(Object.entries(deal).filter(([, value]) => value))}`,
       });
       room.open().then(() => data.stores || room.complain("this browser stores nothing for the site, so a reload will lose your game"));
     }
   };
-  const seed = new URLSearchParams(location.search).get("seed");
-  worker.postMessage({ start: RUNTIME, setup: /^\d{1,15}$/.test(seed) ? { seed: +seed } : {} });
+  worker.postMessage({ start: RUNTIME });
 }
+
+// The deal that this page's address names. An address may seat only the kinds that the form lists.
+function preset({ kinds }) {
+  const given = Object.fromEntries([...new URLSearchParams(location.search)].filter(([name]) => ["seed", "opponents", "deck", "rules", "rounds"].includes(name)));
+  if (given.opponents?.split(",").some((kind) => !Object.hasOwn(kinds, kind.trim()))) delete given.opponents;
+  return given;
+}
+
+// A new address is a new deal, even if a game was open. That game stays among the saved ones.
+if (remembered.get("address") !== location.search) remembered.set("game", null);
+remembered.set("address", location.search);
 
 if (location.protocol === "file:") {
   element.replaceChildren(make("div", { className: "launch" }, make("p", {}, "A browser will not run the game from a file. Serve the book with ",

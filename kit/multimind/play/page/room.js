@@ -48,13 +48,13 @@ class Room {
   }
 
   async go(request, doing, quietly = false) {
-    const { game, lobby: entrance } = await this.wait(doing, request);
+    const { game, lobby: entrance, error } = await this.wait(doing, request);
     if (!game && !entrance) return false;
     this.leaving.splice(0).forEach((leave) => leave());
     const heard = game && game.id === this.game?.id ? this.game.talk.length : 0;
     this.game = game;
     this.link.game = game?.id ?? "";
-    if (!game || game.reveal) remembered.set("draft", null);
+    if (game && (game.reveal || (request.ask === "move" && !error))) drafts(game).set(`draft ${game.id}`, null);
     this.stage.replaceChildren(game ? this.scene(game, heard) : entrance.consent ? consent(this, entrance.consent) : lobby(this, entrance));
     if (!quietly) this.attend(game, heard);
     return true;
@@ -64,7 +64,8 @@ class Room {
   attend(game, heard) {
     const action = this.stage.querySelector(".action") ?? this.stage;
     action.querySelector("h2").focus({ preventScroll: true });
-    if (!heard || game.reveal) return this.stage.scrollIntoView({ block: "start" });
+    if (!heard || game.reveal) this.stage.scrollIntoView({ block: "start" });
+    if (!game || game.reveal || (!heard && game.phase !== "night")) return;
     action.scrollIntoView({ block: "nearest" });
     this.stage.querySelector(".talk .new")?.scrollIntoView({ block: "nearest" });
   }
@@ -105,5 +106,10 @@ function talk(game, heard) {
     line.style.cssText = `--turn: ${Math.min(Math.max(number - heard, 0), n)}; --seat: ${SEAT_COLOURS[said.speaker]}`;
     return line;
   });
+  for (const { speaker, text } of game.answers) {
+    const line = make("li", {}, make("div", { className: "said" }, nameTag(game, speaker), make("small", {}, " aside, before the vote"), make("p", {}, text)));
+    line.style.cssText = `--seat: ${SEAT_COLOURS[speaker]}`;
+    lines.push(line);
+  }
   return lines.length ? make("ol", { className: "talk", ariaLabel: "The talk" }, lines) : "";
 }

@@ -16,7 +16,7 @@ self.onunhandledrejection = ({ reason }) => postMessage({ failed: reason.message
 // Saved games live in the browser's IndexedDB, which all tabs share.
 const sync = (reading) => new Promise((done) => stores ? python.FS.syncfs(reading, (error) => done(stores = !error)) : done());
 
-async function start({ pyodide, archives }, setup) {
+async function start({ pyodide, archives }) {
   const downloads = archives.map(async (name) => (await fetch(name)).arrayBuffer());
   const { loadPyodide } = await import(`./${pyodide}/pyodide.mjs`);
   python = await loadPyodide();
@@ -27,10 +27,10 @@ async function start({ pyodide, archives }, setup) {
   if (stores) python.FS.mount(python.FS.filesystems.IDBFS, {}, FOLDER);
   await sync(true);
   answer = python.runPython(`
-import json, sys
+import sys
 sys.path.insert(0, "/book")
 from multimind.play.host import Host
-Host("${FOLDER}", **json.loads('${JSON.stringify(setup)}')).answer`);
+Host("${FOLDER}").answer`);
   postMessage({ ready: true, stores });
 }
 
@@ -51,6 +51,6 @@ async function reply(request) {
 const alone = (job) => navigator.locks ? navigator.locks.request(FOLDER, job) : job();
 
 onmessage = ({ data }) => {
-  if (data.start) start(data.start, data.setup).catch((error) => postMessage({ failed: error.message }));
+  if (data.start) start(data.start).catch((error) => postMessage({ failed: error.message }));
   else queue = queue.then(() => alone(() => reply(data.request)));
 };
