@@ -19,22 +19,26 @@
 # ([Premack and Woodruff, 1978](./references.md#premack-and-woodruff-1978)): they keep what Sally
 # believes apart from what is true. What does a program need in order to do the same?
 
-# %% jupyter={"source_hidden": true} tags=["parameters", "hide-input"]
-# Parameters
+# %% tags=["parameters"]
 seed = 0
 levels = 3  # of reasoning
+rationality = 2.0  # of the walker: 0 wanders at random
 game_number = 4  # the simulated game whose belief matrix we look at
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Imports
+from itertools import pairwise
+
 import numpy as np
 import pandas as pd
+from scipy.special import softmax
 
 from multimind.arena import Table
 from multimind.display import (
     belief_map,
     diagram,
     figure,
+    panel,
     panels,
     show,
     use_style,
@@ -73,7 +77,68 @@ print("Anne thinks that Sally thinks:", believes("Anne", "Sally"))
 diagram("levels", "Levels of belief, at a table of Werewolf. A liar needs the outer one.")
 
 # %% [markdown]
-# One Night Ultimate Werewolf is this story with cards. In the night, while the others' eyes are
+# ## Reading a mind from its moves
+#
+# There we were told who saw what. Usually we see only what people *do*. **Inverse planning**
+# ([Baker et al., 2009](./references.md#baker-et-al-2009)) assumes that they act sensibly on their own
+# beliefs and desires, and runs that backwards.
+#
+# A street has places 0 to 8. Today the tea stall is at 0, and the coffee stall at 8. Wes starts at 5,
+# wants one of the two, and may have them the wrong way round. He can read a stall's sign from two
+# places away. He usually steps towards where he *believes* that his drink is.
+
+# %%
+STALLS, SIGHT = {"tea": 0, "coffee": 8}, 2
+
+
+def step_chances(place, wants, is_mistaken):
+    """The chance that he steps left, and that he steps right."""
+    goal = 8 - STALLS[wants] if is_mistaken else STALLS[wants]
+    return softmax([-rationality * abs(place + step - goal) / 2 for step in (-1, 1)])
+
+
+# %% [markdown]
+# That is the forward model. To invert it, we list the minds that he might have, and weigh each by how
+# well it explains every step. A mistaken mind is put right once it sees a sign.
+
+
+# %%
+def minds_after(path):
+    weights = {
+        (wants, mistaken): 0.1 if mistaken else 0.4
+        for wants in STALLS
+        for mistaken in (False, True)
+    }
+    has_seen = False
+    for here, there in pairwise(path):
+        has_seen |= any(abs(here - stall) <= SIGHT for stall in STALLS.values())
+        for wants, mistaken in weights:
+            chances = step_chances(here, wants, mistaken and not has_seen)
+            weights[wants, mistaken] *= chances[int(there > here)]
+    return pd.Series(weights) / sum(weights.values())
+
+
+path = [5, 4, 3, 2, 3, 4, 5, 6]  # towards the tea, until he can read its sign, and then back
+minds = pd.DataFrame(minds_after(path[: steps + 1]) for steps in range(len(path)))
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Draw the figure
+ax = panel(2.8)
+ax.plot(minds["coffee"].sum(axis=1), "o-", label="he wants coffee")
+ax.plot(minds.xs(True, axis=1, level=1).sum(axis=1), "s--", label="he set out with a false belief")
+ax.set(xlabel="where he is, step by step", ylabel="probability", ylim=(0, 1))
+ax.set_xticks(range(len(path)), map(str, path))
+ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1))
+figure("walker", "What an observer makes of Wes, as he walks towards the tea and then turns back.")
+
+# %% [markdown]
+# While he walks left, the simplest story is that he wants tea. Once he turns at the sign, a better one
+# takes over: he wanted coffee all along, and had a false belief. We wrote no rule about turning back.
+# [The listener](./03_listener.ipynb) is this same loop, with cards for minds and statements for steps.
+#
+# ## The same story, with cards
+#
+# One Night Ultimate Werewolf is Sally's story with cards. In the night, while the others' eyes are
 # shut, a Robber may swap cards with one of them. Here is a tiny game in which Ann and Bo were
 # dealt the two Werewolves, and Cy is the Robber.
 
@@ -108,8 +173,7 @@ print(after_robbing(0).view(0) == after_robbing(1).view(0))
 # player answers a mix of all the lower levels instead. A win scores +1, a draw 0 and a loss −1.
 
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Score a table of plans
+# %%
 def scores(votes, victim):
     game = after_robbing(victim)
     for seat, target in enumerate(votes):
@@ -196,13 +260,13 @@ figure(
 # |---|---|---|---|
 # | Inverse planning | A model written by hand, inverted by Bayes' rule | [Baker et al. (2009)](./references.md#baker-et-al-2009) | `bayes` |
 # | Learned theory of mind | A network that predicts agents from their past | [Rabinowitz et al. (2018)](./references.md#rabinowitz-et-al-2018) | The reasoner |
-# | Game solving | A rational player, found by self-play over beliefs | DeepRole, for Avalon ([Serrino et al., 2019](./references.md#serrino-et-al-2019)) | The three-player game |
+# | Game solving | A rational player, found by self-play over beliefs | DeepRole, for Avalon ([Serrino et al., 2019](./references.md#serrino-et-al-2019)) | [Chapter 19](./19_equilibrium.ipynb) |
 # | A planner behind a language model | A prediction of what people will do, given the talk | Cicero, for Diplomacy ([FAIR, 2022](./references.md#fair-2022)) | Planner and actor |
 # | An LLM with a tactic | Whatever the LLM writes down | [Jin et al. (2024)](./references.md#jin-et-al-2024) | The four baselines |
 #
 # MultiMind joins the second row and the fourth, and adds faces and voices. Its model is small
 # enough to ask hundreds of times a turn. The price is that it reasons at one level only: it does
-# not expect to be seen through.
+# not expect to be seen through. Chapters [18](./18_levels.ipynb) to [20](./20_beyond.ipynb) climb higher.
 #
 # ## The answer
 #
@@ -273,8 +337,6 @@ check(fooled)
 # circle for ever, and then "think one level deeper" is no advice at all.
 
 # %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
-# Here it does. In rock, paper, scissors the ladder would circle for ever, and then
-# "think one level deeper" is no advice at all.
 for start in [[a, b, c] for a in CHOICES[0] for b in CHOICES[1] for c in CHOICES[2]]:
     plans = start
     for _ in range(6):

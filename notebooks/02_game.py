@@ -14,8 +14,7 @@
 # hidden and everyone free to lie, is the talk worth anything? All the games here are
 # **simulated**.
 
-# %% jupyter={"source_hidden": true} tags=["parameters", "hide-input"]
-# Parameters
+# %% tags=["parameters"]
 seed = 0
 n_games = 300
 n_players = 5  # 3 to 10
@@ -24,7 +23,6 @@ game_number = 4  # the game that we look at closely
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Imports
-from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -42,7 +40,6 @@ from multimind.display import (
     panel,
     percent_interval,
     prose,
-    show,
     use_style,
 )
 from multimind.exercises import check
@@ -90,37 +87,24 @@ diagram(
 # The authors' engine ([Zhang et al., 2025](./references.md#zhang-et-al-2025)) departs from the
 # boxed game in some corners. Ours has both sets of rules, and the box's other cards too.
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# The two tables
-MORE_CARDS = [
-    (
-        "Minion",
-        "Wakes after the Werewolves, sees them, and is on their team. With no Werewolf in play, wins if another player dies",
-    ),
-    ("Mason", "Wakes before the Seer, and sees the other Mason"),
-    ("Drunk", "Wakes after the Troublemaker, and must swap with a centre card, without looking"),
-    ("Tanner", "Wins by dying, and then the Werewolves cannot win"),
-    ("Hunter", "On dying, takes along whomever they voted for"),
-]
-CORNERS = [
-    ("Several players tie on one vote", "A draw", "Nobody dies"),
-    ("Only one vote is cast", "Its target dies", "Nobody dies"),
-    ("Everyone abstains", "All die", "Nobody dies"),
-    ("No player ends as a Werewolf", "A draw", "The village wins if nobody dies"),
-    ("A vote for oneself", "Counts", "Is refused"),
-    ("A lone Werewolf", "Sees nothing", "May see a centre card"),
-    ("The Tanner, Hunter and Minion", "Are not in the game", "Are as above"),
-]
-show(
-    pd.DataFrame(MORE_CARDS, columns=["card", "what it does"]),
-    caption="The other cards.",
-    folded=True,
-)
-show(
-    pd.DataFrame(CORNERS, columns=["case", "paper", "official"]),
-    caption="Where the two sets of rules differ.",
-    folded=True,
-)
+# %% [markdown]
+# | Card | What it does |
+# |---|---|
+# | Minion | Sees the Werewolves, and is on their team. With no Werewolf in play, wins if another player dies |
+# | Mason | Wakes before the Seer, and sees the other Mason |
+# | Drunk | Wakes after the Troublemaker, and must swap with a centre card, without looking |
+# | Tanner | Wins by dying, and then the Werewolves cannot win |
+# | Hunter | On dying, takes along whomever they voted for |
+#
+# | Case | `paper` | `official` |
+# |---|---|---|
+# | Several players tie on one vote | A draw | Nobody dies |
+# | Only one vote is cast | Its target dies | Nobody dies |
+# | Everyone abstains | All die | Nobody dies |
+# | No player ends as a Werewolf | A draw | The village wins if nobody dies |
+# | A vote for oneself | Counts | Is refused |
+# | A lone Werewolf | Sees nothing | May see a centre card |
+# | The Tanner, Hunter and Minion | Are not in the game | Are as above |
 
 # %% [markdown]
 # ## The engine
@@ -143,8 +127,7 @@ game.act(2, NightMove(seats=(0,)))  # Cy robs Ann
 # saw at night is its [report](./glossary.md#report). Here is each report, put into words.
 
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Put the reports into words
+# %%
 def print_nights(game):
     for seat, name in enumerate(game.players):
         report = Statement(seat, (), report=game.view(seat).night)
@@ -164,45 +147,11 @@ except IllegalMove as error:
     print("Refused:", error)
 
 # %% [markdown]
-# We can use the engine to check the last chapter's [equilibrium](./glossary.md#equilibrium). Cy
-# robs either player at random, and votes for the one robbed. Does Ann or Bo gain by changing their
-# vote?
-
-
-# %%
-def payoffs(robbed, ann_votes, bo_votes):
-    game = smallest_game()
-    game.act(2, NightMove(seats=(robbed,)))
-    for seat, target in enumerate([ann_votes, bo_votes, robbed]):
-        game.vote(seat, target)
-    outcome = game.outcome()
-    return [0 if outcome.draw else 1 if outcome.won(seat) else -1 for seat in range(3)]
-
-
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Try all four pairs of votes
-names = game.players
-pairs = [
-    {"Ann votes for": names[a], "Bo votes for": names[b]}
-    | dict(zip(names, np.mean([payoffs(robbed, a, b) for robbed in (0, 1)], 0), strict=True))
-    for a, b in product([1, 2], [0, 2])
-]
-show(
-    pd.DataFrame(pairs),
-    digits=1,
-    caption="Each player's mean score, with +1 for a win and −1 for a loss.",
-)
-
-# %% [markdown]
-# In the first row Ann and Bo break even, and whichever of them changes alone does worse. So this is
-# an equilibrium, and in it the Robber always wins. It is not the only one: if Cy may decline to rob,
-# there are others in which Cy can lose.
-#
 # ## A full table
 #
-# With five players and talk, nobody has solved the game. Our plain player, `bayes`, keeps a
-# probability for every way that the night could have gone. If it is innocent, it reports its
-# night. If it is a Werewolf, it tells the safest lie that it can think of.
+# With five players and talk, nobody has [solved](./19_equilibrium.ipynb) the game. Our plain player,
+# `bayes`, keeps a probability for every way that the night could have gone. If it is innocent, it
+# reports its night. If it is a Werewolf, it tells the safest lie that it can think of.
 # [The next chapter](./03_listener.ipynb) builds it.
 
 # %%
@@ -210,18 +159,14 @@ table = Table(["bayes"] * n_players, seed, rules, suspicion=True)
 record = table.play(game_number)
 
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Replay it
-def werewolf_chances(record, heard):
-    """[believer, player] after some of the talk."""
-    views = (recorded_view(record, seat, heard) for seat in range(len(record.players)))
-    return np.array([BayesPlayer(np.random.default_rng(0)).listener(v).werewolves() for v in views])
+# %%
+def listeners(record, heard):
+    """Each player's own mind, after so many statements."""
+    views = (recorded_view(record, seat, heard) for seat in range(n_players))
+    return [BayesPlayer(np.random.default_rng(0)).listener(view) for view in views]
 
 
-dawn = [
-    BayesPlayer(np.random.default_rng(0)).suspicion(recorded_view(record, seat, 0))
-    for seat in range(n_players)
-]
+dawn = [listener.suspicion() for listener in listeners(record, 0)]
 Replay(record, np.array([dawn, *record.suspicion]), "What each row's player privately believes.")
 
 # %% [markdown]
@@ -238,31 +183,29 @@ Replay(record, np.array([dawn, *record.suspicion]), "What each row's player priv
 records = list(play_games(Table(["bayes"] * n_players, seed + 1, rules), n_games, progress=False))
 
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Ask the players, and draw the figure
+# %%
 def findings(record):
     wolves = np.array([card is Role.WEREWOLF for card in record.final])
-    unaware = wolves & [
-        card not in (Role.WEREWOLF, Role.ROBBER, Role.INSOMNIAC) for card in record.dealt
-    ]
+    knowing = (Role.WEREWOLF, Role.ROBBER, Role.INSOMNIAC)
+    unaware = wolves & [card not in knowing for card in record.dealt]
+    pairs = {
+        "a villager, of a Werewolf": np.outer(~wolves, wolves),
+        "a villager, of another villager": np.outer(~wolves, ~wolves) & ~np.diag(~wolves),
+        "a swapped-in Werewolf, of itself": np.diag(unaware),
+    }
     for rounds in range(4) if wolves.any() else ():
-        chances = werewolf_chances(record, rounds * len(wolves))
-        found = {"a villager, of a Werewolf": chances[~wolves][:, wolves]}
-        found["a villager, of another villager"] = (chances + np.diag([np.nan] * len(wolves)))[
-            ~wolves
-        ][:, ~wolves]
-        found["a swapped-in Werewolf, of itself"] = chances.diagonal()[unaware]
-        for who, values in found.items():
-            if np.isfinite(values).any():
-                yield {
-                    "game": record.id,
-                    "rounds": rounds,
-                    "belief": who,
-                    "chance": np.nanmean(values),
-                }
+        chances = np.array([each.werewolves() for each in listeners(record, rounds * n_players)])
+        yield from (
+            (rounds, who, chances[cells].mean()) for who, cells in pairs.items() if cells.any()
+        )
 
 
-rows = pd.DataFrame(row for record in records for row in findings(record))
+found = [row for record in records for row in findings(record)]
+rows = pd.DataFrame(found, columns=["rounds", "belief", "chance"])
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Draw the figure
+
 ax = panel(3.7)
 lines = {"hue": "belief", "style": "belief", "markers": True, "errorbar": ("se", 1.96)}
 sns.lineplot(rows, x="rounds", y="chance", ax=ax, **lines)
@@ -315,7 +258,6 @@ so far, it may pay to plan it.
 # Werewolf card as their own. So both believe that they are one, and neither is.
 
 # %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
-# Dee is the Werewolf, and knows it. Ann and Bo both believe that they are one, and neither is.
 cards = ["robber", "werewolf", "troublemaker", "insomniac", "villager", "seer", "werewolf"]
 puzzle = Game(4, deck=cards, shuffle=False)
 puzzle.act(0, NightMove(seats=(1,)))

@@ -14,8 +14,7 @@
 # exactly, in about twenty lines. It is the mind of `bayes`, the **simulated** player that the rest
 # of the book learns from and plays against.
 
-# %% jupyter={"source_hidden": true} tags=["parameters", "hide-input"]
-# Parameters
+# %% tags=["parameters"]
 seed = 0
 n_games = 100  # for comparing our listener with the module's
 guilty_lies = 0.85  # the chance that a Werewolf's claim is a bluff
@@ -133,8 +132,7 @@ beliefs = [prior]
 for speaker, claim in claims:
     beliefs.append(hear(beliefs[-1], speaker, claim))
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Show the table
+# %%
 steps = ["nothing", *(f"{NAMES[speaker]}: I am the {claim.title()}" for speaker, claim in claims)]
 chances = pd.DataFrame([werewolves(weights) for weights in beliefs], columns=NAMES[:5])
 chances.insert(0, "after hearing", steps)
@@ -156,8 +154,7 @@ every = all_worlds(deck, 5)
 still = every.where((every.robbed == 0) & (every.swapped == 0))
 
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Give each deal the weight that it has in a shuffled deck
+# %%
 def copies(deal):
     """How many orders of the deck give this deal. Each pair of like cards doubles that."""
     return np.prod(
@@ -202,8 +199,7 @@ def full(game):
     return Listener(every, deck).catch_up(game.statements).werewolves()
 
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Play the games, and draw the figure
+# %%
 games = play_games(Table(["bayes"] * 5, seed), n_games, progress=False)
 listeners = {
     "no talk": lambda game: werewolves(prior),
@@ -219,6 +215,9 @@ rows = pd.DataFrame(
     if "werewolf" in game.final
 )
 found = {name: mean_interval(rows[name]) for name in listeners}
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Draw the figure
 plot_intervals(found, panel(1.9), "probability given to a true Werewolf", line=None)
 figure(
     "listeners",

@@ -16,8 +16,7 @@
 # and train it. Then we look inside a trained one: what does it attend to when a claim is
 # contradicted? The games are **simulated**.
 
-# %% jupyter={"source_hidden": true} tags=["parameters", "hide-input"]
-# Parameters
+# %% tags=["parameters"]
 seed = 0
 n_games = 300  # to train on
 steps = 150  # of training
@@ -251,8 +250,7 @@ def loss_of(log_belief, labels):
     return (torch.xlogy(labels, labels) - labels * log_belief).sum() / labels.sum()
 
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Stack the games' tokens and labels, padded to one length
+# %%
 def example(game):
     tokens, end = to_tokens(game.statements), 0
     labels = torch.zeros(len(tokens), 5, 5)
@@ -344,8 +342,7 @@ def probe(acts, k):
 # free, or calls another player a liar. We try every order of the four special cards, with each of
 # the three players as the one contradicted.
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Run the tests and their controls
+# %%
 CLAIMS = [Action(f"point_as_{card}") for card in ("seer", "robber", "troublemaker", "insomniac")]
 looks, suspicions = {}, []
 for order in permutations(CLAIMS):
@@ -382,8 +379,7 @@ figure(
 # suspicion of the contradicted player rises, and set that beside
 # [the Bayesian listener](./03_listener.ipynb) as an onlooker.
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Show the table
+# %%
 rises = pd.DataFrame(suspicions, columns=["Dee", "the Transformer", "the Bayesian listener"])
 rises = rises.groupby("Dee", sort=False).mean()
 show(
@@ -483,7 +479,7 @@ check(attend_once)
 # **Solution**
 #
 # The target, the speaker and the action all matter. The face and the tone do not, and should not:
-# these players' faces are drawn at random. [Chapter 24](./24_retraining.ipynb) gives them faces
+# these players' faces are drawn at random. [Chapter 14](./14_ablations.ipynb) gives them faces
 # that mean something.
 
 # %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]

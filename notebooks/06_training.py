@@ -14,8 +14,7 @@
 # guesses. Then we ask whether the paper's 25 million parameters buy anything. Unless you give it a
 # file, all the games here are **simulated**.
 
-# %% jupyter={"source_hidden": true} tags=["parameters", "hide-input"]
-# Parameters
+# %% tags=["parameters"]
 seed = 0
 n_games = 1000  # for the model that is trained in this run
 epochs = 8
@@ -51,7 +50,7 @@ import seaborn as sns
 from scipy.optimize import minimize
 from scipy.special import log_softmax, xlogy
 
-from multimind.arena import Table, compare, play_games, seat_rows, self_play, standings
+from multimind.arena import Table, compare, play_games, seat_rows, self_play
 from multimind.corpora import read_games
 from multimind.display import (
     Interval,
@@ -64,7 +63,6 @@ from multimind.display import (
     panels,
     percent_interval,
     prose,
-    show,
     use_style,
 )
 from multimind.exercises import check
@@ -155,8 +153,7 @@ This run used {len(games):,} games, {origin}, for a model of {model.n_parameters
 # fitted to the training games.
 
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Fit the count of accusations, and score all three guesses
+# %%
 def counts_and_labels(game, labels):
     """Features [statement, i, j, 3] and labels, for the statements that have acts."""
     spoken = [bool(statement.acts) for statement in game.statements]
@@ -192,8 +189,7 @@ live = losses(model, fit_counts(training[:200], labels), validation)
 # of games. We test it on fresh games, which played no part in its training or its stopping.
 
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# The experiments: train the shipped model, and test it
+# %%
 def train_shipped(n_games, epochs, seed, work):
     model = Reasoner(preset("small"), seed=seed)
     games = self_play(n_games, seed=seed, workers=workers)
@@ -229,16 +225,6 @@ figure(
     "loss",
     "The loss after each epoch, beside the two baselines. Counting accusations gets much of the way, and the Transformer goes further.",
 )
-comparison = pd.DataFrame(
-    {
-        "model": name,
-        "games scored": len(scores),
-        **scores[["uniform", "count", "reasoner"]].mean(),
-        "gain over count": interval(scores["count"] - scores.reasoner, digits=3),
-    }
-    for name, scores in [("this run, validation games", live), ("shipped, fresh games", fresh)]
-)
-show(comparison, caption="The same in numbers.", folded=True)
 
 # %% [markdown]
 # The loss cannot reach zero, because much of what a player believes comes from the night, which
@@ -266,8 +252,7 @@ figure(
 # [Chapter 15](./15_calibration.ipynb) tries both on real games.
 
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# The experiment: train the two models
+# %%
 def train_tables(games, epochs, seed, work):
     training, validation, rows = [], [], []
     for n, count in enumerate(games, 3):
@@ -282,26 +267,23 @@ def train_tables(games, epochs, seed, work):
 
 
 settings = {"games": table_games, "epochs": table_epochs, "seed": seed}
-tables = results(
+_ = results(
     "training-tables",
     train_tables,
     settings,
     makes=["tables.safetensors", "tables-extended.safetensors"],
 )
-best = tables.groupby("model", as_index=False).agg(best_validation_loss=("validation", "min"))
-show(best, caption="The two models' losses, over all sizes of table.", folded=True)
 
 # %% [markdown]
 # ## Does size matter?
 #
 # We train four sizes of model on the same games, for the same number of
 # [epochs](./glossary.md#epoch). Each is handed to the paper's planner, which we build in the next
-# two chapters, and that agent plays among four `bayes` players. Every size meets the same deals,
+# three chapters, and that agent plays among four `bayes` players. Every size meets the same deals,
 # but the largest is slow, and plays only the first 300.
 
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# The experiment: train each size, and let it play
+# %%
 def train_and_play(size, n_games, epochs, games, seed, work):
     model = Reasoner(preset(size), seed=seed)
     history = train(
@@ -320,6 +302,8 @@ def train_and_play(size, n_games, epochs, games, seed, work):
     return rows[rows.player == agent].assign(player=size, size=model.n_parameters, loss=loss)
 
 
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Keep a tiny run beside each, which a later build replays
 def check_and_run(size, runs, seed, work=None):
     """`runs` has the games to learn from, the epochs and the games to play, by name."""
     rows = []
@@ -332,7 +316,6 @@ def check_and_run(size, runs, seed, work=None):
 
 
 def rows_of(size, run, seed, **keeping):
-    """A later build replays the tiny run `check`, to see that the recorded rows still hold."""
     tiny = {"check": [12, 1, 7]}
     settings = {"size": size, "runs": tiny | {"full": run}, "seed": seed}
     rows = results(f"size-{size}", check_and_run, settings, sample={"runs": tiny}, **keeping)
@@ -356,12 +339,6 @@ right.set(xscale="log", xlabel="parameters", ylabel="wins, %")
 figure(
     "size",
     "A larger model predicts a little better, and its agent wins no more. Bars are 95% intervals.",
-)
-ladder = standings(seats, ["player", "size", "loss"]).drop(columns=["wins", "fallbacks"])
-show(
-    ladder.rename(columns={"player": "preset", "size": "parameters"}),
-    caption="The same in numbers.",
-    folded=True,
 )
 
 # %% [markdown]
@@ -454,7 +431,6 @@ check(row_loss)
 # so this overstates what order is worth.
 
 # %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
-# Reversed talk is also unlike any that the model trained on, so this is an upper bound on what order is worth.
 reasoner, extra = load_model(shipped), []
 for each in self_play(40, seed=seed + 3, progress=False):
     forward, backward = (reasoner.beliefs(each.statements[::step], 5)[-1] for step in (1, -1))

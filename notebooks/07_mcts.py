@@ -15,8 +15,7 @@
 # [MCTS](./glossary.md#mcts). In this chapter we write it in four short functions, and check it
 # against the module's. The games are **simulated**.
 
-# %% jupyter={"source_hidden": true} tags=["parameters", "hide-input"]
-# Parameters
+# %% tags=["parameters"]
 seed = 0
 game_number = 4  # the decision that we follow: this game,
 heard = 7  # after this many statements
@@ -289,8 +288,7 @@ figure(
 # with drawing statements at random, on a tighter budget. This tree is small enough to find its
 # best statement by brute force.
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Run each search several times, and show the table
+# %%
 optimum = exhaustive(problem)
 
 

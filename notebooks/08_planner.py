@@ -13,8 +13,7 @@
 # the whole tree, with three acts, a face and a tone. How close do 500 tries come to the best of
 # three million statements, and how long need they take? The games here are **simulated**.
 
-# %% jupyter={"source_hidden": true} tags=["parameters", "hide-input"]
-# Parameters
+# %% tags=["parameters"]
 seed = 0
 checkpoint = "selfplay"
 game_number = 4  # the decision that we follow: this game,
@@ -107,28 +106,17 @@ def decide(search=search, objective=objective, budget=budget):
 tree = decide()
 
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Show each improvement
+# %%
 def words(statement):
     return voice(statement, view.players, np.random.default_rng(seed)).text
 
 
-name = view.players[view.seat]
-trace = pd.DataFrame(tree.trace, columns=["node", "reward"]).rename_axis("try")
-records = trace[trace.reward > trace.reward.cummax().shift(fill_value=-np.inf) + 0.005]
-said = records.node.map(tree.problem.statement)
-steps = records.assign(
-    statement=said.map(words), face=[s.face for s in said], tone=[s.tone for s in said]
-)
-show(
-    steps.drop(columns="node").reset_index(),
-    digits=2,
-    caption="Each moment at which the search found something better.",
-    folded=True,
-)
+for statement, reward in tree.shortlist():
+    print(f"{reward:.2f}  {words(statement)}")
 
 # %% jupyter={"source_hidden": true} tags=["remove-input"]
 # What that shows, with the numbers of this run
+name = view.players[view.seat]
 held = [
     np.delete(b[:, view.seat], view.seat).mean()
     for b in (tree.problem.belief, tree.belief(tree.best))
@@ -208,8 +196,7 @@ def frame_my_neighbour(beliefs, me):
     return beliefs[:, :, (me.seat + 1) % 5].sum(1)
 
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Plan for each objective
+# %%
 wishes = {name: name for name in ("suspicion", "votes", "win")} | {"frame": frame_my_neighbour}
 plans = {label: decide(objective=wish) for label, wish in wishes.items()}
 wanted = [
@@ -245,7 +232,7 @@ for ax, title, found in zip(
     draw_tree(found.scores, ax, f"{title}: {found.reward:.2f}".replace("-", "−"))
 figure(
     "trees",
-    "All the statements that two searches scored for the same decision. Yellower dots have higher rewards, and the bold path is the choice. The first search spreads out, and the second digs in.",
+    "All the statements that two searches scored for the same decision. The bold path is the choice, and the colour is the reward, from purple for the worst to yellow for the best. The first search spreads out, and the second digs in.",
 )
 
 # %% jupyter={"source_hidden": true} tags=["remove-input"]
@@ -292,8 +279,7 @@ knobs(grow, how=list(SEARCHES), wish=["suspicion", "votes", "win"], scored=(10, 
 # that it chose, which their code throws away.
 
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# The experiment: find the best statement, and run each search
+# %%
 def problems(positions, seed, checkpoint, objective, depth, emotions):
     model = load_model(checkpoint)
     for number in range(positions):
@@ -320,6 +306,7 @@ def run_searches(searches, budgets, **settings):
     return pd.DataFrame(rows, columns=["position", "search", "budget", "found", "tokens"])
 
 
+# %%
 def regrets(name, budgets, **settings):
     common = {"positions": positions, "seed": seed, "checkpoint": checkpoint, "depth": depth}
     common |= settings
@@ -351,8 +338,7 @@ figure(
     "Regret against budget for four of the searches, with 95% intervals over positions. Zero is the best of all statements, and one is an average statement.",
 )
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Show the table
+# %%
 share = 100 * (1 - rows[rows.budget == budget].pivot(index="position", columns="search").regret)
 share_win = 100 * (1 - for_win.pivot(index="position", columns="search").regret)
 ranking = share.mean().sort_values(ascending=False).index
@@ -388,8 +374,7 @@ plain = load_model(checkpoint).beliefs([*view.statements, tree.statement], 5)[-1
 print(f"largest difference: {np.abs(plain - tree.belief(tree.best)).max():.0e}")
 
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# The experiment: time one decision, in a process of its own
+# %%
 def run_bench(budget):
     command = [sys.executable, "-m", "multimind", "bench", "--json", "--budget", str(budget)]
     return pd.DataFrame(
@@ -398,12 +383,6 @@ def run_bench(budget):
 
 
 bench = results("planner-bench", run_bench, {"budget": bench_budget}, models=["selfplay"])
-timings = bench.drop(columns="peak_mb").round({"speedup": 0}).astype({"speedup": int})
-show(
-    timings,
-    caption="One decision after 21 tokens of talk, in float32 on one thread, from multimind bench.",
-    folded=True,
-)
 
 # %% [markdown]
 # ## The answer

@@ -15,8 +15,7 @@
 # writes one coherent statement from the plan. Here we see what happens without one, build one that
 # needs no LLM, and then mend the model. All the games are **simulated**.
 
-# %% jupyter={"source_hidden": true} tags=["parameters", "hide-input"]
-# Parameters
+# %% tags=["parameters"]
 seed = 0
 n_games = 20  # for counting the changes of story, in this run
 position = 22  # the turn that we follow
@@ -32,12 +31,10 @@ budget = 500
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Imports
-import numpy as np
 import pandas as pd
 
 from multimind.arena import Table, play_games, promise, statement_rows
 from multimind.display import (
-    bootstrap_interval,
     figure,
     mean_interval,
     overturned,
@@ -103,8 +100,7 @@ for actor, kind in speakers.items():
 # one card in a game?
 
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Play a few games with each, and count
+# %%
 def changes_its_card(kind):
     games = play_games(Table([kind] + ["bayes"] * 4, seed + 1), n_games, progress=False)
     said = statement_rows(games).query("seat == game.str.split('-').str[1].astype('int') % 5")
@@ -138,8 +134,7 @@ show(counts, digits=0, caption="Games in which the speaker claims more than one 
 # 4. **A loss on the change.** Beside the usual loss, we penalise the error in how suspicion of the
 #    speaker changes from each of those statements to the next.
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# The experiment: train on random plans
+# %%
 SHAPE = preset("small", layers=2, extended=True, turns=True)
 random_plan = player(free, checkpoint="selfplay", search="random", budget=1)
 
@@ -169,8 +164,7 @@ first = made(curve, "counterfactual")
 # **its own games**, in which those very statements are made and the listeners answer them.
 
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# The experiment: train on its own games
+# %%
 def from_own_games(games, epochs, seed, work):
     model, planner = load_model(first), player(free, checkpoint=first, budget=150)
     kinds = ["bayes", "bayes", random_plan, planner, planner]
@@ -208,45 +202,17 @@ def try_positions(agents, positions, seed):
 # on fresh positions.
 
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Run both sets of positions
-def correlation(rows, *columns):
-    def pearson(pairs):
-        return np.corrcoef(pairs.T)[0, 1] if np.ptp(pairs, axis=0).all() else 0.0
-
-    return bootstrap_interval(pearson, rows[list(columns)], rows.position, draws=200, seed=seed)
-
-
-def summary(rows):
-    return pd.DataFrame(
-        {
-            "agent": name,
-            "predicted": 100 * each.predicted.mean(),
-            "true": mean_interval(100 * each.true).text(1),
-            "correlation": correlation(each, "predicted", "true").text(),
-            "the plan, predicted": 100 * each.plan_predicted.mean(),
-            "the plan, true": mean_interval(100 * each.plan_true).text(1),
-            "the plan, correlation": correlation(each, "plan_predicted", "plan_true").text(),
-        }
-        for name, each in rows.groupby("agent", sort=False)
-    )
-
-
+# %%
 MODELS = {"the paper's recipe": "selfplay", "counterfactual": first, "and its own games": second}
-agents = {name: player(free, checkpoint=m, budget=budget) for name, m in MODELS.items()}
+agents = {name: player(free, checkpoint=model, budget=budget) for name, model in MODELS.items()}
 needs = {"models": list(MODELS.values()), "sample": {"positions": 3}}
 settings = {"agents": agents, "positions": development_positions, "seed": seed + 9200}
 development = results("actor-development", try_positions, settings, **needs)
+print((100 * development.groupby("agent").plan_true.mean()).round(1).to_dict())
+
 others = {"literal actor": literal, "a random plan": player(random_plan, checkpoint=first)}
 settings = {"agents": others | agents, "positions": positions, "seed": seed + 9300}
 promises = results("actor-promises", try_positions, settings, **needs)
-show(
-    summary(development),
-    digits=1,
-    caption="The development positions, in points of suspicion.",
-    folded=True,
-)
-show(summary(promises), digits=1, caption="The fresh positions, likewise.", folded=True)
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Draw the figure
@@ -266,8 +232,7 @@ figure(
 # Much of that change comes from the story, which the speaker would have told anyway. The planner's
 # own part is the statement with the plan, less the same statement without.
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Show the table
+# %%
 delivered = {name: mean_interval(100 * rows.plan_true) for name, rows in by_agent.items()}
 promised = {name: 100 * rows.plan_predicted.mean() for name, rows in by_agent.items()}
 parts = [
@@ -303,7 +268,7 @@ paper's recipe the plan still promises {-promised[recipe]:.1f} points and delive
 A model that has learned from counterfactuals is more modest and more honest. It promises
 {-promised[ours]:.1f} points, and delivers {-delivered[ours]:.1f}. It is right on average more
 than case by case: the correlation is only
-{correlation(by_agent[ours], "plan_predicted", "plan_true"):.2f}. It also learned from these very
+{by_agent[ours].plan_predicted.corr(by_agent[ours].plan_true):.2f}. It also learned from these very
 listeners, whom we can ask anything, and real ones would not be so obliging. Whether any of this
 wins games is the question of [the next chapter](./10_ceiling.ipynb).
 """)

@@ -14,8 +14,7 @@
 # perfect part in place of one of ours, and see whether the gain appears. All the games are
 # **simulated**.
 
-# %% jupyter={"source_hidden": true} tags=["parameters", "hide-input"]
-# Parameters
+# %% tags=["parameters"]
 seed = 0
 game_number = 1  # the game that we read
 workers = 2
@@ -150,8 +149,7 @@ arms = {
     for number, arm in enumerate(ARMS)
 }
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Show how they talk
+# %%
 HABITS = {"reverses": "both backs and accuses a player", "accuses three": "accuses three players"}
 habits = pd.DataFrame(
     {"arm": arm} | {words: percent_interval(rows[habit]) for habit, words in HABITS.items()}
@@ -162,8 +160,7 @@ show(habits, digits=1, caption="The per cent of games in which each arm talks so
 # %% [markdown]
 # ## Where the gain is lost
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Show the table, and draw the figure
+# %%
 over_no_plan = {arm: compare(arms[arm], arms["no plan"]) for arm in list(ARMS)[2:]}
 wins = {arm: change(effect) for arm, effect in over_no_plan.items()}
 gains = pd.DataFrame(
@@ -173,6 +170,9 @@ gains = pd.DataFrame(
     for arm, effect in over_no_plan.items()
 )
 show(gains, digits=1, caption="Each planner less the same speaker with no plan.")
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Draw the figure
 plot_intervals(wins, panel(3), "wins gained (points)")
 figure(
     "ceiling",
@@ -191,8 +191,7 @@ PAIRS += [("oracle, for the win", "oracle")]
 steps = {f"{arm} less {other}": compare(arms[arm], arms[other]) for arm, other in PAIRS}
 holm = multipletests([effect.p["won"] for effect in steps.values()], method="holm")[1]
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Show the table
+# %%
 tests = pd.DataFrame({"points of wins": map(change, steps.values()), "Holm": holm}, list(steps))
 shown = tests.assign(Holm=tests.Holm.map("{:.2g}".format)).rename_axis("comparison")
 show(shown.reset_index(), digits=1, caption="The planned tests, with corrected p-values.")
@@ -221,8 +220,7 @@ options = {"models": ["selfplay", "counterfactual"], "sample": {"positions": 4}}
 effects = results("ceiling-forecasts", forecasts, settings, **options)
 
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Draw the figure
+# %%
 def correlation(rows):
     pairs = rows[["plan_predicted", "plan_true"]]
     return bootstrap_interval(
@@ -232,6 +230,9 @@ def correlation(rows):
 
 models = dict(list(effects.groupby("model", sort=False)))
 correlations = {name: correlation(rows) for name, rows in models.items()}
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Draw the figure
 for ax, (name, rows) in zip(panels(3, 3), models.items(), strict=True):
     ax.plot(100 * rows.plan_true, 100 * rows.plan_predicted, ".", alpha=0.3)
     ax.set(

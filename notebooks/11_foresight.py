@@ -13,8 +13,7 @@
 # Transformer that hears only the public talk learn what a statement will do? And how good must it
 # be before it wins games? All the games are **simulated**.
 
-# %% jupyter={"source_hidden": true} tags=["parameters", "hide-input"]
-# Parameters
+# %% tags=["parameters"]
 seed = 0  # of the training. The deals of the tests are always the ceiling's
 workers = 2
 # The recorded experiments. Change one of these, and its experiments run now.
@@ -177,8 +176,7 @@ def loss_of(model, batch, differences):
     return divergence + differences * (on_everyone + 4 * on_speaker)
 
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Choosing examples, and scoring a model on those held out
+# %%
 RANDOM = [0, 2, 3, 4, 5, 6, 7]  # no plan, and the random ones
 
 
@@ -282,8 +280,7 @@ effects = results(
 )
 
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Show the table
+# %%
 def correlation(rows):
     pairs = rows[["plan_predicted", "plan_true"]]
     return bootstrap_interval(

@@ -15,8 +15,7 @@
 # We repeat its design with our speakers in place of its LLMs, at 1,000 games a cell where it
 # has 30. All the games are **simulated**.
 
-# %% jupyter={"source_hidden": true} tags=["parameters", "hide-input"]
-# Parameters
+# %% tags=["parameters"]
 seed = 0
 setting = "hard"  # hard, easy or hard-shuffled; or "" for the whole deck
 village = "multimind"  # the teams of the games played in this run
@@ -107,8 +106,7 @@ SPEAKERS = {
 }
 
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# The experiment: play each pair of teams
+# %%
 def play_cells(cells, games, seed, setting, work=None):
     """A cell is the names of a village and of a Werewolf, with their kinds."""
     rows = []
@@ -154,8 +152,7 @@ figure(
 # and compares the games [pair by pair](./glossary.md#paired).
 
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Show the table
+# %%
 def side(rows, name, team):
     """The games of this speaker's team against a team with no plan."""
     other = "werewolf" if team == "village" else "village"
@@ -189,8 +186,7 @@ show(
 # baseline. We do the same against the speaker with no plan. Its row with an LLM as the reasoner
 # needs [a model of your own](./29_replication.ipynb).
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# The experiment: play each variant on both sides
+# %%
 usual = f"MCTS, {budget}"
 VARIANTS = {f"MCTS, {b}": player(planner, budget=b) for b in other_budgets if b != budget}
 VARIANTS |= {f"{s}, {budget}": player(planner, search=s) for s in searches}
@@ -201,8 +197,7 @@ for name in VARIANTS:
 variants = pd.concat(variants)
 
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Draw the figure
+# %%
 def both_sides(name):
     rows = pd.concat(side(variants, name, team) for team in TEAMS)
     return rows.groupby("game", as_index=False)[["won", "votes_received"]].mean()
@@ -211,29 +206,15 @@ def both_sides(name):
 over_none = {
     name: change(compare(both_sides(name), both_sides("no plan"))) for name in [usual, *VARIANTS]
 }
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Draw the figure
 plot_intervals(over_none, panel(2.5), "wins over no plan (points)")
 figure(
     "searches",
     "Each search and budget beside having no plan, over both sides, with 95% intervals. Every search gains, and it matters little which.",
 )
 
-
-def line(name):
-    cells = {"variant": name}
-    for team in TEAMS:
-        rows = side(variants, name, team)
-        cells[f"{team}: wins, %"] = percent_interval(rows.won).text(0)
-        cells[f"{team}: votes"] = rows.votes_received.mean()
-    behind = change(compare(both_sides(usual), both_sides(name)))
-    return cells | {f"{usual} less it, points": behind.text(1) if name != usual else ""}
-
-
-show(
-    pd.DataFrame(map(line, [*over_none, "no plan"])),
-    digits=2,
-    caption="The same, laid out as the paper's tables are.",
-    folded=True,
-)
 
 # %% [markdown]
 # ## Is it the plan, or the deal?
@@ -257,7 +238,7 @@ class Doubter(BayesPlayer):
 
 # %% [markdown]
 # For the second, we draw 100 other deals, each with its night, and play each as the paper plays its
-# own: again and again, with only the talk left to chance. We also bring forward the better belief
+# own: again and again, with only the talk left to chance. We also try the better belief
 # model of [chapter 11](./11_foresight.ipynb).
 
 
@@ -278,8 +259,7 @@ VILLAGES["script"] = Doubter
 VILLAGES["Foresight plan"] = player("multimind", checkpoint="foresight", budget=budget)
 
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# The experiment: each village plays the paper's deal, and the others
+# %%
 def village_won(table, number):
     return int(Team.VILLAGE in table.play(number).replay().winners)
 
@@ -299,6 +279,8 @@ def on_this_deal(speaker, games, budget, seed, setting):
     return play_teams(VILLAGES[speaker], "bayes", games, **table).query("team == 'village'")
 
 
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Play them
 here, elsewhere = {}, {}
 for speaker, kind in VILLAGES.items():
     name, models = speaker.split()[0].lower(), Table([kind] * 5).model_names()
@@ -324,8 +306,7 @@ settings = {"games": 5 * games, "seed": 6700}
 _ = results("teams-script-alone", partial(play_arm, Doubter), settings, sample={"games": 5})
 
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Show the table, and draw the figure
+# %%
 def by_deal(speaker):
     """Each game's points over no plan, grouped by its deal."""
     return (100 * (elsewhere[speaker].won - elsewhere["no plan"].won)).groupby(
@@ -342,6 +323,8 @@ gaps = {speaker: by_deal(speaker) for speaker in list(VILLAGES)[1:]}
 this_deal = {speaker: change(compare(here[speaker], here["no plan"])) for speaker in gaps}
 typical = {speaker: mean_interval(each.mean()) for speaker, each in gaps.items()}
 beaten = {speaker: (each.mean() < this_deal[speaker].mean).mean() for speaker, each in gaps.items()}
+
+# %%
 context = pd.DataFrame(
     {"the village has": speaker, "this deal": this_deal[speaker], "other deals": typical[speaker]}
     | {"their spread": spread(each), "% of them lower": round(100 * beaten[speaker])}
@@ -352,6 +335,9 @@ show(
     digits=1,
     caption="Points of wins over no plan. The spread is the deals' standard deviation, less the luck of the talk.",
 )
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Draw the figure
 ax = panel(3)
 sns.stripplot(
     {speaker: each.mean() for speaker, each in gaps.items()},
@@ -380,8 +366,7 @@ figure(
 # the talk is random**, and so says nothing of the cards. Whom does each take to be the most
 # suspected?
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# The experiment: train three models, and let them hear noise
+# %%
 TAUGHT = {
     "hard": ("hard", False),
     "hard, with the seats renumbered": ("hard", True),
@@ -394,23 +379,13 @@ def learn_deal(games, epochs, seed):
     for taught, (where, renumber) in TAUGHT.items():
         model = Reasoner(preset("small"), seed=seed)
         lessons = self_play(games, seed=seed, setting=where, progress=False)
-        train(
-            model,
-            lessons[cut:],
-            lessons[:cut],
-            epochs=epochs,
-            warmup=10,
-            renumber=renumber,
-            progress=False,
-        )
+        options = {"epochs": epochs, "warmup": 10, "renumber": renumber, "progress": False}
+        train(model, lessons[cut:], lessons[:cut], **options)
         noise = Table(["random"] * 5, seed + 1, setting="hard")
         for game in play_games(noise, 5 * cut, progress=False):
             belief = model.beliefs(game.statements, 5)[-1]
             others = (belief.sum(0) - belief.diagonal()) / 4
-            seats = {
-                "dealt": game.dealt.index(Role.WEREWOLF),
-                "final": game.final.index(Role.WEREWOLF),
-            }
+            seats = {when: getattr(game, when).index(Role.WEREWOLF) for when in ("dealt", "final")}
             row = {"taught in": taught, "game": game.id, "named": others.argmax() in seats.values()}
             rows.append(
                 row | {f"the {when} Werewolf": others[seat] for when, seat in seats.items()}
@@ -418,6 +393,8 @@ def learn_deal(games, epochs, seed):
     return pd.DataFrame(rows)
 
 
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Run it, and show the table
 def learn_deals(games, epochs, seed, sizes):
     """The first size is tiny. It is what a later build replays, to check that the rest still hold."""
     runs = {"check": (10, 1), "full": (games, epochs)}
@@ -428,8 +405,6 @@ settings = {"games": learning_games, "epochs": learning_epochs, "seed": seed + 6
 settings["sizes"] = ["check", "full"]
 learned = results("teams-fixed-deal", learn_deals, settings, sample={"sizes": ["check"]})
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Show the table
 learned = learned[learned["size"] == "full"].groupby("taught in", sort=False)
 names_one = learned.named.apply(percent_interval)
 shares = (100 * learned[["the dealt Werewolf", "the final Werewolf"]].mean()).add_prefix("% on ")

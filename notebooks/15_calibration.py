@@ -15,19 +15,13 @@
 # the matrix into a forecast of the vote, and score it on **simulated** players, on **GPT-4** and
 # on **people**.
 
-# %% jupyter={"source_hidden": true} tags=["parameters", "hide-input"]
-# Parameters
+# %% tags=["parameters"]
 seed = 0
 n_games = 100  # of each simulated kind, played and forecast in this run
 checkpoint = "selfplay"  # the model for those games. Any other is scored on real votes too
 reasoner = ""  # FILE:NAME, for a belief model of your own in its place
 games_file = ""  # more games to forecast with it, such as an LLM's
-# The recorded experiments. Change one of these, and its experiment runs now.
-simulated_games = 100
-simulated_folds = [0, 1, 2, 3, 4]
-simulated_epochs = 25
-# These need the corpora.
-story_game = "episode_021"
+# The recorded experiments. They need the corpora.
 corpus_folds = [0, 1, 2, 3, 4]
 corpus_epochs = 25
 corpus_seed = 0
@@ -41,23 +35,18 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
-from scipy.special import xlogy
-from scipy.stats import rankdata
 
 from multimind.arena import Table, play_games, results
 from multimind.corpora import (
     DEVELOPMENT_FOLD,
     FOLDS,
     corpus_folder,
-    named_werewolves,
     part_folder,
     read_games,
     read_meanings,
     study_games,
 )
 from multimind.display import (
-    Replay,
-    bootstrap_interval,
     figure,
     interval,
     mean_interval,
@@ -73,16 +62,7 @@ from multimind.exercises import check
 from multimind.fitting import annotated, fine_tune, fit_tally
 from multimind.forecast import fit_keywords
 from multimind.game import (
-    ACCUSATIONS,
-    NAMES,
-    Act,
-    Action,
-    GameRecord,
     InputError,
-    Role,
-    Source,
-    Statement,
-    vote_forecast,
 )
 from multimind.paths import product
 from multimind.perceiver import Reading, fit_classifier, perceive
@@ -101,171 +81,6 @@ from multimind.reasoner import (
 use_style()
 
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# The experiments: fit each forecaster on four folds, and forecast the fifth
-def keywords_for(games, share):
-    """The baseline is fitted anew for each share of the talk."""
-    return fit_keywords(
-        (first_part(game, share), game.players, game.cast_votes()) for game in games
-    )
-
-
-def chance(talk, players):
-    return (1 - np.eye(len(players))) / (len(players) - 1)
-
-
-def fit_all(games, stop_on, epochs, seed, quick=False):
-    """The forecasters that are fitted once. `quick` keeps to the one that needs no training."""
-    models = {"self-play only": load_model("tables")}
-    if not quick:
-        starts = {"votes only": Reasoner(preset("small", seats=10), seed=seed)}
-        starts |= {"fine-tuned": load_model("tables"), "+ extended": load_model("tables-extended")}
-        models |= {name: fine_tune(m, games, stop_on, epochs, seed) for name, m in starts.items()}
-    fitted = {name: partial(transformer_forecast, model) for name, model in models.items()}
-    if not quick:
-        fitted["+ tally"] = Forecaster(models["+ extended"], fit_tally(games))
-    return fitted, models
-
-
-SHARES = [0.2, 0.4, 0.6, 0.8, 1.0]
-METHODS = [
-    "chance",
-    "keywords",
-    "self-play only",
-    "votes only",
-    "fine-tuned",
-    "+ extended",
-    "+ tally",
-]
-
-
-def forecast_rows(game, share, forecasters):
-    """One row for each method, voter and possible target."""
-    for method, forecaster in forecasters.items():
-        chances = forecaster(first_part(game.public(), share), game.players)
-        for voter, voted in game.cast_votes():
-            card = game.final[voter] if game.final else None
-            about = {"game": game.id, "group": game.group or game.id, "percent": round(100 * share)}
-            about |= {"method": method, "voter": voter, "team": card.team if card else "unknown"}
-            for target in set(range(len(game.players))) - {voter}:
-                p = float(f"{chances[voter, target]:.3g}")
-                yield about | {"target": target, "voted": int(target == voted), "p": p}
-
-
-def cross_validate(games_for, folds, epochs, seed, quick):
-    """`games_for(fold)` gives (fold, part, game) for all games, perceived without that fold."""
-    rows = []
-    for fold in folds:
-        games = [each for each in games_for(fold) if each[2].cast_votes() and each[2].statements]
-        training = [(f, game) for f, _, game in games if f != fold]
-        with one_thread():
-            fitted, _ = fit_all(training, (fold + 1) % FOLDS, epochs, seed, quick)
-            for share in SHARES:
-                simple = {
-                    "chance": chance,
-                    "keywords": keywords_for([g for _, g in training], share),
-                }
-                for _, part, game in (each for each in games if each[0] == fold):
-                    found = forecast_rows(game, share, simple | fitted)
-                    rows += [{"part": part, "fold": fold} | row for row in found]
-    return pd.DataFrame(rows)
-
-
-def simulated_votes(kind, games, folds, epochs, seed, quick):
-    played = play_games(Table([kind] * 5, seed + 500), games, progress=False)
-    games = [(number % FOLDS, kind, game) for number, game in enumerate(played)]
-    return cross_validate(lambda fold: games, folds, epochs, seed, quick)
-
-
-def corpus_games(source, everything):
-    """The perceiver's classifier learns from people's talk, so for them it is refitted by fold."""
-    if source == "llm":
-        games = [(f, "GPT-4", perceive(g)) for f, g in study_games("gpt4", everything=everything)]
-        return lambda fold: games
-    parts = {"YouTube": "youtube", "Ego4D": "ego4d"}
-    found = {name: study_games(part, everything=everything) for name, part in parts.items()}
-    readings = [(f, name, Reading(game)) for name in parts for f, game in found[name]]
-    meanings = read_meanings([reading.record for _, _, reading in readings])
-
-    def games_for(fold):
-        classifier = fit_classifier([reading for f, _, reading in readings if f != fold], meanings)
-        return [(f, part, reading.perceived(classifier)) for f, part, reading in readings]
-
-    return games_for
-
-
-def real_votes(source, folds, epochs, seed, everything, quick):
-    """The out-of-fold rows. The shipped models are then fitted in the same way to all the folds."""
-    games_for = corpus_games(source, everything)
-    if not quick:
-        games = [(f, game) for f, _, game in games_for(None) if game.cast_votes()]
-        with one_thread():
-            fitted, models = fit_all(games, DEVELOPMENT_FOLD, epochs, seed)
-        fitted["+ tally"].save(product(f"data/models/votes-{source}.safetensors"))
-        if source == "people":
-            save_model(models["fine-tuned"], product("data/models/people.safetensors"))
-    return cross_validate(games_for, folds, epochs, seed, quick)
-
-
-def follow_story(game, epochs, seed):
-    """One game's triplets, and the forecast of `+ tally` after each statement, fitted without it."""
-    games = corpus_games("llm", everything=False)(None)
-    found = {record.id: (fold, record) for fold, _, record in games}
-    if game not in found:
-        raise ValueError(f"story_game must be one of {', '.join(found)}")
-    fold, story = found[game]
-    with one_thread():
-        training = [(f, record) for f, _, record in games if f != fold]
-        forecast = fit_all(training, (fold + 1) % FOLDS, epochs, seed)[0]["+ tally"]
-    rows = []
-    for heard, statement in enumerate([Statement(0), *story.statements]):
-        acts = " ".join(f"{action}:{target}" for action, target in statement.acts) or "none"
-        for seat, chances in enumerate(forecast(story.statements[:heard], story.players)):
-            row = {"heard": heard, "speaker": statement.speaker, "acts": acts, "seat": seat}
-            row |= {
-                "dealt": story.dealt[seat],
-                "final": story.final[seat],
-                "vote": story.votes[seat],
-            }
-            rows.append(row | {f"p{target}": round(p, 3) for target, p in enumerate(chances)})
-    return pd.DataFrame(rows)
-
-
-# %% [markdown]
-# ## One real game
-#
-# This is one of the **GPT-4** games of [Jin et al. (2024)](./references.md#jin-et-al-2024). We may
-# not reprint its talk, so you see it as the model does, as acts, and under our own names. Step
-# through it, and ask yourself whom you would expect each player to vote for.
-
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Load the game, and replay it
-settings = {"game": story_game, "epochs": corpus_epochs, "seed": corpus_seed}
-STARTS, GPT4 = ["tables", "tables-extended"], [part_folder("gpt4")]
-story = results("votes-story", follow_story, settings, models=[*STARTS, "perceiver"], corpora=GPT4)
-
-
-def statement_of(row):
-    pairs = [act.split(":") for act in row.acts.split() if act != "none"]
-    acts = tuple(Act(Action(action), int(target)) for action, target in pairs)
-    return Statement(row.speaker, acts, text="" if acts else "(no act)")
-
-
-end = story[story.heard == story.heard.max()]
-talk = tuple(map(statement_of, story[(story.seat == 0) & (story.heard > 0)].itertuples()))
-cards = {column: tuple(map(Role, end[column])) for column in ("dealt", "final")}
-game = GameRecord(story_game, Source.LLM, NAMES[:5], talk, votes=tuple(end.vote.tolist()), **cards)
-forecasts = story.filter(regex=r"p\d").to_numpy().reshape(-1, 5, 5)
-called = sum(forecasts[-1, voter].argmax() == target for voter, target in game.cast_votes())
-Replay(game, forecasts, "The forecast that each row's player votes for each column's.")
-
-# %% jupyter={"source_hidden": true} tags=["remove-input"]
-# What that shows, with the numbers of this run
-prose(f"""
-At the end, the forecast's favourite is right for {called} of the {len(game.cast_votes())} votes.
-One game shows how it works, and nothing more.
-""")
-
 # %% [markdown]
 # ## How to score a forecast
 #
@@ -283,51 +98,41 @@ for p in (0.9, 0.5, 0.25, 0.01):
     print(f"a vote that was given {p:.0%} loses {-np.log(p):.2f} nats")
 
 # %% [markdown]
-# The tables have three more scores. The **Brier** score is the squared error of the probabilities.
-# **Top-1** is how often the favourite got the vote. The **Spearman** correlation asks whether
-# likelier votes were cast more often. We take under 0.3 to be weak. It cannot pass 0.75 at a table
-# of five, and mixing table sizes lifts even chance above zero.
-#
+# The tables also give **top-1**: how often the favourite got the vote.
 # Votes in one deal or one video are not independent, so all our intervals are
 # [clustered](./glossary.md#clustered-interval) by those.
 
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# The four scores
+# %%
+def forecast_rows(game, share, forecasters):
+    """One row for each method, voter and possible target."""
+    for method, forecaster in forecasters.items():
+        chances = forecaster(first_part(game.public(), share), game.players)
+        for voter, voted in game.cast_votes():
+            card = game.final[voter] if game.final else None
+            about = {"game": game.id, "group": game.group or game.id, "percent": round(100 * share)}
+            about |= {"method": method, "voter": voter, "team": card.team if card else "unknown"}
+            for target in set(range(len(game.players))) - {voter}:
+                p = float(f"{chances[voter, target]:.3g}")
+                yield about | {"target": target, "voted": int(target == voted), "p": p}
+
+
+# %%
 def by_vote(rows):
     """From one row for each possible target to one for each vote, with its scores."""
     keys = ["part", "fold", "group", "game", "percent", "method", "voter", "team"]
     favourite = rows.p == rows.groupby(keys).p.transform("max")
-    terms = rows[keys].assign(
-        log_loss=-np.log(rows.p.clip(lower=1e-6)) * rows.voted,
-        brier=(rows.p - rows.voted) ** 2,
-        hit=favourite * rows.voted,
-        tied=favourite,
-    )
+    log_loss = -np.log(rows.p.clip(lower=1e-6)) * rows.voted
+    terms = rows[keys].assign(log_loss=log_loss, hit=favourite * rows.voted, tied=favourite)
     votes = terms.groupby(keys, sort=False).sum().reset_index()
     return votes.assign(top_1=votes.hit / votes.tied)
 
 
-def spearman(rows, draws=200):
-    """With a 95% interval, from resampling whole deals or videos."""
-
-    def rho(pairs):
-        return np.corrcoef(rankdata(pairs[:, 0]), pairs[:, 1])[0, 1] if np.ptp(pairs[:, 0]) else 0.0
-
-    return bootstrap_interval(rho, rows[["p", "voted"]], rows.group, draws=draws, seed=seed)
-
-
 def scorecard(rows, by="method"):
-    votes = by_vote(rows).groupby(by, sort=False)
     return pd.DataFrame(
-        {
-            by: name,
-            "log loss": interval(each.log_loss, each.group),
-            "Brier": interval(each.brier, each.group),
-            "top-1 %": percent_interval(each.top_1, each.group).text(0),
-            "Spearman": spearman(rows[rows[by] == name]).text(),
-        }
-        for name, each in votes
+        {by: name, "log loss": interval(each.log_loss, each.group)}
+        | {"top-1 %": percent_interval(each.top_1, each.group).text(0)}
+        for name, each in by_vote(rows).groupby(by, sort=False)
     )
 
 
@@ -340,8 +145,6 @@ model = {"yours": partial(transformer_forecast, belief_model(yours))}
 tables = {kind: Table([kind] * 5, seed + 600) for kind in ("bayes", "cloned")}
 sources = {kind: play_games(table, n_games, progress=False) for kind, table in tables.items()}
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Forecast their votes, and show the scores
 if games_file:
     sources["from your file"] = map(perceive, read_games(games_file))
 live = pd.DataFrame(
@@ -378,7 +181,57 @@ show(
 # fixed before anything was fitted, and keep the games of a deal or a video together. All that is
 # learned, from the perceiver's classifier to the epoch at which to stop, is learned within the
 # training folds.
-#
+
+
+# %%
+def keywords_for(games, share):
+    """The baseline is fitted anew for each share of the talk."""
+    return fit_keywords(
+        (first_part(game, share), game.players, game.cast_votes()) for game in games
+    )
+
+
+def fit_all(games, stop_on, epochs, seed, quick=False):
+    """The forecasters that are fitted once. `quick` keeps to the one that needs no training."""
+    models = {"self-play only": load_model("tables")}
+    if not quick:
+        starts = {"votes only": Reasoner(preset("small", seats=10), seed=seed)}
+        starts |= {"fine-tuned": load_model("tables"), "+ extended": load_model("tables-extended")}
+        models |= {name: fine_tune(m, games, stop_on, epochs, seed) for name, m in starts.items()}
+    fitted = {name: partial(transformer_forecast, model) for name, model in models.items()}
+    if not quick:
+        fitted["+ tally"] = Forecaster(models["+ extended"], fit_tally(games))
+    return fitted, models
+
+
+# %%
+SHARES = [0.2, 0.4, 0.6, 0.8, 1.0]  # of the talk
+
+
+def chance(talk, players):
+    return (1 - np.eye(len(players))) / (len(players) - 1)
+
+
+def cross_validate(games_for, folds, epochs, seed, quick):
+    """`games_for(fold)` gives (fold, part, game) for all games, perceived without that fold."""
+    rows = []
+    for fold in folds:
+        games = [each for each in games_for(fold) if each[2].cast_votes() and each[2].statements]
+        training = [(f, game) for f, _, game in games if f != fold]
+        with one_thread():
+            fitted, _ = fit_all(training, (fold + 1) % FOLDS, epochs, seed, quick)
+            for share in SHARES:
+                simple = {
+                    "chance": chance,
+                    "keywords": keywords_for([g for _, g in training], share),
+                }
+                for _, part, game in (each for each in games if each[0] == fold):
+                    found = forecast_rows(game, share, simple | fitted)
+                    rows += [{"part": part, "fold": fold} | row for row in found]
+    return pd.DataFrame(rows)
+
+
+# %% [markdown]
 # ## GPT-4 and people
 #
 # The people are those of [Lai et al. (2023)](./references.md#lai-et-al-2023), filmed for YouTube
@@ -387,64 +240,77 @@ show(
 # People's talk often runs on into the vote itself, so the fair forecast is from the **first 80%**
 # of it.
 
+
+# %%
+def corpus_games(source, everything):
+    """The perceiver's classifier learns from people's talk, so for them it is refitted by fold."""
+    if source == "llm":
+        games = [(f, "GPT-4", perceive(g)) for f, g in study_games("gpt4", everything=everything)]
+        return lambda fold: games
+    parts = {"YouTube": "youtube", "Ego4D": "ego4d"}
+    found = {name: study_games(part, everything=everything) for name, part in parts.items()}
+    readings = [(f, name, Reading(game)) for name in parts for f, game in found[name]]
+    meanings = read_meanings([reading.record for _, _, reading in readings])
+
+    def games_for(fold):
+        classifier = fit_classifier([reading for f, _, reading in readings if f != fold], meanings)
+        return [(f, part, reading.perceived(classifier)) for f, part, reading in readings]
+
+    return games_for
+
+
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Load or run the experiments
-settings = {"games": simulated_games, "folds": simulated_folds, "epochs": simulated_epochs}
-settings |= {"seed": seed, "quick": False}
-few = {"folds": simulated_folds[:1], "quick": True}
-simulated = [
-    results(f"votes-{kind}", simulated_votes, {"kind": kind} | settings, models=used, sample=few)
-    for kind, used in {"bayes": STARTS, "cloned": [*STARTS, "cloned"]}.items()
-]
+# Run the experiment, and fit the models that we ship
+def real_votes(source, folds, epochs, seed, everything, quick):
+    """The out-of-fold rows. The shipped models are then fitted in the same way to all the folds."""
+    games_for = corpus_games(source, everything)
+    if not quick:
+        games = [(f, game) for f, _, game in games_for(None) if game.cast_votes()]
+        with one_thread():
+            fitted, models = fit_all(games, DEVELOPMENT_FOLD, epochs, seed)
+        fitted["+ tally"].save(product(f"data/models/votes-{source}.safetensors"))
+        if source == "people":
+            save_model(models["fine-tuned"], product("data/models/people.safetensors"))
+    return cross_validate(games_for, folds, epochs, seed, quick)
+
+
 settings = {"folds": corpus_folds, "epochs": corpus_epochs, "seed": corpus_seed}
 settings |= {"everything": all_corpus_games, "quick": False}
-corpora = {"llm": GPT4, "people": [part_folder("youtube"), part_folder("ego4d")]}
-SHIPS = {"llm": ["votes-llm"], "people": ["votes-people", "people"]}
-real = [
+corpora = {"llm": [part_folder("gpt4")], "people": [part_folder("youtube"), part_folder("ego4d")]}
+options = {
+    "models": ["tables", "tables-extended", "perceiver"],
+    "sample": {"folds": corpus_folds[:1], "quick": True},
+}
+SHIPS = {
+    "llm": ["votes-llm.safetensors"],
+    "people": ["votes-people.safetensors", "people.safetensors"],
+}
+rows = pd.concat(
     results(
         f"votes-{source}",
         real_votes,
         {"source": source} | settings,
-        models=[*STARTS, "perceiver"],
-        makes=[f"{name}.safetensors" for name in SHIPS[source]],
+        makes=SHIPS[source],
         corpora=folders,
-        sample={"folds": corpus_folds[:1], "quick": True},
+        **options,
     )
     for source, folders in corpora.items()
-]
-rows = pd.concat([*simulated, *real], ignore_index=True)
+).reset_index(drop=True)
+
+# %%
+CASES = {"GPT-4": ("GPT-4", 100), "YouTube, whole talk": ("YouTube", 100)}
+CASES |= {"YouTube, first 80%": ("YouTube", 80), "Ego4D, first 80%": ("Ego4D", 80)}
 votes = by_vote(rows)
-CASES = {
-    "GPT-4": ("GPT-4", 100),
-    "YouTube, whole talk": ("YouTube", 100),
-    "YouTube, first 80%": ("YouTube", 80),
-    "Ego4D, first 80%": ("Ego4D", 80),
-}
 
 
 def case(table, name):
-    part, percent = CASES.get(name, (name, 100))
+    part, percent = CASES[name]
     return table[(table.part == part) & (table.percent == percent)]
 
 
-counted = votes.query("method == 'chance' and percent == 100").part.value_counts()
-
-
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Show the tables
-def show_scores(name, about, folded=True):
-    found = scorecard(case(rows, name))
-    best = {"log loss": min, "Brier": min, "top-1 %": max, "Spearman": max}
-    count = (case(votes, name).method == "chance").sum()
-    show(found, best=best, caption=f"{about}: {count} votes.", folded=folded)
-
-
-show_scores("GPT-4", "GPT-4", folded=False)
-show_scores("YouTube, first 80%", "People on YouTube, from the first 80% of the talk", folded=False)
-show_scores("YouTube, whole talk", "People on YouTube, from the whole talk")
-show_scores("Ego4D, first 80%", "People in Ego4D, from the first 80% of the talk")
-show_scores("bayes", "Simulated bayes players, who accuse last whom they mean to vote for")
-show_scores("cloned", "Simulated cloned players")
+for name in CASES:
+    folded = name not in ("GPT-4", "YouTube, first 80%")
+    show(scorecard(case(rows, name)), best={"log loss": min}, caption=f"{name}.", folded=folded)
 
 # %% [markdown]
 # On GPT-4, every forecaster is well below chance's loss. On people, none is far below it. And
@@ -467,29 +333,18 @@ def difference(votes, method, baseline="keywords"):
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Draw the figure
 for ax, name in zip(panels(4, 2.2, "x"), CASES, strict=True):
-    gaps = {method: difference(case(votes, name), method) for method in METHODS[2:]}
+    gaps = {method: difference(case(votes, name), method) for method in votes.method.unique()[2:]}
     plot_intervals(gaps, ax, "loss over keywords (nats)")
     ax.set(title=name)
 figure(
     "votes",
     "Log loss less that of the keywords on the same votes, with 95% intervals. Left of the line is better than counting words, and only our extensions clearly get there.",
 )
-later = votes[votes.fold > 1] if (votes.fold > 1).any() else votes
-extensions = pd.DataFrame(
-    {
-        "games": name,
-        "extended less fine-tuned": difference(case(votes, name), "+ extended", "fine-tuned"),
-    }
-    | {"+ tally less keywords": difference(case(votes, name), "+ tally")}
-    | {"the same, folds 2 to 4": difference(case(later, name), "+ tally")}
-    for name in CASES
-)
-show(extensions, caption="What our extensions add, in numbers.", folded=True)
 
 # %% [markdown]
 # One caution about those extensions. We wrote the perceiver's rules from fold 0, set the
-# fine-tuning and the 30% on folds 0 and 1, and tried the tally's features on all five. The folded
-# table also leaves out the first two folds, but only new games can clear the last doubt.
+# fine-tuning and the 30% on folds 0 and 1, and tried the tally's features on all five. Only new
+# games can clear that doubt.
 #
 # ## Does 60% mean 60%?
 #
@@ -499,8 +354,7 @@ show(extensions, caption="What our extensions add, in numbers.", folded=True)
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Draw the figure
-shown = ["bayes", "cloned", "GPT-4", "YouTube, first 80%"]
-for ax, name in zip(panels(4, 2.6), shown, strict=True):
+for ax, name in zip(panels(2, 2.6), ["GPT-4", "YouTube, first 80%"], strict=True):
     for method, marker in [("self-play only", "s--"), ("+ tally", "o-")]:
         each = case(rows, name).query("method == @method")
         bins = [b for _, b in each.groupby(np.digitize(each.p, [0.1, 0.2, 0.3, 0.45, 0.6, 0.8]))]
@@ -539,22 +393,6 @@ figure(
     "time",
     "How often the favourite gets the vote, with 95% bands. People are hard to forecast until the talk is nearly over.",
 )
-by_team = pd.DataFrame(
-    {"games": name, "voters": team, "votes": (each.method == "chance").sum()}
-    | {
-        method: interval(own.log_loss, own.group)
-        for method, own in each.groupby("method")
-        if method in ("keywords", "self-play only", "+ tally")
-    }
-    for name in shown
-    for team, each in case(votes, name).groupby("team")
-    if team in ("village", "werewolf")
-)
-show(
-    by_team,
-    caption="Log losses by the voter's team. Werewolves are harder to forecast, since they need not vote for whom they suspect.",
-    folded=True,
-)
 
 # %% [markdown]
 # ## The paper's second stage
@@ -566,135 +404,44 @@ show(
 # everyone alike until then.
 
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# The experiment: fine-tune on annotations, and on votes
+# %%
 def second_stage(folds, epochs, seed, quick):
     games_for, rows = corpus_games("people", everything=False), []
     meanings = read_meanings([game for _, _, game in games_for(folds[0])])
     for fold in folds:
         games = [
-            (f, part, annotated(g, meanings[g.id]))
+            (f, part, g)
             for f, part, g in games_for(fold)
-            if g.id in meanings
+            if g.id in meanings and g.cast_votes() and g.statements
         ]
-        games = [
-            (f, part, game) for f, part, game in games if game.cast_votes() and game.statements
-        ]
-        training = [(f, game) for f, _, game in games if f != fold]
+        training = [(f, annotated(game, meanings[game.id])) for f, _, game in games if f != fold]
         models = {"self-play only": load_model("tables")}
         with one_thread():
-            for name, labels in () if quick else STAGES.items():
+            for name, labels in (
+                {} if quick else {"on annotations": "private", "on votes": "vote"}.items()
+            ):
                 start = load_model("tables")
                 models[name] = fine_tune(start, training, (fold + 1) % FOLDS, epochs, seed, labels)
             fitted = {name: partial(transformer_forecast, model) for name, model in models.items()}
             for _, part, game in (each for each in games if each[0] == fold):
-                gaps = {name: divergence(model, game) for name, model in models.items()}
-                for row in forecast_rows(game, 0.8, fitted):
-                    rows.append(row | {"part": part, "fold": fold, "gap": gaps[row["method"]]})
+                rows += [
+                    row | {"part": part, "fold": fold} for row in forecast_rows(game, 0.8, fitted)
+                ]
     return pd.DataFrame(rows)
 
 
-def divergence(model, game):
-    """The mean KL divergence from a game's suspicions, with the diagonal dropped from both."""
-    said = vote_forecast(model.beliefs(game.statements, len(game.players))[1:])
-    true = vote_forecast(np.array(game.suspicion))
-    return (xlogy(true, true) - xlogy(true, said)).sum(-1).mean()
-
-
-STAGES = {"on annotations": "private", "on votes": "vote"}
-stage = results(
-    "votes-second-stage",
-    second_stage,
-    {"folds": stage_folds, "epochs": stage_epochs, "seed": 0, "quick": False},
-    models=["tables", "perceiver"],
-    corpora=[*corpora["people"], corpus_folder("among-us-targets")],
-    sample={"folds": stage_folds[:1], "quick": True},
-)
-
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Show the table
-stage_votes, stage_games = by_vote(stage), stage.drop_duplicates(["game", "method"])
-stages = pd.DataFrame(
-    {"games": part, "model": method, "log loss on votes": interval(each.log_loss, each.group)}
-    | {"divergence from the suspicions": interval(games.gap, games.group)}
-    for (part, method), each in stage_votes.groupby(["part", "method"], sort=False)
-    for games in [stage_games[(stage_games.part == part) & (stage_games.method == method)]]
-)
-show(
-    stages,
-    caption="The self-play model, and the same after fine-tuning on each kind of label, with the same games and steps.",
-)
+# %%
+settings = {"folds": stage_folds, "epochs": stage_epochs, "seed": 0, "quick": False}
+options = {"models": ["tables", "perceiver"], "sample": {"folds": stage_folds[:1], "quick": True}}
+options["corpora"] = [*corpora["people"], corpus_folder("among-us-targets")]
+stage = results("votes-second-stage", second_stage, settings, **options)
+show(scorecard(stage), caption="People's votes, from the first 80% of the talk.")
 
 # %% [markdown]
 # The two kinds of label come to the same, and neither forecasts people clearly better than the
 # model that they start from. That may be our perceiver's fault. It finds only a third of those
 # accusations, and the model cannot learn from what it does not hear. The paper's perceiver is an
 # LLM.
-#
-# ## Is a vote a belief?
-#
-# Votes are only a stand-in for beliefs. The **GPT-4** logs let us check how good a one, because
-# before each move a player writes down in private what it believes. We read whom that note names
-# as a possible Werewolf, by simple rules. Then we set it beside whom the player last accused, and
-# whom it voted for.
-
-
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# The experiment: compare thoughts, words and votes
-def minds(everything):
-    rows = []
-    for _, _, game in corpus_games("llm", everything)(None):
-        for voter, target in game.cast_votes():
-            said = [
-                (heard, {t for action, t in s.acts if action in ACCUSATIONS} - {voter})
-                for heard, s in enumerate(game.statements)
-                if s.speaker == voter
-            ]
-            when, accused = next((each for each in reversed(said) if each[1]), (None, set()))
-            thought = {t.heard: t for t in game.thoughts if t.seat == voter}
-            then, last = (
-                (named_werewolves(thought[k], game.players) or set()) - {voter}
-                if k in thought
-                else set()
-                for k in (when, len(game.statements))
-            )
-            pairs = {
-                "votes for one it suspects in private": ({target}, last),
-                "votes for one it last accused": ({target}, accused),
-                "accuses one it suspects in private": (accused, then),
-            }
-            about = {"game": game.id, "group": game.group, "voter": voter}
-            about["dealt"] = "Werewolf" if game.dealt[voter] is Role.WEREWOLF else "other"
-            for name, (acted, pool) in pairs.items():
-                if acted and pool:
-                    agrees = len(acted & pool) / len(acted)
-                    rows.append(about | {"player": name, "agrees": agrees, "chance": len(pool) / 4})
-    return pd.DataFrame(rows)
-
-
-settings = {"everything": all_corpus_games}
-agreement = results("votes-minds", minds, settings, models=["perceiver"], corpora=GPT4, sample={})
-
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Show the table
-agreements = pd.DataFrame(
-    {"a player": name, "dealt": dealt, "cases": len(each)}
-    | {
-        "% of cases": percent_interval(each.agrees, each.group),
-        "% by chance": 100 * each.chance.mean(),
-    }
-    for (name, dealt), each in agreement.groupby(["player", "dealt"])
-)
-show(
-    agreements,
-    digits=0,
-    caption="What GPT-4 thinks, says and does. A case counts only where the player named or accused someone.",
-)
-
-# %% [markdown]
-# An innocent player nearly always votes for someone whom it privately suspects, so a vote is a
-# fair stand-in. A Werewolf's accusations are a poor guide to its vote, as you would hope of a
-# liar.
 #
 # ## Your own model on these votes
 #
@@ -735,26 +482,23 @@ for source, share in [("llm", 1), ("people", 0.8)] if yours != "selfplay" else [
 # %% jupyter={"source_hidden": true} tags=["remove-input"]
 # What that shows, with the numbers of this run
 PEOPLE, STRANGERS = "YouTube, first 80%", "Ego4D, first 80%"
-rho = {
-    name: spearman(case(rows, name).query("method == 'self-play only'"))
-    for name in ("GPT-4", PEOPLE)
-}
 
 
 def saves(name, method, baseline="keywords"):
     return -difference(case(votes, name), method, baseline)
 
 
+unaided = {name: saves(name, "self-play only", "chance") for name in ("GPT-4", PEOPLE)}
 overturned(
     {
-        "it reads GPT-4 better than people": rho["GPT-4"].low > rho[PEOPLE].high,
-        "it is no better than the keywords": all(saves(n, "fine-tuned").low < 0 for n in rho),
+        "it reads GPT-4 better than people": unaided["GPT-4"].low > unaided[PEOPLE].high,
+        "it is no better than the keywords": all(saves(n, "fine-tuned").low < 0 for n in unaided),
         "it does not beat chance on strangers": saves(STRANGERS, "fine-tuned", "chance").low < 0,
     }
 )
 prose(f"""
-For GPT-4, yes. A model that has met only our simulated players forecasts its votes with a
-correlation of {rho["GPT-4"]:.2f}. For people the link is weak, at {rho[PEOPLE]:.2f}, and on the
+For GPT-4, yes. A model that has met only our simulated players saves {unaided["GPT-4"]:.2f} nats a
+vote on chance. For people it saves only {unaided[PEOPLE]:.2f}, and on the
 strangers of Ego4D even the fine-tuned model does no better than chance.
 
 But the fair rival is not chance. It is counting keywords, and the Transformer does not beat

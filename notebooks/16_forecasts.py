@@ -15,8 +15,7 @@
 # it better at home? And what is left of it on a corpus that it has never seen? Every game that we
 # score is **real**: played by people, or by LLMs.
 
-# %% jupyter={"source_hidden": true} tags=["parameters", "hide-input"]
-# Parameters
+# %% tags=["parameters"]
 seed = 0  # for the last exercise's intervals
 players = ["Ann", "Bo", "Cy", "Dee"]
 talk = [
@@ -31,6 +30,7 @@ left_out = ["gpt4", "youtube", "ego4d", "mafiascope", "llmafia"]
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Imports
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -52,13 +52,15 @@ from multimind.display import (
 )
 from multimind.exercises import check
 from multimind.fitting import fit_pooled
-from multimind.forecast import FEATURE_SETS, Pooled, Talk, fit_keywords, scored_votes, top_suspects
-from multimind.game import GameRecord, Source, Statement
+from multimind.forecast import Pooled, Talk, fit_keywords, scored_votes, top_suspects
+from multimind.forecast.counts import pair_features
+from multimind.forecast.logit import fit_logit, logit_forecast
+from multimind.game import Act, Action, GameRecord, Report, Role, Source, Statement
 from multimind.paths import product
 from multimind.perceiver import Reading, fit_classifier
 from multimind.players.planning import one_thread
 from multimind.predict import predict
-from multimind.results import recorded, results
+from multimind.results import results
 
 use_style()
 
@@ -120,18 +122,6 @@ figure(
 # by [cross-validation](./glossary.md#cross-validation) *within* the training folds, so the choice
 # cannot flatter the score.
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Show the lists
-ADDS = {
-    "stances": "Who named, opposed, supported or urged a vote on whom, and how hostile the words were",
-    "and details": "Each player's last turns, its claims, night reports, and who was named first",
-    "and the table": "The share of the table that is against each player, and the earlier days",
-}
-lists = pd.DataFrame(
-    {"list": k, "adds": v, "features": len(FEATURE_SETS[k])} for k, v in ADDS.items()
-)
-show(lists, caption="The three lists of features.", folded=True)
-
 # %% [markdown]
 # ## New games of a known corpus
 #
@@ -140,8 +130,7 @@ show(lists, caption="The three lists of features.", folded=True)
 # keywords, with "mafia" added, fitted to the same folds of the corpus at hand. For YouTube and
 # Ego4D we again use the first 80% of the talk.
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# The experiment: fit and score each fold
+# %%
 PARTS = {"gpt4": "GPT-4", "youtube": "YouTube", "ego4d": "Ego4D"}
 PARTS |= {"mafiascope": "MafiaScope", "llmafia": "LLMafia"}
 FILMED = ["youtube", "ego4d"]
@@ -169,6 +158,8 @@ def fit_to(parts, folds):
         return fit_pooled(games, classifier)
 
 
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# What is asked in each game, and the rows of its answers
 def questions(part, game):
     """What is forecast in a game, as (task, statements heard, each player's choice)."""
     share = 0.8 if part in FILMED else 1
@@ -211,6 +202,7 @@ def scored(part, games, pooled, keywords=None):
                 }
 
 
+# %%
 def cross_validate(folds):
     """The rows marked `shipped` are no test. A later build replays them, as a check on the rest."""
     rows, file = [], "pooled"
@@ -232,6 +224,7 @@ def cross_validate(folds):
     return pd.DataFrame(rows)
 
 
+# %%
 CORPORA = [*map(part_folder, PARTS), corpus_folder("among-us-targets")]
 rows = results(
     "forecasts-folds",
@@ -250,8 +243,7 @@ def lead(case, over="keywords"):
     return mean_interval(case[over] - case.pooled, case.group)
 
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Show the tables
+# %%
 def by_case(rows):
     """Each corpus's votes, and MafiaScope's top suspects, as log losses."""
     losses = rows.assign(**{m: -np.log(rows[m]) for m in ("chance", "keywords", "pooled")})
@@ -276,36 +268,94 @@ show(
 )
 
 
-def lead_over_tally(name):
-    source, percent = ("llm", 100) if name == "GPT-4" else ("people", 80)
-    old = recorded(f"votes-{source}").query(
-        "voted == 1 and method == '+ tally' and percent == @percent"
-    )
-    both = home[name].merge(
-        old[["game", "voter", "p"]], left_on=["game", "player"], right_on=["game", "voter"]
-    )
-    return lead(both.assign(tally=-np.log(both.p)), "tally")
+# %% [markdown]
+# The *top suspects* are what MafiaScope's players said in private, and
+# [the next chapter](./17_minds.ipynb) is about those. We designed the events, the lists and the
+# penalties while looking at folds 0 and 1.
+#
+# ## What limits the forecast of people?
+#
+# Is it our hearing, or is the vote not in the talk? As in [the ceiling](./10_ceiling.ipynb), we hand
+# a forecaster better and better inputs. This one is a plain conditional logit on counts, so that its
+# inputs can be swapped. First the annotators' accusations and claims, with their model-labelled
+# targets, take the place of the perceiver's. Then it gets what no listener could know.
 
 
-over_tally = {name: lead_over_tally(name) for name in ("GPT-4", "YouTube", "Ego4D")}
-checks = pd.DataFrame(
-    {"games": name, "saves on keywords, folds 2 to 4": lead(case[case.fold > 1])}
-    | {"saves on + tally": over_tally.get(name), "features": case.features.mode()[0]}
-    for name, case in home.items()
+# %%
+def as_labelled(said, meant):
+    acts = [Act(Action.POINT_AS_WEREWOLF, seat) for seat in meant.werewolves]
+    acts += [Act(Action.OPPOSE, seat) for seat in meant.liars]
+    claims = [Report(Role(card)) for card in meant.claims if card in list(Role)]
+    return replace(said, acts=tuple(acts), report=claims[0] if claims else None, urges=())
+
+
+def secrets(game):
+    """[voter, target, feature]: who held which Werewolf cards, and how the *others* voted."""
+    n, cast = len(game.players), np.zeros((len(game.players),) * 2)
+    cast[tuple(zip(*scored_votes(game), strict=True))] = 1
+    wolves = [
+        np.array([c is Role.WEREWOLF for c in cards or [None] * n])
+        for cards in (game.dealt, game.final)
+    ]
+    cards = [np.outer(voter, wolf) for wolf in wolves for voter in (np.ones(n), wolves[0])]
+    return np.dstack(cards), (cast.sum(0) - cast)[..., None]
+
+
+# %%
+def inputs(reading, classifier, meanings):
+    game, n = reading.record, len(reading.record.players)
+    heard = reading.perceived(classifier).statements
+    labelled, cut = list(map(as_labelled, heard, meanings[game.id])), round(0.8 * len(heard))
+    ours, theirs = pair_features(heard[:cut], n), pair_features(labelled[:cut], n)
+    whole, (cards, votes) = pair_features(heard, n), secrets(game)
+    return {
+        "our perceiver": ours,
+        "the labels instead": theirs,
+        "both": np.dstack([ours, theirs]),
+        "ours, and the cards": np.dstack([ours, cards]),
+        "ours, to the end of the talk": whole,
+        "ours, and the others' votes": np.dstack([ours, 3 * votes]),
+    }
+
+
+# %%
+def ceilings(folds):
+    readings, meanings = labelled_talk()
+    usable = [(f, r) for _, f, r in readings if r.record.id in meanings and scored_votes(r.record)]
+    for fold in folds:
+        classifier = fit_classifier([r for _, f, r in readings if f != fold], meanings)
+        games = [(f, r.record, inputs(r, classifier, meanings)) for f, r in usable]
+        for name in games[0][2]:
+            weights = fit_logit([(x[name], scored_votes(g)) for f, g, x in games if f != fold], 0.1)
+            for _, game, x in (each for each in games if each[0] == fold):
+                chances, guess = logit_forecast(x[name], weights), 1 / (len(game.players) - 1)
+                for vote in scored_votes(game):
+                    yield name, game.group, game.id, vote[0], np.log(chances[vote] / guess)
+
+
+# %%
+def ceiling_rows(folds):
+    return pd.DataFrame(ceilings(folds), columns=["hears", "group", "game", "voter", "saved"])
+
+
+options = {"corpora": [*CORPORA[1:3], CORPORA[-1]], "sample": {"folds": corpus_folds[:1]}}
+limits = results(
+    "forecasts-ceilings", ceiling_rows, {"folds": corpus_folds}, models=["perceiver"], **options
 )
+saves = limits.pivot(index=["group", "game", "voter"], columns="hears", values="saved")
+videos = saves.index.get_level_values("group")
+adds = {
+    name: mean_interval(saves[name] - saves["our perceiver"], videos)
+    for name in limits.hears.unique()
+}
+table = [(name, mean_interval(saves[name], videos), gain) for name, gain in adds.items()]
+columns = ["it hears", "saves on chance", "beyond our perceiver"]
 show(
-    checks,
-    digits=2,
-    caption="Without the two folds that we designed it on, and beside the last chapter's best.",
-    folded=True,
+    pd.DataFrame(table, columns=columns),
+    caption=f"Nats a vote, over {len(saves)} votes by people on film.",
 )
 
 # %% [markdown]
-# It is ahead of the keywords in every row: clearly for LLMs, and barely for people. The *top
-# suspects* are what MafiaScope's players said in private, and [the next chapter](./17_minds.ipynb)
-# is about those. We designed the events, the lists and the penalties while looking at folds 0 and
-# 1, so the folded table leaves those out.
-#
 # ## A corpus that it has never seen
 #
 # Folds of one corpus share their players and their habits. So now we leave out a whole corpus, fit
@@ -351,12 +401,16 @@ show(summary(away), digits=2, caption="The corpora left out, in numbers.", folde
 overturned(
     {
         "it beats the keywords on every corpus": all(lead(c).mean > 0 for c in home.values()),
-        "it is level with + tally": all(gain.low < 0 < gain.high for gain in over_tally.values()),
+        "the labels add less than the end of the talk": adds["both"].mean
+        < adds["ours, to the end of the talk"].mean,
         "it beats chance on corpora left out": all(
             lead(c, "chance").mean > 0 for c in away.values()
         ),
     }
 )
+
+
+together = adds["ours, and the others' votes"]
 
 
 def saved(cases, name, over="keywords"):
@@ -369,11 +423,12 @@ At home it is better than the keywords, and clearly so for LLMs. It saves {saved
 people the gain is small, and could be nothing: {saved(home, "YouTube")} on YouTube and
 {saved(home, "LLMafia")} in LLMafia. Ego4D has too few votes to show that it beats even chance.
 
-Pooling gave us one model for every game, but no better one for One Night: there it is level with
-the last chapter's best. On folds 0 and 1 we also tried boosted trees, a small neural network,
-following claimed cards through the night's swaps, and features of who is allied with whom. None
-gained more than about 0.01. People's votes seem to be settled late, and by things that a
-transcript leaves out.
+For people, the limit is not mainly our hearing. The labels, added to our perceiver, change the saving by
+{adds["both"]:.3f}, and knowing the cards by {adds["ours, and the cards"]:.3f}. The last fifth of the
+talk is worth {adds["ours, to the end of the talk"]:.3f}, and the others' votes
+{together:.3f}. People's votes are settled late, and together. On folds 0 and
+1 we also tried boosted trees, a small neural network, following claimed cards through the swaps, and
+features of who is allied with whom. None gained more than about 0.01.
 
 Away from home it still beats chance, by {saved(away, "LLMafia", "chance")} in LLMafia. On GPT-4
 its favourite is right about as often as before, but it no longer knows how *sure* it may be, and

@@ -18,8 +18,7 @@
 # copies of gpt-4o-mini, every player was asked in private after every statement how much it
 # suspected each of the others. That is the paper's label, from **real LLM players**.
 
-# %% jupyter={"source_hidden": true} tags=["parameters", "hide-input"]
-# Parameters
+# %% tags=["parameters"]
 seed = 0  # for the intervals
 draws = 100
 # The recorded experiments. They need the corpus.
@@ -76,8 +75,7 @@ MAFIASCOPE = [part_folder("mafiascope")]
 # [clustered](./glossary.md#clustered-interval) by game.
 
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# The experiment: compare answers, accusations and votes
+# %%
 @cache
 def days():
     return study_games("mafiascope")
@@ -103,6 +101,7 @@ def agreements(game):
                 yield about | {"test": test, "agrees": float(seat in among), "chance": by_chance}
 
 
+# %%
 def all_agreements(step):
     asked = [game for _, game in days() if game.suspicion]
     return pd.DataFrame(row for game in asked[::step] for row in agreements(game))
@@ -117,8 +116,7 @@ agreed = results(
     sample={"step": 10},
 )
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Show the table
+# %%
 tests = dict(list(agreed.groupby(["test", "team"])))
 agrees = {name: percent_interval(each.agrees, each.group) for name, each in tests.items()}
 table = pd.DataFrame(
@@ -155,8 +153,7 @@ show(table, digits=0, caption="How often a private answer agrees with what a pla
 # as many games. It hears the earlier days too.
 
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# The experiment: fit each forecaster, fold by fold
+# %%
 def as_label(row):
     return row and tuple(np.equal(row, max(row)) / row.count(max(row)))
 
@@ -176,6 +173,11 @@ def talk_of(number):
     return Talk(days()[number][1])
 
 
+# %% [markdown]
+# Each Transformer is trained within four folds. For a learning curve, some get only a few games.
+
+
+# %%
 def transformers(fold, epochs, seed, sizes):
     """Each trained model, by name. After @ comes how many games it had, if not all."""
     stop_on = (fold + 1) % FOLDS
@@ -192,6 +194,8 @@ def transformers(fold, epochs, seed, sizes):
             yield (f"{name} @{size}" if size else name), model
 
 
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Give all the forecasters one form, and score them on the fifth fold
 def forecasters(fold, epochs, seed, sizes, quick):
     """For each name, a function from a day's number to B [statement, observer, target]."""
 
@@ -264,6 +268,12 @@ rows = results(
     corpora=MAFIASCOPE,
     sample={"folds": corpus_folds[:1], "quick": True},
 )
+
+# %% [markdown]
+# A row is now one observer and one target, after one statement, with each method's chance that this is the
+# top suspect.
+
+# %%
 KEYS = ["group", "game", "heard", "speaker", "observer", "target"]
 METHODS = ["keywords", "self-play alone", "vote labels", "paper's recipe"]
 METHODS += ["self-play, then answers", "pooled"]
@@ -335,35 +345,25 @@ def changes(column):
     return moved.groupby(["group", "game", "heard", "speaker", "target"]).change.mean()
 
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Correlate them, and draw the figure
-def correlation(method, truth="top", of_speaker=True):
-    both = pd.concat([changes(method), changes(truth)], axis=1, keys=["said", "true"]).reset_index()
-    both = both[(both.target == both.speaker) == of_speaker]
-
-    def pearson(pairs):
-        return np.corrcoef(pairs.T)[0, 1]
-
-    return bootstrap_interval(pearson, both[["said", "true"]], both.group, draws=draws, seed=seed)
+# %%
+def correlation(method):
+    both = pd.concat([changes(method), changes("top")], axis=1, keys=["said", "true"])
+    own = both.reset_index().query("target == speaker")
+    pairs = own[["said", "true"]]
+    return bootstrap_interval(
+        lambda p: np.corrcoef(p.T)[0, 1], pairs, own.group, draws=draws, seed=seed
+    )
 
 
 of_speaker = {method: correlation(method) for method in METHODS}
-of_others = {method: correlation(method, of_speaker=False) for method in METHODS}
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Draw the figure
 plot_intervals(of_speaker, panel(2.5), "correlation with the truth")
 figure(
     "changes",
     "How well each model predicts what a statement does to suspicion of its speaker, with 95% intervals. The model from our simulator has next to no idea.",
 )
-correlations = pd.DataFrame(
-    {"forecaster": method, "suspicion of the speaker": of_speaker[method]}
-    | {
-        "the same, by scores": correlation(method, "share"),
-        "suspicion of the others": of_others[method],
-    }
-    for method in METHODS
-)
-caption = "The same in numbers. The middle column uses a finer truth: the speaker's share of all the scores that a listener gave."
-show(correlations, digits=2, caption=caption, folded=True)
 
 # %% [markdown]
 # Mind what this test cannot show. A planner compares many statements from *one* position, and here
@@ -381,8 +381,7 @@ show(correlations, digits=2, caption=caption, folded=True)
 # not: the AUC is the chance that the first gets the higher guess. A coin gets 0.5. The LLM was
 # asked who *suspects* it, which is milder than being the top suspect, so we try both meanings.
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Work out the AUCs, and show the table
+# %%
 guessed = cells.dropna(subset="own guess")
 MEANINGS = {
     "is the top suspect": guessed.top >= 0.5,
@@ -403,6 +402,7 @@ def auc(method, meaning, less=None):
     return bootstrap_interval(score, values, guessed.group, draws=draws, seed=seed)
 
 
+# %%
 RIVALS = ["own guess", "self-play alone", "self-play, then answers", "pooled"]
 aucs = {(method, meaning): auc(method, meaning) for method in RIVALS for meaning in MEANINGS}
 ahead = {meaning: auc("self-play, then answers", meaning, "own guess") for meaning in MEANINGS}

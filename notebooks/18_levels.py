@@ -129,8 +129,7 @@ def fit_levels(levels, games, seed):
     return pd.DataFrame(rows, columns=["level", "lie", "share"])
 
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Fit the listeners, and show the table
+# %%
 names = [f"level-{level}" for level in range(1, levels + 1)]
 settings = {"levels": levels, "games": fitting_games, "seed": seed + 8800}
 lies = results("levels-lies", fit_levels, settings, makes=[f"{name}.json" for name in names])
@@ -221,8 +220,7 @@ def log_loss(sharpness, chances):
     return -np.log(softmax(sharpness * chances, axis=1)[:, 0])
 
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Score each level, and show the table
+# %%
 SEATS = ["voted for", "second", "third", "fourth"]
 
 

@@ -305,8 +305,7 @@ def lying(tree, strategy):
     return (totals.lies / totals.chance).rename({True: "the guilty lie", False: "the innocent lie"})
 
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Solve it, and score each agent
+# %%
 def solve(decks, lie_cost, iterations, agents, samples, seed):
     rows = []
     for cards in decks:
@@ -328,6 +327,7 @@ def solve(decks, lie_cost, iterations, agents, samples, seed):
     return pd.DataFrame(rows).round(4)
 
 
+# %%
 TINY = ["werewolf", "werewolf", "villager", "villager", "villager", "villager"]  # quick to check
 settings = {"decks": [TINY, deck], "iterations": deck_iterations, "agents": agents}
 settings |= {"lie_cost": lie_cost, "samples": samples, "seed": seed}

@@ -103,8 +103,7 @@ for said in game.statements[::5]:
 # from an `Explorer` who says anything at all, and then from a planner's own games.
 
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Train the insider
+# %%
 def lessons(kind, games, seed, out):
     table = Table([kind] + ["bayes"] * 4, seed)
     return insider_lessons(play_games(table, games, workers=workers, out=out))
@@ -127,6 +126,7 @@ def retrain(games, epochs, seed, work):
     return history
 
 
+# %%
 win = partial(player, "multimind-win")
 settings = {"games": explored_games, "epochs": explored_epochs, "seed": seed + 8000}
 explored = results("beyond-explored", explore, settings, makes=["insider-explored.safetensors"])

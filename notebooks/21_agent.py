@@ -13,8 +13,7 @@
 # here, and it gets the same deals, opponents and statistics as everything else in the book. The
 # games are **simulated**.
 
-# %% jupyter={"source_hidden": true} tags=["parameters", "hide-input"]
-# Parameters
+# %% tags=["parameters"]
 seed = 0
 n_games = 100
 opponents = "bayes"

@@ -16,8 +16,7 @@
 # This page calls no server: its games were [recorded](./glossary.md#recorded), with a **small open
 # LLM** that runs on a laptop.
 
-# %% jupyter={"source_hidden": true} tags=["parameters", "hide-input"]
-# Parameters
+# %% tags=["parameters"]
 seed = 0
 game_number = 0  # the recorded game that is replayed
 price_in = 0.10  # for a million tokens, in your currency. These two are only examples
@@ -57,9 +56,7 @@ from multimind.corpora import DEVELOPMENT_FOLD, part_folder, study_games
 from multimind.display import (
     Replay,
     bootstrap_interval,
-    figure,
     overturned,
-    panels,
     percent_interval,
     prose,
     show,
@@ -145,8 +142,7 @@ show(
 # $$ \ln \sum_{a'} e^{Q(s, a')} - Q(s, a) $$
 
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# The experiment: learn the policy on four folds, and try it on the fifth
+# %%
 def learn_tactics(updates, alpha, seed, quick):
     """Train on four folds of deals, and give the policy's choices in the fifth."""
     found = [(f, g, step) for f, g in study_games("gpt4") for step in tactics.steps(g)]
@@ -167,6 +163,7 @@ def learn_tactics(updates, alpha, seed, quick):
     )
 
 
+# %%
 settings = {"updates": policy_updates, "alpha": policy_alpha, "seed": policy_seed, "quick": False}
 choices = results(
     "llm-tactics",
@@ -206,8 +203,7 @@ mostly imitates. We have no evidence that it plays better.
 # These few games seat all five kinds on the small model that the parameters name. In them
 # `multimind-llm` has the [literal actor](./09_actor.ipynb), which is told to say its whole plan.
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# The experiment: play on a server
+# %%
 PLAYED = [*KINDS[:4], player("multimind-llm", actor="literal", consistent=False)]
 
 
@@ -266,8 +262,7 @@ def read_back(game):
             yield {"game": game.id, "the LLM": act in said.acts, "the rules": act in offline.acts}
 
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Show the table
+# %%
 acts = pd.DataFrame([row for game in games for row in read_back(game)])
 carried = {reader: percent_interval(acts[reader], acts.game) for reader in ("the LLM", "the rules")}
 found = pd.DataFrame({"read by": list(carried), "% found": list(carried.values())})
@@ -290,8 +285,7 @@ show(
 # Cohen's *kappa* is 0 for agreement by chance, and 1 for full agreement.
 
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# The experiment: have the model label the lines
+# %%
 def label_lines(model, lines, seed):
     found = [(g, i) for _, g in study_games("youtube") for i in range(len(g.annotations or ()))]
     chosen = sorted(np.random.default_rng(seed).choice(len(found), lines, replace=False))
@@ -312,13 +306,13 @@ def label_lines(model, lines, seed):
     return pd.DataFrame(rows)
 
 
+# %%
 settings = {"model": small_model, "lines": llm_lines, "seed": llm_seed}
 people = [part_folder("youtube")]
 labelled = results("llm-labels", label_lines, settings, corpora=people, keep=True, redo=redo_llm)
 
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Show the table
+# %%
 def agreement(rows):
     """Cohen's kappa is 0 for chance and 1 for full agreement. Its interval resamples videos."""
     read = rows.dropna()
@@ -359,38 +353,12 @@ runs = {
 }
 costs = pd.DataFrame([estimate(*run) for run in runs.values()], list(runs))
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Put a price on them, and draw the figure
+# %%
 costs["price"] = (costs.prompt_tokens * price_in + costs.completion_tokens * price_out) / 1e6
 show(
     costs.astype(float).rename_axis("run").reset_index(),
     digits=0,
     caption="The bill. Its price is in your currency, at the example prices in the parameters.",
-)
-with Rehearsal() as rehearsal:
-    trial = [
-        Table(PLAYED, llm_seed).play(number, rehearsal) for number in range(min(llm_games, 10))
-    ]
-guessed = pd.DataFrame(usage for game in trial for usage in game.usage)
-both = {
-    "rehearsed": guessed.assign(kind=seat_rows(trial).player),
-    "used": used.assign(kind=seats.player),
-}
-means = pd.concat(
-    {
-        k: v.groupby(v.kind.str.split(":").str[0]).mean(numeric_only=True).loc[KINDS]
-        for k, v in both.items()
-    },
-    axis=1,
-)
-for ax, column in zip(panels(2), ["calls", "prompt_tokens"], strict=True):
-    means.xs(column, axis=1, level=1).iloc[::-1].plot.barh(
-        ax=ax, legend=column == "calls", ylabel=""
-    )
-    ax.set(xlabel=column.replace("_", " "))
-figure(
-    "cost",
-    "One seat's calls and tokens in one game, as rehearsed and as really used. A rehearsal counts no second tries, and guesses at the length of replies.",
 )
 
 # %% [markdown]

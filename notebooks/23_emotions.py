@@ -17,8 +17,7 @@
 # > act. They tell you which act a voice or face resembles. They do not tell you what someone
 # > feels, and still less whether they are lying.
 
-# %% jupyter={"source_hidden": true} tags=["parameters", "hide-input"]
-# Parameters
+# %% tags=["parameters"]
 seed = 0
 recording = ""  # a file of your own. It needs the senses extra
 players = ["Ann", "Robert", "Clara", "Dee", "Eli"]  # the first one speaks
@@ -50,7 +49,6 @@ from multimind.display import (
     belief_map,
     change,
     describe,
-    effects_table,
     figure,
     overturned,
     panel,
@@ -66,7 +64,6 @@ from multimind.game import Emotion
 from multimind.paths import HOME, MODELS, digest, product
 from multimind.perceiver import perceive_lines
 from multimind.players import make_player, player
-from multimind.players.planning import model_file
 from multimind.reasoner import load_model
 from multimind.senses import Head, Senses, load_pictures, load_sound, map_labels
 from multimind.senses.face import ENCODER, face_features, find_faces
@@ -124,7 +121,7 @@ sound.fill_between(np.linspace(0, 100, len(loudness)), -np.array(loudness), loud
 sound.set(title="Sound", xlabel="% of the clip", ylabel="amplitude")
 tone.barh(list(chances.get("tone", {})), list(chances.get("tone", {}).values()))
 tone.set(title="Tone", xlabel="probability", xlim=(0, 1))
-model = load_model(model_file("auto", len(players)))
+model = load_model("selfplay" if len(players) == 5 else "tables")
 belief_map(model.beliefs([said], len(players))[-1], players, beliefs, "Beliefs")
 figure(
     "clip",
@@ -150,11 +147,11 @@ figure(
 # head that never met them. Then comes the harder test. The tone head meets RAVDESS
 # ([Livingstone and Russo, 2018](./references.md#livingstone-and-russo-2018)): other actors,
 # another language and another studio.
+#
+# To rerun this, put the files in the folder `emotion` under `MULTIMIND_DATA`, with a `labels.csv` of
+# path, person and label. The paths begin with `emodb/`, `ravdess/` or `london-faces/`.
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# The experiments: fit the heads, and score them on new people
-# To rerun them, put the files in the folder `emotion` under MULTIMIND_DATA, with a labels.csv of
-# path, person and label. The paths begin with emodb/, ravdess/ or london-faces/.
+# %%
 CORPUS = data_folder() / "emotion"
 
 
@@ -176,6 +173,7 @@ def sounds(rows):
     return voice_features([load_sound(CORPUS / path) for path in rows.path])
 
 
+# %%
 def tones(penalty, other, quick):
     """`quick` only checks the shipped head, on a few clips."""
     english, scored = clips("ravdess")[: 6 if quick else None], []
@@ -191,6 +189,7 @@ def tones(penalty, other, quick):
     )
 
 
+# %%
 def faces(penalty):
     rows = clips("london-faces")
     found = [find_faces(load_pictures(CORPUS / path)[0]) for path in rows.path]
@@ -210,8 +209,7 @@ voices = results(
 )
 photos = results("emotions-face", faces, {"penalty": penalty}, makes=["face.safetensors"], **needs)
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Show the table
+# %%
 scored = dict(list(pd.concat([voices, photos]).groupby("corpus", sort=False)))
 TITLES = {
     "emodb": "Tone, unseen EmoDB speakers",
@@ -249,14 +247,7 @@ show(
 # Draw the figure
 for ax, name in zip(panels(2, 3.4), ["emodb", "ravdess"], strict=True):
     sns.heatmap(
-        100 * confusions[name],
-        vmin=0,
-        vmax=100,
-        cmap="Blues",
-        annot=True,
-        fmt=".0f",
-        cbar=False,
-        ax=ax,
+        100 * confusions[name], vmax=100, cmap="Blues", annot=True, fmt=".0f", cbar=False, ax=ax
     )
     ax.set(title=TITLES[name], xlabel="label given", ylabel="acted")
 figure(
@@ -286,8 +277,7 @@ on the first six. On the other six, the head is right {accuracy(later):.0f} per 
 # some of the tell at second hand.
 
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# The experiment: an agent that mishears
+# %%
 class Mishearing:
     """The agent, with every tone that it hears redrawn from a row of `confusion`."""
 
@@ -297,14 +287,8 @@ class Mishearing:
 
     def garbled(self, view):
         for said in view.statements[len(self.heard) :]:
-            row = self.confusion.get(said.tone)
-            tone = (
-                Emotion(
-                    self.dice.choice(list(row), p=np.divide([*row.values()], sum(row.values())))
-                )
-                if row
-                else None
-            )
+            row = pd.Series(self.confusion.get(said.tone, {}), dtype=float)
+            tone = Emotion(self.dice.choice(row.index, p=row / row.sum())) if len(row) else None
             self.heard.append(replace(said, face=None, tone=tone))
         return replace(view, statements=tuple(self.heard))
 
@@ -315,18 +299,16 @@ class Mishearing:
         return self.player.vote(self.garbled(view))
 
 
+# %%
 def play_ears(ears, agent, tell, games, seed):
-    kinds = {
-        name: partial(Mishearing, kind=player(agent, tell=tell), confusion=c)
+    play = partial(
+        play_arm, opponents=player("bayes", tell=tell), games=games, seed=seed, workers=workers
+    )
+    ours = player(agent, tell=tell)
+    return pd.concat(
+        play(partial(Mishearing, kind=ours, confusion=c)).assign(arm=name)
         for name, c in ears.items()
-    }
-    table = {
-        "opponents": player("bayes", tell=tell),
-        "games": games,
-        "seed": seed,
-        "workers": workers,
-    }
-    return pd.concat(play_arm(kind, **table).assign(arm=name) for name, kind in kinds.items())
+    )
 
 
 # An emotion that a corpus lacks gets that corpus's average row.
@@ -349,11 +331,6 @@ plot_intervals(worth, panel(1.9), "wins gained over a deaf agent (points)")
 figure(
     "ears",
     "What hearing a built-in tell is worth, with 95% intervals. A poor ear gets most of what a perfect one does.",
-)
-show(
-    effects_table(effects, "deaf to tone"),
-    caption="The same in numbers, with the votes and the suspicion.",
-    folded=True,
 )
 
 # %% [markdown]

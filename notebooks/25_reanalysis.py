@@ -14,8 +14,7 @@
 # of its claims do its own data support? Every number that goes into this page is **the paper's**.
 # Only the statistics are ours.
 
-# %% jupyter={"source_hidden": true} tags=["parameters", "hide-input"]
-# Parameters
+# %% tags=["parameters"]
 seed = 0  # for the last exercise
 alpha = 0.05
 
@@ -109,8 +108,7 @@ def report(table, comparisons, caption):
 # In 400 games, each seat's kind was drawn at random. The paper gives each kind's seats and win
 # rate, on each side.
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# The paper's numbers
+# %%
 BASELINES = ["ReAct", "Belief", "LLM-instructed", "RL-instructed"]
 AGENTS = [*BASELINES, "MultiMind"]
 as_wolf = dict(
@@ -150,8 +148,7 @@ also gives mean votes received, but not their spread, so those cannot be tested.
 # each kind's five cells on each side. We follow the figure's axis labels, in which a row is the
 # Werewolf's kind. The paper's text has them the other way round.
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# The paper's numbers, and our tests
+# %%
 FIGURE_4 = pd.DataFrame(
     [
         [0.23, 0.27, 0.37, 0.40, 0.47],
@@ -187,8 +184,7 @@ def variants(*pairs):
     return {f"{a} less {b}": ((WINS[a], 100), (WINS[b], 100)) for a, b in pairs}
 
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Test both tables
+# %%
 pairs = [("MCTS, 1,000", "MCTS, 500"), ("MCTS, 500", "MCTS, 200")]
 pairs += [("MCTS, 200", "Gemini as the reasoner, 200")]
 report("Table 2", variants(*pairs), "More iterations, and an LLM in place of the Transformer.")
@@ -222,8 +218,7 @@ report("Figure 5", {"both less neither": (both, neither)}, "What faces and tones
 # kind's seats, so we take an even share, 64. We also ignore that ten games come from each person,
 # which would only widen the intervals.
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# The paper's numbers, and our tests
+# %%
 FROM_THE_PERSON = dict(zip(AGENTS, [0.32, 0.28, 0.24, 0.22, 0.19], strict=True))
 WON = dict(zip(AGENTS, [0.262, 0.348, 0.338, 0.406, 0.422], strict=True))
 leads = {

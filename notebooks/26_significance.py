@@ -16,8 +16,7 @@
 # count how many things we tried, and do our own intervals hold? The first section uses **the
 # paper's** numbers, and the rest use ours.
 
-# %% jupyter={"source_hidden": true} tags=["parameters", "hide-input"]
-# Parameters
+# %% tags=["parameters"]
 seed = 0
 alpha = 0.05  # for the power curves and the corrections
 power = 0.8
@@ -43,16 +42,15 @@ from statsmodels.stats.proportion import (
     proportion_effectsize,
     proportions_ztest,
 )
+from statsmodels.stats.weightstats import DescrStatsW
 
 from multimind.arena import Table, compare, play_games, rate_interval, recorded, results
 from multimind.arena.seeds import seeded_difference
 from multimind.display import (
     Interval,
     PowerCalculator,
-    change,
     figure,
     knobs,
-    mean_interval,
     overturned,
     panel,
     percent_interval,
@@ -93,8 +91,7 @@ def achieved(rate, other_rate, seats):
     return NormalIndPower().power(proportion_effectsize(rate, other_rate), seats, alpha)
 
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Show the table, and draw the figure
+# %%
 claims = [
     ("Table 1: against the best baseline", 0.498, 424, 0.423),
     ("Table 3: MCTS against breadth-first search", 0.66, 100, 0.61),
@@ -110,6 +107,9 @@ powers = pd.DataFrame(
     for name, a, n, b in claims
 )
 show(powers, digits=2, caption="Three of the paper's experiments, if their differences are real.")
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Draw the figure
 ax, sizes = panel(), np.geomspace(20, 10000, 60)
 for _, a, n, b in claims[:2]:
     (line,) = ax.plot(sizes, achieved(a, b, sizes), label=f"{a:.1%} and {b:.1%}")
@@ -147,20 +147,13 @@ knobs(calculate, one=RATE, other=RATE, games=(10, 5000, 10), correlation=(0, 0.9
 # %% [markdown]
 # ## Four tests of one difference
 #
-# Take two arms of [the tournament](./12_tournament.ipynb): `insider` and `bayes`, both among
-# `cloned`. Each pair of their games shares a deal, a seat and a night.
+# Take two arms of [the tournament](./12_tournament.ipynb): `multimind` and `bayes`, both among
+# `bayes`. Each pair of their games shares a deal, a seat and a night.
 
 # %%
-KINDS = ["bayes", "silent", "random-plan", "untrained", "paper-recipe", "multimind", "literal"]
-KINDS += ["insider", "multimind-win"]
-arms = {(k, table): recorded(f"arm-{k}-{table}") for table in ("bayes", "cloned") for k in KINDS}
-ours, script = arms["insider", "cloned"], arms["bayes", "cloned"]
-agreement = pd.crosstab(ours.won, script.won)
-
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Show the table
-counts = pd.DataFrame(agreement.to_numpy(), ["lost", "won"], ["bayes lost", "bayes won"])
-show(counts.rename_axis("insider").reset_index(), caption="The paired games, by who won.")
+ours, script = recorded("arm-multimind-bayes"), recorded("arm-bayes-bayes")
+agreement = pd.crosstab(ours.won.rename("multimind won"), script.won.rename("bayes won"))
+print(agreement)
 
 # %% [markdown]
 # Only the games in which the two differ carry any evidence. McNemar's test
@@ -178,28 +171,13 @@ tests = {
     "paired t": compare(ours, script).p["won"],
     "logistic, clustered": fit.pvalues["planned"],
 }
-
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Show the tables
-show(
-    pd.DataFrame({"test": list(tests), "p": [f"{p:.2g}" for p in tests.values()]}),
-    caption="Four p-values for the same games.",
-)
-odds = np.exp(pd.concat([fit.params, fit.conf_int()], axis=1)).drop("Intercept")
-terms = odds.index.str.replace(r"C\((\w+).*\[T\.(\w+)\]", r"\1 \2", regex=True)
-ratios = pd.DataFrame({"term": terms, "odds ratio": [Interval(*row) for row in odds.to_numpy()]})
-show(
-    ratios,
-    digits=2,
-    caption="The logistic model's odds of winning, beside those of a Villager in seat 0.",
-    folded=True,
-)
+print(*(f"{name}: p = {p:.2g}" for name, p in tests.items()), sep="\n")
 
 # %% jupyter={"source_hidden": true} tags=["remove-input"]
 # What that shows, with the numbers of this run
 likeness = ours.won.corr(script.won)
 prose(f"""
-The three paired tests agree, and the unpaired one is far less sure. The two arms' results have a
+The unpaired test is the least sure. The two arms' results have a
 correlation of {likeness:.2f}, so pairing saves {likeness:.0%} of the games.
 """)
 
@@ -215,247 +193,188 @@ correlation of {likeness:.2f}, so pairing saves {likeness:.0%} of the games.
 print(multipletests([0.001, 0.02, 0.04, 0.3], method="holm")[1])
 
 # %% [markdown]
-# Three of those four looked clear alone, and one survives. We now do that to this book. Four of
-# its families of tests were [planned in advance](./plan.md), and the other four were not.
-# [The scorecard](./00_scorecard.ipynb) takes its verdicts from here.
-
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Gather every test in the book, and correct each family
-BOTH, TABLES = ["won", "votes_received"], ["bayes", "cloned"]
-VARIANTS = ["MCTS, 200", "MCTS, 1000", "random, 500", "depth-first, 500", "breadth-first, 500"]
+# Three of those four looked clear alone, and one survives. We now do that to this book, and
+# [the scorecard](./00_scorecard.ipynb) takes its verdicts from here. Every test comes down to a list
+# of differences, some of which may belong together.
 
 
-def paired(family, name, first, second, measures=BOTH):
-    effect = compare(first, second)
-    for measure in measures:
-        about = {"family": family, "comparison": name, "measure": measure}
-        yield about | change(effect, measure)._asdict() | {"p": effect.p[measure]}
+# %%
+def tested(family, name, gaps, measure="won", clusters=None):
+    groups = pd.factorize(gaps.index if clusters is None else clusters)[0]
+    fit = smf.ols("gap ~ 1", {"gap": gaps.to_numpy()}).fit(
+        cov_type="cluster", cov_kwds={"groups": groups}, use_t=True
+    )
+    found = Interval(gaps.mean(), *fit.conf_int().iloc[0])._asdict() | {"p": fit.pvalues.iloc[0]}
+    return {"family": family, "comparison": name, "measure": measure} | found
+
+
+def paired(family, arms, pairs, where="", measures=("won",)):
+    for (one, other), measure in product(pairs, measures):
+        first, second = (arms[name].groupby("game")[measure].mean() for name in (one, other))
+        gaps = (first - second).dropna() * (100 if measure == "won" else 1)
+        yield tested(family, f"{one} less {other}{where}", gaps, measure)
+
+
+def each_less(control, arms):
+    return [(name, control) for name in arms if name != control]
+
+
+# %% [markdown]
+# These families were [planned in advance](./plan.md).
+
+# %%
+BOTH = ("won", "votes_received")
 
 
 def single_seats():
-    pairs = [("multimind", other) for other in ("bayes", "random-plan", "untrained", "silent")]
-    ours = [("insider", "bayes"), ("insider", "literal"), ("literal", "bayes")]
-    families = {
-        "single seats": ([*pairs, ("paper-recipe", "bayes")], BOTH),
-        "the insider": (ours, ["won"]),
-        "our agent": ([("multimind-win", "bayes")], ["won"]),
-    }
-    for family, (chosen, measures) in families.items():
-        for table, (kind, other) in product(TABLES, chosen):
-            name = f"{kind} less {other}, among {table}"
-            yield from paired(family, name, arms[kind, table], arms[other, table], measures)
+    for table in ("bayes", "cloned"):
+        controls = ["bayes", "random-plan", "silent"]
+        arms = {k: recorded(f"arm-{k}-{table}") for k in ["multimind", "paper-recipe", *controls]}
+        pairs = [*product(["multimind"], controls), ("paper-recipe", "bayes")]
+        yield from paired("the tournament", arms, pairs, f", among {table}", BOTH)
+    names = "bayes,no plan,ours,perfect search,onlooker,oracle,oracle for the win".split(",")
+    arms = {name: recorded(f"ceiling-{number}") for number, name in enumerate(names)}
+    pairs = [*each_less("no plan", names[2:]), ("no plan", "bayes"), *each_less("ours", names[3:6])]
+    yield from paired("the ceiling", arms, [*pairs, (names[6], "oracle")])
+    parts = [f"{search} search" for search in ("random", "depth-first", "breadth-first", "greedy")]
+    parts = ["the agent", *parts, "budget 50", "budget 5", "depth 1", "for the win"]
+    senses = ["reads and chooses", "only reads", "only chooses", "neither"]
+    for family, names in {"ablations": parts, "faces and tones": senses}.items():
+        arms = {name: recorded(f"ablation-{name.replace(' ', '-')}") for name in names}
+        yield from paired(family, arms, product(names[:1], names[1:]))
 
 
+# %%
 def whole_teams():
-    files = ["no", "random", "untrained", "mcts", *(v.lower().replace(", ", "-") for v in VARIANTS)]
-    cells = pd.concat(recorded(f"teams-{name}") for name in files)
-    sides = {"village": "werewolf", "werewolf": "village"}
+    speakers = ["no plan", "random plan", "untrained plan", "MCTS plan"]
+    variants = ["MCTS, 200", "MCTS, 1000", "random, 500", "depth-first, 500", "breadth-first, 500"]
+    files = [name.split()[0] for name in speakers] + [name.replace(", ", "-") for name in variants]
+    cells = pd.concat(recorded(f"teams-{name.lower()}") for name in files)
+    sides = {}
+    for team, other in {"village": "werewolf", "werewolf": "village"}.items():
+        sides[team] = dict(
+            list(cells[(cells.team == team) & (cells[other] == "no plan")].groupby(team))
+        )
+        pairs = product(speakers[-1:], speakers[:-1])
+        yield from paired("whole teams", sides[team], pairs, f", as the {team}", BOTH)
+    both = {
+        name: pd.concat(side[name] for side in sides.values()) for name in [speakers[-1], *variants]
+    }
+    yield from paired("whole teams", both, product(speakers[-1:], variants), measures=BOTH)
 
-    def side(name, team):
-        return cells[
-            (cells[team] == name) & (cells[sides[team]] == "no plan") & (cells.team == team)
-        ]
-
-    for team, other in product(sides, ["no plan", "random plan", "untrained plan"]):
-        name = f"MCTS plan less {other}, as the {team}"
-        yield from paired("whole teams", name, side("MCTS plan", team), side(other, team))
-
-    def both_sides(name):
-        rows = pd.concat(side(name, team) for team in sides)
-        return rows.groupby("game", as_index=False)[BOTH].mean()
-
-    for other in VARIANTS:
-        name = f"MCTS, 500 less {other}"
-        yield from paired("whole teams", name, both_sides("MCTS plan"), both_sides(other))
-
-
-def fixed_deals():
-    """A village's wins in the paper's deal, and its mean wins in each of 100 others."""
     files = {"no plan": "no", "a random plan": "random", "MCTS plan": "mcts"}
     files |= {"the script": "script", "Foresight": "foresight"}
-    others, hard = {}, {}
-    for name, file in files.items():
-        others[name] = recorded(f"teams-deals-{file}").groupby("deal").won.mean()
-        others[name] = others[name].rename_axis("game").reset_index()
-        hard[name] = recorded(f"teams-{file}").query("team == 'village'")
-        if "werewolf" in hard[name]:
-            hard[name] = hard[name].query("werewolf == 'no plan'")
-    pairs = [(name, "no plan") for name in list(files)[1:]] + [("MCTS plan", "the script")]
-    for where, rows, chosen in [("100 deals", others, pairs), ("the hard deal", hard, pairs[2:])]:
-        for one, other in chosen:
-            name = f"{one} less {other}, in {where}"
-            yield from paired("fixed deals", name, rows[one], rows[other], ["won"])
+    deals = {
+        k: recorded(f"teams-deals-{v}").assign(game=lambda rows: rows.deal)
+        for k, v in files.items()
+    }
+    hard = sides["village"] | {
+        k: recorded(f"teams-{files[k]}") for k in ("the script", "Foresight")
+    }
+    pairs = [*each_less("no plan", files), ("MCTS plan", "the script")]
+    yield from paired("fixed deals", deals, pairs, ", in 100 deals")
+    yield from paired("fixed deals", hard, pairs[2:], ", in the hard deal")
 
 
-def ceiling():
-    names = [
-        "bayes",
-        "no plan",
-        "ours",
-        "perfect search",
-        "onlooker",
-        "oracle",
-        "oracle for the win",
-    ]
-    for pair in [(2, 1), (3, 1), (4, 1), (5, 1), (6, 1), (1, 0), (3, 2), (4, 2), (5, 2), (6, 5)]:
-        name = " less ".join(names[number] for number in pair)
-        yield from paired("the ceiling", name, *(recorded(f"ceiling-{n}") for n in pair), ["won"])
-
-
-def foresight():
-    """The intervals of the three seeds' mean cover the training too."""
-    controls = {"cloned": "foresight-cloned-4", "population": "foresight-population-4"}
-    against = [
-        ("no plan", table, file) for table, file in ({"bayes": "ceiling-1"} | controls).items()
-    ]
-    against += [("our first model", "bayes", "ceiling-2"), ("the onlooker", "bayes", "ceiling-4")]
-    for other, table, file in against:
+# %%
+def trained_agents():
+    """These intervals also cover the luck of training."""
+    against = [("no plan", "bayes", "ceiling-1"), ("our first model", "bayes", "ceiling-2")]
+    against += [("no plan", table, f"foresight-{table}-4") for table in ("cloned", "population")]
+    for other, table, file in [*against, ("the onlooker", "bayes", "ceiling-4")]:
         seeds = np.array([100 * recorded(f"foresight-{table}-{k}").won for k in range(3)])
         found = seeded_difference(seeds, np.array([100 * recorded(file).won]))
-        about = {"family": "foresight", "comparison": f"Foresight less {other}, among {table}"}
+        about = {"family": "Foresight", "comparison": f"Foresight less {other}, among {table}"}
         yield about | {"measure": "won", "mean": found.pop("difference")} | found
-    for number, name in enumerate(["budget 50", "budget 5", "greedy", "one act", "for the win"], 7):
-        arms = recorded("foresight-bayes-0"), recorded(f"foresight-bayes-{number}")
-        yield from paired("foresight", f"Foresight less itself with {name}", *arms, ["won"])
+    rows = pd.concat(recorded(f"beyond-among-{family}") for family in FAMILIES)
+    wins = 100 * rows.pivot(index=["seats", "family", "game"], columns="arm", values="won")
+    for seats, control in product((5, 7), ("bayes", "script")):
+        by_family = (wins.ours - wins[control])[seats].groupby("family")
+        name = f"ours less {control}, {seats} seats"
+        yield tested("the league", name, by_family.mean())
+        for family, gaps in by_family if control == "bayes" else ():
+            yield tested("each family", f"{name}, among {family}", gaps)
+    watched = recorded("beyond-watched").rename(columns={"number": "game"})
+    for listeners, controls in {"naive": ["bayes"], "fitted": ["bayes", "script"]}.items():
+        arms = dict(list(watched[watched.listeners == listeners].groupby("player")))
+        yield from paired(
+            "seen through", arms, product(["ours"], controls), f", among {listeners} listeners"
+        )
 
 
-def ablations():
-    references = dict.fromkeys(
-        ["ablation-search", "ablation-budget"], ("ablation-search", "mcts, 500")
-    )
-    for name in ("depth", "actor", "controls"):
-        references[f"ablation-{name}"] = ("ablation-depth", "depth 3")
-    for file, (home, reference) in references.items():
-        base = recorded(home).query("arm == @reference")
-        for arm, rows in recorded(file).query("arm != @reference").groupby("arm", sort=False):
-            yield from paired(
-                "ablations", f"{file.split('-', 1)[1]}: {reference} less {arm}", base, rows, ["won"]
-            )
+# %% [markdown]
+# These were not planned, so they count for less.
 
 
-def retraining():
-    """Votes are what these agents plan for, so both measures are tested."""
-    usual = recorded("retrained-labels").query("arm == 'private, after'")
-    references = {"labels": "private, after", "amount": None, "people": "self-play"}
-    references |= {f"tell-{strength}": "both" for strength in (0, 5, 20)}
-    for name, reference in references.items():
-        arms = dict(list(recorded(f"retrained-{name}").query("arm != 'check'").groupby("arm")))
-        base = arms.pop(reference) if reference else usual
-        for arm, rows in arms.items():
-            yield from paired(
-                "retraining", f"{name}: {reference or 'the usual'} less {arm}", base, rows
-            )
-    small = recorded("size-small").query("run == 'full'")
-    for size in ("tiny", "medium", "paper"):
-        rows = recorded(f"size-{size}").query("run == 'full'")
-        yield from paired("retraining", f"size: {size} less small", rows, small)
-
-
-def clustered(family, name, measure, values, clusters):
-    groups = {"groups": pd.factorize(clusters)[0]}
-    fit = smf.ols("y ~ 1", {"y": np.asarray(values)}).fit(
-        cov_type="cluster", cov_kwds=groups, use_t=True
-    )
-    about = {"family": family, "comparison": name, "measure": measure}
-    return about | mean_interval(values, clusters)._asdict() | {"p": fit.pvalues.iloc[0]}
-
-
-def strangers():
-    """The agent with a family left out, less `bayes`: in each family, and over all four."""
-    rows = pd.concat(recorded(f"beyond-without-{family}") for family in FAMILIES)
-    for seats, at_size in rows.groupby("seats"):
-        for name, part in [*at_size.groupby("family"), ("strangers", at_size)]:
-            ours, script = (
-                part[part.arm == arm].groupby("game", as_index=False).won.mean()
-                for arm in ("ours", "bayes")
-            )
-            yield from paired("our agent", f"among {name}, {seats} seats", ours, script, ["won"])
+# %%
+def saves(name, chances, rivals, groups):
+    return tested("forecasts", name, np.log(chances.clip(1e-6) / rivals.clip(1e-6)), "nats", groups)
 
 
 def forecasts():
-    """The nats a vote that the fine-tuned model saves, on each corpus."""
-    for source, part, percent in [
-        ("llm", "GPT-4", 100),
-        ("people", "YouTube", 80),
-        ("people", "Ego4D", 80),
-    ]:
-        rows = recorded(f"votes-{source}")
-        rows = rows[(rows.voted == 1) & (rows.part == part) & (rows.percent == percent)]
-        logs = np.log(rows.pivot(index=["group", "game", "voter"], columns="method", values="p"))
+    votes = pd.concat([recorded("votes-llm"), recorded("votes-people")]).query("voted == 1")
+    for part, percent in {"GPT-4": 100, "YouTube": 80, "Ego4D": 80}.items():
+        rows = votes[(votes.part == part) & (votes.percent == percent)]
+        p = rows.pivot(index=["group", "game", "voter"], columns="method", values="p").reset_index()
         for rival in ("chance", "keywords"):
-            saved, groups = logs["fine-tuned"] - logs[rival], logs.index.get_level_values("group")
-            yield clustered("forecasts", f"over {rival}, on {part}", "nats", saved, groups)
-    rows = recorded("forecasts-folds").query("model == 'fold'")
-    for (part, task), each in rows.groupby(["part", "task"]):
-        saved = np.log(each.pooled / each.keywords)
-        yield clustered(
-            "forecasts", f"pooled over keywords, on {part}'s {task}", "nats", saved, each.group
-        )
-    rows = recorded("minds-suspects").query("top == 1")
-    logs = np.log(
-        rows.pivot(index=["group", "game", "heard", "observer"], columns="method", values="p").clip(
-            1e-6
-        )
+            yield saves(f"over {rival}, on {part}", p["fine-tuned"], p[rival], p.group)
+    for (part, task), p in (
+        recorded("forecasts-folds").query("model == 'fold'").groupby(["part", "task"])
+    ):
+        yield saves(f"pooled over keywords, on {part}'s {task}", p.pooled, p.keywords, p.group)
+    rows, keys = (
+        recorded("minds-suspects").query("top == 1"),
+        ["group", "game", "heard", "observer", "chance"],
     )
+    p = rows.pivot(index=keys, columns="method", values="p").reset_index()
     for method, rival in product(
         ["paper's recipe", "self-play, then answers"], ["chance", "keywords"]
     ):
-        floor = np.log(rows.groupby(logs.index.names).chance.first())
-        saved = logs[method] - (floor if rival == "chance" else logs[rival])
-        groups = saved.index.get_level_values("group")
-        yield clustered(
-            "forecasts", f"{method} over {rival}, on top suspects", "nats", saved, groups
-        )
+        yield saves(f"{method} over {rival}, on top suspects", p[method], p[rival], p.group)
 
 
-def statements():
-    """What a plan truly does to the listeners' suspicion, beside a random plan."""
+# %%
+def first_models():
+    rows = pd.concat([recorded("retrained-labels"), recorded("retrained-amount")]).query(
+        "arm != 'check'"
+    )
+    arms = dict(list(rows.groupby("arm")))
+    pairs = [pair[::-1] for pair in each_less("private, after", arms)]
+    yield from paired("retraining", arms, pairs, measures=BOTH)
+    sizes = {
+        size: recorded(f"size-{size}").query("run == 'full'")
+        for size in ("tiny", "small", "medium", "paper")
+    }
+    yield from paired("retraining", sizes, each_less("small", sizes), measures=BOTH)
     true = 100 * recorded("actor-promises").pivot(
         index="position", columns="agent", values="plan_true"
     )
     for agent in ("the paper's recipe", "counterfactual", "and its own games"):
-        gap = true[agent] - true["a random plan"]
-        yield clustered("statements", f"{agent} less a random plan", "suspicion", gap, true.index)
+        gaps = true[agent] - true["a random plan"]
+        yield tested("statements", f"{agent} less a random plan", gaps, "suspicion")
 
 
-families = [single_seats(), strangers(), whole_teams(), fixed_deals(), ceiling(), foresight()]
-families += [ablations(), retraining(), forecasts(), statements()]
-everything = pd.DataFrame(row for family in families for row in family)
+# %%
+planned = [*single_seats(), *whole_teams(), *trained_agents()]
+everything = pd.DataFrame([*planned, *forecasts(), *first_models()])
+everything["planned"] = everything.index < len(planned)
 everything["Holm"] = everything.groupby("family").p.transform(
     lambda p: multipletests(p, method="holm")[1]
 )
-contents = hashlib.sha256(everything.round(2).to_csv().encode()).hexdigest()[:16]
-_ = results("tests", lambda contents: everything, {"contents": contents}, sample={})
-
+tally = everything.assign(
+    tests=1, clear_alone=everything.p < alpha, survive=everything.Holm < alpha
+)
+tally = tally.groupby(["family", "planned"], sort=False)[["tests", "clear_alone", "survive"]].sum()
+show(tally.reset_index(), caption="Every test behind the book's claims, by family.")
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Show the tables
-def show_tests(rows, caption):
-    def words(row):
-        digits = 2 if row.measure in ("votes_received", "nats") else 1
-        return Interval(row["mean"], row.low, row.high).text(digits)
-
-    measure = rows.measure.str.replace("_", " ").replace("won", "points of wins")
-    table = {
-        "comparison": rows.comparison,
-        "measure": measure,
-        "difference": [words(row) for _, row in rows.iterrows()],
-    }
-    p_values = {name: rows[name].map("{:.2g}".format) for name in ("p", "Holm")}
-    show(pd.DataFrame(table | p_values), caption=caption, folded=True)
-
-
-is_planned = ~everything.family.isin(["ablations", "retraining", "forecasts", "statements"])
-planned, explored = everything[is_planned], everything[~is_planned]
-tally = everything.assign(alone=everything.p < alpha, survive=everything.Holm < alpha)
-tally = tally.assign(planned=np.where(is_planned, "yes", "no")).groupby(
-    ["family", "planned"], sort=False
-)
-tally = tally.agg(tests=("p", "size"), clear_alone=("alone", "sum"), survive=("survive", "sum"))
-show(tally.reset_index(), caption="Every test behind the book's claims, by family.")
-for family, rows in planned.groupby("family", sort=False):
-    show_tests(rows, f"The planned tests: {family}.")
-show_tests(explored[explored.p < alpha], "The unplanned tests that looked clear when taken alone.")
+# Keep the tests for the scorecard, and show them
+contents = hashlib.sha256(everything.round(2).to_csv().encode()).hexdigest()[:16]
+_ = results("tests", lambda contents: everything, {"contents": contents}, sample={})
+shown = everything[["family", "comparison", "measure"]].replace("_", " ", regex=True)
+shown["difference"] = [Interval(*row) for row in everything[["mean", "low", "high"]].to_numpy()]
+shown[["p", "Holm"]] = everything[["p", "Holm"]].map("{:.2g}".format)
+show(shown, 2, caption="All of them. Wins are in points.", folded=True)
 
 # %% [markdown]
 # ## Do our intervals cover?
@@ -472,8 +391,7 @@ class Twin(BayesPlayer):
         return super().speak(view)
 
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# The experiment: play both
+# %%
 def play_twins(games, seed):
     tables = (Table([kind] + ["bayes"] * 4, seed) for kind in ("bayes", Twin))
     first, twin = ([g.replay() for g in play_games(t, games, workers=workers)] for t in tables)
@@ -496,8 +414,7 @@ twins = results(
 # the paired interval.
 
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Run the small experiments, and show the table
+# %%
 def one_experiment(games, truth):
     seats = pd.Series((np.arange(5) < games.winners.to_numpy()[:, None]).ravel())
     clustered = rate_interval(seats, seats.index // 5)
@@ -516,26 +433,21 @@ outcomes = pd.DataFrame(
 )
 
 
-def wilson(wins, trials):
-    return percent_interval(np.arange(trials) < wins)
-
-
+# %%
 def covers(rng, truth):
-    rows = rng.integers(len(ours), size=4 * block)
-    found = compare(
-        *(
-            pd.DataFrame({"game": range(len(rows)), "won": arm.won.to_numpy()[rows]})
-            for arm in (ours, script)
-        )
-    )
-    return found.low["won"] <= truth <= found.high["won"]
+    gaps = rng.choice(ours.won - script.won, 4 * block)
+    low, high = DescrStatsW(gaps).tconfint_mean()
+    return low <= truth <= high
 
 
 rng, truth = np.random.default_rng(seed), ours.won.mean() - script.won.mean()
 checks = dict(outcomes.items()) | {
     "the paired interval covers": pd.Series([covers(rng, truth) for _ in range(draws)])
 }
-rates = {name: wilson(found.sum(), len(found)) for name, found in checks.items()}
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Show the table
+rates = {name: percent_interval(found) for name, found in checks.items()}
 coverage = pd.DataFrame(
     {"how often": name, "experiments": len(checks[name]), "should be, %": goal, "is, %": rate}
     for (name, rate), goal in zip(rates.items(), [5, 95, 95, 95], strict=True)
@@ -551,6 +463,7 @@ show(
 
 # %% jupyter={"source_hidden": true} tags=["remove-input"]
 # What that shows, with the numbers of this run
+planned, explored = everything[everything.planned], everything[~everything.planned]
 alarm, covered = rates["an agent differs from its twin"], rates["the paired interval covers"]
 sound = alarm.low <= 5 <= alarm.high and covered.low <= 95 <= covered.high
 overturned({"our test and our paired interval are on their marks": sound})
@@ -560,8 +473,7 @@ If the paper's lead over its best baseline is real, its experiment had a
 {needed(0.498, 0.423):,.0f} seats an arm. To tell two searches apart would have taken
 {needed(0.66, 0.61):,.0f} games, where it played 100.
 
-Most of our own findings are either large or absent, so the correction costs us few. Of
-{len(planned)} planned tests, {(planned.Holm < alpha).sum()} survive it. Of {len(explored)}
+Of our own {len(planned)} planned tests, {(planned.Holm < alpha).sum()} survive it. Of {len(explored)}
 others, {(explored.p < alpha).sum()} look clear alone and {(explored.Holm < alpha).sum()}
 survive. Our methods also do what they say: the test raises a false alarm in {alarm:.1f} per cent
 of experiments, and the paired interval holds the truth in {covered:.1f}.

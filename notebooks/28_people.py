@@ -15,8 +15,7 @@
 # and the analysis. **We had no participants.** Until you set `games_folder`, the "people" on this
 # page are **simulated**, and say nothing about real ones.
 
-# %% jupyter={"source_hidden": true} tags=["parameters", "hide-input"]
-# Parameters
+# %% tags=["parameters"]
 seed = 0
 games_folder = ""  # the games of your study
 agent = "multimind"  # the kind that the claim is about
@@ -111,8 +110,7 @@ def participants(rate, games_each):
     return math.ceil(votes * (1 + (games_each - 1) * likeness) / games_each)
 
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Show the table
+# %%
 needed = pd.DataFrame(
     {"the agent's share of votes": share}
     | {f"playing {m} each": participants(share, m) for m in sorted({1, games_each, 20})}
@@ -127,8 +125,7 @@ show(needed, digits=2, caption="The participants needed. More games each help le
 # `bayes` and half are `cloned`, so that participants differ, as real ones do.
 
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Read your games, or play with stand-ins
+# %%
 def stand_in(number, repeat):
     rivals = ["multimind:budget=100", "multimind-win:budget=50", "bayes", "cloned"]
     deal = int(np.random.default_rng([seed, number, repeat]).integers(2**53))
@@ -148,6 +145,7 @@ def stand_in(number, repeat):
     return sitting.record()
 
 
+# %%
 if games_folder:
     played = [game for game in read_games(games_folder) if PERSON in (game.kinds or ())]
     once = {(game.group, game.statements, game.votes): game for game in played}.values()
@@ -160,6 +158,7 @@ if not games:
     raise InputError(f"{games_folder} has no finished game with a person in it")
 
 
+# %%
 def seats_of(game):
     person, outcome = game.kinds.index(PERSON), game.replay()
     private = [matrix[person] for matrix in game.suspicion or () if matrix[person]]
@@ -181,8 +180,7 @@ source = " and ".join(
     sorted({"simulated participants" if g.source == "simulated" else "people" for g in games})
 )
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Show the table, and draw the figure
+# %%
 long = seats.melt(["participant", "game", "player"], var_name="measure").dropna()
 FEWEST = 5  # participants
 
@@ -194,6 +192,8 @@ def by_participant(values, who):
     return found if is_sound else Interval(found.mean, -np.inf, np.inf)
 
 
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Show the table, and draw the figure
 def cell(rows):
     if "%" in rows.name[1]:
         return percent_interval(rows.value / 100, rows.participant).text(0)

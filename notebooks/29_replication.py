@@ -57,9 +57,7 @@ model_size = "paper"
 epochs = 80
 finetune_epochs = 35
 learning_rate = 5e-5
-checkpoint = (
-    "auto"  # the model of the training stage if there is one, or else the shipped `selfplay`
-)
+checkpoint = "auto"  # the training stage's model if there is one, or else `selfplay`
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Imports
@@ -137,8 +135,7 @@ from multimind.reasoner import (
 #   fewer games than the paper's.
 # - The prompts are ours.
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# The tables of each stage
+# %%
 FOLDER = out_folder() / "llm"
 TRAINED = FOLDER / "trained.safetensors"
 
@@ -157,48 +154,48 @@ def mixed(kinds, **table):
     return Table.of_mix([kind + seat_options for kind in kinds], **table)
 
 
+# %%
+def testing():
+    return {"seed": 2 * seed, "setting": setting or None}
+
+
+def teams(kinds, pairs):
+    """Tables that are named (village, werewolf)."""
+    seats = {name: kind + seat_options for name, kind in kinds.items()}
+    return {(v, w): Table.of_teams(seats[v], seats[w], **testing()) for v, w in pairs}
+
+
+def on_each_side(agent, opponents, **variants):
+    kinds = {name: player(agent, **change) for name, change in ({"agent": {}} | variants).items()}
+    pairs = [pair for name in kinds for other in opponents for pair in permutations([name, other])]
+    return teams(kinds | dict(zip(opponents, opponents, strict=True)), pairs)
+
+
+# %%
 def arms(model, no_emotions, budget=budget, large_budget=large_budget):
-    """For each stage that plays: its tables by name, and how many games each plays.
-
-    A table of teams is named (village, werewolf). Self-play gets other deals than the rest.
-    """
+    """For each stage that plays: its tables by name, and how many games each plays."""
     agent = player("multimind-llm", checkpoint=model, budget=budget, consistent=False)
-    testing = {"seed": 2 * seed, "setting": setting or None}
-
-    def teams(kinds, pairs):
-        seats = {name: kind + seat_options for name, kind in kinds.items()}
-        return {(v, w): Table.of_teams(seats[v], seats[w], **testing) for v, w in pairs}
-
-    def on_each_side(opponents, **variants):
-        kinds = {name: player(agent, **change) for name, change in variants.items()}
-        pairs = [
-            pair for name in kinds for other in opponents for pair in permutations([name, other])
-        ]
-        return teams(kinds | dict(zip(opponents, opponents, strict=True)), pairs)
-
     everyone = {"agent": agent} | dict(zip(baselines, baselines, strict=True))
     speakers = [on_model("belief:perceiver=llm", name) for name in selfplay_models]
-    self_play = {"seed": 2 * seed + 1, "setting": selfplay_setting or None, "suspicion": True}
+    other_deals = {"seed": 2 * seed + 1, "setting": selfplay_setting or None, "suspicion": True}
+    self_play = mixed(speakers or ["belief:perceiver=llm"], **other_deals)
     few, react, n = {"budget": llm_reasoner_budget}, baselines[:1], scaled(arm_games)
     sizes = {"transformer_few": few, "many": {"budget": large_budget}}
     searches = {name: {"search": name} for name in ("random", "depth-first", "breadth-first")}
-    plain = {"emotions": "none", "checkpoint": no_emotions}
+    plain, blind = (
+        {"emotions": "none", "checkpoint": no_emotions},
+        {"search": "random", "budget": 1},
+    )
     second = [on_model(kind, second_model or "second") for kind in everyone.values()]
     return {
-        "selfplay": (
-            {"mixed": mixed(speakers or ["belief:perceiver=llm"], **self_play)},
-            scaled(selfplay_games, least=3),
-        ),
-        "table1": ({"mixed": mixed(everyone.values(), **testing)}, scaled(table1_games)),
+        "selfplay": ({"mixed": self_play}, scaled(selfplay_games, least=3)),
+        "table1": ({"mixed": mixed(everyone.values(), **testing())}, scaled(table1_games)),
         "figure4": (teams(everyone, product(everyone, repeat=2)), scaled(figure4_games)),
-        "table2": (on_each_side(react, agent={}, **sizes, llm_few=few | {"reasoner": "llm"}), n),
-        "table3": (on_each_side(react, agent={}, **searches), n),
-        "emotions": (on_each_side(baselines, agent={}, none=plain), scaled(emotion_games)),
-        "transfer": ({"mixed": mixed(second, **testing)}, scaled(transfer_games)),
-        "random-plans": (
-            on_each_side(react, agent={}, random_plan={"search": "random", "budget": 1}),
-            n,
-        ),
+        "table2": (on_each_side(agent, react, **sizes, llm_few=few | {"reasoner": "llm"}), n),
+        "table3": (on_each_side(agent, react, **searches), n),
+        "emotions": (on_each_side(agent, baselines, none=plain), scaled(emotion_games)),
+        "transfer": ({"mixed": mixed(second, **testing())}, scaled(transfer_games)),
+        "random-plans": (on_each_side(agent, react, random_plan=blind), n),
     }
 
 
@@ -210,8 +207,7 @@ def arms(model, no_emotions, budget=budget, large_budget=large_budget):
 # this sum. A model that thinks at length, or often has to be asked again, costs more.
 
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Rehearse each stage
+# %%
 def people():
     games = [game for part in ("youtube", "ego4d") for _, game in study_games(part)]
     order = np.random.default_rng(seed).permutation(len(games))
@@ -230,6 +226,8 @@ def cost_of(stage):
     return Cost(*np.sum([estimate(each, games, tries) for each in tables.values()], 0).tolist())
 
 
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Check the parameters, and show the bill
 ORDER = (
     "selfplay training finetune table1 figure4 table2 table3 emotions transfer random-plans".split()
 )
@@ -285,8 +283,7 @@ if running:
 # that it can also read the people's tables. When these stages run, their losses appear here.
 
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Play and train, so that a stopped run can go on
+# %%
 def named(*settings):
     """A name that changes with the settings, so that no run resumes from another's files."""
     return hashlib.sha256(repr(settings).encode()).hexdigest()[:10]
@@ -328,8 +325,7 @@ if "training" in running:
     print(f"Validation loss after self-play: {from_scratch('trained'):.3f}")
 
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Label people's games with the LLM, and fine-tune
+# %%
 def label(game):
     labeller = make_player("react" + seat_options, np.random.default_rng(seed))
     labeller.connect(llm)
@@ -349,6 +345,10 @@ if "finetune" in running:
     start = load_model(TRAINED if TRAINED.exists() else "tables")
     loss = fit(start, games, "finetuned", finetune_epochs, 15 / 199)
     print(f"Validation loss on people, partly model-labelled: {loss:.3f}")
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Set its labels beside the annotators'
+if "finetune" in running:
     agree = pd.DataFrame(
         {"label": name, "video": game.group, "model": line[k], "annotators": name in tags}
         for game, lines in zip(games, heard, strict=True)
@@ -372,8 +372,7 @@ if "finetune" in running:
 # [ablation](./glossary.md#ablation), the agent with both channels and the agent with neither are
 # trained alike.
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Train without each channel
+# %%
 best = checkpoint if checkpoint != "auto" else TRAINED if TRAINED.exists() else "selfplay"
 if "emotions" in running:
     drops = {"both": (), "face": ("tone",), "tone": ("face",), "none": ("face", "tone")}
@@ -384,7 +383,7 @@ if "emotions" in running:
 
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Play each stage, and show its table
+# The layout of each table
 def mixed_table(games):
     seats = seat_rows(games)
     seats["player"] = seats.player.str.split(":").str[0]
@@ -421,6 +420,7 @@ def both_sides(played):
         yield line | {"points over agent": interval(100 * gain, digits=1)}
 
 
+# %%
 for stage in (stage for stage in ORDER[3:] if stage in running):
     model = TRAINED if stage == "emotions" else best
     plain = FOLDER / "emotions-none.safetensors" if stage == "emotions" else model
@@ -475,7 +475,6 @@ back. {what if running else "This build ran no stage, and spent nothing"}.
 # the cheapest.
 
 # %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
-# In self-play, all five players are asked whom they suspect after every statement. In Table 2, every iteration is a call.
 shares = 100 * bill.calls / max(bill.calls.sum(), 1)
 show(shares.rename("% of the calls").rename_axis("stage").reset_index(), digits=0)
 
@@ -521,6 +520,5 @@ check(price_of)
 # deals would save games, and so would a finer measure than wins, such as votes received.
 
 # %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
-# Pairing the deals saves games, and so does a finer measure than wins, such as votes received.
 one_arm = estimate(arms("selfplay", "selfplay")["table3"][0]["agent", baselines[0]], 1450, 1)
 print(f"{one_arm}, at a price of {price_of(one_arm, 0.10, 0.40):.0f}.")

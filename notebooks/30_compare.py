@@ -18,8 +18,7 @@
 # multimind book compare -p variant multimind:depth=1 -p reference multimind -p n_games 400
 # ```
 
-# %% jupyter={"source_hidden": true} tags=["parameters", "hide-input"]
-# Parameters
+# %% tags=["parameters"]
 seed = 0
 variant = "multimind:search=climb:budget=50:objective=win"
 reference = "multimind:search=climb:budget=50"
@@ -60,8 +59,7 @@ table = {"opponents": opponents, "games": n_games, "seed": seed, "workers": work
 table |= {"n_players": n_players, "deck": deck, "setting": setting}
 changed, usual = play_arm(variant, **table), play_arm(reference, **table)
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Show the first rows
+# %%
 show(changed.head(3), digits=2, caption="An arm has one row for each game.")
 
 # %% [markdown]
@@ -70,13 +68,15 @@ show(changed.head(3), digits=2, caption="An arm has one row for each game.")
 # %%
 effect = compare(changed, usual)
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Show the table, and draw the figure
+# %%
 both = {"reference": compare(usual, usual), "variant": effect}
 show(
     effects_table(both, "reference"),
     caption="The reference's own levels, and the variant's difference from them.",
 )
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Draw the figure
 found = {"wins": change(effect)} | (
     {"true suspicion": change(effect, "suspicion")} if "suspicion" in effect.index else {}
 )
@@ -166,7 +166,6 @@ prose(f"""
 # [a twin with other dice](./26_significance.ipynb).
 
 # %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
-# Exactly zero, since the games are the same. So it shows nothing about false alarms: those need a twin with other dice.
 again = [play_arm("bayes", opponents, 20, seed=seed) for _ in range(2)]
 print(change(compare(*again)).text(1))
 
