@@ -10,7 +10,7 @@
 # # Assignment 4: Run an experiment
 #
 # Someone claims that talking at random now and then costs nothing, since it makes you harder to
-# read. You will write the statistics that such a claim needs, and then test it. Chapters 12 and 20
+# read. You will write the statistics that such a claim needs, and then test it. Chapters 12 and 26
 # have the ideas.
 #
 # There are four tasks, worth 2 points each, and two written questions, worth 1 each. After each

@@ -318,7 +318,8 @@ show(
 # the rewards. With the paper's constant it explores so much that it is close to random search.
 #
 # One position proves nothing, though. [The next chapter](./08_planner.ipynb) measures it on the
-# whole tree, in many positions, against seven other searches.
+# whole tree, in many positions, against seven other searches. It also has a film in which you can
+# [watch the tree grow](./08_planner.ipynb#where-the-budget-goes).
 
 # %% [markdown]
 # ## Exercises

@@ -143,7 +143,7 @@ figure(
 #
 # ## Can you beat the search?
 #
-# Now you be the planner. Choose one act or two, with no face or tone. The score to beat is that of
+# Now you be the planner, on the statement pad. Choose one act or two, with no face or tone. The score to beat is that of
 # the paper's search, given the same choices and 30 tries.
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
@@ -241,7 +241,7 @@ grown = Counter(len(node.acts) for node in set(theirs.expanded))
 prose(f"""
 Of the branches that the authors' tree grew, {grown[0]} are a face and a tone alone, {grown[1]}
 have one act, and {grown.total() - grown[0] - grown[1] or "none"} have more. Everything further to the
-right is a random [roll-out](./glossary.md#roll-out). Press *Play* to watch a search spend its
+right is a random [roll-out](./glossary.md#roll-out). Press *Play* on the tree film to watch a search spend its
 budget.
 """)
 

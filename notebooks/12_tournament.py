@@ -34,7 +34,7 @@ workers = 2
 # The recorded experiments. Change one of these or a setting above, and its experiment runs now.
 arms = ["silent", "bayes", "multimind"]
 controls = ["random-plan", "paper-recipe"]  # or untrained, literal, insider
-arm_games = 5000
+arm_games = 3000
 mixed_players = ["multimind", "multimind-win", "bayes", "cloned", "silent"]
 mixed_games = 800
 

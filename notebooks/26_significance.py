@@ -124,6 +124,8 @@ figure(
 )
 
 # %% [markdown]
+# ### The power calculator
+#
 # Try your own numbers. The last knob is for [paired](./glossary.md#paired) games: the more alike
 # two arms' results are, game by game, the fewer games it takes.
 

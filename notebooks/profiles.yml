@@ -26,21 +26,18 @@ smoke:
     {n_games: 3, training_games: 10, training_epochs: 1, own_games: 5, own_epochs: 1, development_positions: 4, positions: 16,
      budget: 10, workers: 1}
   emotions: {games: 5, workers: 1}
-  tournament: {n_games: 5, budget: 30, win_budget: 30, arm_games: 10, mixed_games: 10, habit_games: 10, workers: 1}
+  tournament: {n_games: 5, budget: 30, win_budget: 30, arm_games: 10, mixed_games: 10, workers: 1}
   teams: {n_games: 2, games: 3, budget: 10, other_budgets: [5], searches: [random], deals: 3, repeats: 2, learning_games: 10, learning_epochs: 1, workers: 1}
-  calibration: {n_games: 10, simulated_games: 20, simulated_folds: [0], simulated_epochs: 1}
+  calibration: {n_games: 10}
   minds: {draws: 10}
   ablations:
-    {n_positions: 3, positions: 5, games: 6, budget: 30, small_budget: 10, budgets: [10], depths: [1], workers: 1}
+    {games: 6, budget: 30, small_budget: 10, workers: 1}
   retraining:
-    n_games: 10
     games: 6
     training_games: 10
     epochs: 1
     planner: "multimind:budget=5"
     amounts: [5]
-    tells: [0.2]
-    faint_tells: []
     workers: 1
   significance: {block: 10, draws: 20, twin_games: 50, workers: 1}
   beyond:
@@ -48,20 +45,20 @@ smoke:
     explored_epochs: 1
     own_games: 5
     own_epochs: 1
-    vote_games: 10
-    vote_epochs: 1
     games: 5
     budget: 10
     population_games: 100
     hybrid_games: 50
     tomnet_epochs: 1
-    practice_games: 50
+    practice_games: 5
+    league_rounds: 1
     left_out: [gut]
-    left_out_games: 5
+    training_seeds: 1
+    left_out_games: 4
     table_sizes: [5]
-    step_games: 5
-    watched_games: 1
     workers: 1
+  levels: {levels: 1, fitting_games: 10, games: 3, workers: 1}
+  equilibrium: {iterations: 10, deck: [werewolf, werewolf, troublemaker, villager, villager, villager], deck_iterations: 10, samples: 1}
   population: {games: 5, workers: 1}
   people: {simulated_participants: 2, simulated_games: 2}
   replication: {budget: 30, llm_reasoner_budget: 2, large_budget: 40}

@@ -114,5 +114,5 @@ TALK_MODELS = {
         defends_werewolf=Rate(0.85, 1.1),
     ),
     "credulous": TalkModel(lies=Rate(0.04, 0.04), lies_again=Rate(0.04, 0.04)),
-    "deaf": TalkModel(**dict.fromkeys(TalkModel().rates, Rate(1, 1))),
+    "deaf": TalkModel(**dict.fromkeys(TalkModel().rates, Rate(1, 1)), bluffs={}),
 }

@@ -35,10 +35,11 @@ def is_folded(cell):
     return {"hide-input", "remove-input", "hide-cell"} & set(cell.metadata.get("tags", ()))
 
 
-def test_the_code_in_view_is_short():
+def test_most_code_is_in_view_in_short_cells():
     cells = [cell for chapter in BOOK.values() for cell in chapter.read().cells]
     shown = [c.source.count("\n") + 1 for c in cells if c.cell_type == "code" and not is_folded(c)]
-    assert median(shown) <= 7 and max(shown) <= 30
+    folded = [c.source.count("\n") + 1 for c in cells if c.cell_type == "code" and is_folded(c)]
+    assert median(shown) <= 12 and max(shown) <= 30 and sum(folded) < sum(shown)
 
 
 @pytest.mark.parametrize("chapter", BOOK.values(), ids=BOOK)

@@ -20,6 +20,7 @@ from pypdf import PdfReader
 
 from multimind.book import build, chapters
 from multimind.book.execute import provenance
+from multimind.book.handout import WHEEL
 from multimind.book.pdf import write_pdfs
 from multimind.paths import HOME
 
@@ -103,6 +104,13 @@ def test_a_chapters_subject_or_a_term_finds_its_place_first(page):
     subjects = {title.split(". ", 1)[1].split(":")[0]: name for name, title in LESSONS.items()}
     wanted = {word: f"{name}.html" for word, name in (subjects | {n: n for n in LESSONS}).items()}
     wanted |= {"theory-of-mind": "theory.html", "UCT": "glossary.html#uct"}
+    wanted |= {"Holm": "glossary.html#holms-method", "self-attention": "glossary.html#attention"}
+    wanted |= {
+        "power calculator": "significance.html#the-power-calculator",
+        "slides": "slides.html",
+    }
+    wanted |= {"statement pad": "planner.html#can-you-beat-the-search"}
+    wanted |= {"tree film": "planner.html#where-the-budget-goes"}
     terms = re.findall("^## (.+)", (HOME / "notebooks/glossary.md").read_text("utf-8"), re.M)
     chapter_of = {word.lower().removesuffix("s"): place for word, place in wanted.items()}
     for term in terms:  # a term that has a chapter to itself leads there
@@ -238,7 +246,11 @@ def test_the_site_works_under_a_sub_path(browser, site):
         page.on("response", lambda reply: replies.append((reply.status, "/html/" in reply.url)))
         page.goto(f"http://127.0.0.1:{server.server_port}/html/")
         page.click("#contents a[href='theory.html']")
-        page.wait_for_load_state()
+        with page.expect_download() as download:
+            page.get_by_role("link", name="Download the").click()
+        cells = nbformat.read(download.value.path(), 4).cells
+        [address] = re.findall('SITE = "(.+?)"', "".join(cell.source for cell in cells))
+        assert page.request.head(address + WHEEL).ok and address.endswith("/html/")
         server.shutdown()
     assert len(replies) > 5 and set(replies) <= {(200, True), (304, True)}
 

@@ -1,5 +1,6 @@
 """Tables, the handout and downloaded notebooks, without a build."""
 
+import re
 import zipfile
 
 import nbformat
@@ -57,5 +58,18 @@ def test_the_handout_has_all_that_a_student_needs_and_no_answer(run, tmp_path):
     assert {"week1.ipynb", "assignment4.ipynb", "glossary.md"} <= {f.name for f in folder.iterdir()}
     carried = [n for n in zipfile.ZipFile(folder / WHEEL).namelist() if "/assignments/" in n]
     assert len(carried) == 4 and all("/visible/" in name for name in carried)
+    for file in [*folder.glob("*.ipynb"), *folder.glob("*.md")]:
+        links = re.findall(r"\]\((?!https?:|#)([^)#]+)", file.read_text("utf-8"))
+        assert [link for link in links if not (folder / link).exists()] == [], file
+    assert (folder / "README.md").read_text("utf-8").count(".ipynb)") == len(
+        [*folder.glob("*.ipynb")]
+    )
+    assert "numpy==" in (folder / "constraints.txt").read_text("utf-8")
+    about = zipfile.Path(folder / WHEEL, WHEEL.split("-py3")[0] + ".dist-info/METADATA").read_text(
+        "utf-8"
+    )
+    assert re.search(r"torch\S+; extra == 'book'", about) and re.search(r"numpy[^;\n]+\n", about)
+    for name, is_heavy in {"assignment1": False, "assignment2": True, "07_mcts": True}.items():
+        assert ("'torch'" in (folder / f"{name}.ipynb").read_text("utf-8")) == is_heavy
     with pytest.raises(InputError, match="not an empty folder"):
         init(tmp_path)

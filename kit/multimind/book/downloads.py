@@ -8,6 +8,7 @@ from pathlib import Path
 import nbformat
 
 from multimind.book.handout import (
+    WHEEL,
     standing_alone,
     student_notebooks,
     with_install_cell,
@@ -26,6 +27,7 @@ def write_downloads(site: Path, executed: Path, home: Path) -> None:
     with tempfile.TemporaryDirectory() as folder:
         write_handout(Path(folder, "handout"), home)
         shutil.make_archive(str(site / "handout"), "zip", folder, "handout")
+        shutil.copyfile(Path(folder, "handout", WHEEL), site / WHEEL)  # for a notebook by itself
 
 
 def _offer(notebook: nbformat.NotebookNode, path: Path, saved_as: str) -> None:

@@ -1,7 +1,6 @@
 """Notebooks that leave the book: a class's handout, and those that are downloaded one by one."""
 
 import re
-import shutil
 import zipfile
 from collections.abc import Iterator
 from importlib.metadata import distribution
@@ -19,11 +18,19 @@ INSTALL = '''# Install the book's package, unless it is there already
 import importlib.util
 import pathlib
 
+SITE = ""  # the address of the book's site, if this notebook was downloaded from one
+
 if not all(map(importlib.util.find_spec, {needs})):
-    wheels = sorted(pathlib.Path().glob("multimind_book-*.whl"))
-    if not wheels:
+    wheel = "{wheel}"
+    if not pathlib.Path(wheel).exists() and not SITE:
         raise SystemExit("Move this notebook to the handout's folder: see the book's Install page.")
-    %pip install --quiet "{{wheels[-1]}}{extra}"'''
+    source = f"./{{wheel}}[{extras}]"
+    if not pathlib.Path(wheel).exists():
+        source = f"multimind-book[{extras}] @ {{SITE}}{{wheel}}"
+    pins = "--constraint constraints.txt" if pathlib.Path("constraints.txt").exists() else ""
+    %pip install --quiet {{pins}} "{{source}}"'''
+# All that an assignment without torch needs. In the handout's wheel, the rest is an extra.
+LIGHT = "cloudpickle filelock jupyterlab numpy pandas safetensors scipy threadpoolctl tqdm".split()
 README = f"""# MultiMind, rebuilt: the handout
 
 These are the book's chapters without their solutions, its four labs (`week1` to `week4`), and its
@@ -34,11 +41,13 @@ You need Python 3.11 or later, and no GPU or key. In this folder, run:
 ```bash
 python -m venv .venv
 source .venv/bin/activate    # on Windows: .venv\\Scripts\\activate
-pip install "./{WHEEL}[grading]"
+pip install -c constraints.txt "./{WHEEL}[grading]"
 jupyter lab
 ```
 
-If you already have Jupyter, just open a notebook: its first code cell does the installing.
+That takes under 500 MB, and is enough for assignments 1, 3 and 4. The other notebooks need PyTorch,
+which takes gigabytes. Each one's first code cell installs what it lacks. On an Intel Mac, leave out
+`-c constraints.txt` and delete that file, and run those other notebooks on Colab.
 
 Open `00_opening.ipynb`, and choose *Run → Run All Cells*. Do that in every notebook before you read
 it, since its figures and its conclusions are computed. Folded cells are plumbing: click to see one.
@@ -48,10 +57,14 @@ A chapter ends in exercises, and `check` gives hints for them. In a lab or an as
 with no file but the notebook.
 
 The notebooks write only to this folder, in `_build`.
+
+## Contents
+
 """
 # The package's copy of the book. Of the assignments, a student's has only the visible checks.
 CARRIED = ("myst.yml", "CITATION.cff", "notebooks", "examples", "data", "docs", "figures")
-CARRIED_TOO = "assignments/visible"
+CARRIED_TOO = ("assignments/visible", "constraints.txt")
+OF_THE_SITE = ("install", "play", "teaching")
 HIDDEN = {"source_hidden": True}
 
 
@@ -75,9 +88,12 @@ def assignments(home: Path = HOME) -> Iterator[Chapter]:
 
 
 def with_install_cell(notebook: NotebookNode) -> NotebookNode:
-    graded = any("multimind.grading" in cell.source for cell in notebook.cells)
-    needs, extra = (["multimind", "otter"], "[grading]") if graded else (["multimind"], "")
-    source = INSTALL.format(needs=needs, extra=extra)
+    code = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code")
+    extras = {"grading": ["otter"]} if "multimind.grading" in code else {}
+    if not extras or re.search(r"\b(torch|multimind\.display)\b", code):
+        extras["book"] = ["seaborn", "torch"]
+    needs = ["multimind", *(name for names in extras.values() for name in names)]
+    source = INSTALL.format(needs=needs, extras=",".join(extras), wheel=WHEEL)
     cell = nbformat.v4.new_code_cell(source, metadata={"tags": ["install"], "jupyter": HIDDEN})
     kinds = [each.cell_type for each in notebook.cells]
     notebook.cells.insert(kinds.index("code") if "code" in kinds else len(kinds), cell)
@@ -115,27 +131,52 @@ def student_notebooks(home: Path = HOME) -> Iterator[tuple[str, NotebookNode]]:
 
 def write_handout(folder: Path, home: Path = HOME) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    for name, notebook in student_notebooks(home):
+    notebooks = dict(student_notebooks(home))
+    files = (page for page in home.glob("notebooks/*.md") if page.stem not in OF_THE_SITE)
+    pages = {page.name: page.read_text("utf-8") for page in files}
+    contents = []
+    for name, notebook in notebooks.items():
+        for cell in notebook.cells:
+            cell.source = _linked_within(cell.source, {*notebooks, *pages})
         nbformat.write(notebook, folder / name)
-    for page in home.glob("notebooks/*.md"):  # which the notebooks link to
-        shutil.copyfile(page, folder / page.name)
-    (folder / "README.md").write_text(README, "utf-8")
+        title = notebook.cells[0].source.splitlines()[0].lstrip("# ")
+        contents.append(f"- [{title}](./{name})\n")
+    for name, text in pages.items():
+        (folder / name).write_text(_linked_within(text, {*notebooks, *pages}), "utf-8")
+    (folder / "README.md").write_text(README + "".join(contents), "utf-8")
+    pins = home / "constraints.txt"  # which a copy made by an earlier release lacks
+    (folder / pins.name).write_bytes(pins.read_bytes() if pins.exists() else b"")
     _write_wheel(folder / WHEEL, home)
+
+
+def _linked_within(text: str, files: set[str]) -> str:
+    """A link to a file that is not among these becomes plain words."""
+    link = r"\[([^\[\]]+)\]\(\./([^)#]*)[^)]*\)"
+    return re.sub(link, lambda found: found[0] if found[2] in files else found[1], text)
 
 
 def _write_wheel(path: Path, home: Path) -> None:
     """The package as it is installed here, with this copy of the book."""
     files = {f"multimind/{name}": root / name for root in SOURCES for name in _files(root, ".")}
-    for part in (*CARRIED, CARRIED_TOO):
+    for part in (*CARRIED, *CARRIED_TOO):
         files |= {f"multimind/_book/{name}": home / name for name in _files(home, part)}
     installed, about = distribution("multimind-book"), WHEEL.split("-py3")[0] + ".dist-info"
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as wheel:
         for name, file in files.items():
             wheel.write(file, name)
-        for name in ("METADATA", "WHEEL", "entry_points.txt", "licenses/LICENSE"):
+        wheel.writestr(f"{about}/METADATA", _lightened(installed.read_text("METADATA") or ""))
+        for name in ("WHEEL", "entry_points.txt", "licenses/LICENSE"):
             wheel.writestr(f"{about}/{name}", installed.read_text(name) or "")
         names = [*wheel.namelist(), f"{about}/RECORD"]
         wheel.writestr(names[-1], "".join(f'"{name}",,\n' for name in names))
+
+
+def _lightened(metadata: str) -> str:
+    def moved(line: re.Match[str]) -> str:
+        return line[0] if line[1] in LIGHT else f"{line[0]}; extra == 'book'"
+
+    metadata = re.sub(r"^Requires-Dist: ([\w-]+)[^;\n]*$", moved, metadata, flags=re.M)
+    return metadata.replace("Provides-Extra:", "Provides-Extra: book\nProvides-Extra:", 1)
 
 
 def _files(root: Path, part: str) -> Iterator[str]:

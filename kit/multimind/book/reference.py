@@ -22,8 +22,8 @@ FIRST = {
     "planner": "decision_after plan Tree",
 }
 MORE = {
-    "game": "Game Phase NightMove Emotion InputError decide default_deck possible_acts "
-    "recorded_view vote_forecast load_records save_records",
+    "game": "Game Phase NightMove Emotion Question Topic InputError decide default_deck "
+    "possible_acts recorded_view vote_forecast load_records save_records",
     "players": "Player Mind Draft Rate onlooker Onlooker all_worlds make_player full_name",
     "players.winning": "WinPlayer",
     "players.offers": "Suspects UsesModel",

@@ -6,6 +6,7 @@ import shutil
 from collections import Counter
 from collections.abc import Iterator
 from html import unescape
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -45,7 +46,7 @@ def write_site(stage: Path, out: Path) -> None:
         around = {"before": before, "after": after, "contents": contents, "project": project}
         html = template.render(page=page, body=Markup(body), **around, **_run_of(page, stage))
         (out / page.file).write_text(html, "utf-8")
-        index += _sections(page, body) if page.slug != "slides" else ()
+        index += islice(_sections(page, body), 1 if page.slug == "slides" else None)
     (out / "search-index.js").write_text(f"const SECTIONS = {json.dumps(index)};\n", "utf-8")
     scripts = [(THEME / f"{name}.js").read_text("utf-8") for name in ("book", "search", "slides")]
     (out / "book.js").write_text("\n".join(scripts), "utf-8")

@@ -20,6 +20,7 @@ PARTS = (
     "docs",
     "figures",
     "CITATION.cff",
+    "constraints.txt",
 )
 
 

@@ -112,5 +112,5 @@ def _mistyped(word: str, dice: Random) -> str:
     if len(word) < 4 or not word.isalpha() or dice.random() > 0.04:
         return word
     at = dice.randrange(1, len(word) - 1)
-    a, b = word[at : at + 2]
+    a, b = word[at], word[at + 1]
     return word[:at] + dice.choice([b, b + a, a + a + b, dice.choice("aeiou") + b]) + word[at + 2 :]

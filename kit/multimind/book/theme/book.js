@@ -15,8 +15,11 @@ const byId = (id) => document.getElementById(id);
 const loadScript = (src) => new Promise((onload) => document.head.append(Object.assign(make("script"), { src, onload })));
 
 // A page that was opened as a file may not download another. It may load a script, which calls this.
+// A notebook is told the site's address, so that its first cell can install the package from there.
 function saveFile(name, text) {
-  const link = Object.assign(make("a"), { download: name, href: URL.createObjectURL(new Blob([text])) });
+  const site = location.protocol === "file:" ? "" : new URL(".", location.href).href;
+  const notebook = text.replace('SITE = \\"\\"', () => `SITE = \\"${site}\\"`);
+  const link = Object.assign(make("a"), { download: name, href: URL.createObjectURL(new Blob([notebook])) });
   link.click();
 }
 
@@ -55,7 +58,7 @@ addEventListener("DOMContentLoaded", () => {
   if (root.classList.contains("paper")) return;
   document.querySelectorAll("pre, .wide, .equation > div").forEach((box) => fit.observe(box));
 
-  for (const link of location.protocol === "file:" ? document.querySelectorAll("a[href$='.ipynb']") : []) {
+  for (const link of document.querySelectorAll("a[href$='.ipynb']:not([href*='//'])")) {
     link.onclick = (event) => { event.preventDefault(); loadScript(`${link.getAttribute("href")}.js`); };
   }
 

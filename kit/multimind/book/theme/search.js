@@ -16,6 +16,7 @@ function score(section, wanted) {
   if (!section.heading && subjects.some((subject) => phrase(subject).join(" ") === query)) return 1000;
   if (!scores.every(Boolean)) return 0;
   const isTerm = section.url.startsWith("glossary") && heading.join(" ") === query;
+  if (section.url.startsWith("references")) return 1;  // the place that explains it comes first
   return scores.reduce((a, b) => a + b) + 500 * isTerm + (section.heading ? 20 : 100) * has(title) + 4 * has(text);
 }
 
