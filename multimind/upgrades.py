@@ -7,6 +7,7 @@ and so did format 1 of recorded results.
 import hashlib
 import inspect
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from types import CodeType
 from typing import Any
 
@@ -44,11 +45,14 @@ def upgrade_run(run: dict[str, Any], kinds: Sequence[Kind]) -> dict[str, Any]:
     models = {key: value for key, value in run["models"].items() if not key.endswith(" actor")}
     n_players, full_names = run.get("n_players") or len(run["players"]), {}
     for name, kind in zip(run["players"], kinds, strict=False):
-        build = recipe(kind).build
+        found, written = recipe(kind), split_name(name)[1]
         full_names[name] = _in_full(name, version, n_players, kind)
-        if version == 1 and models.get(f"{name} code") == _first_hash(
-            getattr(build, "func", build)
-        ):
+        if version == 1:
+            then = _first_hash(getattr(found.build, "func", found.build))
+        else:  # a hash covers the options, and those that keep the old defaults are new
+            options = {key: value for key, value in found.options.items() if key in written}
+            then = code_digest(replace(found, options=options))
+        if models.get(f"{name} code") == then:
             models[f"{name} code"] = code_digest(kind)
     return run | {"models": models, "full_names": full_names}
 

@@ -238,6 +238,8 @@ votes = results(
     corpora=[part_folder("gpt4")],
     sample={},
 )
+
+# %%
 losses = {}
 for level, rows in votes.groupby("level"):
     chances = rows[SEATS].to_numpy()

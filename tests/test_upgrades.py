@@ -17,8 +17,13 @@ from multimind.players.kinds import defaults
 from multimind.reasoner import Config, Insider, Reasoner, ToMnet
 from multimind.reasoner.checkpoint import read_tensors
 from multimind.reasoner.resuming import load_state
+from multimind.results import read_results
 
-SEATS = ["multimind:budget=20", "multimind-win:budget=20", "bayes:noise=0.10", "gut", "cloned"]
+SEATS = [  # as the changelog's upgrade steps name the planners of 0.1.0
+    "multimind:checkpoint=counterfactual:consistent=false:budget=20",
+    "multimind-win:checkpoint=tomnet:listener=bayes:margin=-1:consistent=false:budget=20",
+    *["bayes:noise=0.10", "gut", "cloned"],
+]
 
 
 @pytest.fixture
@@ -69,7 +74,12 @@ def test_a_run_of_format_2_goes_on_whole(second):
     old = list(load_records(folder / "games.jsonl"))
     with pytest.raises(InputError, match="its gut is gut:lies=-1"):
         play([*SEATS[:3], "gut:lies=1", "cloned"], 3, folder)
-    assert play(SEATS, 3, folder)[:2] == old == play(SEATS, 3, folder)[:2]
+    with pytest.raises(InputError, match="its multimind:budget=20 is .*consistent=false"):
+        play(["multimind:budget=20", *SEATS[1:]], 3, folder)
+    for played in (play(SEATS, 3, folder), play(SEATS, 2, None)):
+        assert [(g.statements, g.votes) for g in played[:2]] == [
+            (g.statements, g.votes) for g in old
+        ]
     stored = json.loads((folder / "run.json").read_text())
     assert stored["format"] == 3 and "checkpoint=counterfactual" in stored["full_names"][SEATS[0]]
 
@@ -77,7 +87,8 @@ def test_a_run_of_format_2_goes_on_whole(second):
 @pytest.mark.skipif(sys.version_info[:2] != (3, 11), reason="its hash is of Python 3.11's bytecode")
 def test_a_run_of_format_2_with_your_own_parts_goes_on(second, monkeypatch):
     monkeypatch.chdir(second / "own-run")
-    kinds = ["mine.py:Mine:budget=5", "multimind:reasoner=mine.py:even:budget=5", "random"]
+    kinds = ["mine.py:Mine:budget=5", "multimind:reasoner=mine.py:even:budget=5"]
+    kinds = [*(f"{kind}:consistent=false" for kind in kinds), "random"]
     assert len(play(kinds, 2, ".")) == 2
     Path("mine.py").write_text(Path("mine.py").read_text().replace("[0]", "[1]"))
     with pytest.raises(InputError, match="another run"):
@@ -89,8 +100,20 @@ def test_a_game_and_a_study_of_format_2_keep_their_agents(second, change_default
     (finished,) = load_records(second / "planner-finished.jsonl")
     record = finish(Sitting.resume(second / "planner.game"))
     assert (record.statements, record.votes) == (finished.statements, finished.votes)
-    names = Study().claim(second).setup("a1").full_names
+    names = (setup := Study().claim(second).setup("a1")).full_names
+    assert not setup.replies
     assert "search=mcts" in names["multimind"] and "checkpoint=tomnet" in names["multimind-win"]
+
+
+def test_what_is_stored_in_format_3_goes_on(samples, tmp_path):
+    folder = shutil.copytree(samples / "format-3", tmp_path / "stored")
+    (finished,) = load_records(folder / "finished.jsonl")
+    record = finish(Sitting.resume(folder / "asked.game"))
+    assert (record.statements, record.votes) == (finished.statements, finished.votes)
+    assert any(said.asks for said in record.statements) and Study.load(folder).replies
+    assert len(play(["script", "bayes", "gut"], 2, folder / "run")) == 2
+    rows, about = read_results(folder / "results")
+    assert about["format"] == 2 and len(rows) > 1
 
 
 def test_a_change_of_default_needs_no_upgrade(tmp_path, change_defaults):

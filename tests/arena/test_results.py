@@ -8,6 +8,10 @@ from multimind import paths
 from multimind.game import InputError
 from multimind.results import made, read_results, results
 from multimind.results.decision import Situation, decide
+from multimind.results.parameters import are_recorded
+from multimind.results.provenance import arithmetic
+from multimind.results.staleness import stale_reason
+from multimind.upgrades import upgrade_provenance
 
 
 @pytest.fixture
@@ -114,6 +118,22 @@ def test_a_stopped_build_does_not_redo_a_finished_experiment(experiment, monkeyp
 
 
 def test_rows_that_are_kept_go_stale_with_their_model_too(experiment, tmp_path):
-    assert experiment(keep=True, factor=9, sample={"n": 1})[1].startswith("recorded")
+    assert experiment(keep=True, factor=9, sample={"n": 1})[1].startswith("stale")
+    assert experiment(keep=True, sample={"n": 1})[1].startswith("recorded")
     (tmp_path / "model").write_text("other weights")
     assert "has changed" in experiment(keep=True)[1]
+
+
+def test_one_wrong_row_is_stale_unless_the_machine_rounds_otherwise():
+    rows = pd.DataFrame({"game": list("abcdefghij"), "won": 1})
+    again = rows.assign(won=[0] + [1] * 9)
+    for machine, is_stale in {arithmetic(): True, "another": False}.items():
+        about = {"models": {}, "arithmetic": machine}
+        assert bool(stale_reason(rows, about, lambda: again)) == is_stale
+        assert not stale_reason(rows, about, lambda: rows)
+
+
+def test_rows_of_format_1_are_of_the_agent_that_its_name_then_meant():
+    about = upgrade_provenance({"format": 1, "parameters": {"kind": "multimind"}}, ["multimind"])
+    assert are_recorded({"kind": "multimind:consistent=false:checkpoint=counterfactual"}, about)
+    assert not are_recorded({"kind": "multimind"}, about)

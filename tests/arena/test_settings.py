@@ -99,7 +99,8 @@ def test_a_released_run_goes_on_only_with_the_literal_actor(samples, tmp_path):
         with pytest.raises(InputError, match="actor=literal"):
             resume(kind)
     assert before == {file.name: file.read_bytes() for file in folder.glob("*.json*")}
-    old, literal = list(load_records(folder / "games.jsonl")), "multimind:actor=literal:budget=20"
+    old = list(load_records(folder / "games.jsonl"))
+    literal = "multimind:actor=literal:budget=20:consistent=false"
     games = resume(literal)
     assert [g.statements for g in games[:2]] == [g.statements for g in old]
     assert games == list(load_records(folder / "games.jsonl")) == resume(literal)
@@ -110,7 +111,8 @@ def test_a_released_run_of_our_agent_goes_on_only_with_the_insider(tmp_path):
     def play(kind, games):
         return list(play_games(Table([kind, "bayes", "bayes"], rounds=1), games, out=tmp_path))
 
-    old = play(insider := "multimind-win:checkpoint=insider", 2)
+    insider = "multimind-win:checkpoint=insider:listener=bayes:margin=-1:consistent=false"
+    old = play(insider, 2)
     for file in tmp_path.glob("*.json*"):  # as the first release wrote them
         text = file.read_text("utf-8").replace(insider, "multimind-win")
         file.write_text(text.replace('"format": 3', '"format": 1'), "utf-8")
@@ -121,7 +123,7 @@ def test_a_released_run_of_our_agent_goes_on_only_with_the_insider(tmp_path):
 
 def test_a_released_study_seats_the_insider(samples, tmp_path):
     shutil.copy(samples / "format-1" / "planner-run" / "study.json", tmp_path)
-    for folder, checkpoint in {tmp_path: "insider", tmp_path / "new": "tomnet"}.items():
+    for folder, checkpoint in {tmp_path: "insider", tmp_path / "new": "league"}.items():
         sitting = Sitting(Study().claim(folder).setup("a1"))
         assert sitting.players[sitting.kinds.index("multimind-win")].checkpoint == checkpoint
 

@@ -40,6 +40,13 @@ def test_each_phrase_is_understood_as_its_label_says_and_as_no_more():
         if sitting.view.phase is Phase.NIGHT:
             sitting.act(sitting.view.options[0])
         for phrase in json.loads(json.dumps(list(leaves(menu(sitting.view))))):
+            if "words" in phrase:
+                (heard,) = meaning(
+                    composed(sitting, {"text": phrase["words"]}), sitting.view.players
+                )
+                assert heard["label"].startswith("denies" if "Deny" in phrase["label"] else "asks")
+                assert ("suspect" in heard["label"]) == ("suspect" in phrase["label"])
+                continue
             kind = "story" if "story" in phrase else "act"
             draft = {"story": phrase[kind]} if kind == "story" else {"added": [phrase[kind]]}
             draft |= {"text": phrase["sentence"], "tapped": [phrase["sentence"]]}

@@ -80,7 +80,7 @@ def test_with_an_empty_plan_it_plays_the_games_of_bayes():
     def adds_nothing(tree, rng):
         tree.score([tree.problem.stems[rng.integers(64)]])
 
-    assert play_arm(player("multimind", search=adds_nothing), games=30).equals(
+    assert play_arm(player("multimind", search=adds_nothing, consistent=False), games=30).equals(
         play_arm("bayes", games=30)
     )
 
@@ -96,9 +96,7 @@ def test_the_model_scores_the_statement_as_it_will_be_heard(number):
     view, story = turn(number)
     planner = agent(number, story, budget=80)
     tree = planner.think(view)
-    heard = load_model(planner.model_file(5)).beliefs([*view.statements, planner.chosen(tree)], 5)[
-        -1
-    ]
+    [heard] = planner.belief_model(view).beliefs([[*view.statements, planner.chosen(tree)]], 5)
     assert tree.belief(tree.best) == pytest.approx(heard, abs=1e-4)
 
 
@@ -130,7 +128,7 @@ def test_an_untrained_model_is_new_in_each_game_and_drawn_as_torch_draws():
         for seed in (0, 0, 1)
     )
     assert (first == again).all() and not np.allclose(first, other, atol=0.01)
-    config = load_model(agent().model_file(5)).config
+    config = load_model("counterfactual").config
     torch_spread = np.mean(
         [Reasoner(config, seed=k).beliefs([view.statements], 5).std() for k in range(5)]
     )

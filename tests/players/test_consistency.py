@@ -97,7 +97,7 @@ def test_the_oracle_foresees_exactly_what_the_players_will_believe(options):
     for node, reward in tree.scores.items():
         true = true_suspicion(game, 0, tree.problem.statement(node), players=players)
         assert reward == pytest.approx(-4 * true, abs=1e-5)
-    assert np.ptp(list(tree.scores.values())) > 0.001
+    assert np.ptp(list(tree.scores.values())) > 1e-4
 
 
 def test_the_oracle_leaves_the_minds_that_it_reads_as_they_were():

@@ -106,7 +106,7 @@ def test_every_kind_with_a_posterior_takes_a_listener(kind, games):
             make_player(player(kind, **options), np.random.default_rng(0)).vote(v) for v in views
         ]
 
-    assert votes() == votes(listener=TalkModel()) != votes(listener="deaf")
+    assert votes(listener="bayes") == votes(listener=TalkModel()) != votes(listener="deaf")
 
 
 def test_a_kind_with_no_posterior_refuses_a_listener():

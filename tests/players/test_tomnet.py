@@ -169,9 +169,10 @@ def test_a_hybrid_has_the_quirks_that_it_is_given():
 
 
 def test_training_learns_and_resumes_where_it_stopped(tmp_path, monkeypatch):
-    files = gather(Prober, [Lineup(("gut", "gut"), 0), Lineup(("partisan",) * 3, 1)], tmp_path)
+    tables = [Lineup(("gut", "gut"), 0), Lineup(("partisan",) * 3, 1)]
+    files = gather(Prober, tables, tmp_path)
     made = [file.stat().st_mtime_ns for file in files]
-    assert gather(None, [Lineup((), 0), Lineup((), 1)], tmp_path) == files
+    assert gather(None, tables, tmp_path) == files
     assert made == [file.stat().st_mtime_ns for file in files]
 
     def trained(resume=None):
