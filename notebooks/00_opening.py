@@ -86,14 +86,14 @@ held = 100 * (beliefs.sum(1) - beliefs.diagonal(axis1=1, axis2=2)) / 4  # by the
 
 STORY = [
     "Ann is the only Werewolf, and no card has moved. Each row is what one player believes.",
-    "Ann lies: she claims a Villager's card, and points at Bo.",
+    "Ann lies: she claims a Villager's card, and points at Eli.",
     "Bo really is a Villager, and says so. The deck has just two Villagers.",
     "Cy tells the truth, and nobody disputes it.",
     "Dee holds the other Villager, so Ann or Bo must be lying. Dee picks the wrong one.",
     "Eli joins in against Bo.",
-    "Ann presses on, and sides with Cy, whom everyone trusts.",
-    "Bo lashes out at Dee, who is innocent.",
-    "Cy is unsure too.",
+    "Ann joins the attack on Bo, and sides with Cy, whom everyone trusts.",
+    "Bo hits back at Eli, who is innocent.",
+    "Cy suspects Eli too, who has claimed no card.",
     "Dee is the third to claim a Villager's card. One of the three has to be lying.",
     "Eli, the Seer, clears Dee. That leaves Ann and Bo, and Bo has accused an innocent.",
 ]
@@ -114,11 +114,11 @@ Replay(game, beliefs, "How much each row's player truly suspects each column's."
 
 # %% jupyter={"source_hidden": true} tags=["remove-input"]
 # What that shows, with the numbers of this run
-tests = recorded("tests").set_index(["comparison", "measure"])[["mean", "low", "high"]]
+tests = recorded("tests").set_index(["comparison", "measure"])
 
 
 def found(comparison, measure="won"):
-    return Interval(*tests.loc[comparison, measure])
+    return Interval(*tests.loc[(comparison, measure), ["mean", "low", "high"]])
 
 
 GAINS = {
@@ -126,13 +126,14 @@ GAINS = {
     "With our model,\nwhich foresees": found("Foresight less no plan, among bayes"),
     "With a perfect model": found("oracle less no plan"),
     "With our model,\namong strangers": found("Foresight less no plan, among population"),
-    "Our plan to win,\namong strangers": found("among strangers, 5 seats"),
+    "A good script,\namong strangers": found("script less bayes, 5 seats"),
+    "Our plan to win,\namong strangers": found("ours less bayes, 5 seats"),
 }
-recipe, foresight, oracle, abroad, ours = GAINS.values()
+recipe, foresight, oracle, abroad, plain, ours = GAINS.values()
 team = found("MCTS plan less no plan, as the village")
 script = found("the script less no plan, in the hard deal")
 other_deals = found("MCTS plan less no plan, in 100 deals")
-searches = [found("MCTS, 500 less random, 500"), found("Foresight less itself with greedy")]
+over_script = found("ours less script, 5 seats")
 gpt4, people = (found(f"over chance, on {part}", "nats") for part in ("GPT-4", "YouTube"))
 overturned(
     {
@@ -141,13 +142,10 @@ overturned(
         "it gains nothing clear among strangers": abroad.low < 0 < abroad.high,
         "a village gains in the one deal alone": team.low > 0 > other_deals.low,
         "a script gains more there": script.mean > team.mean,
-        "the search makes no clear difference": all(s.low < 0 < s.high for s in searches),
-        "people are not clearly forecast": recorded("tests")
-        .set_index("comparison")
-        .Holm["over chance, on YouTube"]
-        > 0.05,
+        "MCTS is no better than a greedy search": found("the agent less greedy search").low < 0,
+        "people are not clearly forecast": tests.Holm["over chance, on YouTube", "nats"] > 0.05,
         "GPT-4 is easier to forecast than people": gpt4.low > people.high,
-        "our agent gains": ours.low > 0,
+        "the script is about as good": over_script.low < 0 < ours.mean,
     }
 )
 prose(f"""
@@ -159,14 +157,15 @@ prose(f"""
    points there. But a script with no model, chosen to suit it, gains {script:.1f}, and over 100 other deals the planners
    gain {other_deals:.1f}. See [whole teams](./13_teams.ipynb).
 3. **The tree adds nothing that we can measure.** A [random](./13_teams.ipynb) or a
-   [greedy](./11_foresight.ipynb) search does about as well.
+   [greedy](./14_ablations.ipynb) search does about as well.
 4. **The model can read LLM players, and hardly reads people.** Fine-tuned on GPT-4's votes and
    hearing all the talk, it forecasts them far better than chance. Fine-tuned on people's, and
    hearing the first 80% of their talk, it is not clearly better than chance. On both it does no
    better than [counting keywords](./15_calibration.ipynb).
-5. **It pays to plan for the win, and to learn from many kinds of opponent.**
-   [Our own agent](./20_beyond.ipynb) does that, and gains {ours:.1f} points on average among
-   opponents that it has never met, though it loses to one kind of them.
+5. **Among strangers, a good script is about as good as our best agent.**
+   [That agent](./20_beyond.ipynb) plans for its team's win, and trains against listeners who learn its
+   tricks. It gains {ours:.1f} points among kinds of opponent that it has never met. A short script
+   with no model of anyone gains {plain:.1f}, and the agent's lead over it is {over_script:.1f}.
 """)
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
@@ -186,8 +185,9 @@ figure(
 # ## Ways in
 #
 # - **Play.** [Take a seat against the agent](./play.md), in your browser, with nothing to install.
-# - **Read.** Start with [chapter 1](./01_theory.ipynb). Chapters 1 to 11 build the agent, and 12
-#   to 23 test it. Chapters 27 and 28 find its weak part, and mend it. You need Python and a first course in probability.
+# - **Read.** Start with [chapter 1](./01_theory.ipynb). Chapters 3 to 9 build the agent, 10 to 14 ask
+#   whether it works, and 15 to 17 try it on real players. Chapters 18 to 21 go further. You need
+#   Python and a first course in probability.
 # - **Rerun.** Every chapter is a notebook with parameters. [Install the book](./install.md), and
 #   change any of them.
 # - **Teach.** [The teaching guide](./teaching.md) has a lecture with slides, a four-week unit, and

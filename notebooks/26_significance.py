@@ -296,6 +296,8 @@ def trained_agents():
         yield tested("the league", name, by_family.mean())
         for family, gaps in by_family if control == "bayes" else ():
             yield tested("each family", f"{name}, among {family}", gaps)
+    gaps = (wins.script - wins.bayes)[5].groupby("family").mean()
+    yield tested("the script, which only describes", "script less bayes, 5 seats", gaps)
     watched = recorded("beyond-watched").rename(columns={"number": "game"})
     for listeners, controls in {"naive": ["bayes"], "fitted": ["bayes", "script"]}.items():
         arms = dict(list(watched[watched.listeners == listeners].groupby("player")))

@@ -214,13 +214,14 @@ diagram("paired", "The same speaker, on the same deals, with a plan and without.
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Draw the figure
 gains = {
-    "A plan, for one player": found("multimind less bayes, among bayes"),
+    "A plan, with the paper's model": found("paper-recipe less bayes, among bayes"),
     "With a model that foresees": found("Foresight less no plan, among bayes"),
     "For a whole village,\nin the paper's deal": found("MCTS plan less no plan, as the village"),
-    "MCTS over\nrandom search": found("MCTS, 500 less random, 500"),
-    "A plan to win,\namong strangers": found("among strangers, 5 seats"),
+    "MCTS over\nrandom search": found("MCTS plan less random, 500"),
+    "A plan to win,\namong strangers": found("ours less bayes, 5 seats"),
+    "The same, over\na good script": found("ours less script, 5 seats"),
 }
-plot_intervals(gains, panel(3), "wins gained (points)")
+plot_intervals(gains, panel(3.4), "wins gained (points)")
 figure(
     "lecture",
     "Simulated games, with 95% intervals. A plan is only as good as its belief model.",

@@ -46,11 +46,12 @@ def split_words(text: str, names: Names, known: Mapping[str, int]) -> list[str]:
     words = []
     for word in re.findall(r"@\d|\w+(?:'\w+)?|[,.?:=&+]", text):
         stem, _, ending = word.partition("'")
-        if stem not in CARD_WORDS and stem not in known and len(stem) > 3:
+        if stem not in CARD_WORDS and stem not in known and len(stem) > 2:
             if stem[-1] == "s" and "@" in (name := names.mark(stem[:-1]).strip()):
                 words += [name, "s"]
                 continue
-            stem = next(iter(get_close_matches(stem[:20], CARD_WORDS, 1, 0.82)), stem)
+            if len(stem) > 3:
+                stem = next(iter(get_close_matches(stem[:20], CARD_WORDS, 1, 0.82)), stem)
         if stem in CARD_WORDS:
             words += [f"#{CARD_WORDS[stem]}", *filter(None, [ending])]
         else:

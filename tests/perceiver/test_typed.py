@@ -33,6 +33,7 @@ def heard(text, before="Hmm."):
         ("Bo's fine", "supports Bo"),
         ("troublemaker, ann and bo", "claims Troublemaker: swapped Ann and Bo"),
         ("Ann is the warewolf", "Ann is Werewolf"),
+        ("cys story is fake", "opposes Cy"),
         ("villager", "claims Villager"),
         ("Dee is a mason", "supports Dee"),
         ("One of Ann and Bo is lying", "opposes Ann; opposes Bo"),
