@@ -148,7 +148,7 @@ print(
 # That is a harsh test, since a held-out pattern may be the only one of its kind. A fairer one is free
 # text. These casual lines were written and labelled by the same language model, after the patterns were
 # fixed. A line counts only if *all* of its meaning is right, with nothing added. After scoring them, we
-# mended one fault that they showed: a two-letter name with no apostrophe, as in "cys card".
+# mended one fault that they showed, with names as in "cys card", and trained again with more unknown names.
 
 
 # %%

@@ -489,9 +489,49 @@ show(
 # %% [markdown]
 # ## The answer
 
+
 # %% jupyter={"source_hidden": true} tags=["remove-input"]
 # What that shows, with the numbers of this run
-prose("ANSWER")
+def at_each_size(control):
+    return " and ".join(f"{over[control, n]['the mean']:.1f} at {n} seats" for n in table_sizes)
+
+
+cells = {
+    (family, n): gain
+    for n in table_sizes
+    for family, gain in over["bayes", n].items()
+    if family != "the mean"
+}
+worst = min(cells, key=lambda place: cells[place].mean)
+overturned(
+    {
+        "the script is about as good": all(
+            over["script", n]["the mean"].low < 0 for n in table_sizes
+        ),
+        "no family clearly beats the agent": cells[worst].high > 0,
+        "fitted listeners take the script's gain": left["fitted", "script"].mean < 0,
+        "the cards are worth more than the vote": rates["told the cards"].mean
+        > rates["with the best vote"].mean,
+    }
+)
+prose(f"""
+Not clearly. Among a family that it has never met, the agent gains {at_each_size("bayes")} over `bayes`.
+At worst, among `{worst[0]}` at {worst[1]} seats, it is at {cells[worst]:.1f}. But its lead over the script
+is only {at_each_size("script")}. We had hoped for 6 points and for 3. **Among strangers, a good script is about as
+good as a theory of mind.**
+
+The two part when the listeners learn. Among `bayes`, the script gains {left["naive", "script"]:.1f} until
+they know its one lie, and then {left["fitted", "script"]:.1f}. The agent gains {left["naive", "ours"]:.1f}, and
+keeps {left["fitted", "ours"]:.1f}. Before the league it kept {left["fitted", "before the league"]:.1f}, so we
+cannot say that the league is why.
+
+A villager is limited by what it knows. Its own vote could add only
+{rates["with the best vote"].mean - rates["as it played"].mean:.0f} points even in hindsight, while knowing the
+Werewolves is worth {rates["told the cards"].mean - rates["as it played"].mean:.0f}.
+
+We wrote all four families, and they share a night, a way of making up stories, and the eight
+actions. People and LLMs are stranger than that.
+""")
 
 # %% [markdown]
 # ## Exercises

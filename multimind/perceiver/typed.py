@@ -133,7 +133,12 @@ class _Tagged:
             case "story" | "suspect":
                 return Cue("asks", seats, tag)
             case "role" if card := self._nearest(place, "of"):
-                is_harmless = card not in (*POINT_AS, Role.MINION, Role.TANNER)
+                is_harmless = card not in (
+                    *POINT_AS,
+                    Role.MINION,
+                    Role.TANNER,
+                    *self._cards("claim"),
+                )
                 return Cue("support", seats) if is_harmless else Cue("role", seats, card)
         return Cue(tag, seats)
 

@@ -18,7 +18,10 @@ from multimind.perceiver.tagger import split_words
 PATTERNS = HOME / "data" / "casual-patterns.txt"
 CARDS = 4 * [Role.SEER, Role.ROBBER, Role.TROUBLEMAKER, Role.VILLAGER, Role.INSOMNIAC]
 CARDS += [Role.MASON, Role.DRUNK, Role.HUNTER]
-STRANGERS = "bob tom sam kate alex jim sue mike zoe raj li max john mary dave emma".split()
+STRANGERS = """bob tom sam kate alex jim sue mike zoe raj li max john mary dave emma anna annie ben
+    carlos chris dan diana ed elena eric fred george grace hannah harry ian ivan jack jane joe jose
+    julia karen kim laura leo lisa lucy luis maria mark nina omar paul pedro rosa ruth sara sofia
+    steve ted tim tony vera victor wei yuri ali amy beth carl dean eva hugo ida ken lou meg""".split()
 OPENERS = """(ok | well | so | honestly | hmm | um | lol | look | guys | wait | yeah | tbh | right
     | listen | oh | but | and | also | no | nah | ngl | anyway | bro | dude | actually | idk man
     | personally | for what it's worth | to be fair | alright | come on | ugh | after all that
@@ -48,7 +51,11 @@ class Patterns:
         self, patterns: Sequence[str], count: int, known: Mapping[str, int], seed: int
     ) -> Iterator[Tagged]:
         """Each is of one to three patterns, with fillers, stray words and slips of the finger."""
-        dice, stray, nobody = Random(seed), list(known)[:6000], Names(["zzyzx"])
+        dice, stray, nobody = (
+            Random(seed),
+            [word for word in list(known)[:6000] if word not in STRANGERS],
+            Names(["zzyzx"]),
+        )
         for _ in range(count):
             parts = [f"{OPENERS} (, | )"] * (dice.random() < 0.3) + [dice.choice(patterns)]
             for _ in range(dice.choice([0, 0, 0, 1, 1, 2])):
@@ -98,10 +105,10 @@ def _players(tag: str, count: int, dice: Random) -> Tagged:
     if count == 2 or (takes_side and lot > 0.94):
         link = dice.choice(["and", "and", "and", "&", ",", "or" if count == 1 else "+"])
         return [*_players(tag, 1, dice), (link, "none"), ("@0", tag)]
-    if lot < 0.04:
+    if lot < 0.06:
         made_up = "".join(dice.choices(ascii_lowercase, k=dice.randint(3, 6)))
-        return [(dice.choice([made_up, dice.choice(STRANGERS)]), tag)]
-    if lot < 0.12 and tag not in ("called", "story", "suspect"):
+        return [(dice.choice([made_up, *dice.choices(STRANGERS, k=3)]), tag)]
+    if lot < 0.14 and tag not in ("called", "story", "suspect"):
         return [(dice.choice(["he", "she", "him", "her", "you"]), tag)]
     return [("@0", tag)]
 
