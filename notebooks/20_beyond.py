@@ -48,6 +48,7 @@ from multimind.display import (
     diagram,
     figure,
     mean_interval,
+    overturned,
     panels,
     percent_interval,
     plot_intervals,

@@ -58,7 +58,8 @@ def understand(
         chances = tagger.chances(words)
         tags = [TAGS[number] for number in chances.argmax(1)]
         tagged = list(_Tagged(words, tags, line, before, players).cues())
-        found = _settled(tagged, cues(line), chances.max(1).min())
+        is_possible = tags.count("swapped") <= 2
+        found = _settled(tagged, cues(line), chances.max(1).min() if is_possible else LOST)
         asks = (
             Question(Topic(c.role), seat) for c in tagged if c.kind == "asks" for seat in c.seats
         )

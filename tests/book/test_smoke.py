@@ -21,19 +21,19 @@ pytestmark = pytest.mark.slow
 def test_the_smoke_book_is_live_and_needs_no_corpus(run, tmp_path, monkeypatch):
     """Every chapter runs. The rows that it keeps need a corpus, Whisper, an LLM or an hour."""
     monkeypatch.setenv("MULTIMIND_DATA", str(tmp_path / "nothing"))
-    kept = {"retrained-people", "emotions-tone", "emotions-face", "emotions-clip", "size-paper"}
+    kept = {"emotions-tone", "emotions-face", "emotions-clip", "size-paper"}
     kept |= {"tests"}  # the corrected tests of the recorded rows, whatever the profile
-    kept |= {"llm-games", "llm-labels", "llm-tactics", "perceiver-people", "habits-gpt4"}
-    kept |= {f"votes-{name}" for name in ("story", "llm", "people", "minds", "second-stage")}
-    kept |= {"perceiver-targets", "forecasts-folds", "forecasts-left-out"}
-    kept |= {"minds-agreement", "minds-suspects", "population-gpt4", "beyond-real-votes"}
+    kept |= {"llm-games", "llm-labels", "llm-tactics", "perceiver-people", "perceiver-tagger"}
+    kept |= {f"votes-{name}" for name in ("llm", "people", "second-stage")}
+    kept |= {"perceiver-targets", "forecasts-folds", "forecasts-left-out", "forecasts-ceilings"}
+    kept |= {"minds-agreement", "minds-suspects", "population-gpt4", "levels-votes"}
     status, out, err = run("book", "--profile", "smoke", "--out", tmp_path)
     assert status == 0, err
     assert (tmp_path / "html/index.html").as_uri() in out
     notes = [n for f in tmp_path.glob("executed/*.ipynb") for n in provenance(nbformat.read(f, 4))]
     assert {text.split()[2].strip(",") for kind, text in notes if kind != "live"} == kept
     assert len(list(tmp_path.glob("executed/*.ipynb"))) == len(chapters())
-    for name, model in {"training-test": "selfplay", "beyond-strangers": "insider"}.items():
+    for name, model in {"training-test": "selfplay", "beyond-villagers": "league"}.items():
         trained = Path(tmp_path, f"data/models/{model}.safetensors").resolve()
         about = read_results(tmp_path / "data/results" / name)[1]
         assert about["models"] == {str(trained): digest(trained)}  # and not the shipped one

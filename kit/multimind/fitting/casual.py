@@ -21,7 +21,8 @@ CARDS += [Role.MASON, Role.DRUNK, Role.HUNTER]
 STRANGERS = """bob tom sam kate alex jim sue mike zoe raj li max john mary dave emma anna annie ben
     carlos chris dan diana ed elena eric fred george grace hannah harry ian ivan jack jane joe jose
     julia karen kim laura leo lisa lucy luis maria mark nina omar paul pedro rosa ruth sara sofia
-    steve ted tim tony vera victor wei yuri ali amy beth carl dean eva hugo ida ken lou meg""".split()
+    steve ted tim tony vera victor wei yuri ali amy beth carl dean eva hugo ida ken lou
+    meg""".split()
 OPENERS = """(ok | well | so | honestly | hmm | um | lol | look | guys | wait | yeah | tbh | right
     | listen | oh | but | and | also | no | nah | ngl | anyway | bro | dude | actually | idk man
     | personally | for what it's worth | to be fair | alright | come on | ugh | after all that
