@@ -140,7 +140,7 @@ copied = {
     name: percent_interval(rows.right, rows.pattern) for name, rows in tagged.groupby("patterns")
 }
 print(
-    *(f"Every tag is right in {rate:.0f}% of {name} lines." for name, rate in copied.items()),
+    *(f"Lines with every tag right, {name}: {rate:.0f} per cent." for name, rate in copied.items()),
     sep="\n",
 )
 

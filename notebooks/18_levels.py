@@ -261,16 +261,17 @@ show(
 
 # %% jupyter={"source_hidden": true} tags=["remove-input"]
 # What that shows, with the numbers of this run
+def listed(found, link):
+    *first, last = map(str, found)
+    return f"{', '.join(first)} {link} {last}" if first else last
+
+
 def paying(column):
-    found = [
-        str(level)
-        for level, gain in zip(steps["up to level"], steps[column], strict=True)
-        if gain.low > 0
-    ]
-    return f"at level{'s' * (len(found) > 1)} {' and '.join(found)}" if found else "at no level"
+    found = [level for level, gain in enumerate(steps[column], 1) if gain.low > 0]
+    return f"at level{'s' * (len(found) > 1)} {listed(found, 'and')}" if found else "at no level"
 
 
-rivals = [str(level) for level, gap in behind.items() if level != likeliest and gap.low <= 0]
+rivals = [level for level, gap in behind.items() if level != likeliest and gap.low <= 0]
 prose(f"""
 It depends on whether you know whom you face. Against the level that it expects, a step up clearly
 pays the village {paying("village, against the one below")}, and the Werewolves
@@ -279,7 +280,7 @@ village {paying("village, against any")}, and the Werewolves {paying("Werewolves
 A level is a best reply to one opponent, and is not more intelligence.
 [The next chapter](./19_equilibrium.ipynb) looks for play that needs no guess about the other side.
 
-GPT-4's votes fit level {likeliest} best{", but these games cannot tell it from level " + " or ".join(rivals) if rivals else ""}.
+GPT-4's votes fit level {likeliest} best{", but these games cannot tell it from level " + listed(rivals, "or") if rivals else ""}.
 That is only a ranking of our own listeners. It cannot show that GPT-4 reasons in levels: it also
 hears words that our perceiver drops. People's games cannot be fitted at all, since their nights were
 not recorded.

@@ -229,8 +229,8 @@ show(
 #
 # ## For reinforcement learning
 #
-# With the `pettingzoo` extra, the game is a PettingZoo environment, in which a step is one act or
-# one vote.
+# With the `pettingzoo` extra, the game is a PettingZoo environment, in which a step is a night move,
+# a story, an act or a vote. `examples/ppo.py` trains a policy in it.
 #
 # ```python
 # from multimind.environment import WerewolfEnv
@@ -249,8 +249,8 @@ show(
 gain = change(effects["Cautious"])
 overturned({"these games cannot tell it from bayes": gain.low < 0 < gain.high})
 prose(f"""
-Perhaps, but {n_games} games cannot tell. `Cautious` differs from `bayes` by {gain:.1f}
-[points](./glossary.md#points) of win rate, and the GRU from the Transformer by
+Perhaps, but {n_games} games cannot tell: `Cautious` differs from `bayes` by {gain:.1f}
+[points](./glossary.md#points) of win rate. With the GRU as its model, the planner's wins change by
 {change(by_model["GRU"]):.1f}. Intervals that wide are the usual first result. Develop on one
 seed, and when you are done, report one large run on another.
 """)
