@@ -150,11 +150,16 @@ def browser_options():
 
 
 @pytest.fixture(scope="module")
-def browser(browser_options):
+def browser(request, browser_options):
+    """Chromium, unless a test asks for `firefox`. Playwright drives a stock Firefox over BiDi."""
     from playwright.sync_api import sync_playwright
 
-    path = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "chrome"])), None)
-    if not path:
-        pytest.skip("needs Chromium")
+    name = getattr(request, "param", "chromium")
+    programs, options = {
+        "chromium": (["chromium", "chromium-browser", "chrome"], browser_options),
+        "firefox": (["firefox", "firefox-esr"], {"channel": "moz-firefox"}),
+    }[name]
+    if not (path := next(filter(None, map(shutil.which, programs)), None)):
+        pytest.skip(f"needs {name}")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, **browser_options)
+        yield getattr(playwright, name).launch(executable_path=path, **options)

@@ -49,7 +49,7 @@ def site(tmp_path_factory):
 def page(site, browser):
     page, faults = browser.new_page(viewport={"width": 1400, "height": 900}), []
     page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-    page.on("pageerror", faults.append)
+    page.on("pageerror", lambda error: faults.append(error))
     page.on("request", lambda r: r.url.startswith(("file:", "data:")) or faults.append(r.url))
     page.goto((site / "index.html").as_uri())
     yield page

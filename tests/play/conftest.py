@@ -1,4 +1,4 @@
-"""A person at the page, for the tests in Chromium."""
+"""A person at the page, for the tests in a browser."""
 
 import os
 import re
@@ -19,7 +19,7 @@ class Visitor:
         self.page, self.keyboard, self.faults = page, keyboard, []
         page.set_default_timeout(SLOW)
         page.on("console", lambda m: m.type == "error" and self.faults.append(m.text))
-        page.on("pageerror", self.faults.append)
+        page.on("pageerror", lambda error: self.faults.append(error))
         ours = ("http://127.0.0.1", "data:", "blob:", "file:")
         page.context.on("request", lambda r: r.url.startswith(ours) or self.faults.append(r.url))
 
@@ -69,7 +69,7 @@ class Visitor:
     def checks(self, screen):
         """It fits and is accessible. With MULTIMIND_SHOTS, its picture goes in that folder."""
         page, width = self.page, self.page.viewport_size["width"]
-        assert page.evaluate("document.documentElement.scrollWidth") == width
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
         if folder := os.environ.get("MULTIMIND_SHOTS"):
             page.screenshot(path=Path(folder, f"{screen}-{width}.png"), animations="disabled")
         if not AXE.exists():

@@ -1,4 +1,4 @@
-"""`play.html` in Chromium, under a sub-path, with our Python running in the browser."""
+"""`play.html` in Chromium and Firefox, under a sub-path, with our Python running in the browser."""
 
 import shutil
 from dataclasses import replace
@@ -22,7 +22,7 @@ TYPED = '<img src=x onerror="console.error(1)"> <b>Well</b>.'
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    site = build(["opening"], out=tmp_path_factory.mktemp("book")).parent
+    site = build(["theory"], out=tmp_path_factory.mktemp("book")).parent
     if not (site / "play/worker.js").exists():
         pytest.skip("needs Python for the browser: run `multimind runtime`")
     return site
@@ -36,6 +36,7 @@ def address(site):
         server.shutdown()
 
 
+@pytest.mark.parametrize("browser", ["chromium", "firefox"], indirect=True)
 @pytest.mark.parametrize(
     "width, theme, keyboard", [(1300, "light", True), (320, "dark", False)], ids=["keys", "phone"]
 )
