@@ -24,12 +24,14 @@ class Visitor:
         page.context.on("request", lambda r: r.url.startswith(ours) or self.faults.append(r.url))
 
     def reach(self, control):
-        """By Tab alone."""
+        """By Tab alone, backwards if it comes before the focus."""
         expect(control).to_be_visible(timeout=SLOW)
+        is_before = control.evaluate("""control => control.getRootNode().activeElement
+            ?.compareDocumentPosition(control) & Node.DOCUMENT_POSITION_PRECEDING""")
         for _ in range(120):
             if control.evaluate("control => control.matches(':focus')"):
                 return
-            self.page.keyboard.press("Tab")
+            self.page.keyboard.press("Shift+Tab" if is_before else "Tab")
         pytest.fail(f"the keyboard does not reach {control}")
 
     def press(self, *names):

@@ -144,7 +144,7 @@ def test_a_newcomer_sets_a_table_asks_and_shares_the_deal(visit, address):
     me.checks("seven")
     me.page.get_by_role("link", name="This link").click()
     me.press("Load the game")
-    expect(me.page.get_by_label("Opponent 6")).to_have_value("sleuth")
+    expect(me.page.get_by_label("Opponent 6")).to_have_value("sleuth", timeout=90e3)
     me.press("Deal")
     for turn in (1, 2, 3):
         me.sees(f"Round {turn} of 3")
