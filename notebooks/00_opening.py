@@ -145,7 +145,9 @@ overturned(
         "MCTS is no better than a greedy search": found("the agent less greedy search").low < 0,
         "people are not clearly forecast": tests.Holm["over chance, on YouTube", "nats"] > 0.05,
         "GPT-4 is easier to forecast than people": gpt4.low > people.high,
-        "the script is about as good": over_script.low < 0 < ours.mean,
+        "the script is as good": over_script.low < 0 < ours.mean,
+        "fitted listeners favour the agent": found("ours less script, among fitted listeners").low
+        > 0,
     }
 )
 prose(f"""
@@ -162,10 +164,11 @@ prose(f"""
    hearing all the talk, it forecasts them far better than chance. Fine-tuned on people's, and
    hearing the first 80% of their talk, it is not clearly better than chance. On both it does no
    better than [counting keywords](./15_calibration.ipynb).
-5. **Among strangers, a good script is about as good as our best agent.**
+5. **Among strangers, a good script is as good as our best agent.**
    [That agent](./20_beyond.ipynb) plans for its team's win, and trains against listeners who learn its
    tricks. It gains {ours:.1f} points among kinds of opponent that it has never met. A short script
-   with no model of anyone gains {plain:.1f}, and the agent's lead over it is {over_script:.1f}.
+   with no model of anyone gains {plain:.1f}, so the agent differs from it by {over_script:.1f}.
+   The agent does clearly better against listeners who have learned the script's one lie.
 """)
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]

@@ -19,7 +19,7 @@ seed = 0
 iterations = 1000  # for the smallest game
 # The recorded experiment. Change one of these or the seed, and it runs now.
 deck = ["werewolf", "werewolf", "robber", "troublemaker", "villager", "villager"]
-lie_cost = 0.01  # where a win is worth 1
+lie_cost = 0.03  # where a win is worth 1
 deck_iterations = 1000
 agents = ["random", "bayes", "script", "multimind-win"]
 samples = 8  # of each agent's move, in each situation
@@ -32,7 +32,7 @@ from itertools import permutations, product
 import numpy as np
 import pandas as pd
 
-from multimind.display import prose, show, use_style
+from multimind.display import overturned, prose, show, use_style
 from multimind.exercises import check
 from multimind.game import (
     Game,
@@ -204,12 +204,12 @@ show(known, caption="Each seat's mean payoff, and how much all could gain by cha
 # ## A game with lies
 #
 # Now three seats are dealt cards from a hidden deck of six. A Robber or a Troublemaker moves cards at
-# random, as our agents do. Each seat then tells one story, true or not, or stays silent, and all vote.
-# We leave out nights that end with no Werewolf, since those are a draw whatever is said.
+# random, as our agents do. Each seat then tells one story, and all vote. We leave out nights that end
+# with no Werewolf, since those are a draw whatever is said.
 #
-# To a solver, a story is only a signal. If talk were free, all stories would start alike and stay
-# alike, and nobody would listen: a *babbling* equilibrium. So we charge a trifle for a lie, which
-# gives the stories their meaning.
+# A player who last saw a Werewolf card as its own may tell any story, or stay silent. The others tell
+# the truth, which gives the stories their meaning. We charge a trifle for a lie, so that the solver
+# lies only where that helps.
 
 
 # %%
@@ -233,9 +233,9 @@ def is_lie(story, night):
 
 
 # %%
-def game_with_lies(deck, lie_cost):
-    stories = [choices(deck, seat) for seat in range(3)]
+def game_with_lies(deck, lie_cost, may_lie=guilty):
     for chance, known, final in nights(deck):
+        stories = [choices(deck, s) if may_lie(known[s]) else [known[s]] for s in range(3)]
         results = {votes: payoffs(final, votes) for votes in product((1, 2), (0, 2), (0, 1))}
         for talk in product(*stories) if Role.WEREWOLF in final else ():
             claims = [(seat, (known[seat], talk[:seat]), talk[seat]) for seat in range(3)]
@@ -250,7 +250,8 @@ def game_with_lies(deck, lie_cost):
 
 # %% [markdown]
 # To place one of our agents in this game, we ask it for its move in every information set that it can
-# reach. Its accusations are no part of this game, so only its story is heard.
+# reach. Its accusations are no part of this game, so only its story is heard, and when it is
+# innocent it too tells the truth.
 
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
@@ -271,6 +272,8 @@ def move_of(kind, view, rng):
     agent = make_player(kind, rng)
     if view.phase is Phase.VOTE:
         return agent.vote(view)
+    if not guilty(view.night):
+        return view.night
     story = agent.speak(view).report
     return (
         story if story is None or story in choices(view.deck, view.seat) else Report(Role.WEREWOLF)
@@ -291,18 +294,22 @@ def strategy_of(kind, tree, deck, samples, rng):
 
 # %%
 def lying(tree, strategy):
-    """For each seat and the card that it last saw as its own: how often its story is false."""
-    told = np.bincount(
-        tree.paths[:3].ravel(), np.tile(tree.chance * strategy[tree.paths].prod(0), 3)
-    )
+    """How often each kind of guilty player tells a false story."""
+    reach = tree.chance * strategy[tree.paths].prod(0)
+    told = np.bincount(tree.paths[:3].ravel(), np.tile(reach, 3))
     rows = pd.DataFrame(
-        {"seat": seat, "guilty": guilty(night), "chance": chance}
-        | {"lies": chance * is_lie(story, night)}
-        for (seat, (night, _), story), chance in zip(tree.moves, told, strict=False)
-        if chance
+        {"who": who(night), "chance": chance, "lies": chance * is_lie(story, night)}
+        for (_, (night, _), story), chance in zip(tree.moves, told, strict=False)
+        if chance and guilty(night)
     )
-    totals = rows.groupby("guilty").sum()
-    return (totals.lies / totals.chance).rename({True: "the guilty lie", False: "the innocent lie"})
+    totals = rows.groupby("who").sum()
+    return dict(totals.lies / totals.chance)
+
+
+def who(night):
+    if night.role is not Role.WEREWOLF:
+        return "became one"
+    return "one of two" if night.seats else "alone"
 
 
 # %%
@@ -323,7 +330,7 @@ def solve(decks, lie_cost, iterations, agents, samples, seed):
             row = {"deck": " ".join(cards), "endings": len(tree.chance), "player": name}
             row |= {"NashConv": nash_conv(tree, strategy)}
             row |= {"loses among CFR+": np.mean(tree.utilities(solved) - alone)}
-            rows.append(row | dict(lying(tree, strategy)))
+            rows.append(row | lying(tree, strategy))
     return pd.DataFrame(rows).round(4)
 
 
@@ -335,8 +342,28 @@ scored = results("equilibrium", solve, settings, models=["league"], sample={"dec
 scored = scored.tail(len(agents) + 1).set_index("player")
 show(
     scored.drop(columns=["deck", "endings"]).reset_index(),
-    caption="Each strategy in the game with lies. A win is worth 1 and a loss −1.",
+    caption="Each strategy in the game with lies. A win is worth 1 and a loss −1. The last columns are how often a Werewolf lies, by its night.",
 )
+
+# %% [markdown]
+# ## If anyone may lie
+#
+# In the real game the innocent may lie too. That is a small change, so we try it.
+
+
+# %%
+def solve_freely(decks, lie_cost, iterations):
+    rows = []
+    for cards in decks:
+        tree = Tree(game_with_lies(Game(3, deck=cards).deck, lie_cost, lambda night: True))
+        for steps in (iterations // 100, iterations // 10, iterations):
+            rows.append((len(tree.chance), steps, nash_conv(tree, cfr(tree, steps))))
+    return pd.DataFrame(rows, columns=["endings", "iterations", "NashConv"]).round(4)
+
+
+settings = {"decks": [TINY, deck], "lie_cost": lie_cost, "iterations": deck_iterations}
+free = results("equilibrium-free", solve_freely, settings, sample={"decks": [TINY]}).tail(3)
+show(free, caption="CFR+ in the game where anyone may lie.")
 
 # %% [markdown]
 # ## The answer
@@ -345,16 +372,28 @@ show(
 # What that shows, with the numbers of this run
 solved, rest = scored.loc["CFR+"], scored.drop("CFR+")
 ranking = ", ".join(f"`{name}` {gap:.2f}" for name, gap in rest.NashConv.sort_values().items())
+overturned(
+    {
+        "CFR+ solves the game": solved.NashConv < 0.01,
+        "a lone Werewolf lies more than one of two": solved.alone > solved.get("one of two", 0),
+        "our agents lie less when alone": (rest.alone <= rest.get("one of two", 0)).all(),
+        "CFR+ fails if anyone may lie": free.NashConv.iloc[-1] > 0.05,
+    }
+)
 prose(f"""
-This game has {solved.endings:,} endings, and CFR+ brings its NashConv to {solved.NashConv:.3f}. In
-that solution, a player who last saw a Werewolf card tells a false story
-{solved["the guilty lie"]:.0%} of the time, and any other player {solved["the innocent lie"]:.0%}.
+Bluff when you are outnumbered. The game has {solved.endings:,} endings, and CFR+ brings its NashConv to
+{solved.NashConv:.3f}. In that solution, a lone Werewolf tells a false story {solved.alone:.0%} of the time.
+Two Werewolves are a majority of three seats, and have less need to. This is one equilibrium among
+many, and another cost or another solver may find other rates.
 
-This is one equilibrium among many, and another cost or another solver may find other rates.
+Our agents have it backwards. They lie if they are probably still a Werewolf, and at three seats a lone
+one has often been swapped. Their NashConv is: {ranking}. That measures what players who knew the agent perfectly could take
+from it. It says nothing of wins against players who do not, and
+[the next chapter](./20_beyond.ipynb) plays for those.
 
-Our agents' NashConv is: {ranking}. That measures what a listener who knew the
-agent perfectly could take from it. It says nothing of wins against players who do not, and
-[the next chapter](./20_beyond.ipynb) plays for those. Five seats and three rounds are far beyond this solver.
+**Where anyone may lie, CFR+ finds no equilibrium.** After {deck_iterations:,} iterations its NashConv is still
+{free.NashConv.iloc[-1]:.2f}. Its guarantee is for two players whose payoffs sum to zero, and here there are three,
+who often share a team. Five seats and three rounds are far beyond it.
 """)
 
 # %% [markdown]

@@ -504,11 +504,13 @@ cells = {
     if family != "the mean"
 }
 worst = min(cells, key=lambda place: cells[place].mean)
+by_family = {
+    name: gain for name, gain in over["script", table_sizes[0]].items() if name in left_out
+}
+behind, ahead = (pick(by_family, key=lambda name: by_family[name].mean) for pick in (min, max))
 overturned(
     {
-        "the script is about as good": all(
-            over["script", n]["the mean"].low < 0 for n in table_sizes
-        ),
+        "the script is as good": all(over["script", n]["the mean"].low < 0 for n in table_sizes),
         "no family clearly beats the agent": cells[worst].high > 0,
         "fitted listeners take the script's gain": left["fitted", "script"].mean < 0,
         "the cards are worth more than the vote": rates["told the cards"].mean
@@ -516,10 +518,11 @@ overturned(
     }
 )
 prose(f"""
-Not clearly. Among a family that it has never met, the agent gains {at_each_size("bayes")} over `bayes`.
-At worst, among `{worst[0]}` at {worst[1]} seats, it is at {cells[worst]:.1f}. But its lead over the script
-is only {at_each_size("script")}. We had hoped for 6 points and for 3. **Among strangers, a good script is about as
-good as a theory of mind.**
+No. Among a family that it has never met, the agent gains {at_each_size("bayes")} over `bayes`.
+At worst, among `{worst[0]}` at {worst[1]} seats, it is at {cells[worst]:.1f}. But it differs from the script
+by {at_each_size("script")}. At {table_sizes[0]} seats that runs from {by_family[ahead]:.1f} among `{ahead}` to
+{by_family[behind]:.1f} among `{behind}`. We had hoped for 6 points over `bayes` and 3 over the script.
+**Among strangers, a good script is as good as our theory of mind, and may be better.**
 
 The two part when the listeners learn. Among `bayes`, the script gains {left["naive", "script"]:.1f} until
 they know its one lie, and then {left["fitted", "script"]:.1f}. The agent gains {left["naive", "ours"]:.1f}, and

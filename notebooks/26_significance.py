@@ -477,7 +477,7 @@ If the paper's lead over its best baseline is real, its experiment had a
 {needed(0.498, 0.423):,.0f} seats an arm. To tell two searches apart would have taken
 {needed(0.66, 0.61):,.0f} games, where it played 100.
 
-Of our own {len(planned)} planned tests, {(planned.Holm < alpha).sum()} survive it. Of {len(explored)}
+Of our own {len(planned)} planned tests, {(planned.Holm < alpha).sum()} survive the correction. Of {len(explored)}
 others, {(explored.p < alpha).sum()} look clear alone and {(explored.Holm < alpha).sum()}
 survive. Our methods also do what they say: the test raises a false alarm in {alarm:.1f} per cent
 of experiments, and the paired interval holds the truth in {covered:.1f}.

@@ -98,7 +98,7 @@ def test_openspiel_gives_the_same_nash_conv(page, deck):
     cards = deck and Game(3, deck=deck.split()).deck
     tree = page.Tree(page.game_with_lies(cards, 0.01)) if deck else page.small
     rng = np.random.default_rng(0)
-    strategies = [tree.shares(rng.random(len(tree.moves))), page.cfr(tree, 5), page.cfr(tree, 200)]
+    strategies = [tree.shares(rng.random(len(tree.moves))), *(page.cfr(tree, n) for n in (5, 3000))]
     ours = [page.nash_conv(tree, strategy) for strategy in strategies]
     assert ours == pytest.approx(list(by_openspiel(tree, strategies)), abs=1e-6)
     assert ours[0] > 0.05 > 0.01 > ours[-1]

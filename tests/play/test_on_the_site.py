@@ -1,5 +1,6 @@
 """`play.html` in Chromium and Firefox, under a sub-path, with our Python running in the browser."""
 
+import re
 import shutil
 from dataclasses import replace
 from pathlib import Path
@@ -133,6 +134,7 @@ def test_a_newcomer_sets_a_table_asks_and_shares_the_deal(visit, address):
     me.understood(f"{name} is Werewolf")
     me.press(f"{name}…", "ask for their card")
     me.sees(f"asks {name} for their story")
+    expect(me.page.get_by_label("You say")).to_have_value(re.compile(rf"is the wolf\. {name},"))
     me.press("Say it")
     me.sees("To answer")
     me.checks("answer")

@@ -103,7 +103,7 @@ function composer(room, game) {
     unsay(draft.tapped.filter((old) => story ? "story" in old : same(old.act, act)));  // one story to a statement
     draft.removed = draft.removed.filter((old) => !same(old, act));
     draft.tapped.push({ ...(story ? { story } : { act }), sentence: wordless.checked ? "" : sentence });
-    if (!wordless.checked) draft.text = `${draft.text.trimEnd()} ${sentence}`.trimStart();
+    if (!wordless.checked) draft.text = `${draft.text.trimEnd().replace(/[\p{L}\d]$/u, "$&.")} ${sentence}`.trimStart();
     changed();
   }
 
