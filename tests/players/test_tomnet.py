@@ -190,8 +190,9 @@ def test_training_learns_and_resumes_where_it_stopped(tmp_path, monkeypatch):
 @pytest.mark.parametrize("kind", ["multimind-win:budget=20", "multimind:budget=20"])
 @pytest.mark.parametrize("name, load", [("tomnet", ToMnet.load), ("insider", Insider.load)])
 def test_a_model_plays_as_an_object_as_it_does_by_name(kind, name, load):
+    """It speaks last. Before anyone has spoken the seats tie, and rounding picks among them."""
     named, given = (
-        Table([player(kind, reasoner=model)] + ["gut"] * 4, rounds=1).play()
+        Table(["gut"] * 4 + [player(kind, reasoner=model)], rounds=1).play()
         for model in (name, load())
     )
     assert (given.statements, given.votes) == (named.statements, named.votes)
