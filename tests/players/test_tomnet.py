@@ -9,7 +9,7 @@ from multimind.arena import Table, play_until
 from multimind.fitting import POPULATION, Prober, gather, hybrid_lineups, lineups, train_tomnet
 from multimind.fitting.population import Lineup, lineup_examples
 from multimind.game import Act, Action, InputError, Report, Role, Rules, Statement, decide
-from multimind.planner import Standpoint, win_chances
+from multimind.planner import Node, Standpoint, Tree, win_chances
 from multimind.players import make_player, player
 from multimind.players.coherence import coherent_additions
 from multimind.players.second_order import standpoint
@@ -190,12 +190,18 @@ def test_training_learns_and_resumes_where_it_stopped(tmp_path, monkeypatch):
 @pytest.mark.parametrize("kind", ["multimind-win:budget=20", "multimind:budget=20"])
 @pytest.mark.parametrize("name, load", [("tomnet", ToMnet.load), ("insider", Insider.load)])
 def test_a_model_plays_as_an_object_as_it_does_by_name(kind, name, load):
-    """It speaks last. Before anyone has spoken the seats tie, and rounding picks among them."""
-    named, given = (
-        Table(["gut"] * 4 + [player(kind, reasoner=model)], rounds=1).play()
-        for model in (name, load())
-    )
-    assert (given.statements, given.votes) == (named.statements, named.votes)
+    """The choices may differ, since torch and NumPy break ties between like seats differently."""
+    rewards = []
+    for model in (name, load()):
+        table = Table(["gut"] * 4 + [player(kind, reasoner=model)], rounds=1)
+        game, players, _ = table.deal(0)
+        play_until(game, players, 4)
+        problem = players[4].problem(game.view(4))
+        nodes = [Node(-1, -1, (act,)) for act in range(len(problem.acts))]
+        rewards.append(Tree(problem, len(nodes)).score(nodes))
+        assert None not in table.play().votes
+    assert np.ptp(rewards[0]) > 0.01
+    np.testing.assert_allclose(*rewards, atol=1e-4)
 
 
 def test_with_no_reports_it_tells_no_story_even_when_it_falls_back_on_the_script():
