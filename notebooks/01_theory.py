@@ -132,7 +132,8 @@ ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1))
 figure("walker", "What an observer makes of Wes, as he walks towards the tea and then turns back.")
 
 # %% [markdown]
-# While he walks left, the simplest story is that he wants tea. Once he turns at the sign, a better one
+# A `rationality` near zero makes Wes wander, and then his steps tell us nothing. Otherwise,
+# while he walks left, the simplest story is that he wants tea. Once he turns at the sign, a better one
 # takes over: he wanted coffee all along, and had a false belief. We wrote no rule about turning back.
 # [The listener](./03_listener.ipynb) is this same loop, with cards for minds and statements for steps.
 #

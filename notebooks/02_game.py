@@ -237,7 +237,7 @@ of only {at_dawn:.2f}. The brackets hold a 95% [interval](./glossary.md#interval
 throughout the book. By the vote that has risen to {at_vote:.2f}, and the village wins
 {village:.0f} per cent of these games.
 
-Even a player who became a Werewolf in its sleep tends to find out, and ends
+A player who became a Werewolf in its sleep can learn that only from the talk, and ends
 {belief("a swapped-in Werewolf, of itself", 3):.2f} sure of it. Since what is said moves beliefs
 so far, it may pay to plan it.
 """)

@@ -221,7 +221,7 @@ found = {name: mean_interval(rows[name]) for name in listeners}
 plot_intervals(found, panel(1.9), "probability given to a true Werewolf", line=None)
 figure(
     "listeners",
-    "How well each listener finds the Werewolves in simulated games, with 95% intervals. Bare claims help a little. The full listener, which also weighs swaps, details and opinions, does far better.",
+    "How well each listener finds the Werewolves in simulated games, with 95% intervals. Ours hears only bare claims. The full listener also weighs swaps, details and opinions.",
 )
 
 # %% [markdown]

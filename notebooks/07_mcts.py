@@ -280,7 +280,7 @@ for ax, c in zip(panels(2, share="y"), (exploration, 0.05), strict=True):
     ax.set(title=f"c = {c}", xlabel="mean reward of a first act", ylabel="visits", yscale="log")
 figure(
     "visits",
-    "The visits to each first act. With the paper's constant they are spread almost evenly. With a small one, nearly all go to the best few.",
+    "The visits to each first act. The smaller the constant, the more the search favours those with a high reward.",
 )
 
 # %% [markdown]

@@ -465,7 +465,7 @@ the paper's recipe has {accuracy["the paper's recipe"]:.2f}. Among `bayes` its p
 points, which is level with the onlooker, who is told how these listeners think. That takes a model:
 [a script that only presses its doubts](./13_teams.ipynb) gains {script:.1f} in this seat.
 
-And the model has to be good. Even a random plan gains a little, and Foresight beats it by
+And the model has to be good. On these deals even a random plan gains a little, and Foresight beats it by
 {over_random:.1f} points. The briefly trained copy, with a correlation of {accuracy[MODELS[-1]]:.2f},
 beats it by only {brief:.1f}. [The ablations](./14_ablations.ipynb) ask how much the planner matters.
 

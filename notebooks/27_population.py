@@ -169,7 +169,7 @@ figure("population", "How well each kind finds Werewolves among its own kind, wi
 overturned(
     {
         "lifelike is near GPT-4": hits["GPT-4"].low < hits["lifelike"].mean < hits["GPT-4"].high,
-        "cloned is not": hits["cloned"].high < hits["GPT-4"].low,
+        "cloned is far below GPT-4": hits["cloned"].high < hits["GPT-4"].low,
     }
 )
 prose(f"""
