@@ -302,7 +302,7 @@ def lying(tree, strategy):
         for (_, (night, _), story), chance in zip(tree.moves, told, strict=False)
         if chance and guilty(night)
     )
-    totals = rows.groupby("who").sum()
+    totals = rows.groupby("who").sum().reindex(["alone", "one of two", "became one"])
     return dict(totals.lies / totals.chance)
 
 
@@ -375,8 +375,8 @@ ranking = ", ".join(f"`{name}` {gap:.2f}" for name, gap in rest.NashConv.sort_va
 overturned(
     {
         "CFR+ solves the game": solved.NashConv < 0.01,
-        "a lone Werewolf lies more than one of two": solved.alone > solved.get("one of two", 0),
-        "our agents lie less when alone": (rest.alone <= rest.get("one of two", 0)).all(),
+        "a lone Werewolf lies more than one of two": solved.alone > solved["one of two"],
+        "our agents lie less when alone": (rest.alone <= rest["one of two"]).all(),
         "CFR+ fails if anyone may lie": free.NashConv.iloc[-1] > 0.05,
     }
 )
