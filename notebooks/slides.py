@@ -245,7 +245,7 @@ PowerCalculator(49.8, 42.3, 424)
 #
 # - A theory of mind is a separate state for each mind.
 # - A model that predicts well can still be fooled by a search.
-# - Plan for what you really want.
+# - Before you credit a model, try a good script.
 # - Pair your games, fix their number first, and give the interval.
 #
 # > This agent chooses its words for their effect, true or not. In a game everyone has agreed to

@@ -41,11 +41,11 @@ You need Python 3.11 or later, and no GPU or key. In this folder, run:
 ```bash
 python -m venv .venv
 source .venv/bin/activate    # on Windows: .venv\\Scripts\\activate
-pip install -c constraints.txt "./{WHEEL}[grading]"
+pip install --no-compile -c constraints.txt "./{WHEEL}[grading]"
 jupyter lab
 ```
 
-That takes under 500 MB, and is enough for assignments 1, 3 and 4. The other notebooks need PyTorch,
+That takes about 500 MB, and is enough for assignments 1, 3 and 4. The other notebooks need PyTorch,
 which takes gigabytes. Each one's first code cell installs what it lacks. On an Intel Mac, leave out
 `-c constraints.txt` and delete that file, and run those other notebooks on Colab.
 
