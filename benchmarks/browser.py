@@ -27,8 +27,8 @@ def visit(browser: Browser, address: str, opponents: str) -> tuple[float, float,
 
     ready = timed("Load the game", "Guided first game")
     page.get_by_label("Your card").select_option("Werewolf")
-    page.get_by_text("Opponents and rules").click()
-    page.get_by_label("Opponents").fill(opponents)
+    page.get_by_text("More choices").click()
+    page.get_by_label("Opponents, typed").fill(opponents)
     waits.append(timed("Deal", "Round 1 of 3"))
     for until in ("Round 2 of 3", "Round 3 of 3", "Choose your vote"):
         page.get_by_label("You say").fill("I am a Villager.")

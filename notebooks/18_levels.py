@@ -25,6 +25,7 @@ games = 700
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Imports
 from itertools import product
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -134,10 +135,7 @@ names = [f"level-{level}" for level in range(1, levels + 1)]
 settings = {"levels": levels, "games": fitting_games, "seed": seed + 8800}
 lies = results("levels-lies", fit_levels, settings, makes=[f"{name}.json" for name in names])
 fitted = [made(lies, name) for name in names]
-LISTENERS = [
-    "credulous",
-    *(f if f.endswith(".json") else paths.MODELS / f"{f}.json" for f in fitted),
-]
+LISTENERS = ["credulous"] + [paths.MODELS / Path(name).with_suffix(".json") for name in fitted]
 favourites = lies.sort_values(["level", "share"], ascending=[True, False]).groupby("level").head(2)
 show(
     favourites,
@@ -206,11 +204,8 @@ def posteriors(fitted):
         for seat, level in product(range(5), range(len(LISTENERS))):
             view = recorded_view(game, seat)
             if game.votes[seat] in view.others and not guilty(view.night):
-                wolves = (
-                    Mind(np.random.default_rng(0), listener=LISTENERS[level])
-                    .listener(view)
-                    .werewolves()
-                )
+                mind = Mind(np.random.default_rng(0), listener=LISTENERS[level])
+                wolves = mind.listener(view).werewolves()
                 others = sorted(view.others, key=lambda other: other != game.votes[seat])
                 yield level, game.group, f"{game.id} {seat}", *wolves[others].round(4)
 
@@ -230,14 +225,8 @@ def real_votes(fitted):
 
 # With no corpus there are only the recorded rows, which are of the shipped listeners.
 asked = fitted if part_folder("gpt4").is_dir() else ["level-1", "level-2", "level-3"]
-votes = results(
-    "levels-votes",
-    real_votes,
-    {"fitted": asked},
-    models=["perceiver", *asked],
-    corpora=[part_folder("gpt4")],
-    sample={},
-)
+needs = {"models": ["perceiver", *asked], "corpora": [part_folder("gpt4")]}
+votes = results("levels-votes", real_votes, {"fitted": asked}, sample={}, **needs)
 
 # %%
 losses = {}

@@ -133,9 +133,8 @@ def cfr(tree, iterations):
         for turn in range(len(tree.movers)):
             strategy = tree.shares(regrets)
             value, reach = values(tree, strategy, turn)
-            regrets = (regrets + value - np.bincount(tree.sets, strategy * value)[tree.sets]).clip(
-                0
-            )
+            regrets = regrets + value - np.bincount(tree.sets, strategy * value)[tree.sets]
+            regrets = regrets.clip(0)
             average += step * reach
     return tree.shares(average)
 
@@ -241,11 +240,8 @@ def game_with_lies(deck, lie_cost, may_lie=guilty):
             claims = [(seat, (known[seat], talk[:seat]), talk[seat]) for seat in range(3)]
             cost = lie_cost * np.array(list(map(is_lie, talk, known)))
             for votes, pay in results.items():
-                yield (
-                    chance,
-                    claims + [(s, (known[s], talk), votes[s]) for s in range(3)],
-                    pay - cost,
-                )
+                ballots = [(seat, (known[seat], talk), votes[seat]) for seat in range(3)]
+                yield chance, claims + ballots, pay - cost
 
 
 # %% [markdown]

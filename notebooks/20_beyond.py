@@ -215,11 +215,8 @@ TEACHERS = [insider, "lifelike", "cloned"]
 
 def whole_league(seed, budget, work, **recipe):
     history = league("league", "", seed=seed, work=work, **recipe)
-    start = (
-        work / f"{seed}-1.safetensors"
-        if recipe["rounds"]
-        else product("data/models/league.safetensors")
-    )
+    last = product("data/models/league.safetensors")
+    start = work / f"{seed}-1.safetensors" if recipe["rounds"] else last
     ToMnet.load(start).save(product("data/models/league-start.safetensors"))
     return history
 
@@ -317,10 +314,8 @@ def meet(family, copies, sizes, games, budget, seed, work=None):
 # Train the copies, and play them
 def without(family):
     seeds = [seed + 1 + k for k in range(training_seeds)]
-    names, keeping = (
-        [f"league-without-{family}-{k}" for k in seeds],
-        {"keep": True, "redo": redo_left_out},
-    )
+    names = [f"league-without-{family}-{k}" for k in seeds]
+    keeping = {"keep": True, "redo": redo_left_out}
     settings = RECIPE | {"family": family, "seeds": seeds, "budget": budget}
     files = [f"{name}.safetensors" for name in names]
     trained = results(
