@@ -99,11 +99,12 @@ function composer(room, game) {
   }
 
   function add({ sentence, act, story, words }) {
+    if (words || !wordless.checked) draft.text = draft.text.replace(/([\p{L}\d])\s*$/u, "$1.");  // end what was typed
     if (words) return perceived({ text: words });
     unsay(draft.tapped.filter((old) => story ? "story" in old : same(old.act, act)));  // one story to a statement
     draft.removed = draft.removed.filter((old) => !same(old, act));
     draft.tapped.push({ ...(story ? { story } : { act }), sentence: wordless.checked ? "" : sentence });
-    if (!wordless.checked) draft.text = `${draft.text.trimEnd().replace(/[\p{L}\d]$/u, "$&.")} ${sentence}`.trimStart();
+    if (!wordless.checked) draft.text = `${draft.text.trimEnd()} ${sentence}`.trimStart();
     changed();
   }
 
