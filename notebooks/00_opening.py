@@ -134,6 +134,7 @@ team = found("MCTS plan less no plan, as the village")
 script = found("the script less no plan, in the hard deal")
 other_deals = found("MCTS plan less no plan, in 100 deals")
 over_script = found("ours less script, 5 seats")
+seen_through = found("ours less script, among fitted listeners")
 gpt4, people = (found(f"over chance, on {part}", "nats") for part in ("GPT-4", "YouTube"))
 overturned(
     {
@@ -146,8 +147,7 @@ overturned(
         "people are not clearly forecast": tests.Holm["over chance, on YouTube", "nats"] > 0.05,
         "GPT-4 is easier to forecast than people": gpt4.low > people.high,
         "the script is as good": over_script.low < 0 < ours.mean,
-        "fitted listeners favour the agent": found("ours less script, among fitted listeners").low
-        > 0,
+        "fitted listeners favour the agent": seen_through.low > 0,
     }
 )
 prose(f"""

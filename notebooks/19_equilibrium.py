@@ -233,8 +233,9 @@ def is_lie(story, night):
 
 # %%
 def game_with_lies(deck, lie_cost, may_lie=guilty):
+    allowed = [choices(deck, seat) for seat in range(3)]
     for chance, known, final in nights(deck):
-        stories = [choices(deck, s) if may_lie(known[s]) else [known[s]] for s in range(3)]
+        stories = [allowed[s] if may_lie(known[s]) else [known[s]] for s in range(3)]
         results = {votes: payoffs(final, votes) for votes in product((1, 2), (0, 2), (0, 1))}
         for talk in product(*stories) if Role.WEREWOLF in final else ():
             claims = [(seat, (known[seat], talk[:seat]), talk[seat]) for seat in range(3)]

@@ -134,13 +134,8 @@ class _Tagged:
             case "story" | "suspect":
                 return Cue("asks", seats, tag)
             case "role" if card := self._nearest(place, "of"):
-                is_harmless = card not in (
-                    *POINT_AS,
-                    Role.MINION,
-                    Role.TANNER,
-                    *self._cards("claim"),
-                )
-                return Cue("support", seats) if is_harmless else Cue("role", seats, card)
+                telling = (*POINT_AS, Role.MINION, Role.TANNER, *self._cards("claim"))
+                return Cue("role", seats, card) if card in telling else Cue("support", seats)
         return Cue(tag, seats)
 
     def _of_card(self, place: int) -> Iterator[Cue]:

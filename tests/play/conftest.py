@@ -71,7 +71,8 @@ class Visitor:
     def checks(self, screen):
         """It fits and is accessible. With MULTIMIND_SHOTS, its picture goes in that folder."""
         page, width = self.page, self.page.viewport_size["width"]
-        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        root = page.locator("html")  # whose own width leaves out Firefox's scroll bar
+        assert root.evaluate("root => root.scrollWidth - root.clientWidth") == 0
         if folder := os.environ.get("MULTIMIND_SHOTS"):
             page.screenshot(path=Path(folder, f"{screen}-{width}.png"), animations="disabled")
         if not AXE.exists():

@@ -52,11 +52,8 @@ class Patterns:
         self, patterns: Sequence[str], count: int, known: Mapping[str, int], seed: int
     ) -> Iterator[Tagged]:
         """Each is of one to three patterns, with fillers, stray words and slips of the finger."""
-        dice, stray, nobody = (
-            Random(seed),
-            [word for word in list(known)[:6000] if word not in STRANGERS],
-            Names(["zzyzx"]),
-        )
+        dice, nobody = Random(seed), Names(["zzyzx"])
+        stray = [word for word in list(known)[:6000] if word not in STRANGERS]
         for _ in range(count):
             parts = [f"{OPENERS} (, | )"] * (dice.random() < 0.3) + [dice.choice(patterns)]
             for _ in range(dice.choice([0, 0, 0, 1, 1, 2])):
