@@ -5,6 +5,8 @@ import sys
 
 import pytest
 
+from multimind.corpora import read_games
+
 
 def test_arena_writes_games_that_every_command_reads(run, tmp_path):
     players = "multimind:budget=10,bayes,bayes,cloned,random"
@@ -25,6 +27,16 @@ def test_replay_works_from_the_moves_and_warns_of_a_disagreement(run, log, tmp_p
     assert status == 0 and "the file says werewolf won" in err
     assert row.pop("final_roles")["player3"] == "Werewolf"
     assert row == {"game": "game", "dead": ["player3"], "winners": ["village"], "draw": False}
+
+
+def test_replay_follows_the_rules_that_a_record_names_unless_asked_for_others(run, tmp_path):
+    players = "random,random,random,random,random"
+    run("arena", "--players", players, "--games", 60, "--rules", "official", "--out", tmp_path)
+    status, rows, err = run("replay", tmp_path, "--json")
+    assert (status, err) == (0, "")
+    assert [row["winners"] for row in rows] == [list(g.winners) for g in read_games(tmp_path)]
+    _, by_the_paper, err = run("replay", tmp_path, "--json", "--rules", "paper")
+    assert by_the_paper != rows and "by the paper rules" in err
 
 
 def test_a_transcript_has_no_result_but_has_a_page(run, transcript, tmp_path):

@@ -143,7 +143,7 @@ def parser() -> argparse.ArgumentParser:
     add("--slots", type=count, default=1, help="requests served at once")
 
     add = command("replay", "work out each game's result from its moves", paths=1)
-    add("--rules", **rules)
+    add("--rules", **rules | {"default": None}, help="by default, those that each game names")
     add("--html", metavar="FILE", help="write a page on which to step through the games")
 
     add = command("predict", "forecast the votes from public talk alone", paths=1)

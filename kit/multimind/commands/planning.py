@@ -69,7 +69,8 @@ def _seat_in(record: GameRecord, args: Namespace) -> View:
         raise InputError(f"--after {args.after} is past its {len(record.statements)} statements")
     seat, deck = names.index(args.speaker.strip().casefold()), default_deck(len(names))
     talk, night = record.statements[: args.after], Report(Role.VILLAGER)
-    view = View(seat, record.players, deck, Rules.PAPER, 3, Phase.DAY, night, (), talk)
+    rules = record.rules or Rules.PAPER
+    view = View(seat, record.players, deck, rules, 3, Phase.DAY, night, (), talk)
     if args.objective != "win" and args.actor == "literal":
         return view
     if not args.card:

@@ -13,6 +13,7 @@ from multimind.game import (
     GameRecord,
     InputError,
     Outcome,
+    Rules,
     Statement,
 )
 from multimind.terminal import say, say_json, say_table, warn
@@ -33,7 +34,7 @@ def replay(args: Namespace) -> int:
             if not args.html:
                 raise InputError(f"{error}. --html shows its talk all the same") from None
             return warn(f"note: {record.id} has no result, as it {error}")
-        _compare(record, outcome, args.rules)
+        _compare(record, outcome, args.rules or record.rules or Rules.PAPER)
         final = dict(zip(record.players, (role.title() for role in outcome.final), strict=True))
         dead = [record.players[seat] for seat in outcome.dead]
         if args.json:
