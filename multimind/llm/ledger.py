@@ -2,8 +2,8 @@
 
 import sqlite3
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,8 +17,11 @@ CREATE TABLE spent (calls INTEGER, tokens INTEGER);
 INSERT INTO spent VALUES (0, 0);
 PRAGMA user_version = {FORMAT};
 """
-# A cache may lack this table, and a release that does not know it can still use the others.
-GIVEN_UP_TABLE = "CREATE TABLE IF NOT EXISTS given_up (key TEXT PRIMARY KEY, names TEXT)"
+# A cache may lack these tables, and a release that does not know them can still use the others.
+LATER_TABLES = """
+CREATE TABLE IF NOT EXISTS given_up (key TEXT PRIMARY KEY, names TEXT);
+CREATE TABLE IF NOT EXISTS labels (key TEXT PRIMARY KEY, game TEXT);
+"""
 
 
 class LLMError(RuntimeError):
@@ -52,6 +55,7 @@ class Ledger:
     ) -> None:
         self.path, self.max_calls, self.max_tokens = path, max_calls, max_tokens
         self._condition, self._in_flight = threading.Condition(), 0
+        self._game = ""
         if path:
             Path(path).parent.mkdir(parents=True, exist_ok=True)
         with self._guarded():
@@ -61,7 +65,7 @@ class Ledger:
                 self._db.executescript(f"PRAGMA journal_mode = WAL; BEGIN; {TABLES} COMMIT;")
             else:
                 check_format(path, version, FORMAT, LLMError)
-            self._db.execute(GIVEN_UP_TABLE)
+            self._db.executescript(LATER_TABLES)
             self._db.execute("PRAGMA synchronous = NORMAL")
 
     @property
@@ -109,6 +113,38 @@ class Ledger:
                 if self._db.execute(insert, [key, *values]).rowcount and given_up:
                     names = " ".join(given_up)
                     self._db.execute("REPLACE INTO given_up VALUES (?,?)", [key, names])
+                if self._game:
+                    self._db.execute("REPLACE INTO labels VALUES (?,?)", [key, self._game])
+
+    @contextmanager
+    def labelling(self, game: str) -> Iterator[None]:
+        """Label the replies that arrive meanwhile with a game's id, so that `forget` finds them."""
+        self._game = game
+        try:
+            yield
+        finally:
+            self._game = ""
+
+    def forget(self, games: Iterable[str], *, unlabelled: bool = False) -> None:
+        """Delete the replies of these games, and leave no byte of them in the cache's files."""
+        with self._guarded():
+            with self._db:
+                self._db.executemany(
+                    "DELETE FROM replies WHERE key IN (SELECT key FROM labels WHERE game = ?)",
+                    [[game] for game in games],
+                )
+                if unlabelled:
+                    self._db.execute(
+                        "DELETE FROM replies WHERE key NOT IN (SELECT key FROM labels)"
+                    )
+                for table in ("labels", "given_up"):
+                    self._db.execute(
+                        f"DELETE FROM {table} WHERE key NOT IN (SELECT key FROM replies)"
+                    )
+            self._db.execute("VACUUM")  # deleted rows stay in free pages, and then in the log
+            is_busy, *_ = self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+        if is_busy:
+            raise LLMError(f"{self.path} is open in another program: close that, and try again")
 
     def close(self) -> None:
         with self._guarded():
@@ -121,3 +157,13 @@ class Ledger:
                 yield
             except sqlite3.Error as error:
                 raise LLMError(f"{self.path}: the cache of replies failed ({error})") from None
+
+
+def is_cache(path: Path) -> bool:
+    """Whether an SQLite file is a cache of replies. If it is damaged, an LLMError says so."""
+    try:
+        with closing(sqlite3.connect(path)) as db:
+            tables = {name for (name,) in db.execute("SELECT name FROM sqlite_master")}
+    except sqlite3.Error as error:
+        raise LLMError(f"{path} cannot be searched ({error}): delete it, or move it") from None
+    return {"replies", "spent"} <= tables

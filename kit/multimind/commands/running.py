@@ -20,7 +20,7 @@ from multimind.terminal import say, say_rows, warn
 
 
 def book(args: Namespace) -> int:
-    from multimind.book import build
+    from multimind.book.build import MARK, build
     from multimind.book.pdf import find_browser, write_pdfs
     from multimind.book.runtime import write_game
     from multimind.book.serving import site_server
@@ -33,7 +33,7 @@ def book(args: Namespace) -> int:
         server = stack.enter_context(site_server(site, args.port)) if args.serve else None
         if args.pdf:
             find_browser()
-        if not (as_it_is and (site / "play").is_dir()):
+        if not (as_it_is and (site / MARK).exists() and (site / "play").is_dir()):
             page = build(args.chapters, dict(args.parameter), **options)
             say("The book is built. Open this in a browser:", f"  {page.as_uri()}")
             if not server:
@@ -172,9 +172,11 @@ def play(args: Namespace) -> int:
     senses = Senses(args.speech_model, args.tone_model, args.face_model)
     uploads, folder = Uploads.under(study, senses, args.keep_recordings), Path(args.out).resolve()
     options, cache = parse_options(args.llm_option), folder / "replies.sqlite"
-    llm = Client(args.llm_model, cache=cache, options=options) if args.llm_model else None
-    host = Host(folder, study=study, llm=llm, perceiver=uploads, **given)
-    with RoomServer(host, args.port) as server:
+    client = Client(args.llm_model, cache=cache, options=options) if args.llm_model else None
+    with ExitStack() as stack:
+        llm = client and stack.enter_context(client)
+        host = Host(folder, study=study, llm=llm, perceiver=uploads, **given)
+        server = stack.enter_context(RoomServer(host, args.port))
         about = "Play at this address. Ctrl-C stops it, and your game is kept."
         return _serve(server, about, browser=not args.no_browser)
 

@@ -4,10 +4,11 @@ from typing import TYPE_CHECKING
 
 from multimind.extras import lazy_names
 from multimind.play.sitting import PERSON, Setup, Sitting, StaleGame, unfinished
-from multimind.play.study import CONSENT, Study, withdraw
+from multimind.play.study import CONSENT, Study
 
 if TYPE_CHECKING:
     from multimind.play.room import Room
+    from multimind.play.withdrawal import withdraw
 
 __all__ = [
     "CONSENT",
@@ -21,5 +22,5 @@ __all__ = [
     "withdraw",
 ]
 
-# `Room` needs Jupyter's widgets, and Python in a browser has none.
-__getattr__ = lazy_names(__name__, {"play.room": "Room"})
+# These need Jupyter's widgets and `senses`, and Python in a browser has neither.
+__getattr__ = lazy_names(__name__, {"play.room": "Room", "play.withdrawal": "withdraw"})

@@ -1,7 +1,8 @@
 """One game with a person in it, saved after every move. `docs/formats.md` has the format."""
 
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import KW_ONLY, asdict, dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
@@ -98,7 +99,8 @@ class Sitting:
                     self._note(move["suspicion"])
                     continue
                 if self.game.turn != self.seat and "vote" not in move:
-                    self._decide()
+                    with self._asking():
+                        self._decide()
                 self._apply(move)
         except InputError as error:
             raise InputError(f"{path}: {error}") from None
@@ -184,6 +186,7 @@ class Sitting:
             for seat, rng in enumerate(map(np.random.default_rng, seeds))
         ]
         connect(self.players, llm)
+        self._llm = llm
         self.id = f"{datetime.now():%Y%m%d-%H%M%S}-{secrets.token_hex(3)}"
         # For each statement of a planner: what else it weighed, with the rewards.
         self.considered: dict[int, list[tuple[Statement, float]]] = {}
@@ -219,10 +222,24 @@ class Sitting:
                 persons_move = self.game.turn == self.seat
             if persons_move:
                 return
-            self._apply(self._decide())
-            self._save()
+            with self._asking():
+                self._apply(self._decide())
+                self._save()
         if self.path and not self.path.with_suffix(".jsonl").exists():
             save_records([self.record()], self.path.with_suffix(".jsonl"))
+
+    @contextmanager
+    def _asking(self) -> Iterator[None]:
+        """An LLM may quote the person, so its replies are deleted with the game, even late ones."""
+        if self._llm is None:
+            yield
+            return
+        try:
+            with self._llm.ledger.labelling(self.id):
+                yield
+        finally:
+            if self.is_deleted:
+                self._llm.ledger.forget([self.id])
 
     def _decide(self) -> dict[str, Any]:
         view = self.game.view(self.game.turn)

@@ -7,8 +7,8 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from multimind.formats import read_json, write_json
-from multimind.game import InputError, load_records
-from multimind.play.sitting import SUFFIX, Setup, games_of, named_in_full
+from multimind.game import InputError
+from multimind.play.sitting import SUFFIX, Setup, named_in_full
 from multimind.upgrades import upgrade_setup
 
 FORMAT = 3
@@ -75,24 +75,3 @@ def read_code(typed: str) -> str:
     if not re.fullmatch(r"[\w-]{1,20}", code):
         raise InputError("a participant code is 1 to 20 letters, digits or hyphens")
     return code
-
-
-def withdraw(folder: str | Path, participant: str) -> list[Path]:
-    """Delete a participant's games from a folder and its subfolders. Returns the deleted files.
-
-    A table that is still running forgets those games too.
-    """
-    code, files = read_code(participant), []
-    for place in {path.parent for path in Path(folder).rglob(f"*{SUFFIX}")}:
-        files += games_of(place, code)
-    for path in Path(folder).rglob("*.jsonl"):
-        groups = {record.group for record in load_records(path)}
-        if code in groups and len(groups) > 1:
-            raise InputError(f"{path} has other people's games too: take {code}'s out of it first")
-        if code in groups:
-            files.append(path)
-    if not files:
-        raise InputError(f"{folder} has no game with the code {code}")
-    for file in files:
-        file.unlink()
-    return sorted(files)
