@@ -87,6 +87,27 @@ def test_a_whole_game_with_voice_and_camera(visit, tmp_path):
     assert {file.suffix for file in tmp_path.iterdir()} == {".game", ".jsonl"}
 
 
+def test_unsent_words_and_sliders_outlast_a_restart(visit, tmp_path):
+    with playing(tmp_path, "--players", "cloned,bayes", "--seed", "6") as address:
+        me = visit(address)
+        me.press("Deal")
+        me.sees("You were dealt")
+        if me.page.get_by_role("radio").count():
+            me.choose_first("Make this move")
+        me.press("Stay silent")
+        me.sees("Round 2 of 3")
+        me.type("You say", "Not sent yet.")
+        me.page.locator("details:has(.slider) summary").click()
+        me.page.get_by_role("slider").last.fill("1")
+        me.page.goto("about:blank")
+    with playing(tmp_path) as address:
+        again = visit(address, beside=me)
+        again.page.get_by_role("button", name="3 players").click()
+        expect(again.page.get_by_label("You say")).to_have_value("Not sent yet.")
+        expect(again.page.locator(".slider output").last).to_have_text("1")
+        again.page.goto("about:blank")
+
+
 def test_a_study_starts_each_participant_afresh_and_keeps_what_they_meant(visit, tmp_path):
     with playing(tmp_path, "--study", "--players", "cloned,bayes", "--rounds", "2") as address:
         me = visit(address, 390)

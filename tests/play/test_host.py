@@ -10,6 +10,7 @@ from threading import Thread
 import pytest
 import requests
 
+from multimind.book.serving import site_server
 from multimind.cli import main
 from multimind.corpora import read_games
 from multimind.game import Act, Action, InputError, Role, save_records
@@ -274,6 +275,13 @@ def test_the_server_is_on_loopback_and_needs_its_token(served):
     assert not list(served.host.folder.iterdir())
     with pytest.raises(InputError, match="not free"):
         RoomServer(served.host, served.server_port)
+
+
+def test_a_folder_keeps_its_port_and_a_second_server_takes_another(tmp_path):
+    with site_server(tmp_path) as first, site_server(tmp_path) as second:
+        assert first.server_port != second.server_port
+    with site_server(tmp_path) as again:
+        assert again.address == first.address
 
 
 def test_the_servers_memory_stays_flat_over_thirty_visits(served):

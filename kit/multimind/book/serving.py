@@ -17,4 +17,4 @@ class Files(SimpleHTTPRequestHandler):
 
 
 def site_server(site: Path, port: int = 0) -> Loopback:
-    return Loopback(partial(Files, directory=site), port)
+    return Loopback(partial(Files, directory=site), site, port)

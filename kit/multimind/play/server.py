@@ -24,7 +24,7 @@ class RoomServer(Loopback):
     """Every request needs the token, so that other users and other sites cannot reach a game."""
 
     def __init__(self, host: Host, port: int = 0) -> None:
-        super().__init__(Visit, port)
+        super().__init__(Visit, host.folder, port)
         self.host, self.token, self.turn = host, secrets.token_urlsafe(24), threading.Lock()
         self.address += f"?token={self.token}"
 

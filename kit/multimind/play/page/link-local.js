@@ -1,6 +1,6 @@
 // The link to `multimind play`.
 
-const STOPPED = "the server has stopped, or was started again at a new address. Your game is saved: run `multimind play`, and open the address that it prints";
+const STOPPED = "the server has stopped, or was started again with a new token. Your game is saved: run `multimind play`, and open the address that it prints";
 
 async function call(path, options) {
   const reply = await fetch(path + location.search, options).catch(() => null);
