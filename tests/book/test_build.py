@@ -55,9 +55,20 @@ def test_a_fault_fails_the_build_and_names_its_place(little, cells, message):
         little(cells)
 
 
-def test_a_folder_of_the_users_own_is_not_replaced(little, tmp_path):
-    (own := tmp_path / "out put/html").mkdir(parents=True)
-    (own / "mine.html").write_text("mine")
+@pytest.mark.parametrize("name", ["html/a.html", "figures/loss.png", "data/models/a", "book.pdf"])
+def test_a_file_of_the_users_own_is_not_replaced(little, tmp_path, name):
+    (own := tmp_path / "out put" / name).parent.mkdir(parents=True)
+    own.write_text("mine")
     with pytest.raises(InputError, match="another --out"):
         little("")
-    assert (own / "mine.html").read_text() == "mine"
+    assert own.read_text() == "mine"
+
+
+@pytest.mark.parametrize("out", [".", "notebooks/..", "data", "data/models", "figures"])
+def test_no_build_writes_among_a_books_own_files(little, run, tmp_path, monkeypatch, out):
+    monkeypatch.chdir(home := tmp_path / "my book")
+    (home / "executed").mkdir()
+    (home / "executed/.multimind").touch()  # as an earlier release's `--out .` left it
+    before = set(home.rglob("*"))
+    status, _, err = run("book", "game", "--out", out)
+    assert status == 1 and "only --record" in err and set(home.rglob("*")) == before

@@ -28,6 +28,8 @@ from multimind.paths import HOME, digest, out_folder
 AT_ONCE = min(os.cpu_count() or 1, 2)  # chapters. Each takes up to a gigabyte
 QUOTING = ("opening", "scorecard", "slides")  # these use the others' results, and so run last
 MARK = ".multimind"  # in each folder that a build has made, and may therefore replace
+SHIPPED = ("data", "figures")
+PRODUCTS = (*SHIPPED, "models", "llm", "work", "book.pdf", "slides.pdf")
 
 
 def build(
@@ -56,9 +58,7 @@ def build(
     for chapter in chosen:
         chapter.check_current()
     check_needs()
-    for folder in (out / "html", out / "stage", out / "executed"):
-        if folder.exists() and any(folder.iterdir()) and not (folder / MARK).exists():
-            raise InputError(f"{folder} was not made by a build of the book: choose another --out")
+    _check_ours(out)
     _claim(out / "executed")
     switches = {"OUT": str(out), "FRESH": str(int(fresh)), "RECORD": str(int(record))}
     try:
@@ -86,6 +86,22 @@ def check_needs() -> None:
     for package in ("ipykernel", "jupyter_book"):
         if not find_spec(package):
             raise InputError(f"the build needs {package}: install multimind again, with pip")
+
+
+def _check_ours(out: Path) -> None:
+    """Refuse a folder in which a build would replace something that no build or chapter made."""
+    books = [folder for folder in (out, *out.parents) if (folder / "myst.yml").exists()]
+    if out in books or any(out.is_relative_to(book / part) for book in books for part in SHIPPED):
+        raise InputError(
+            f"{out} holds the book's own data or figures, which only --record replaces: "
+            "choose another --out"
+        )
+    places = [out / name for name in ("html", "stage", "executed")]
+    if not (out / "executed" / MARK).exists() and out.name != "_build":  # chapters alone make that
+        places += [out / name for name in PRODUCTS]
+    for place in places:
+        if place.is_file() or (any(place.glob("*")) and not (place / MARK).exists()):
+            raise InputError(f"{place} was not made by a build of the book: choose another --out")
 
 
 def _claim(folder: Path) -> Path:
