@@ -1,6 +1,7 @@
 """Runs, saved games and studies name their players in full. Never regenerate the samples."""
 
 import json
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -82,6 +83,14 @@ def test_a_run_of_format_2_goes_on_whole(second):
         ]
     stored = json.loads((folder / "run.json").read_text())
     assert stored["format"] == 3 and "checkpoint=counterfactual" in stored["full_names"][SEATS[0]]
+
+
+def test_the_advice_for_a_run_of_format_1_extends_it(samples, tmp_path):
+    folder = shutil.copytree(samples / "format-1" / "planner-run", tmp_path / "run")
+    with pytest.raises(InputError, match="To extend it.* by those full names") as refused:
+        play(["multimind:budget=20", *["bayes"] * 4], 3, folder)
+    name = re.search(r" is (\S+)\)", str(refused.value))[1]
+    assert len(play([name, *["bayes"] * 4], 3, folder)) == 3
 
 
 @pytest.mark.skipif(sys.version_info[:2] != (3, 11), reason="its hash is of Python 3.11's bytecode")

@@ -9,6 +9,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
+from multimind.arena.inputs import Opened, contents_digest
 from multimind.arena.table import Table
 from multimind.formats import read_json, write_json
 from multimind.game import GameRecord, InputError, load_records, save_records
@@ -39,7 +40,11 @@ def claim(folder: Path, table: Table, models: dict[str, str], stack: ExitStack) 
             raise InputError(f"{folder} holds games but no run.json: use another folder")
         theirs = upgrade_run(theirs, table.players)
         if other := "; ".join(_differences(theirs, ours, table)):
-            raise InputError(f"{folder} holds another run ({other}): use another folder")
+            raise InputError(
+                f"{folder} holds another run ({other}). To extend it, go back to those settings "
+                "and files, and give its players by those full names. Or use another folder"
+            )
+        ours["files"] = theirs.get("files", {})
         with path.open("rb+") as file:
             file.truncate(sum(len(line) for line in file if line.endswith(b"\n")))
         if theirs["players"] != names:  # the same players under other names, which must not mix
@@ -50,9 +55,24 @@ def claim(folder: Path, table: Table, models: dict[str, str], stack: ExitStack) 
     return path
 
 
+def note_files(folder: Path, opened: Opened) -> None:
+    """Keep in `run.json` the first hash of each file that the players read and do not write."""
+    run = _read_run(manifest := folder / "run.json")
+    files = opened.read | run.get("files", {})
+    ours = {manifest.resolve(), (folder / "games.jsonl").resolve()}
+    files = {
+        name: hashed
+        for name, hashed in files.items()
+        if name not in opened.written and Path(name).resolve() not in ours
+    }
+    if files != run.get("files", {}):
+        write_json(manifest, run | {"files": files}, indent=1)
+
+
 def _read_run(manifest: Path) -> dict[str, Any]:
     run = read_json(manifest, FORMAT, "the settings of a run")
     shapes = {"players": list, "models": dict} | ({"full_names": dict} if run["format"] > 2 else {})
+    shapes |= {"files": dict} if "files" in run else {}
     if not all(isinstance(run.get(key), shape) for key, shape in shapes.items()):
         raise InputError(f"{manifest}: not the settings of a run: use another folder")
     return run
@@ -63,6 +83,9 @@ def _differences(theirs: dict[str, Any], ours: dict[str, Any], table: Table) -> 
     for key in vars(table):
         if key != "players" and theirs.get(key) != ours[key]:
             yield f"{key} {theirs.get(key)}"
+    for file, then in theirs.get("files", {}).items():
+        if contents_digest(file) != then:
+            yield f"its players read another {file}"
     old, new = theirs["players"], ours["players"]
     # Seats that shared a name must still do so, and no others, or the games could not be renamed.
     if [old.index(name) for name in old] != [new.index(name) for name in new]:

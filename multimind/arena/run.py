@@ -11,7 +11,8 @@ from statistics import mode
 from tqdm.auto import tqdm
 
 from multimind.actor import is_only_words
-from multimind.arena.folder import claim
+from multimind.arena.folder import claim, note_files
+from multimind.arena.inputs import Opened, play_watched
 from multimind.arena.table import Table, table_size
 from multimind.arena.workers import in_order
 from multimind.game import GameRecord, InputError, load_records, to_json
@@ -57,10 +58,16 @@ def play_games(
             file = stack.enter_context(path.open("a", encoding="utf-8", newline="\n"))
         bar = tqdm(desc="playing", unit="game", total=games, initial=done, disable=not progress)
         stack.enter_context(bar)
-        batches = in_order(table, pinned, range(done, games), workers, llm, scheduler)
-        watched = set() if llm else {key.removesuffix(" code") for key in models if " code" in key}
+        own = {key.removesuffix(" code") for key in models if " code" in key}
+        watched = set() if llm else set(own)
+        opened = Opened.named_by(pinned) if own and out is not None else None
+        make = play_watched if opened and not llm else Table.play
+        batches = in_order(table, pinned, range(done, games), workers, llm, scheduler, make)
         recent: deque[GameRecord] = deque(maxlen=RECENT_GAMES)
         for finished in stack.enter_context(closing(batches)):
+            if opened and out is not None:
+                finished = finished if llm else [opened.take(*each) for each in finished]
+                note_files(Path(out), opened)
             if file:
                 file.writelines(to_json(record) + "\n" for record in finished)
                 file.flush()

@@ -8,6 +8,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import is_dataclass
 from functools import cached_property, partial
+from os.path import isfile
+from pathlib import Path
 from types import CodeType, FunctionType, MethodType, ModuleType, SimpleNamespace
 from typing import Any
 
@@ -25,6 +27,16 @@ def fingerprint(value: Any) -> str:
     for piece in _pieces(value, {}):
         digest.update(repr(piece).encode())
     return digest.hexdigest()[:16]
+
+
+def named_files(value: Any) -> set[Path]:
+    """The files that a text or a path in that code names, from here or from the code's folder."""
+    seen: dict[int, Any] = {}
+    names: set[str | Path] = {piece for piece in _pieces(value, seen) if isinstance(piece, str)}
+    names |= {each for each in seen.values() if isinstance(each, Path)}
+    functions = [each for each in seen.values() if isinstance(each, FunctionType) and is_own(each)]
+    folders = {Path(), *(Path(each.__code__.co_filename).parent for each in functions)}
+    return {folder / name for folder in folders for name in names if isfile(folder / name)}
 
 
 def is_own(value: Any) -> bool:

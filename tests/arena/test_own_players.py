@@ -5,7 +5,9 @@ import shutil
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
+from safetensors.numpy import save
 
 from multimind.arena import Table, play_arm, play_games
 from multimind.game import InputError, Statement
@@ -85,6 +87,46 @@ def test_any_edit_is_played_at_once_and_is_another_run(tmp_path, old, new):
     assert play(old, new)[0] == play(old, new)[1] != before[0]
     with pytest.raises(InputError, match="another run"):
         play(old, new, out=tmp_path / "run")
+
+
+READER = """from pathlib import Path
+from safetensors.numpy import load_file
+HERE = Path(__file__).parent
+class Mine(BayesPlayer):
+    def vote(self, view):
+        with open("log.txt", "a") as log:
+            print(view.seat, file=log)
+        return view.others[int(READ)]
+"""
+READS = {
+    "by a name that is worked out": ("open(f'{len(view.players)}.txt').read()", "3.txt", 1),
+    "in a worker": ("(HERE / f'{len(view.players)}.txt').read_text()", "own/3.txt", 2),
+    "by a compiled library": ("load_file(HERE / 'w.bin')['w'][0]", "own/w.bin", 1),
+    "by an import": ("__import__('late_import').CHOICE", "own/late_import.py", 1),
+}
+
+
+@pytest.mark.parametrize("read, name, workers", READS.values(), ids=READS)
+def test_a_change_to_a_file_that_a_player_reads_is_another_run(
+    tmp_path, monkeypatch, read, name, workers
+):
+    def play(games, choice):
+        weights = save({"w": np.array([choice])})
+        written = {".txt": b"%d" % choice, ".py": b"CHOICE = %d" % choice, ".bin": weights}
+        Path(name).write_bytes(written[Path(name).suffix])
+        table = Table(["own/mine.py:Mine"] * 3, rounds=0)
+        return list(play_games(table, games, workers=workers, out="run", progress=False))
+
+    monkeypatch.chdir(tmp_path)
+    Path("own").mkdir()
+    Path("own/mine.py").write_text(START + READER.replace("READ", read))
+    Path("log.txt").touch()
+    before = play(11, 0)
+    with pytest.raises(InputError, match=f"its players read another .*{Path(name).name}"):
+        play(11, 1)
+    assert play(12, 0)[:11] == before  # though its log has grown
+    with pytest.raises(InputError, match="another run"):
+        play(12, 1)
 
 
 def test_an_edit_does_not_reach_a_run_that_has_begun(tmp_path):
