@@ -24,6 +24,7 @@ GIVEN_UP = {
     "temperature": "the server takes no temperature, so it uses its own",
     "max_tokens": "the server takes no limit on a reply's length, so none is sent",
     "full_length": "the server has no room for a reply of max_tokens, so some get a lower limit",
+    "bounds": "the server takes no bounds in a JSON Schema, so only a reply's shape is held",
     "json_schema": "the server takes no JSON Schema, so replies are not held to their shape",
     "json_object": "the server has no JSON mode, so replies may be any text",
 }
@@ -152,7 +153,7 @@ class Client:
                     remedy = Remedy.RETRY
 
             if remedy is Remedy.NEXT_FORM:
-                server.use_next_form(answer.detail, forms[answer.detail], answer.message)
+                server.use_next_form(answer, forms[answer.detail], schema)
             elif remedy is Remedy.SHRINK:
                 if (limit := lower_limit(answer.body, limit)) < SHORTEST_LIMIT:
                     raise LLMError(f"{TOO_LONG} ({answer.message})")

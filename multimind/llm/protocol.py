@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 
 from multimind.errors import InputError
 from multimind.llm.ledger import Reply
-from multimind.llm.replies import Schema
+from multimind.llm.replies import Schema, without_bounds
 
 Messages = list[dict[str, str]]
 # The forms in which each setting can be sent, the best first. None leaves it out.
 FORMS = {
     "temperature": ("temperature", None),
     "limit": ("max_tokens", "max_completion_tokens", None),
-    "format": ("json_schema", "json_object", None),
+    "format": ("json_schema", "plain_schema", "json_object", None),
 }
 # The fields of a request that a user's options cannot set, and what sets them.
 RESERVED = {
@@ -66,11 +66,12 @@ def request_fields(model: Model, schema: Schema, forms: Mapping[str, str | None]
         fields["temperature"] = model.temperature
     if limit_field := forms["limit"]:
         fields[limit_field] = model.max_tokens
-    if forms["format"]:
-        fields["response_format"] = {"type": forms["format"]}
-    if forms["format"] == "json_schema":
-        strict = {"name": "reply", "strict": True, "schema": schema}
-        fields["response_format"]["json_schema"] = strict
+    if forms["format"] == "json_object":
+        fields["response_format"] = {"type": "json_object"}
+    elif forms["format"]:
+        sent = schema if forms["format"] == "json_schema" else without_bounds(schema)
+        strict = {"name": "reply", "strict": True, "schema": sent}
+        fields["response_format"] = {"type": "json_schema", "json_schema": strict}
     return fields
 
 
@@ -117,9 +118,10 @@ def prompt_was_cut(body: str, messages: Messages) -> bool:
     try:
         usage = json.loads(body)["usage"]
         counted = int(usage["prompt_tokens"])
-        # Some servers leave the tokens that they had cached out of that count.
-        counted += int((usage.get("prompt_tokens_details") or {}).get("cached_tokens") or 0)
+        cached = int((usage.get("prompt_tokens_details") or {}).get("cached_tokens") or 0)
     except (ValueError, LookupError, TypeError, AttributeError, OverflowError):
         return False
+    if cached > counted:  # they should be a part of that count, but this server left them out
+        counted += cached
     pieces = sum(len(_PIECE.findall(message["content"])) for message in messages)
     return SHORTEST_CUT <= counted < FEWEST_TOKENS_A_PIECE * pieces

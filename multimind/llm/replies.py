@@ -47,6 +47,16 @@ def fields(**parts: Schema) -> Schema:
     return {"type": "object", "properties": parts} | closed
 
 
+def without_bounds(schema: Schema) -> Schema:
+    """The same shape with no bound on a length or a number, since Anthropic's server takes none."""
+    plain = {key: value for key, value in schema.items() if not key.startswith(("min", "max"))}
+    if "items" in schema:
+        plain["items"] = without_bounds(schema["items"])
+    if "properties" in schema:
+        plain["properties"] = {k: without_bounds(v) for k, v in schema["properties"].items()}
+    return plain
+
+
 def sketch(schema: Schema) -> str:
     """The shape in words, for servers that do not enforce it."""
     match schema["type"]:

@@ -21,7 +21,7 @@ from multimind.llm.protocol import (
     read_completion,
     request_fields,
 )
-from multimind.llm.replies import Schema
+from multimind.llm.replies import Schema, without_bounds
 
 PROMPT_CUT = (
     "the server cut the prompt to fit its context, so the model did not see the rules. Restart it "
@@ -111,13 +111,16 @@ class Server:
         finally:
             self.ledger.settle(booked - cost, key, reply)
 
-    def use_next_form(self, setting: str, rejected: str | None, message: str) -> None:
-        """From now on, send the setting in the form after the `rejected` one."""
+    def use_next_form(self, failure: Failure, rejected: str | None, schema: Schema) -> None:
+        """From now on, send the setting that failed in the form after the `rejected` one."""
+        setting = failure.detail
         form = FORMS[setting][FORMS[setting].index(rejected) + 1]
+        if form == "plain_schema" and without_bounds(schema) == schema:  # the same request again
+            form = "json_object"
         if setting == "limit" and not form and self.ledger.max_tokens is not None:
             raise LLMError(
                 "the server takes no limit on a reply's length, so a cap on tokens cannot be "
-                f"kept. Cap the calls instead ({message})"
+                f"kept. Cap the calls instead ({failure.message})"
             )
         if self.forms[setting] == rejected:  # another thread may have moved on already
             self.forms[setting] = form
@@ -180,7 +183,8 @@ class Server:
             "temperature": not forms["temperature"],
             "max_tokens": not forms["limit"],
             "full_length": bool(forms["limit"]) and model.max_tokens < self.lowest_limit,
-            "json_schema": forms["format"] != "json_schema",
+            "bounds": forms["format"] == "plain_schema",
+            "json_schema": forms["format"] in ("json_object", None),
             "json_object": not forms["format"],
         }
         return tuple(name for name in holds if holds[name])

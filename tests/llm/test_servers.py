@@ -14,6 +14,7 @@ import pytest
 from multimind.arena import Table, play_games
 from multimind.game import InputError, Statement, from_json, load_records, to_json
 from multimind.llm import (
+    NUMBER,
     Asker,
     Client,
     LLMError,
@@ -21,7 +22,9 @@ from multimind.llm import (
     Unreadable,
     choice,
     fields,
+    many,
     parse_options,
+    text,
 )
 from multimind.players.llm import stages
 
@@ -84,6 +87,21 @@ def test_groqs_failure_to_make_json_is_one_bad_reply(server, capsys):
     assert ask(llm, "a") == ask(llm, "b") == "Bo" and len(server.requests) == 5
     assert all(request["schema"] and request["temperature"] for request in server.requests)
     assert llm.ledger.spent[1] > 3 * 600 and not capsys.readouterr().err
+
+
+def test_a_server_that_takes_no_bounds_still_gets_the_shape(server):
+    def anthropic(request):
+        if request["response_format"]["type"] != "json_schema":
+            return error(400, "response_format.type: Input should be 'json_schema'")
+        if bound := re.search("maxItems|minimum|maximum|maxLength", json.dumps(request["schema"])):
+            return error(400, f"response_format.json_schema.schema: '{bound[0]}' is not supported")
+        return '{"maximal": ["Bo"], "sure": 70, "why": "So."}'
+
+    shape = fields(maximal=many(choice(["Ann", "Bo"]), 2), sure=NUMBER, why=text(9))
+    server.script, asker = anthropic, Asker(client())
+    assert asker.ask("Rules.", "Who?", shape) == {"maximal": ["Bo"], "sure": 70, "why": "So."}
+    assert server.requests[-1]["schema"]["properties"]["maximal"]["items"]["enum"] == ["Ann", "Bo"]
+    assert len(server.requests) == 2 and asker.replies[0].given_up == ("bounds",)
 
 
 def test_one_odd_rejection_does_not_end_a_schema_that_has_worked(server):
@@ -206,7 +224,10 @@ def test_a_prompt_that_ollama_has_cut_stops_the_run(server, tmp_path, line, toke
     def ollama(context):
         def script(request):
             length = tokens * request["prompt"].count(line) + 30
-            return counted(BO, prompt_tokens=length if length <= context else context // 2 + 2)
+            read = length if length <= context else context // 2 + 2
+            return counted(
+                BO, prompt_tokens=read, prompt_tokens_details={"cached_tokens": read - 1}
+            )
 
         return script
 
