@@ -19,10 +19,31 @@ from multimind.players import player
     [{}, {"players": 7, "rules": "official", "rounds": 1}, {"opponents": {0: "gut", 3: "bayes"}}],
 )
 def test_pettingzoos_own_tests(options):
-    from pettingzoo.test import api_test, seed_test
+    from pettingzoo.test import api_test, render_test, seed_test
 
     api_test(WerewolfEnv(**options), num_cycles=200)
     seed_test(lambda: WerewolfEnv(**options))
+    render_test(lambda render_mode: WerewolfEnv(**options, render_mode=render_mode))
+
+
+def test_a_truncated_game_ends_with_no_reward():
+    env = WerewolfEnv()
+    env.truncations = dict.fromkeys(env.agents, True)  # as a wrapper with a time limit does
+    for _ in env.agent_iter(10):
+        assert env.last()[1:4] == (0, False, True)
+        env.step(None)
+    assert env.agents == []
+
+
+def test_a_game_is_rendered_with_no_card_until_its_end():
+    env = WerewolfEnv(opponents="bayes", render_mode="ansi")
+    env.reset(seed=3)
+    while not env.terminations["player_0"]:
+        before = env.render()
+        env.step(np.flatnonzero(env.observe("player_0")["action_mask"])[-1])
+    said, card = env.game.view(0).statements[1], f"Ann {env.game.cards[0].title()}"
+    assert f"Bo: {said.text}" in before and re.search(r"^Ann: \w+", before, re.M)
+    assert card in env.render() and card not in before
 
 
 def test_rewards_are_the_games_result_and_the_mask_is_kept_to():

@@ -10,6 +10,7 @@ import numpy as np
 
 from multimind.actor import voice
 from multimind.arena.table import play_move
+from multimind.errors import one_of
 from multimind.extras import need
 from multimind.game import (
     PASS,
@@ -46,11 +47,14 @@ class WerewolfEnv(pettingzoo.AECEnv):  # type: ignore[name-defined]
     in order, with its story and its acts. The reward is 1 for a win, 0 for a draw, -1 for a loss.
 
     `opponents` is a kind of player for every seat but the first, or maps seats to kinds. They
-    move by themselves, and the other seats are the agents.
+    move by themselves, and the other seats are the agents. `render_mode` is `ansi` or `human`.
     """
 
-    metadata = {"name": "multimind_werewolf_v1", "render_modes": [], "is_parallelizable": False}
-    render_mode = None
+    metadata: dict[str, Any] = {
+        "name": "multimind_werewolf_v1",
+        "render_modes": ["ansi", "human"],
+        "is_parallelizable": False,
+    }
 
     def __init__(
         self,
@@ -61,11 +65,12 @@ class WerewolfEnv(pettingzoo.AECEnv):  # type: ignore[name-defined]
         rounds: int = 3,
         depth: int = 3,
         opponents: Kind | Mapping[int, Kind] | None = None,
-        render_mode: None = None,
+        render_mode: str | None = None,
     ) -> None:
         super().__init__()
         if render_mode is not None:
-            raise InputError(f"there is no render mode {render_mode!r}: use Replay on a record")
+            one_of(self.metadata["render_modes"], render_mode, "render mode")
+        self.render_mode = render_mode
         if not isinstance(opponents, Mapping):
             opponents = dict.fromkeys(range(1, players), opponents) if opponents else {}
         for seat in opponents:
@@ -112,7 +117,7 @@ class WerewolfEnv(pettingzoo.AECEnv):  # type: ignore[name-defined]
         return observation(self.game.view(seat), self._draft if is_moving else None)
 
     def step(self, action: int | None) -> None:
-        if self.terminations[agent := self.agent_selection]:
+        if self.terminations[agent := self.agent_selection] or self.truncations[agent]:
             return self._was_dead_step(action)
         game, view = self.game, self.game.view(self._seats[agent])
         move = _legal_move(action, view, self._draft, agent)
@@ -125,7 +130,28 @@ class WerewolfEnv(pettingzoo.AECEnv):  # type: ignore[name-defined]
             if move != PASS and len(self._draft.acts or ()) < self.depth:
                 return None
             game.say(self._draft)
-        return self._pass_turn()
+        self._pass_turn()
+        if self.render_mode == "human":
+            self.render()
+        return None
+
+    def render(self) -> str | None:
+        """The talk so far and, at the end, the cards and who won. The mode `human` prints it."""
+        names, rng = self.game.players, np.random.default_rng(0)  # so that it changes no game
+        lines = [
+            f"{names[said.speaker]}: {said.text or voice(said, names, rng).text}"
+            for said in self.game.view(0).statements
+        ]
+        if self.game.phase is Phase.OVER:
+            outcome = self.game.outcome()
+            cards = zip(names, outcome.final, strict=True)
+            lines += [", ".join(f"{name} {card.title()}" for name, card in cards)]
+            lines += [f"Winners: {' and '.join(outcome.winners) or 'nobody'}"]
+        text = "\n".join([f"Phase: {self.game.phase}", *lines])
+        return print(text, end="\n\n") if self.render_mode == "human" else text
+
+    def close(self) -> None:
+        """There is nothing to release."""
 
     def _pass_turn(self) -> None:
         """Play the opponents' moves, up to an agent's turn or the end."""
