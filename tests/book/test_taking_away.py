@@ -2,13 +2,14 @@
 
 import re
 import zipfile
+from pathlib import Path
 
 import nbformat
 import pandas as pd
 import pytest
 
 from multimind.book import init
-from multimind.book.handout import WHEEL, standing_alone
+from multimind.book.handout import WHEEL, standing_alone, with_install_cell
 from multimind.book.tables import as_latex, as_numbers
 from multimind.display import Interval, prose, show
 from multimind.game import InputError
@@ -69,7 +70,21 @@ def test_the_handout_has_all_that_a_student_needs_and_no_answer(run, tmp_path):
         "utf-8"
     )
     assert re.search(r"torch\S+; extra == 'book'", about) and re.search(r"numpy[^;\n]+\n", about)
+    assert not re.search(r"Requires-Dist: jupyter[-l][^;\n]+(; extra == 'book')?\n", about)
     for name, is_heavy in {"assignment1": False, "assignment2": True, "07_mcts": True}.items():
         assert ("'torch'" in (folder / f"{name}.ipynb").read_text("utf-8")) == is_heavy
     with pytest.raises(InputError, match="not an empty folder"):
         init(tmp_path)
+
+
+def test_an_install_cell_pins_only_what_is_missing(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    monkeypatch.setattr("importlib.util.find_spec", lambda name: None)
+    Path(WHEEL).touch()
+    Path("constraints.txt").write_text("# Pins\nIPython==1\njupyter-client==1\nnot_here==2\n")
+    (cell,) = with_install_cell(nbformat.v4.new_notebook()).cells
+    before, command = cell.source.split("%pip")
+    exec(before, names := {})
+    assert '--constraint "{pins}"' in command
+    assert re.findall(".+==.+", names["pins"].read_text()) == ["not_here==2"]

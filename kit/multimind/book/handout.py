@@ -17,6 +17,8 @@ WHEEL = f"multimind_book-{__version__}-py3-none-any.whl"
 INSTALL = '''# Install the book's package, unless it is there already
 import importlib.util
 import pathlib
+import tempfile
+from importlib.metadata import distributions
 
 SITE = ""  # the address of the book's site, if this notebook was downloaded from one
 
@@ -27,10 +29,17 @@ if not all(map(importlib.util.find_spec, {needs})):
     source = f"./{{wheel}}[{extras}]"
     if not pathlib.Path(wheel).exists():
         source = f"multimind-book[{extras}] @ {{SITE}}{{wheel}}"
-    pins = "--constraint constraints.txt" if pathlib.Path("constraints.txt").exists() else ""
-    %pip install --quiet {{pins}} "{{source}}"'''
-# All that an assignment without torch needs. In the handout's wheel, the rest is an extra.
-LIGHT = "cloudpickle filelock jupyterlab numpy pandas safetensors scipy threadpoolctl tqdm".split()
+    # Only what is missing is pinned. What is installed, such as Colab's own packages, stays.
+    pins = pathlib.Path("constraints.txt")
+    lines = pins.read_text().splitlines() if pins.exists() else []
+    missing = [pin for pin in lines if not any(distributions(name=pin.split("==")[0]))]
+    pins = pathlib.Path(tempfile.mkdtemp(), "constraints.txt")
+    pins.write_text("\\n".join(missing))
+    %pip install --quiet --constraint "{{pins}}" "{{source}}"'''
+# All that an assignment without torch needs. In the handout's wheel, the rest is in extras.
+LIGHT = "cloudpickle filelock numpy pandas safetensors scipy threadpoolctl tqdm".split()
+# A notebook must not install these, which would upgrade the Jupyter that is running it.
+JUPYTER = ("jupyter-book", "jupyterlab", "jupyterlab-myst")
 README = f"""# MultiMind, rebuilt: the handout
 
 These are the book's chapters without their solutions, its four labs (`week1` to `week4`), and its
@@ -41,7 +50,7 @@ You need Python 3.11 or later, and no GPU or key. In this folder, run:
 ```bash
 python -m venv .venv
 source .venv/bin/activate    # on Windows: .venv\\Scripts\\activate
-pip install --no-compile -c constraints.txt "./{WHEEL}[grading]"
+pip install --no-compile -c constraints.txt jupyterlab "./{WHEEL}[grading]"
 jupyter lab
 ```
 
@@ -91,7 +100,7 @@ def with_install_cell(notebook: NotebookNode) -> NotebookNode:
     code = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code")
     extras = {"grading": ["otter"]} if "multimind.grading" in code else {}
     if not extras or re.search(r"\b(torch|multimind\.display)\b", code):
-        extras["book"] = ["seaborn", "torch"]
+        extras["book"] = ["papermill", "seaborn", "torch"]  # Colab comes with the last two
     needs = ["multimind", *(name for names in extras.values() for name in names)]
     source = INSTALL.format(needs=needs, extras=",".join(extras), wheel=WHEEL)
     cell = nbformat.v4.new_code_cell(source, metadata={"tags": ["install"], "jupyter": HIDDEN})
@@ -173,10 +182,12 @@ def _write_wheel(path: Path, home: Path) -> None:
 
 def _lightened(metadata: str) -> str:
     def moved(line: re.Match[str]) -> str:
-        return line[0] if line[1] in LIGHT else f"{line[0]}; extra == 'book'"
+        extra = "jupyter" if line[1] in JUPYTER else "book"
+        return line[0] if line[1] in LIGHT else f"{line[0]}; extra == '{extra}'"
 
     metadata = re.sub(r"^Requires-Dist: ([\w-]+)[^;\n]*$", moved, metadata, flags=re.M)
-    return metadata.replace("Provides-Extra:", "Provides-Extra: book\nProvides-Extra:", 1)
+    extras = "Provides-Extra: book\nProvides-Extra: jupyter\n"
+    return metadata.replace("Provides-Extra:", f"{extras}Provides-Extra:", 1)
 
 
 def _files(root: Path, part: str) -> Iterator[str]:

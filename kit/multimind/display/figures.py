@@ -53,7 +53,10 @@ def figure(name: str, caption: str, formats: Sequence[str] = ()) -> None:
         for suffix in formats:
             with replacing(out_folder() / f"figures/{panel_name}.{suffix}") as partial:
                 plt.savefig(partial, format=suffix)
-        display(Image(pictures[-1], width=round(SHOWN * plt.gcf().get_figwidth()), alt=caption))
+        width = round(SHOWN * plt.gcf().get_figwidth())
+        display(
+            Image(pictures[-1], width=width, metadata={"alt": caption})
+        )  # IPython 7 has no alt=
     plt.close("all")
     _side_by_side(pictures, name)
     display(HTML(f'<p class="caption">{escape(caption)}</p>'))
