@@ -7,8 +7,10 @@ import pytest
 from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
+from packaging.version import Version
 
 from multimind import needs
+from multimind.book import runtime
 from multimind.formats import read_arrays, replacing, write_arrays
 from multimind.game import InputError
 from multimind.paths import HOME, MODELS, digest
@@ -42,6 +44,14 @@ def test_node_and_npm(monkeypatch, node, npm, fault):
 def test_the_workflow_tries_the_pythons_that_we_claim():
     oldest, newest = (".".join(map(str, version)) for version in needs.PYTHONS)
     assert f'["{oldest}", "{newest}"]' in (HOME / ".github/workflows/tests.yml").read_text("utf-8")
+
+
+def test_the_site_is_not_published_without_its_game(tmp_path, monkeypatch):
+    workflow = (HOME / ".github/workflows/pages.yml").read_text("utf-8")
+    (needed,) = re.findall(r"test -f _build/html/(\S+)", workflow.split("upload-pages")[0])
+    monkeypatch.setenv("MULTIMIND_RUNTIME", str(tmp_path / "nothing"))
+    assert not runtime.write_game(tmp_path) and not (tmp_path / needed).exists()
+    assert not Version(runtime.NUMPY.split("-")[1]).is_prerelease  # which may be withdrawn
 
 
 def pins():

@@ -33,6 +33,8 @@ jobs:
       - run: make book TORCH_INDEX="$TORCH_INDEX"
         env:
           TORCH_INDEX: ${{ vars.TORCH_INDEX }}
+      # Without its runtime the book builds all the same, and would be published with no game.
+      - run: test -f _build/html/play/worker.js
       - uses: actions/upload-pages-artifact@v5
         with:
           path: _build/html

@@ -17,16 +17,16 @@ from multimind.paths import MODELS, SOURCES, digest
 from multimind.play import front
 
 PYODIDE = "pyodide-314.0.7.tgz"  # 314.0.8 lacks its guard against a crash on iOS
-NUMPY = "numpy-2.6.0rc1-cp314-cp314-pyemscripten_2026_0_wasm32.whl"
+NUMPY = "numpy-2.6.0-cp314-cp314-pyemscripten_2026_0_wasm32.whl"
 # Each comes through the user's own npm or pip, and so from whatever mirror those are set to.
 COMMANDS = {
     PYODIDE: ["npm", "pack", "--silent", "--ignore-scripts", "pyodide@314.0.7"],
-    NUMPY: [sys.executable, "-m", "pip", "download", "--quiet", "--no-deps", "numpy==2.6.0rc1"]
+    NUMPY: [sys.executable, "-m", "pip", "download", "--quiet", "--no-deps", "numpy==2.6.0"]
     + ["--only-binary=:all:", "--platform=pyemscripten_2026_0_wasm32", "--python-version=3.14"],
 }
 SHA256 = {
     PYODIDE: "66b7949e5a0cba2250b586d7e368bf12fb482800748d182c4618254b685ffaa0",
-    NUMPY: "e716de8a724cf127b8a0accf200d13cc1f985021dfa99894085ea60c16755da8",
+    NUMPY: "25d2d483a1f15de63ea4a840f2ba0995bcf6e752a51394d67d3460632022a7fc",
 }
 PYODIDE_FILES = "pyodide.mjs pyodide.asm.mjs pyodide.asm.wasm python_stdlib.zip pyodide-lock.json"
 # What the page's opponents load, with their default options or with `checkpoint=insider`.
