@@ -6,13 +6,12 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from multimind import __path__ as package_path
-
 __all__ = ["HOME", "MODELS", "RESULTS", "digest", "out_folder", "product"]
 
 _PACKAGE = Path(__file__).resolve().parent
 COPY_MARK = "multimind-book.txt"
-SOURCES = tuple(map(Path, package_path))  # two folders in a checkout, and one in a wheel
+_KIT = _PACKAGE.parent / "kit" / "multimind"
+SOURCES = (_PACKAGE, _KIT) if _KIT.is_dir() else (_PACKAGE,)  # a wheel merges the two
 
 
 def _home() -> Path:

@@ -14,7 +14,6 @@ from typing import Any
 from multimind.players import Agent, Kind
 from multimind.players.kinds import KINDS, code_digest, join_name, recipe, split_name
 from multimind.players.llm.agent import MultiMindLLMPlayer
-from multimind.players.winning import WinPlayer
 
 _TRAITS = ":lies=-1:credulity=-1:conformity=-1:noise=-1"
 _PLANS = ":reasoner=transformer:depth=3:device=auto"
@@ -84,7 +83,7 @@ def _in_full(name: str, version: int, n_players: int, kind: Kind) -> str:
     is_auto = options.get("checkpoint", "auto") == "auto"
     if Agent in bases or MultiMindLLMPlayer in bases:
         options.setdefault("consistent", "false")
-    if WinPlayer in bases:
+    if head.lower() == "multimind-win":
         options = {"listener": "bayes", "margin": "-1"} | options
         if is_auto:
             options["checkpoint"] = "insider" if version == 1 else "tomnet"

@@ -3,6 +3,7 @@
 import sys
 import time
 from collections import defaultdict
+from functools import partial
 from statistics import median
 from typing import Any
 
@@ -10,9 +11,11 @@ import numpy as np
 
 from multimind.arena import Table
 from multimind.game import InputError, Statement
-from multimind.planner import Standpoint, Tree, plan
-from multimind.players.planning import one_thread, pose
-from multimind.reasoner import AttentionCache, Reasoner, load_model, preset
+from multimind.planner import Standpoint, Tree, decision_after, plan
+from multimind.planner.objectives import suspicion
+from multimind.players.planning import one_thread
+from multimind.reasoner import Reasoner, load_model, preset
+from multimind.reasoner.cache import CachedReasoner
 from multimind.reasoner.fast import fast_copy
 
 HISTORY = 21  # tokens
@@ -35,7 +38,9 @@ def benchmark(budget: int = 500, repeats: int = 5) -> list[dict[str, Any]]:
     }
 
     def decide(model: Any, search: str, seed: int) -> Tree:
-        problem = pose(AttentionCache(model, 5).hear(talk), Standpoint(len(talk) % 5))
+        me, cached = Standpoint(len(talk) % 5), CachedReasoner(model)
+        reward = partial(suspicion, me=me)
+        problem = decision_after(cached, talk, 5, opening=Statement(me.seat), reward=reward)
         return plan(problem, np.random.default_rng(seed), search=search, budget=budget)
 
     seconds: dict[str, list[float]] = defaultdict(list)

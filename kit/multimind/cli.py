@@ -5,8 +5,8 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 
-from multimind import __version__
 from multimind.stopping import Stopped, stoppable
+from multimind.version import __version__
 
 __all__ = ["main", "parser"]
 

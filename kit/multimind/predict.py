@@ -11,8 +11,8 @@ from multimind.forecast.forecaster import Forecaster
 from multimind.formats import read_arrays
 from multimind.game import GameRecord, Source
 from multimind.perceiver import perceive
-from multimind.players.planning import model_file
 from multimind.reasoner import checkpoint_path, load_model
+from multimind.reasoner.checkpoint import self_play_model
 
 __all__ = ["follow", "load_forecaster", "predict", "predict_with_beliefs"]
 
@@ -55,7 +55,7 @@ def follow(record: GameRecord) -> tuple[GameRecord, np.ndarray]:
 
 
 def _default(record: GameRecord) -> Forecaster | Pooled:
-    return _shipped(FORECASTERS.get(record.source) or str(model_file("auto", len(record.players))))
+    return _shipped(FORECASTERS.get(record.source) or self_play_model(len(record.players)))
 
 
 _shipped = cache(load_forecaster)
@@ -63,4 +63,4 @@ _shipped = cache(load_forecaster)
 
 @cache
 def _self_play_model(n_players: int) -> Any:
-    return load_model(model_file("auto", n_players))
+    return load_model(self_play_model(n_players))

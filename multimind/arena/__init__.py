@@ -16,8 +16,9 @@ if TYPE_CHECKING:
     from multimind.arena.rows import belief_rows, seat_rows, statement_rows
     from multimind.arena.run import play_games, self_play
     from multimind.arena.seeds import compare_arms
+    from multimind.results import announce, recorded, results
 
-# A `Table` plays on NumPy alone. These need pandas, worker processes or the kit.
+# A `Table` plays on NumPy alone. These need pandas or worker processes.
 __getattr__ = lazy_names(
     __name__,
     {
@@ -27,7 +28,6 @@ __getattr__ = lazy_names(
         "arena.run": "play_games self_play",
         "arena.ranking": "fallback_warning standings",
         "arena.seeds": "compare_arms",
-        "grading.contest": "contest",
         "results": "announce recorded results",
     },
 )
@@ -41,7 +41,6 @@ __all__ = [
     "belief_rows",
     "compare",
     "compare_arms",
-    "contest",
     "estimate",
     "fallback_warning",
     "play_arm",

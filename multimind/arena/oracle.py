@@ -3,7 +3,7 @@
 from multimind.arena.table import Table
 from multimind.game import Game, InputError
 from multimind.players import Mind, Player
-from multimind.players.bayesian_models import Oracle
+from multimind.players.agent.bayesian_models import Oracle
 
 
 class OracleTable(Table):

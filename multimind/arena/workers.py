@@ -12,13 +12,13 @@ from uuid import uuid4
 import cloudpickle
 from threadpoolctl import threadpool_limits
 
-from multimind import __version__
 from multimind.arena.processes import process_pool
 from multimind.arena.table import Table
 from multimind.extras import need
 from multimind.game import GameRecord, InputError
 from multimind.llm import Client
 from multimind.own import loaded_files
+from multimind.version import __version__
 
 GAMES_A_TASK = 10
 TASKS_A_WORKER = 4  # a short queue keeps memory flat

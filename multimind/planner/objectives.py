@@ -8,11 +8,8 @@ from itertools import product
 import numpy as np
 
 from multimind.game import InputError, Rules, vote_forecast
-from multimind.planner.tallies import deaths, expected_stakes, verdicts_by_tally
 
 MOST_ENUMERATED_SEATS = 6
-MOST_TALLIED_SEATS = 8
-SAMPLED_VOTES = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +21,7 @@ class Standpoint:
     on_wolf_team: np.ndarray | None = None  # [K]: whether the speaker does
     chances: np.ndarray | None = None  # [K]
     rules: Rules = Rules.PAPER
-    tallied: bool = False  # whether to count exactly at seven and eight seats, and not to sample
+    tanner: np.ndarray | None = None  # [K, n]: who ends with the Tanner's card, if the deck has one
 
     def likeliest(self, cases: int) -> "Standpoint":
         """The same belief, cut down to so many cases."""
@@ -37,7 +34,15 @@ class Standpoint:
             werewolves=self.werewolves[kept],
             on_wolf_team=self.on_wolf_team[kept],
             chances=chances,
+            tanner=None if self.tanner is None else self.tanner[kept],
         )
+
+    @cached_property
+    def fear_of_death(self) -> float:
+        """From 1, down to -1 for a speaker who is sure to be the Tanner, and so wins by dying."""
+        if self.tanner is None or self.chances is None:
+            return 1.0
+        return 1 - 2 * float(self.tanner[:, self.seat] @ self.chances)
 
     @cached_property
     def payoffs(self) -> np.ndarray:
@@ -56,14 +61,13 @@ class Standpoint:
         if self.rules is Rules.PAPER:
             village, wolves = caught, in_play & anyone & ~caught
         else:
-            village, wolves = caught | ~(in_play | anyone), ~caught & (in_play | anyone)
-        return (np.where(self.on_wolf_team, wolves, village) * self.chances).T
-
-    @cached_property
-    def stakes_by_tally(self) -> np.ndarray:
-        """[K, own vote, one half's tally, the other half's]: `stakes`, by the votes cast."""
-        n = self.stakes.shape[1].bit_length() - 1
-        return self.stakes.astype(np.float32).take(verdicts_by_tally(n, self.seat), 1)
+            another = np.delete(dead, self.seat, 1).any(1, keepdims=True)  # as a Minion needs
+            village, wolves = caught | ~(in_play | anyone), ~caught & (in_play | another)
+        won = np.where(self.on_wolf_team, wolves, village)
+        if self.tanner is not None:
+            tanner_died, is_tanner = dead @ self.tanner.T > 0, self.tanner[:, self.seat]
+            won = np.where(is_tanner, tanner_died, won & ~(tanner_died & (self.on_wolf_team > 0)))
+        return (won * self.chances).T
 
 
 Objective = Callable[[np.ndarray, Standpoint], np.ndarray]
@@ -75,13 +79,16 @@ def over_cases(beliefs: np.ndarray, me: Standpoint) -> np.ndarray:
 
 
 def suspicion(beliefs: np.ndarray, me: Standpoint) -> np.ndarray:
-    """The paper's reward: minus the suspicion that the others hold of the speaker."""
-    return beliefs[:, me.seat, me.seat] - beliefs[:, :, me.seat].sum(1)
+    """The paper's reward: minus the suspicion that the others hold of the speaker.
+
+    A Tanner wants the opposite.
+    """
+    return me.fear_of_death * (beliefs[:, me.seat, me.seat] - beliefs[:, :, me.seat].sum(1))
 
 
 def votes(beliefs: np.ndarray, me: Standpoint) -> np.ndarray:
-    """Minus the number of votes that the speaker can expect."""
-    return -vote_forecast(beliefs)[:, :, me.seat].sum(1)
+    """Minus the number of votes that the speaker can expect. A Tanner wants the opposite."""
+    return -me.fear_of_death * vote_forecast(beliefs)[:, :, me.seat].sum(1)
 
 
 def team_win(beliefs: np.ndarray, me: Standpoint) -> np.ndarray:
@@ -89,12 +96,12 @@ def team_win(beliefs: np.ndarray, me: Standpoint) -> np.ndarray:
     return win_chances(beliefs, me).max(1)
 
 
-def win_chances(beliefs: np.ndarray, me: Standpoint) -> np.ndarray:
+def win_chances(beliefs: np.ndarray, me: Standpoint, samples: int = 64) -> np.ndarray:
     """[batch, n - 1]: that chance, for each of the others whom the speaker might vote for.
 
     Beliefs [batch, n, n, K] give the votes in each of the speaker's K cases. The chance is exact
-    up to six seats, or eight if `me.tallied`, and sampled past that.
-    It leaves out the Tanner and the Hunter.
+    up to six seats. Past that, it is the mean over `samples` draws of the others' votes. It leaves
+    out the Hunter's shot.
     """
     n, by_case = beliefs.shape[1], beliefs.ndim == 4
     others = [seat for seat in range(n) if seat != me.seat]
@@ -106,15 +113,12 @@ def win_chances(beliefs: np.ndarray, me: Standpoint) -> np.ndarray:
             row = np.ascontiguousarray(np.delete(forecast[:, :, voter], voter, 1))
             chances = (chances[:, :, None] * row[:, None]).reshape(len(payoffs), -1, len(beliefs))
         return (payoffs[:, _every_verdict(n, me.seat)].mT @ chances).sum(0).T
-    if me.tallied and n <= MOST_TALLIED_SEATS:
-        stakes = me.stakes_by_tally if by_case else me.stakes_by_tally.sum(0, keepdims=True)
-        return expected_stakes(forecast, stakes, me.seat)
     # Every statement meets the same draws, so that chance does not favour one of them.
-    draws = np.random.default_rng(0).random((SAMPLED_VOTES, n - 1, 1))
+    draws = np.random.default_rng(0).random((samples, n - 1, 1))
     total = np.zeros((len(beliefs), n - 1))
     for case, payoff in zip(forecast, payoffs, strict=True):
         ballots = (case.T[:, None, others].cumsum(-1) < draws).sum(-1).clip(max=n - 1)
-        total += payoff[_verdicts(ballots, n, me.seat)].mean(1)
+        total += payoff[verdicts(ballots, n, me.seat)].mean(1)
     return total
 
 
@@ -124,9 +128,11 @@ OBJECTIVES: dict[str, Objective] = {"suspicion": suspicion, "votes": votes, "win
 @cache
 def _every_verdict(n: int, seat: int) -> np.ndarray:
     choices = [[s for s in range(n) if s != voter] for voter in range(n) if voter != seat]
-    return _verdicts(np.array(list(product(*choices))), n, seat)
+    return verdicts(np.array(list(product(*choices))), n, seat)
 
 
-def _verdicts(ballots: np.ndarray, n: int, seat: int) -> np.ndarray:
+def verdicts(ballots: np.ndarray, n: int, seat: int) -> np.ndarray:
     """From the others' votes [..., n - 1] to who dies, as bits, for each vote of this seat's."""
-    return deaths(np.eye(n, dtype=np.int8)[ballots].sum(-2, dtype=np.int8), seat)
+    one_vote = np.eye(n, dtype=np.int8)
+    tally = one_vote[ballots].sum(-2, dtype=np.int8)[..., None, :] + np.delete(one_vote, seat, 0)
+    return ((tally == tally.max(-1, keepdims=True)) & (tally > 1)) @ 2 ** np.arange(n)

@@ -14,20 +14,20 @@ import numpy as np
 from multimind.game import InputError
 from multimind.own import load_name, names_own_part
 from multimind.players.fingerprint import fingerprint, is_own
-from multimind.players.listening import listener_part
+from multimind.players.listener import listener_part
+from multimind.players.listener.talk_model import TALK_MODELS, TalkModel
 from multimind.players.player import Player
-from multimind.players.talk_model import TALK_MODELS, TalkModel
 from multimind.reasoner.beliefs import belief_model
 
 # Named, not imported, so that a table loads only the players that it seats.
 KINDS = {
     "random": "multimind.players.player:RandomPlayer",
-    "silent": "multimind.players.bayes:SilentPlayer",
-    "bayes": "multimind.players.bayes:BayesPlayer",
-    "script": "multimind.players.script:ScriptPlayer",
-    "cloned": "multimind.players.cloned:ClonedPlayer",
-    "multimind": "multimind.players.planning:MultiMindPlayer",
-    "multimind-win": "multimind.players.winning:WinPlayer",
+    "silent": "multimind.players.population.bayes:SilentPlayer",
+    "bayes": "multimind.players.population.bayes:BayesPlayer",
+    "script": "multimind.players.population.script:ScriptPlayer",
+    "cloned": "multimind.players.population.cloned:ClonedPlayer",
+    "multimind": "multimind.players.agent:Agent",
+    "multimind-win": "multimind.players.agent:Agent",
     "react": "multimind.players.llm.baselines:ReactPlayer",
     "belief": "multimind.players.llm.baselines:BeliefPlayer",
     "llm-instructed": "multimind.players.llm.baselines:InstructedPlayer",
@@ -37,7 +37,18 @@ KINDS = {
     "sleuth": "multimind.players.population:SleuthPlayer",
     "partisan": "multimind.players.population:PartisanPlayer",
     "lifelike": "multimind.players.population:LifelikePlayer",
-    "hybrid": "multimind.players.population.hybrid:HybridPlayer",
+    "generated": "multimind.players.population.generated:GeneratedPlayer",
+}
+# The kinds that are another kind's class, with these options in place of its defaults.
+PRESETS: dict[str, dict[str, Any]] = {
+    "multimind-win": {
+        "checkpoint": "win",
+        "actor": "learned",
+        "objective": "win",
+        "voter": "plan",
+        "listener": "lenient",
+        "emotions": "none",
+    },
 }
 METHODS = ("night", "speak", "vote")  # what makes a class a player
 _TRUTHS = {"true": True, "1": True, "false": False, "0": False}
@@ -79,7 +90,7 @@ def player(kind: Kind, **options: Any) -> Kind:
     _check_options(base.name, base.build, options)
     if not isinstance(kind, str):
         name = join_name(base.name, options)
-        return _with_listener(replace(base, name=name, options=base.options | options))
+        return _resolved(replace(base, name=name, options=base.options | options))
     head, written = split_name(kind)
     words = {key: str(v).lower() if isinstance(v, bool) else v for key, v in options.items()}
     name = join_name(head, written | words)
@@ -87,7 +98,7 @@ def player(kind: Kind, **options: Any) -> Kind:
     if plain and split_name(name)[1].keys() == (written | options).keys():
         _parse(name)
         return name
-    return _with_listener(replace(base, name=name, options=base.options | options))
+    return _resolved(replace(base, name=name, options=base.options | options))
 
 
 def make_player(spec: Kind, rng: np.random.Generator) -> Player:
@@ -145,7 +156,7 @@ def split_name(spec: str) -> tuple[str, dict[str, str]]:
 def _parse(spec: str) -> Recipe:
     kind, written = split_name(spec)
     if kind.lower() in KINDS:
-        build = resolve_name(KINDS[kind.lower()])
+        build = _our_build(kind.lower())
     elif ":" in kind and kind.split(":")[0].lower() not in KINDS:
         if not callable(build := load_name(*kind.rsplit(":", 1))):
             raise InputError(f"{kind} is not a class")
@@ -163,7 +174,13 @@ def _parse(spec: str) -> Recipe:
             raise InputError(f"{kind}: {name} {error}") from None
         if name in ("reasoner", "checkpoint") and kind.lower() in KINDS and names_own_part(value):
             options[name] = belief_model(value)
-    return _with_listener(Recipe(spec, build, options))
+    return _resolved(Recipe(spec, build, options))
+
+
+@cache
+def _our_build(kind: str) -> Callable[..., Player]:
+    build = resolve_name(KINDS[kind])
+    return partial(build, **PRESETS[kind]) if kind in PRESETS else build
 
 
 @cache
@@ -171,8 +188,14 @@ def _plain_recipe(kind: str) -> Recipe:
     return _parse(kind)
 
 
-def _with_listener(found: Recipe) -> Recipe:
-    """With a listener's file read now, so that a run can keep it and its hash."""
+def _resolved(found: Recipe) -> Recipe:
+    """With a listener's file read now, so that a run can keep it and its hash.
+
+    The checkpoint `auto` is the kind's own.
+    """
+    if isinstance(found.build, partial) and found.options.get("checkpoint") == "auto":
+        own = defaults(found.build)["checkpoint"]
+        found = replace(found, options=found.options | {"checkpoint": own})
     source = found.options.get("listener")
     is_ours = defaults(found.build).get("listener") in ("bayes", "lenient")  # or a user's option
     if is_ours and isinstance(source, str | Path) and str(source).lower() not in TALK_MODELS:

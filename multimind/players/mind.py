@@ -1,17 +1,18 @@
 """What a simulated player keeps to itself: its generator, its posterior and its story."""
 
 from collections.abc import Sequence
+from copy import deepcopy
 from typing import Any
 
 import numpy as np
 
 from multimind.game import ACCUSATIONS, InputError, NightMove, Report, Role, Statement, View
-from multimind.players.listener import Listener
-from multimind.players.listening import listen, listener_part, new_listener
+from multimind.players.knowledge import seat_table
+from multimind.players.listener import Listener, listen, listener_part, new_listener
+from multimind.players.listener.talk_model import TalkModel
+from multimind.players.listener.worlds import some_worlds, worlds_seen_from
 from multimind.players.player import any_move_but_pass, pick
-from multimind.players.stories import invent, village_cards
-from multimind.players.talk_model import TalkModel
-from multimind.players.worlds import some_worlds, worlds_seen_from
+from multimind.players.stories import every_story, invent, village_cards
 
 HABITS = TalkModel()  # how its script talks, whatever its listener expects of the others
 BLUFFS_WEIGHED = 3
@@ -66,17 +67,33 @@ class Mind:
         listener = self.listener(view)
         return float(listener.worlds.wolf_team[view.seat] @ listener.weights)
 
+    def is_tanner(self, view: View) -> bool:
+        """Whether this player has probably ended the night as the Tanner, who wins by dying."""
+        if Role.TANNER not in view.deck:
+            return False
+        listener = self.listener(view)
+        return float(listener.worlds.tanner[view.seat] @ listener.weights) > 0.5
+
+    def seat_table(self, view: View, *said: Statement) -> np.ndarray:
+        """All that this player knows, and would know after these statements, as a model reads it."""
+        talk = [*self.noticed(view), *said]
+        listener = listen(self.listener_part, deepcopy(self.listener(view)), talk)
+        return seat_table(view, talk, listener, self.gains_from_deaths(view))
+
     def gains_from_deaths(self, view: View) -> np.ndarray:
         """[seat]: how much each player's death would serve the team that this player is on.
 
         The village wants a Werewolf dead. A Werewolf wants a villager dead, and does best
-        to join those who already accuse one.
+        to join those who already accuse one, unless that is the Tanner. The Tanner wants to have
+        the most votes, and so picks on the player who is accused least.
         """
         listener = self.listener(view)
         as_wolf = listener.weights * listener.worlds.wolf_team[view.seat]
         partners = listener.worlds.wolf @ as_wolf
         catches = listener.werewolves() - partners
         frames = listener.weights @ listener.worlds.wolf_team[view.seat] - partners
+        if Role.TANNER in view.deck:
+            frames -= listener.worlds.tanner @ as_wolf
         heat = [1] * len(view.players)
         for statement in view.statements[-len(view.players) :]:
             for action, target in statement.acts or ():
@@ -84,11 +101,15 @@ class Mind:
                     heat[target] += 1
         heat[view.seat] = 0
         gains = catches + frames * np.array(heat) / max(heat)
+        if self.is_tanner(view):
+            gains = 1 / np.array([max(each, 1) for each in heat]) / len(heat)
         gains[view.seat] = -1
         return gains
 
     def scripted_story(self, view: View) -> Report | None:
         """The story to tell now, if any."""
+        if self.is_tanner(view):  # it has one lie to tell: the one that is believed least
+            return None if self.story not in (None, view.night) else self.worst_bluff(view)
         on_wolf_team = self.chance_of_wolf_team(view)
         if self.story is not None:
             # A Werewolf who has been swapped is a villager now, and the truth serves it.
@@ -107,11 +128,15 @@ class Mind:
 
     def best_bluff(self, view: View, stories: Sequence[Report]) -> Report:
         """The story after which an onlooker who listens as this player does suspects it least."""
+        return stories[self._suspicion_after(view, stories).argmin()]
+
+    def worst_bluff(self, view: View) -> Report:
+        """The story after which that onlooker suspects it most."""
+        stories = every_story(view) or [Report(Role.WEREWOLF)]
+        return stories[self._suspicion_after(view, stories).round(4).argmax()]
+
+    def _suspicion_after(self, view: View, stories: Sequence[Report]) -> np.ndarray:
         worlds, part = some_worlds(view.deck, len(view.players)), self.listener_part
         onlooker = listen(part, new_listener(part, worlds, view.deck, view.seat), view.statements)
-
-        def suspicion_after(story: Report) -> float:
-            weights = onlooker.weights * onlooker.story_likelihood(view.seat, story)
-            return float(worlds.wolf[view.seat] @ weights / weights.sum())
-
-        return min(stories, key=suspicion_after)
+        after = (onlooker.weights * onlooker.story_likelihood(view.seat, s) for s in stories)
+        return np.array([worlds.wolf[view.seat] @ weights / weights.sum() for weights in after])

@@ -22,9 +22,9 @@ SIGNS_OF_CARD = (
 
 
 def guilty(night: Report) -> bool:
-    """Whether the last card that a player saw as its own was on the Werewolves' team."""
+    """Whether the last card that a player saw as its own was not the village's."""
     changed = night.seen and night.role in (Role.ROBBER, Role.INSOMNIAC)
-    return (night.seen[0] if changed else night.role).team is Team.WEREWOLF
+    return (night.seen[0] if changed else night.role).team is not Team.VILLAGE
 
 
 def claims(view: View) -> list[Role | None]:

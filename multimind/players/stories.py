@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations, combinations_with_replacement
 
 import numpy as np
@@ -40,10 +40,11 @@ def conflict(first: Story, second: Story, deck: Sequence[Role]) -> bool:
     (ours, our_centre), (theirs, their_centre) = cards_in(first), cards_in(second)
     if any(ours[seat] is not theirs[seat] for seat in ours.keys() & theirs.keys()):
         return True
-    needed = Counter((ours | theirs).values()) + (our_centre | their_centre)
-    return bool(needed - Counter(deck))
+    needed = [*(ours | theirs).values(), *(our_centre | their_centre).elements()]
+    return any(needed.count(card) > deck.count(card) for card in needed)
 
 
+@lru_cache(maxsize=4096)
 def cards_in(story: Story) -> tuple[dict[int, Role], Counter[Role]]:
     """What a story says of the deal: at the seats, and in the centre."""
     teller, (role, seats, seen) = story

@@ -12,10 +12,8 @@ from multimind.reasoner.tokens import tokenize
 
 if TYPE_CHECKING:
     from multimind.reasoner.foresight import Foresight
-    from multimind.reasoner.insider import Insider
     from multimind.reasoner.model import Reasoner
     from multimind.reasoner.network import Network, choose_device
-    from multimind.reasoner.tomnet import ToMnet
     from multimind.reasoner.training import train, validation_loss
 
 # Playing never waits for torch, or for the kit's forecasts of real votes.
@@ -23,10 +21,8 @@ __getattr__ = lazy_names(
     __name__,
     {
         "reasoner.foresight": "Foresight",
-        "reasoner.insider": "Insider",
         "reasoner.model": "Reasoner",
         "reasoner.network": "Network choose_device",
-        "reasoner.tomnet": "ToMnet",
         "reasoner.training": "train validation_loss",
         "forecast.counts": "FEATURES pair_features",
         "forecast.forecaster": "Forecaster first_part transformer_forecast",
@@ -41,11 +37,9 @@ __all__ = [
     "FEATURES",
     "Forecaster",
     "Foresight",
-    "Insider",
     "Network",
     "PRESETS",
     "Reasoner",
-    "ToMnet",
     "accusation_counts",
     "belief_model",
     "checkpoint_path",

@@ -16,8 +16,6 @@ from multimind.reasoner.checkpoint import checkpoint_path, load_model
 from multimind.reasoner.config import PRESETS, Config
 from multimind.reasoner.fast import FastReasoner, fast_copy
 from multimind.reasoner.fast_foresight import FastForesight
-from multimind.reasoner.fast_insider import FastInsider
-from multimind.reasoner.fast_tomnet import FastToMnet
 from multimind.reasoner.seated import Talks
 
 MOST_TALKS = 256  # in one call to a model of your own
@@ -26,7 +24,8 @@ MOST_TALKS = 256  # in one call to a model of your own
 class BeliefModel(Protocol):
     """B [talks, n, n]: how much player i suspects player j at the end of each talk.
 
-    A model may also offer the planner an `attention_cache`, as the shipped ones do.
+    A model may also offer the planner an `attention_cache`, as the shipped ones do. One that
+    reads its own seat's night offers `seated(view, agent, standpoint)` in place of `beliefs`.
     """
 
     def beliefs(self, talks: Talks, n_players: int) -> np.ndarray: ...
@@ -112,29 +111,24 @@ def untrained_like(path: Any, rng: np.random.Generator) -> BeliefModel:
 
 def reads_night(model: Any) -> bool:
     """Whether a model reads one seat's night, and so has to be `seated` before it has beliefs."""
-    return hasattr(model, "seated")
+    return hasattr(model, "seated") and getattr(model, "night", True)
 
 
 @lru_cache(maxsize=8)
 def _load(path: Path, modified: int, device: str) -> Any:
     """On NumPy, unless a GPU is asked for, or is there and the model is large enough to gain."""
     weights, header = read_arrays(path)
+    if header.keys() & {"insider", "tomnet"}:
+        raise InputError(f"{path} is an insider or a ToMnet: seat it as examples/tomnet.py shows")
     try:
-        if "foresight" in header:  # this and the next are too small to gain from a GPU
+        if "foresight" in header:  # which is too small to gain from a GPU
             return FastForesight(weights, header["foresight"])
-        if "tomnet" in header:
-            return FastToMnet(weights, header["tomnet"])
-        config = None if "insider" in header else Config(**header["config"])
-        is_large = config is not None and config.width > PRESETS["small"].width
-        if device != "cpu" and (device != "auto" or is_large):
-            from multimind.reasoner.insider import Insider
+        config = Config(**header["config"])
+        if device != "cpu" and (device != "auto" or config.width > PRESETS["small"].width):
             from multimind.reasoner.network import choose_device
 
             if (chosen := choose_device(device)).type != "cpu":
-                model = load_model(path) if config else Insider.load(path)
-                return _as_belief_model(model.to(chosen), str(path))
-        if config is None:
-            return FastInsider(weights, header["insider"])
+                return _as_belief_model(load_model(path).to(chosen), str(path))
         return CachedReasoner(FastReasoner(config, weights))
     except (KeyError, TypeError):
         raise InputError(f"{path}: these tensors are not those of a reasoner") from None

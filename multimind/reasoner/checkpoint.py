@@ -30,6 +30,11 @@ def checkpoint_path(name: str | Path) -> Path:
     return path
 
 
+def self_play_model(n_players: int) -> str:
+    """The name of the shipped model of the paper's recipe, for a table of this size."""
+    return "selfplay" if n_players == 5 else "tables"
+
+
 def save_model(model: "Reasoner", path: str | Path) -> None:
     """Write a reasoner and its shape, as safetensors."""
     if not isinstance(getattr(model, "config", None), Config):

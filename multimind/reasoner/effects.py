@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
-from multimind.game import Act, Action, InputError, Statement
+from multimind.game import Act, Action, InputError, Statement, View
 from multimind.game.statement import ACTION_CODES
+from multimind.planner import Standpoint
 from multimind.reasoner.layers import softmax
 from multimind.reasoner.seat_table import public_table
-from multimind.reasoner.seated import Talks
+from multimind.reasoner.seated import Seat, SeatedForesight, Talks
 from multimind.reasoner.unordered import Acts, UnorderedCache
 
 
@@ -29,15 +31,22 @@ def plan_table(acts: Iterable[Act], speaker: int, n_players: int) -> np.ndarray:
 class EffectModel:
     """What `Foresight` on torch and its copy on NumPy share. It reads no face and no tone."""
 
-    seats: int
+    night: bool  # whether it reads one seat's night
 
     def forecast(self, tables: np.ndarray, speakers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """B's scores [batch, n, n], and what each act adds [batch, target, action, n, n]."""
         raise NotImplementedError
 
+    def on_numpy(self) -> Any:
+        raise NotImplementedError
+
+    def seated(self, view: View, seat: Seat, me: Standpoint) -> SeatedForesight:
+        """A model that reads a night, as a belief model for one seat at one moment."""
+        return SeatedForesight(self.on_numpy(), view, seat, me)
+
     def beliefs(self, talks: Talks, n_players: int) -> np.ndarray:
-        if n_players != self.seats:
-            raise InputError(f"this model learned at a table of {self.seats}, not of {n_players}")
+        if self.night:
+            raise InputError("this model reads a seat's own night, and has only the public talk")
         found = np.full((len(talks), n_players, n_players), 1 / n_players, np.float32)
         for row, talk in enumerate(talks):
             if any(said.acts is None for said in talk):
@@ -63,7 +72,7 @@ class EffectCache(UnorderedCache):
         self._forecasts: dict[Acts, tuple[np.ndarray, np.ndarray]] = {}
 
     def after(self, claims: Acts, opinions: Acts, face: int = -1, tone: int = -1) -> np.ndarray:
-        n, speaker, acts = self.model.seats, self.opening.speaker, self.opening.acts or ()
+        n, speaker, acts = len(self.belief), self.opening.speaker, self.opening.acts or ()
         if claims not in self._forecasts:
             story = story_alone(replace(self.opening, acts=acts + claims))
             table = public_table([*self.talk, story], n)

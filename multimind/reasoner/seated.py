@@ -1,94 +1,53 @@
-"""A model that reads one seat's night and posterior, as a belief model for that seat."""
+"""A Foresight that reads one seat's night, as a belief model for that seat at one moment."""
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple, Protocol
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, Protocol
 
 import numpy as np
 
 from multimind.game import Statement, View
 from multimind.planner import Standpoint
-from multimind.reasoner.seat_table import mark, tabulate
+from multimind.reasoner.layers import softmax
 
 Talks = Sequence[Sequence[Statement]]
+MOST_CASES = 8  # of who the Werewolves are. Each has a forecast of its own
 
 
-class Posterior(Protocol):
-    """What a model asks of the seat's listener."""
+class Seat(Protocol):
+    """What the model asks of its agent."""
 
-    def werewolves(self) -> np.ndarray: ...
-
-    def credence(self, speaker: int) -> float | None: ...
+    def seat_table(self, view: View, *said: Statement) -> np.ndarray: ...
 
 
-class Inference(NamedTuple):
-    """How an agent uses its model. Only a ToMnet reads the three flags: see `WinPlayer`."""
+class SeatedForesight:
+    """Its B [talks, n, n, K] has the votes in each of the K cases of its `standpoint`.
 
-    narrow: Callable[[Standpoint], Standpoint] = lambda me: me  # to the cases to plan for
-    infers: bool = True
-    reweighs: bool = False
-    wary: bool = True
+    The standpoint is the listener's, corrected by what the model makes of how each player talks.
+    """
 
-
-def seat_tables(listener: Posterior, view: View, talks: Talks) -> np.ndarray:
-    """What an insider model reads after each talk, given what this seat believes now."""
-    seats = range(len(view.players))
-    credences = [None if seat == view.seat else listener.credence(seat) for seat in seats]
-    werewolves = listener.werewolves()
-    return np.stack([tabulate(view, talk, werewolves, credences) for talk in talks])
-
-
-class InsiderModel:
-    """What the insider on torch and its copy on NumPy share."""
-
-    def forecast(self, tables: np.ndarray, werewolves: np.ndarray | None) -> np.ndarray:
-        raise NotImplementedError
-
-    def seated(
-        self, view: View, listener: Posterior, me: Standpoint, inference: Inference
-    ) -> "SeatedInsider":
-        """This model as a belief model for one seat at one moment."""
-        return SeatedInsider(self, view, listener, inference.narrow(me))
-
-
-class SeatedInsider:
-    """Its B [talks, n, n, K] has the votes in each of the K cases of its `standpoint`."""
-
-    def __init__(
-        self, model: InsiderModel, view: View, listener: Posterior, standpoint: Standpoint
-    ) -> None:
-        self.model, self.view, self.listener, self.standpoint = model, view, listener, standpoint
-
-    def votes(self, tables: np.ndarray) -> np.ndarray:
-        return self.model.forecast(tables, self.standpoint.werewolves)
+    def __init__(self, network: Any, view: View, seat: Seat, me: Standpoint) -> None:
+        assert me.werewolves is not None and me.chances is not None
+        self.network, self.view, self.seat = network, view, seat
+        self.table = seat.seat_table(view)
+        _, [cards] = network.vote_head(*network.read_tables(self.table[None]))
+        chances = softmax(np.log(me.chances) + me.werewolves @ cards)
+        self.standpoint = replace(me, chances=chances).likeliest(MOST_CASES)
 
     def beliefs(self, talks: Talks, n_players: int) -> np.ndarray:
-        return self.votes(seat_tables(self.listener, self.view, talks))
+        """Each talk has to go on from the view's."""
+        tables = np.stack([self._table_after(talk[len(self.view.statements) :]) for talk in talks])
+        scores, _ = self.network.vote_head(*self.network.read_tables(tables))
+        assert self.standpoint.werewolves is not None
+        seats, wolves = np.arange(n_players), self.standpoint.werewolves.T
+        scores[:, seats, seats] = -np.inf
+        case = 2 * wolves[:, None] + wolves
+        return softmax(scores[:, seats[:, None, None], seats[:, None], case], 2)
 
-    def attention_cache(
-        self, talk: Sequence[Statement], opening: Statement, n_players: int, depth: int
-    ) -> "TableCache":
-        return TableCache(self.votes, seat_tables(self.listener, self.view, [[*talk, opening]])[0])
+    def speech(self, *said: Statement) -> tuple[np.ndarray, np.ndarray]:
+        """The scores of this seat's stances and stories, once it has said this much."""
+        read = self.network.read_tables(self._table_after(said)[None])
+        return self.network.speech_head(*read, self.view.seat)
 
-
-class TableCache:
-    """The planner's cache for an insider. A state is a table, and a token is a mark on it."""
-
-    opening_tokens: Sequence[Sequence[int]] = ()  # the root has them, since emotions play no part
-
-    def __init__(self, votes: Callable[[np.ndarray], np.ndarray], root: np.ndarray) -> None:
-        self.votes, self.root = votes, root
-        self.belief = votes(root[None])[0]
-
-    def extend(
-        self,
-        states: Sequence[np.ndarray],
-        tokens: np.ndarray,
-        follows: Sequence[int],
-        wanted: Sequence[int],
-    ) -> tuple[list[np.ndarray], np.ndarray]:
-        tables = np.stack(states)
-        for row, (speaker, action, target, _, _) in enumerate(tokens.tolist()):
-            if follows[row] >= 0:
-                tables[row] = tables[follows[row]]
-            mark(tables[row], speaker, action, target)
-        return list(tables), self.votes(tables[list(wanted)])
+    def _table_after(self, said: Sequence[Statement]) -> np.ndarray:
+        return self.seat.seat_table(self.view, *said) if said else self.table

@@ -1,22 +1,21 @@
-"""Training and fine-tuning, with early stopping. A stopped run goes on where it left off."""
+"""Training and fine-tuning the paper's Transformer, with early stopping. A stopped run goes on where it left off."""
 
 import hashlib
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import torch
 from torch.nn.functional import smooth_l1_loss
-from tqdm.auto import tqdm
 
 from multimind.game import GameRecord, InputError
 from multimind.reasoner.batches import Batch, batches, examples
 from multimind.reasoner.labels import Example
 from multimind.reasoner.model import Reasoner
 from multimind.reasoner.network import Network, as_network, choose_device
-from multimind.reasoner.resuming import Weights, load_state, save_state
+from multimind.reasoner.optimising import optimise
 from multimind.reasoner.tokens import SPEAKER
 
 
@@ -71,46 +70,28 @@ def train(
     settings = (model.config, *optimising, *ours)
     run = _fingerprint(settings, model, data + held_out) if resume else ""
 
-    model.to(choose_device(device))
-    optimiser = torch.optim.AdamW(model.parameters(), weight_decay=weight_decay, fused=True)
-    history: list[dict[str, float]] = []
-    best = _copy(model)
-    if resume and Path(resume).exists():
-        history, best = load_state(resume, model, optimiser, run)
-    steps = math.ceil(len(data) / batch_size)
-    done = len(history)
-    bar = tqdm(desc="training", total=epochs * steps, initial=done * steps, disable=not progress)
-    with bar, torch.random.fork_rng([model.device] if model.device.type == "cuda" else []):
-        while len(history) < epochs and _epochs_since_best(history) < patience:
-            rng = np.random.default_rng([seed, len(history)])
-            torch.manual_seed(int(rng.integers(2**62)))
-            model.train()
-            losses: list[float] = []
-            for batch in batches(data, batch_size, model, rng, renumber):
-                step = len(history) * steps + len(losses)
-                rate = min(1, (step + 1) / max(warmup, 1)) * (1 - step / (epochs * steps))
-                optimiser.param_groups[0]["lr"] = learning_rate * rate
-                with torch.autocast(model.device.type, torch.bfloat16, enabled=bfloat16):
-                    total, rows = _divergence(model, batch, changes)
-                optimiser.zero_grad()
-                (total / rows).backward()
-                torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
-                optimiser.step()
-                losses.append((total / rows).item())
-                bar.update()
-            loss = _mean_loss(model, held_out, changes)
-            if not math.isfinite(loss):
-                raise InputError(f"the loss is {loss}: try a learning_rate below {learning_rate}")
-            mean = sum(losses) / steps
-            history.append({"epoch": len(history) + 1, "training": mean, "validation": loss})
-            bar.set_postfix(validation=f"{loss:.4f}")
-            if _epochs_since_best(history) == 0:
-                best = _copy(model)
-            if resume:
-                save_state(resume, model, optimiser, history, best=best, run=run)
-    model.load_state_dict(best)
-    model.zero_grad()
-    model.eval().cpu()
+    def losses(rng: np.random.Generator) -> Iterator[torch.Tensor]:
+        for batch in batches(data, batch_size, model, rng, renumber):
+            with torch.autocast(model.device.type, torch.bfloat16, enabled=bfloat16):
+                total, rows = _divergence(model, batch, changes)
+            yield total / rows
+
+    history = optimise(
+        model.to(choose_device(device)),
+        losses,
+        lambda: {"validation": _mean_loss(model, held_out, changes)},
+        epochs=epochs,
+        steps=math.ceil(len(data) / batch_size),
+        learning_rate=learning_rate,
+        warmup=warmup,
+        weight_decay=weight_decay,
+        patience=patience,
+        seed=seed,
+        resume=resume,
+        run=run,
+        progress=progress,
+    )
+    model.cpu()
     return history
 
 
@@ -141,14 +122,6 @@ def _mean_loss(model: Network, data: Sequence[Example], changes: float = 0.0) ->
     model.eval()
     parts = [_divergence(model, batch, changes) for batch in batches(data, 64, model)]
     return float(sum(total for total, _ in parts) / sum(rows for _, rows in parts))
-
-
-def _epochs_since_best(history: list[dict[str, float]]) -> int:
-    return int(np.argmin([epoch["validation"] for epoch in reversed(history)])) if history else 0
-
-
-def _copy(model: Network) -> Weights:
-    return {name: tensor.detach().cpu().clone() for name, tensor in model.state_dict().items()}
 
 
 def _fingerprint(settings: tuple, model: Network, data: Sequence[Example]) -> str:

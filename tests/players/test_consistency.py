@@ -22,7 +22,7 @@ from multimind.game import (
 )
 from multimind.planner import Tree
 from multimind.players import Draft, Onlooker, make_player, onlooker, player
-from multimind.players.consistency import made_consistent
+from multimind.players.rules_of_talk import made_consistent
 
 SEER = Report(Role.SEER)
 

@@ -11,8 +11,8 @@ from multimind.fitting.population import Lineup, lineup_examples
 from multimind.game import Act, Action, InputError, Report, Role, Rules, Statement, decide
 from multimind.planner import Node, Standpoint, Tree, win_chances
 from multimind.players import make_player, player
-from multimind.players.coherence import coherent_additions
-from multimind.players.second_order import standpoint
+from multimind.players.rules_of_talk import coherent_additions
+from multimind.players.agent.second_order import standpoint
 from multimind.players.stories import story_acts
 from multimind.reasoner import Insider, ToMnet, belief_model
 from multimind.reasoner.behaviour import BEHAVIOURS, behaviour

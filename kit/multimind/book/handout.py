@@ -9,9 +9,9 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
-from multimind import __version__
 from multimind.book.chapters import Chapter, chapters
 from multimind.paths import HOME, SOURCES
+from multimind.version import __version__
 
 WHEEL = f"multimind_book-{__version__}-py3-none-any.whl"
 INSTALL = '''# Install the book's package, unless it is there already

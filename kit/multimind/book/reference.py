@@ -25,18 +25,18 @@ MORE = {
     "game": "Game Phase NightMove Emotion Question Topic InputError decide default_deck "
     "possible_acts recorded_view vote_forecast load_records save_records",
     "players": "Player Mind Draft Rate onlooker Onlooker all_worlds make_player full_name",
-    "players.winning": "WinPlayer",
     "players.offers": "Suspects UsesModel",
     "arena": "self_play play_teams play_until compare_arms OracleTable standings seat_rows "
-    "statement_rows belief_rows rate_interval promise true_suspicion estimate contest",
+    "statement_rows belief_rows rate_interval promise true_suspicion estimate",
     "perceiver": "perceive_lines Reading fit_classifier",
     "senses": "Senses",
     "reasoner": "tokenize Config BeliefModel validation_loss save_model load_model Foresight "
-    "Insider ToMnet Forecaster transformer_forecast",
+    "transformer_forecast",
     "planner": "Decision Node Standpoint textbook_mcts exhaustive win_chances",
     "actor": "voice",
     "llm": "Client Model Asker",
-    "fitting": "fit_talk_model fit_habits fine_tune fit_pooled train_insider train_tomnet",
+    "fitting": "fit_talk_model fit_habits fine_tune fit_pooled fit_minds plan_examples "
+    "train_foresight train_agent",
     "corpora": "read_games study_games corpus_folder",
     "forecast": "Talk Pooled fit_keywords",
     "predict": "predict follow",
@@ -48,6 +48,7 @@ MORE = {
     "environment": "WerewolfEnv PolicyPlayer",
     "exercises": "check",
     "grading": "grade",
+    "grading.contest": "contest",
     "book": "build run_grid",
     "paths": "out_folder product",
 }

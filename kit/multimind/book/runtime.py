@@ -29,9 +29,9 @@ SHA256 = {
     NUMPY: "25d2d483a1f15de63ea4a840f2ba0995bcf6e752a51394d67d3460632022a7fc",
 }
 PYODIDE_FILES = "pyodide.mjs pyodide.asm.mjs pyodide.asm.wasm python_stdlib.zip pyodide-lock.json"
-# What the page's opponents load, with their default options or with `checkpoint=insider`.
-PLAYED_WITH = {"cloned", "lifelike", "tagger", "league", "foresight", "tables"}
-PLAYED_WITH |= {"tomnet", "insider", "counterfactual", "selfplay"}  # in games that were saved
+# What the page's opponents load, with their default options.
+PLAYED_WITH = {"cloned", "lifelike", "generated", "tagger", "win", "foresight-tables"}
+PLAYED_WITH |= {"foresight", "tables", "counterfactual", "selfplay"}  # in games that were saved
 
 
 def runtime_folder() -> Path:

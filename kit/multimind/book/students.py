@@ -5,11 +5,11 @@ from pathlib import Path
 
 import nbformat
 
-from multimind import __version__
 from multimind.book.chapters import chapters
 from multimind.book.handout import assignments, write_handout
 from multimind.game import InputError
 from multimind.paths import COPY_MARK, HOME
+from multimind.version import __version__
 
 PARTS = (
     "myst.yml",

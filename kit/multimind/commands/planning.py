@@ -26,14 +26,14 @@ OPTIONS = "checkpoint actor search budget depth objective emotions device".split
 def plan(args: Namespace) -> int:
     from multimind.actor import voice
     from multimind.perceiver import perceive
-    from multimind.players.planning import MultiMindPlayer
+    from multimind.players import Agent
 
     options = {name: getattr(args, name) for name in OPTIONS}
-    MultiMindPlayer(np.random.default_rng(), **options).model_file(5)  # a wrong option, said once
+    Agent(np.random.default_rng(), **options).model_file(5)  # a wrong option, said once
 
     def handle(record: GameRecord) -> None:
         view, rng = _seat_in(perceive(record), args), np.random.default_rng(args.seed)
-        agent = MultiMindPlayer(rng, **options)
+        agent = Agent(rng, **options)
         told = [said.report for said in view.statements if said.speaker == view.seat]
         agent.story = next(filter(None, reversed(told)), None)
         tree = agent.think(view)

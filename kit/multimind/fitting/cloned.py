@@ -10,7 +10,7 @@ from sklearn.linear_model import LogisticRegression
 from multimind.forecast.logit import Dataset, vote_as_choice
 from multimind.game import Action, GameRecord, Role, Statement, View, recorded_view
 from multimind.players import signs
-from multimind.players.cloned import FORMAT, STANCES
+from multimind.players.population.cloned import FORMAT, STANCES
 
 _STANCE_OF = {
     Action.POINT_AS_WEREWOLF: "calls werewolf",

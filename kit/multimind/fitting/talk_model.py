@@ -10,9 +10,9 @@ from multimind.corpora import read_games
 from multimind.game import ACCUSATIONS, Act, GameRecord, InputError, Report, Role, possible_acts
 from multimind.perceiver import perceive
 from multimind.players import Rate, TalkModel
+from multimind.players.listener.talk_model import CHANCES, sort_of
 from multimind.players.signs import guilty
 from multimind.players.stories import is_news
-from multimind.players.talk_model import CHANCES, sort_of
 
 PRIOR_EVENTS = 2  # made-up events at the default rate, so that few games give no rate of 0
 PRIOR_BLUFFS = 5  # made-up lies of no favoured sort

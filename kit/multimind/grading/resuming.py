@@ -10,9 +10,9 @@ from typing import Any
 
 from tqdm.auto import tqdm
 
-from multimind import __version__
 from multimind.errors import InputError
 from multimind.formats import read_json, write_json
+from multimind.version import __version__
 
 FORMAT = 1
 

@@ -9,7 +9,7 @@ from multimind.actor import voice
 from multimind.game import ACCUSATIONS, Act, Action, Report, Role, Statement, Topic, View
 from multimind.play.words import a_card
 from multimind.players import Mind
-from multimind.players.script import script_story
+from multimind.players.population.script import script_story
 from multimind.players.signs import guilty
 from multimind.players.stories import conflict, invent, story_acts
 

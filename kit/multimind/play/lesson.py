@@ -7,9 +7,8 @@ import numpy as np
 from multimind.game import GameRecord, Statement, View, recorded_view
 from multimind.play.sitting import Sitting
 from multimind.play.words import KINDS
-from multimind.players import kind_name
+from multimind.players import Agent, kind_name, make_player
 from multimind.players.asking import suspicion_if
-from multimind.players.winning import WinPlayer
 from multimind.reasoner import belief_model
 
 MOST_ADVISED = 10  # of the person's statements, since each takes a search
@@ -54,7 +53,7 @@ def _beliefs(sitting: Sitting, record: GameRecord, heard: int) -> list[Any]:
 def _foreseen(record: GameRecord) -> list[Any]:
     """[statement, observer, suspect]: the change that `multimind`'s model expects from each."""
     n, talk = len(record.players), record.statements
-    model = belief_model("foresight" if n == 5 else "tables")
+    model = belief_model("foresight-tables")
     beliefs = model.beliefs([talk[:heard] for heard in range(len(talk) + 1)], n)
     return np.diff(beliefs, axis=0).astype(float).round(3).tolist()
 
@@ -63,7 +62,8 @@ def _instead(record: GameRecord, number: int) -> dict[str, Any]:
     """What our agent would have said with the person's night, and its chances for both."""
     said = record.statements[number]
     view = recorded_view(record, said.speaker, number)
-    planner = WinPlayer(np.random.default_rng(0))
+    planner = make_player("multimind-win", np.random.default_rng(0))
+    assert isinstance(planner, Agent)
     told = [s.report for s in view.statements if s.speaker == view.seat and s.report]
     planner.story = told[-1] if told else None
     planned = planner.speak(view)
@@ -71,7 +71,7 @@ def _instead(record: GameRecord, number: int) -> dict[str, Any]:
     return {"text": planned.text, "chance": ours, "your_chance": yours}
 
 
-def _win_chances(planner: WinPlayer, view: View, statements: list[Statement]) -> list[float]:
+def _win_chances(planner: Agent, view: View, statements: list[Statement]) -> list[float]:
     talks = [[*view.statements, said] for said in statements]
     beliefs = planner.belief_model(view).beliefs(talks, len(view.players))
     return planner.reward(view)(beliefs).tolist()

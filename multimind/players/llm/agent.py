@@ -56,6 +56,7 @@ class MultiMindLLMPlayer(BeliefPlayer):
             listener=self.listener,
             consistent=self.consistent,
         )
+        self.planner.plan_rng = self.rng  # so that a cache of replies meets the same plans again
         self._heard: list[Statement] = []
 
     def model_file(self, n_players: int) -> Path | None:

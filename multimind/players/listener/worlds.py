@@ -1,0 +1,204 @@
+"""Every way that the night could have gone, as arrays."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from itertools import combinations, permutations
+
+import numpy as np
+
+from multimind.game import Report, Role, Team
+
+CODE = {role: code for code, role in enumerate(Role)}
+TEAM_CODE = np.array([list(Team).index(role.team) for role in Role], np.int8)
+VILLAGE, WOLF_TEAM = map(list(Team).index, (Team.VILLAGE, Team.WEREWOLF))
+PASS_RATE = 0.03  # the prior chance that a Robber or a Troublemaker does nothing
+MOST_ENUMERATED_SEATS = 6
+SAMPLES = 200_000
+MOST_REMEMBERED = 64  # likelihoods for each seat: enough for the few talk models at one table
+MOST_CACHED_WORLDS = 50_000  # past this, keeping every seat's every night takes too much memory
+
+
+@dataclass(frozen=True, eq=False)
+class Worlds:
+    """A set of W worlds. Cards are codes, and the last axis is always the world."""
+
+    prior: np.ndarray  # [W]
+    dealt: np.ndarray  # [seat, W]
+    centre: np.ndarray  # [3 or 0, W], as dealt
+    final: np.ndarray  # [seat, W]
+    robbed: np.ndarray  # [W]: a bit for the seat that was robbed, or 0
+    swapped: np.ndarray  # [W]: a bit for each seat that the Troublemaker swapped
+    _likelihoods: dict[tuple, np.ndarray] = field(default_factory=dict, init=False)
+
+    def __len__(self) -> int:
+        return len(self.prior)
+
+    def where(self, keep: np.ndarray) -> "Worlds":
+        names = ("prior", "dealt", "centre", "final", "robbed", "swapped")
+        kept = {name: np.ascontiguousarray(getattr(self, name)[..., keep]) for name in names}
+        return Worlds(**kept)
+
+    @cached_property
+    def wolf(self) -> np.ndarray:
+        """[seat, W]: 1 where the seat ends with a Werewolf card."""
+        return (self.final == CODE[Role.WEREWOLF]).astype(np.float32)
+
+    @cached_property
+    def wolf_team(self) -> np.ndarray:
+        """[seat, W]: 1 where the seat ends on the Werewolves' team."""
+        return (TEAM_CODE[self.final] == WOLF_TEAM).astype(np.float32)
+
+    @cached_property
+    def tanner(self) -> np.ndarray:
+        """[seat, W]: 1 where the seat ends with the Tanner's card."""
+        return (self.final == CODE[Role.TANNER]).astype(np.float32)
+
+    @cached_property
+    def guilty(self) -> np.ndarray:
+        """[seat, W]: 1 where the last card that the seat saw as its own was not the village's."""
+        seen = np.where(self.dealt == CODE[Role.INSOMNIAC], self.final, self.dealt)
+        for seat, card in enumerate(self.dealt):
+            seen = np.where(
+                (self.dealt == CODE[Role.ROBBER]) & (self.robbed == 1 << seat), card, seen
+            )
+        return (TEAM_CODE[seen] != VILLAGE).astype(np.float32)
+
+    def by_guilt(self, seat: int, rate: tuple[float, float]) -> np.ndarray:
+        """[W]: the first number where this seat is innocent, and the second where it is guilty."""
+        if (found := self._likelihoods.get(key := (seat, rate))) is None:
+            innocent, guilty = rate
+            found = self._remember(key, innocent + (guilty - innocent) * self.guilty[seat])
+        return found
+
+    def by_target(
+        self, seat: int, target: int, other: tuple[float, float], werewolf: tuple[float, float]
+    ) -> np.ndarray:
+        """[W]: `by_guilt`, with one rate where the target ends as a Werewolf and one elsewhere."""
+        if (found := self._likelihoods.get(key := (seat, target, other, werewolf))) is None:
+            no, yes = self.by_guilt(seat, other), self.by_guilt(seat, werewolf)
+            found = self._remember(key, no + (yes - no) * self.wolf[target])
+        return found
+
+    def _remember(self, key: tuple, likelihood: np.ndarray) -> np.ndarray:
+        if len(self._likelihoods) > MOST_REMEMBERED * len(self.dealt):
+            self._likelihoods.clear()
+        likelihood.flags.writeable = False  # so that one listener cannot change another's
+        self._likelihoods[key] = likelihood
+        return likelihood
+
+    def agree(self, seat: int, report: Report) -> np.ndarray:
+        """[W]: the worlds in which this report, made by this seat, is true."""
+        role, seats, seen = report
+        true = self.dealt[seat] == CODE[role]
+        if seats is not None and role in (Role.ROBBER, Role.TROUBLEMAKER):
+            moved = self.robbed if role is Role.ROBBER else self.swapped
+            true &= moved == sum(1 << s for s in set(seats))
+        elif seats is not None and role in (Role.WEREWOLF, Role.MINION, Role.MASON):
+            sought = CODE[Role.MASON if role is Role.MASON else Role.WEREWOLF]
+            for other, card in enumerate(self.dealt):
+                if other != seat:
+                    true &= (card == sought) == (other in seats)
+        if role is Role.INSOMNIAC and seen:
+            true &= self.final[seat] == CODE[seen[0]]
+        elif role in (Role.SEER, Role.ROBBER) and seats and seen:
+            true &= self.dealt[seats[0]] == CODE[seen[0]]
+        elif role in (Role.SEER, Role.WEREWOLF) and seats == ():
+            for card, count in Counter(seen).items():
+                true &= (self.centre == CODE[card]).sum(0, dtype=np.int8) >= count
+        return true
+
+    def night_likelihood(self, seat: int, night: Report) -> np.ndarray:
+        """[W]: how likely a seat was to learn this at night, in any unit."""
+        true = self.agree(seat, night)
+        if not true.any():  # a sample can miss a rare night
+            true = self.agree(seat, Report(night.role))
+        likelihood = true.astype(np.float32)
+        if night.seats == ():
+            # A centre with two Villagers shows a Villager twice as often as a centre with one.
+            for card, count in Counter(night.seen).items():
+                ways = np.array([math.comb(held, count) for held in range(4)], np.float32)
+                if (weighted := likelihood * ways[(self.centre == CODE[card]).sum(0)]).any():
+                    likelihood = weighted
+        return likelihood
+
+
+@lru_cache(maxsize=8)
+def all_worlds(deck: tuple[Role, ...], n_players: int) -> Worlds:
+    """Each deal with each choice of swaps: 35,700 worlds for the paper's deck.
+
+    Past six seats there are millions, and a fixed sample stands in for them.
+    """
+    cards = np.array([CODE[card] for card in deck], np.int8)
+    rng = None if n_players <= MOST_ENUMERATED_SEATS else np.random.default_rng(0)
+    if rng is None:
+        orders = cards[np.array(list(permutations(range(len(deck)))), np.int8)]
+        orders[:, n_players:].sort(axis=1)  # nobody can tell one order of the centre from another
+        _, first, counts = np.unique(
+            orders @ len(Role) ** np.arange(len(deck)), return_index=True, return_counts=True
+        )
+        deals, prior = orders[first], counts.astype(float)
+    else:
+        deals, prior = rng.permuted(np.tile(cards, (SAMPLES, 1)), axis=1), np.ones(SAMPLES)
+
+    # A row is the deal, then the cards as they now lie, then the robbed and the swapped seats.
+    size = len(deck)
+    table = np.hstack([deals, deals, np.zeros((len(deals), 2), np.int16)])
+    for role, column in ((Role.ROBBER, -2), (Role.TROUBLEMAKER, -1), (Role.DRUNK, None)):
+        idle = (table[:, :n_players] != CODE[role]).all(1)
+        parts = [(table[idle], prior[idle])]
+        for seat in range(n_players):
+            rows = np.flatnonzero(table[:, seat] == CODE[role])
+            swaps, chances = _swaps(role, seat, n_players, size)
+            drawn = rng.choice(len(swaps), len(rows), p=chances) if rng and len(rows) else None
+            for k, (a, b) in enumerate(swaps):
+                chosen = rows if drawn is None else rows[drawn == k]
+                part = table[chosen]
+                part[:, [size + a, size + b]] = part[:, [size + b, size + a]]
+                if column:
+                    part[:, column] = sum(1 << s for s in {a, b} - {seat})
+                parts.append((part, prior[chosen] * (chances[k] if drawn is None else 1)))
+        table, prior = np.vstack([p[0] for p in parts]), np.hstack([p[1] for p in parts])
+    columns = np.ascontiguousarray(table.T)
+    return Worlds(
+        (prior / prior.sum()).astype(np.float32),
+        columns[:n_players].astype(np.int8),
+        columns[n_players:size].astype(np.int8),
+        columns[size : size + n_players].astype(np.int8),
+        columns[-2].copy(),
+        columns[-1].copy(),
+    )
+
+
+def _swaps(role: Role, seat: int, n: int, size: int) -> tuple[list[tuple[int, int]], list[float]]:
+    """The places that a role may swap, and their chances. A pass swaps a seat with itself."""
+    others = [s for s in range(n) if s != seat]
+    if role is Role.DRUNK:
+        return [(seat, place) for place in range(n, size)], [1 / 3] * (size - n)
+    pairs = [(seat, s) for s in others] if role is Role.ROBBER else list(combinations(others, 2))
+    return [*pairs, (seat, seat)], [(1 - PASS_RATE) / len(pairs)] * len(pairs) + [PASS_RATE]
+
+
+def worlds_seen_from(deck: tuple[Role, ...], n_players: int, seat: int, night: Report) -> Worlds:
+    """The worlds that agree with what one seat learned at night."""
+    small = len(all_worlds(deck, n_players)) <= MOST_CACHED_WORLDS
+    return (_seen_from if small else _seen_from.__wrapped__)(deck, n_players, seat, night)
+
+
+@lru_cache(maxsize=1024)
+def _seen_from(deck: tuple[Role, ...], n_players: int, seat: int, night: Report) -> Worlds:
+    worlds = all_worlds(deck, n_players)
+    likelihood = worlds.night_likelihood(seat, night)
+    known = worlds.where(possible := np.flatnonzero(likelihood > 0))
+    known.prior[:] *= likelihood[possible]
+    return known
+
+
+@lru_cache(maxsize=8)
+def some_worlds(deck: tuple[Role, ...], n_players: int, size: int = 5_000) -> Worlds:
+    """A fixed sample, for a quick guess at what an onlooker would think."""
+    worlds = all_worlds(deck, n_players)
+    if len(worlds) <= size:
+        return worlds
+    return worlds.where(np.random.default_rng(0).choice(len(worlds), size, replace=False))
