@@ -25,22 +25,23 @@ positions = 1500
 games = 5000  # at most the ceiling's 5,000 can be paired
 other_games = 2000
 budget = 500
+seats = [3, 4, 5, 6, 7, 8, 9, 10]  # the tables at which it goes on learning
+seats_games = [1500, 2500, 6000, 1500, 2500, 300, 200, 200]  # at each of them
+seats_epochs = 6
+tested_seats = [4, 5, 6, 7]
+tested_games = 4000  # at each of them
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Imports
-from copy import copy
-from dataclasses import replace
-from functools import partial
+from inspect import getsource
 
 import numpy as np
 import pandas as pd
-import torch
-from safetensors.torch import load_file
+from safetensors.numpy import load_file
 from statsmodels.stats.multitest import multipletests
 
-from multimind.arena import Table, play_arm, play_until, promise
+from multimind.arena import Table, play_arm, promise
 from multimind.arena.seeds import seeded_difference
-from multimind.arena.workers import map_games
 from multimind.display import (
     Interval,
     bootstrap_interval,
@@ -54,14 +55,12 @@ from multimind.display import (
     use_style,
 )
 from multimind.exercises import check
+from multimind.fitting import plan_examples, train_foresight
+from multimind.fitting.foresight import foresight_loss
 from multimind.formats import write_arrays
-from multimind.game import ACCUSATIONS, Action, Phase, possible_acts
 from multimind.paths import product
 from multimind.players import player
 from multimind.reasoner import Foresight
-from multimind.reasoner.effects import plan_table, story_alone
-from multimind.reasoner.resuming import load_state, save_state
-from multimind.reasoner.seat_table import public_table
 from multimind.results import made, recorded, results
 
 use_style()
@@ -73,62 +72,35 @@ use_style()
 # *else* were said. So at every turn we stop the speaker after its story, and try several plans on
 # copies of the listeners. Each copy's exact row of probabilities is a label. All else is equal
 # between the plans, so the differences between their labels are the plans' effects.
+#
+# `plan_examples` does that for every turn of some games. It tries eight plans: none, the opinions
+# that the speaker really gave, and six random ones. One seat adds random plans to its real
+# statements too, so that the model also meets a planner's earlier turns.
 
 # %%
-STANCES = {*ACCUSATIONS, Action.SUPPORT}
-
-
-def random_plans(speaker, rng):
-    """Six plans of one to three acts. Stances matter most, so they are drawn most."""
-    acts = [act for act in possible_acts(speaker, 5) if act.target != speaker]
-    weights = np.array([4 if act.action in STANCES else 1 for act in acts])
-    draw = partial(rng.choice, len(acts), replace=False, p=weights / weights.sum())
-    return [[acts[i] for i in draw(size)] for size in (1, 1, 1, 2, 2, 3)]
-
-
-def example(game, players, said, rng, reports):
-    """The speaker's story with no plan, with its real opinions, and with each random plan."""
-    speaker, talk = said.speaker, (*game.view(0).statements, story_alone(said))
-    plans = [[], [act for act in said.acts if act.target != speaker], *random_plans(speaker, rng)]
-    minds = [copy(p.listener(game.view(seat))).catch_up(talk) for seat, p in enumerate(players)]
-    beliefs = [[mind.also_said(speaker, plan).suspicion() for mind in minds] for plan in plans]
-    heard = talk if reports else [replace(each, report=None) for each in talk]
-    return {
-        "tables": public_table(heard, 5).astype(np.int8),
-        "speakers": speaker,
-        "plans": np.array([plan_table(plan, speaker, 5) for plan in plans], np.int8),
-        "beliefs": np.array(beliefs, np.float32),
-    }
-
+first = player("multimind", checkpoint="counterfactual", budget=budget)  # the ceiling's "ours"
+explorer = player(first, search="random", budget=1)
+for name, values in plan_examples(Table([explorer] + ["bayes"] * 4, seed), 2).items():
+    print(name, values.shape)
 
 # %% [markdown]
-# One seat adds random plans to its real statements too, so that the model also meets a planner's
-# earlier turns. The players' nights reach only the labels, and never the tables.
+# Two games give 30 positions. Each has a table of who has said what of whom, its speaker, the eight
+# plans as a mark for each target and action, and the belief matrix $B$ after each plan. The
+# players' nights reach only those labels, and never the tables.
 
 
-# %%
-def game_examples(table, number, reports):
-    game, players, _ = table.deal(number)
-    rng, found = np.random.default_rng([table.seed, number]), []
-    play_until(game, players, 0)
-    while game.phase is Phase.DAY:
-        said = players[game.turn].speak(game.view(game.turn))
-        found.append(example(game, players, said, rng, reports))
-        game.say(said)
-    return found
-
-
-def gather(games, seed, file, reports=True):
-    """The examples of so many games, kept in a file so that a stopped run finds them again."""
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Keep the examples in a file, so that a stopped run finds them again
+def gather(games, seed, file, reports=True, n_players=5, explorer=explorer):
     if not file.exists():
-        table = Table([player(first, search="random", budget=1)] + ["bayes"] * 4, seed)
-        played = map_games(partial(game_examples, reports=reports), table, games, workers)
-        found = [each for examples in played for each in examples]
-        write_arrays(file, {name: np.array([e[name] for e in found]) for name in found[0]}, {})
+        table = Table([explorer] + ["bayes"] * (n_players - 1), seed)
+        write_arrays(file, plan_examples(table, games, reports=reports, workers=workers), {})
     return load_file(file)
 
 
-first = player("multimind", checkpoint="counterfactual", budget=budget)  # the ceiling's "ours"
+def first_games(examples, games):
+    return {name: values[: 15 * max(games, 2)] for name, values in examples.items()}
+
 
 # %% [markdown]
 # ## A token for each seat
@@ -144,83 +116,17 @@ first = player("multimind", checkpoint="counterfactual", budget=budget)  # the c
 #    would add to them. A plan's effect is the sum of its acts' effects, as evidence adds in log odds.
 # 4. **It ignores faces and tones**, as these listeners do.
 
-
-# %%
-def predicted(model, batch):
-    """log B after each plan: [example, plan, n, n]."""
-    scores, effects = model(batch["tables"].float(), batch["speakers"])
-    added = batch["plans"].float().flatten(2) @ effects.flatten(1, 2).flatten(2)
-    return (scores[:, None] + added.unflatten(-1, (5, 5))).log_softmax(-1)
-
-
-def effect_on_speaker(beliefs, speakers):
-    """What each plan adds to the others' mean suspicion of the speaker: [example, plan]."""
-    examples = torch.arange(len(speakers))
-    held = beliefs[examples, :, :, speakers].sum(-1) - beliefs[examples, :, speakers, speakers]
-    return (held[:, 1:] - held[:, :1]) / 4
-
-
 # %% [markdown]
 # The paper's loss is the divergence of $B$ from its label. Most of that is the listeners' secrets,
 # which no public model can know, and an act's effect is tiny beside it. The secrets largely cancel
 # in the difference between two plans, so we add a loss on those differences.
 
-
 # %%
-def loss_of(model, batch, differences):
-    log_belief, truth = predicted(model, batch), batch["beliefs"]
-    divergence = (torch.xlogy(truth, truth) - truth * log_belief).sum(-1).mean()
-    error = log_belief.exp() - truth
-    on_everyone = (error[:, 1:] - error[:, :1]).square().sum(-1).mean()
-    on_speaker = effect_on_speaker(error, batch["speakers"]).square().mean()
-    return divergence + differences * (on_everyone + 4 * on_speaker)
-
-
-# %%
-RANDOM = [0, 2, 3, 4, 5, 6, 7]  # no plan, and the random ones
-
-
-def part_of(data, rows, plans=RANDOM):
-    chosen = {name: values[rows] for name, values in data.items()}
-    return chosen | {name: chosen[name][:, plans] for name in ("plans", "beliefs")}
-
-
-def split(data):
-    """The last 2% of the games are held out. A game has 15 examples."""
-    cut = len(data["speakers"]) - 15 * max(len(data["speakers"]) // 15 // 50, 1)
-    return {name: values[:cut] for name, values in data.items()}, part_of(data, slice(cut, None))
-
-
-@torch.no_grad()
-def correlation_of(model, held_out):
-    both = predicted(model, held_out).exp(), held_out["beliefs"]
-    effects = [effect_on_speaker(beliefs, held_out["speakers"]).flatten() for beliefs in both]
-    return torch.corrcoef(torch.stack(effects))[0, 1].item()
-
-
-# %%
-def fit(model, training, held_out, epochs, seed, state, plans=RANDOM, differences=300):
-    """Train in place, and go on from the file `state` if it is there. Returns a row an epoch."""
-    optimiser = torch.optim.AdamW(model.parameters(), fused=True)
-    history = load_state(state, model, optimiser)[0] if state.exists() else []
-    for epoch in range(len(history), epochs):
-        order = np.random.default_rng([seed, epoch]).permutation(len(training["speakers"]))
-        batches = np.array_split(order, max(len(order) // 128, 1))
-        for step, rows in enumerate(batches, epoch * len(batches)):
-            rate = min(1, (step + 1) / 50) * (1 - step / (epochs * len(batches)))
-            optimiser.param_groups[0]["lr"] = 0.006 * rate
-            optimiser.zero_grad()
-            loss_of(model, part_of(training, rows, plans), differences).backward()
-            torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
-            optimiser.step()
-        history.append({"epoch": epoch + 1, "correlation": correlation_of(model, held_out)})
-        save_state(state, model, optimiser, history)
-    return pd.DataFrame(history)
-
+print(getsource(foresight_loss))
 
 # %% [markdown]
-# We train it three times on the same games, from different seeds. A fourth copy gets only a
-# glimpse of them, and will be our mediocre model.
+# `train_foresight` minimises that loss. We run it three times on the same games, from different
+# seeds. A fourth copy gets only a glimpse of them, and will be our mediocre model.
 
 # %%
 SEEDS = ["foresight", "foresight-2", "foresight-3"]
@@ -228,13 +134,12 @@ MODELS = [*SEEDS, "foresight-brief"]
 
 
 def train_all(games, epochs, seed, work):
-    training, held_out = split(gather(games, seed, work / "examples"))
-    glimpse = {name: values[: 15 * 200] for name, values in training.items()}
-    curves = []
+    examples, curves = gather(games, seed, work / "examples"), []
     for number, name in enumerate(MODELS):
         model = Foresight(seed=seed + number)
-        data, passes = (training, epochs) if name in SEEDS else (glimpse, 4)
-        curves.append(fit(model, data, held_out, passes, seed + number, work / name))
+        data, passes = (examples, epochs) if name in SEEDS else (first_games(examples, 200), 4)
+        options = {"epochs": passes, "seed": seed + number, "resume": work / name}
+        curves.append(pd.DataFrame(train_foresight(model, [data], **options)))
         model.save(product(f"data/models/{name}.safetensors"))
     return pd.concat(curves, keys=MODELS, names=["model"]).reset_index("model")
 
@@ -304,9 +209,14 @@ show(
 # and among one player from each family of [the population](./27_population.ipynb), whom it has never
 # met. The tests were [fixed before the run](./plan.md#foresight).
 
+
 # %%
+def nothing_added(tree, rng):
+    tree.score(tree.problem.stems[:1])
+
+
 ARMS = planners | {
-    "no plan": player(first, search=lambda tree, rng: tree.score(tree.problem.stems[:1])),
+    "no plan": player(first, search=nothing_added),
     "random plan": player(first, search="random", budget=1),
     "the paper's recipe": player(first, checkpoint="selfplay"),
 }
@@ -412,16 +322,15 @@ TRIALS = {
 
 def trial(games, epochs, seed, number, state, reports=True, share=1, shape=(32, 4), **options):
     file = state.with_name(f"examples-{reports}")
-    training, held_out = split(gather(games, seed, file, reports))
-    training = {name: values[: len(values) // share] for name, values in training.items()}
-    model = Foresight(*shape, seed=number)
-    return fit(model, training, held_out, epochs * share, number, state, **options).iloc[-1]
+    examples = first_games(gather(games, seed, file, reports), games // share)
+    options |= {"epochs": epochs * share, "seed": number, "resume": state, "progress": False}
+    return train_foresight(Foresight(*shape, seed=number), [examples], **options)[-1]
 
 
 def trials(games, epochs, seed, work):
     return pd.DataFrame(
         {"recipe": name, "seed": number}
-        | dict(trial(games, epochs, seed, number, work / f"{name} {number}", **changes))
+        | trial(games, epochs, seed, number, work / f"{name} {number}", **changes)
         for name, changes in TRIALS.items()
         for number in range(3)
     )
@@ -442,6 +351,64 @@ figure(
 )
 
 # %% [markdown]
+# ## At any table
+#
+# So far Foresight has met only tables of five. But no weight belongs to a seat's number, so the
+# same network can read a table of any size. We take the first seed's model, and let it go on
+# learning at tables of 3 to 10. The result is the model that `multimind` plays with by default.
+
+
+# %%
+def widen(start, seats, games, epochs, seed, work):
+    explorer = player("multimind", checkpoint=start, search="random", budget=1)
+    examples = [
+        gather(count, seed, work / f"examples-{n}", n_players=n, explorer=explorer)
+        for n, count in zip(seats, games, strict=True)
+    ]
+    model, options = Foresight.load(start), {"epochs": epochs, "seed": seed}
+    curve = train_foresight(model, examples, learning_rate=0.003, resume=work / "state", **options)
+    model.save(product("data/models/foresight-tables.safetensors"))
+    return pd.DataFrame(curve)
+
+
+start = trained["foresight"]
+settings = {"seats": seats, "games": seats_games, "epochs": seats_epochs, "seed": seed + 6810}
+options = {"models": [start], "makes": ["foresight-tables.safetensors"]}
+widened = results("foresight-widening", widen, {"start": start} | settings, **options)
+anywhere = made(widened, "foresight-tables")
+
+# %% [markdown]
+# We seat it among `bayes` at four sizes of table, on fresh deals. Its control is the same speaker
+# with no plan. This model was trained once, so these intervals cover only the luck of the deals.
+
+
+# %%
+def at_table(model, n_players, games, budget, work=None):
+    planner = player("multimind", checkpoint=model, budget=budget)
+    kinds = {"plan": planner, "no plan": player(planner, search=nothing_added)}
+    table = {"seed": 6710, "n_players": n_players, "workers": workers}
+    return pd.concat(
+        play_arm(kind, "bayes", games, out=work and work / arm, **table).assign(arm=arm)
+        for arm, kind in kinds.items()
+    )
+
+
+def gain_at(n_players):
+    settings = {"model": anywhere, "n_players": n_players, "games": tested_games, "budget": budget}
+    options = {"models": [anywhere], "sample": {"games": 2}}
+    rows = results(f"foresight-seats-{n_players}", at_table, settings, **options)
+    wins = 100 * rows.pivot(index="game", columns="arm", values="won")
+    return mean_interval(wins["plan"] - wins["no plan"])
+
+
+by_seats = {n: gain_at(n) for n in tested_seats}
+show(
+    pd.DataFrame({"seats": list(by_seats), "points of wins": list(by_seats.values())}),
+    digits=1,
+    caption="What the plan of multimind adds among bayes, with 95% intervals.",
+)
+
+# %% [markdown]
 # ## The answer
 
 # %% jupyter={"source_hidden": true} tags=["remove-input"]
@@ -456,9 +423,11 @@ overturned(
         "it gains among bayes": clear["less no plan, among bayes"] and home.mean > 0,
         "only the good model clearly beats a random plan": brief.low < 0 < over_random.low,
         "it is level with the onlooker": not clear["less onlooker"],
+        "it gains at every size of table": all(gain.low > 0 for gain in by_seats.values()),
         "it gains nothing clear among others": cloned.low < 0 and strangers.low < 0,
     }
 )
+sizes = ", ".join(f"{gain:.1f} at {n} seats" for n, gain in by_seats.items())
 prose(f"""
 Yes. From public talk alone, its forecasts correlate {accuracy["foresight"]:.2f} with the truth, where
 the paper's recipe has {accuracy["the paper's recipe"]:.2f}. Among `bayes` its plan gains {home:.1f}
@@ -468,6 +437,8 @@ points, which is level with the onlooker, who is told how these listeners think.
 And the model has to be good. On these deals even a random plan gains a little, and Foresight beats it by
 {over_random:.1f} points. The briefly trained copy, with a correlation of {accuracy[MODELS[-1]]:.2f},
 beats it by only {brief:.1f}. [The ablations](./14_ablations.ipynb) ask how much the planner matters.
+
+One model serves every table. Once it has met them all, its plan gains {sizes}.
 
 **But it has a theory of one kind of mind.** Among `cloned` it gains {cloned:.1f} points, and among
 the population {strangers:.1f}. It learned from `bayes` alone, with exact labels and copies of minds that no real

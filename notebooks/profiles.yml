@@ -67,7 +67,7 @@ smoke:
   ceiling: {games: 6, budget: 10, positions: 8, workers: 1}
   foresight:
     {training_games: 8, training_epochs: 1, trial_games: 3, trial_epochs: 1, positions: 8, games: 4, other_games: 4, budget: 10,
-     workers: 1}
+     seats: [3, 5], seats_games: [3, 3], seats_epochs: 1, tested_seats: [4], tested_games: 4, workers: 1}
 
 # The paper's experiment, on the model that `-p llm_model NAME` names. It says its cost first.
 paper:
