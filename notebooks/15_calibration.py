@@ -59,7 +59,7 @@ from multimind.display import (
     use_style,
 )
 from multimind.exercises import check
-from multimind.fitting import annotated, fine_tune, fit_tally
+from multimind.fitting import annotated, fine_tune
 from multimind.forecast import fit_keywords
 from multimind.game import (
     InputError,
@@ -68,7 +68,6 @@ from multimind.paths import product
 from multimind.perceiver import Reading, fit_classifier, perceive
 from multimind.players.planning import one_thread
 from multimind.reasoner import (
-    Forecaster,
     Reasoner,
     belief_model,
     first_part,
@@ -162,7 +161,7 @@ show(
 # It reads `bayes`, whom it learned from, far better than `cloned`, whom it did not. But the test
 # that matters is on real players.
 #
-# ## Seven forecasters
+# ## Six forecasters
 #
 # Each gives every voter a probability for each other player, from public talk alone. No card, vote
 # or private word is ever an input.
@@ -175,7 +174,6 @@ show(
 # | votes only | The same model, trained from scratch on the real votes |
 # | fine-tuned | Self-play, and then [fine-tuning](./glossary.md#fine-tuning) on the real votes |
 # | + extended | **Ours:** the same, with tokens for night reports, mentions and calls for a vote |
-# | + tally | **Ours:** a geometric mean of the last one (30%) and a conditional logit on counts of the perceiver's findings (70%) |
 #
 # Every forecast is made by [cross-validation](./glossary.md#cross-validation). The folds were
 # fixed before anything was fitted, and keep the games of a deal or a video together. All that is
@@ -198,10 +196,7 @@ def fit_all(games, stop_on, epochs, seed, quick=False):
         starts = {"votes only": Reasoner(preset("small", seats=10), seed=seed)}
         starts |= {"fine-tuned": load_model("tables"), "+ extended": load_model("tables-extended")}
         models |= {name: fine_tune(m, games, stop_on, epochs, seed) for name, m in starts.items()}
-    fitted = {name: partial(transformer_forecast, model) for name, model in models.items()}
-    if not quick:
-        fitted["+ tally"] = Forecaster(models["+ extended"], fit_tally(games))
-    return fitted, models
+    return {name: partial(transformer_forecast, model) for name, model in models.items()}
 
 
 # %%
@@ -219,7 +214,7 @@ def cross_validate(games_for, folds, epochs, seed, quick):
         games = [each for each in games_for(fold) if each[2].cast_votes() and each[2].statements]
         training = [(f, game) for f, _, game in games if f != fold]
         with one_thread():
-            fitted, _ = fit_all(training, (fold + 1) % FOLDS, epochs, seed, quick)
+            fitted = fit_all(training, (fold + 1) % FOLDS, epochs, seed, quick)
             for share in SHARES:
                 simple = {
                     "chance": chance,
@@ -260,17 +255,15 @@ def corpus_games(source, everything):
 
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Run the experiment, and fit the models that we ship
+# Run the experiment, and fit the model that we ship
 def real_votes(source, folds, epochs, seed, everything, quick):
-    """The out-of-fold rows. The shipped models are then fitted in the same way to all the folds."""
+    """The out-of-fold rows. The shipped model `people` is fine-tuned in the same way, on all the folds."""
     games_for = corpus_games(source, everything)
-    if not quick:
+    if source == "people" and not quick:
         games = [(f, game) for f, _, game in games_for(None) if game.cast_votes()]
         with one_thread():
-            fitted, models = fit_all(games, DEVELOPMENT_FOLD, epochs, seed)
-        fitted["+ tally"].save(product(f"data/models/votes-{source}.safetensors"))
-        if source == "people":
-            save_model(models["fine-tuned"], product("data/models/people.safetensors"))
+            tuned = fine_tune(load_model("tables"), games, DEVELOPMENT_FOLD, epochs, seed)
+        save_model(tuned, product("data/models/people.safetensors"))
     return cross_validate(games_for, folds, epochs, seed, quick)
 
 
@@ -281,16 +274,12 @@ options = {
     "models": ["tables", "tables-extended", "perceiver"],
     "sample": {"folds": corpus_folds[:1], "quick": True},
 }
-SHIPS = {
-    "llm": ["votes-llm.safetensors"],
-    "people": ["votes-people.safetensors", "people.safetensors"],
-}
 rows = pd.concat(
     results(
         f"votes-{source}",
         real_votes,
         {"source": source} | settings,
-        makes=SHIPS[source],
+        makes=["people.safetensors"] if source == "people" else [],
         corpora=folders,
         **options,
     )
@@ -338,13 +327,13 @@ for ax, name in zip(panels(4, 2.2, "x"), CASES, strict=True):
     ax.set(title=name)
 figure(
     "votes",
-    "Log loss less that of the keywords on the same votes, with 95% intervals. Left of the line is better than counting words, and only our extensions clearly get there.",
+    "Log loss less that of the keywords on the same votes, with 95% intervals. Left of the line is better than counting words, and no Transformer clearly gets there.",
 )
 
 # %% [markdown]
-# One caution about those extensions. We wrote the perceiver's rules from fold 0, set the
-# fine-tuning and the 30% on folds 0 and 1, and tried the tally's features on all five. Only new
-# games can clear that doubt.
+# The extended tokens come out a little ahead of the keywords on GPT-4 and on YouTube, but each of
+# those intervals includes zero. If anything, the figure flatters the Transformers: we wrote the
+# perceiver's rules from fold 0, and chose the settings for fine-tuning on folds 0 and 1.
 #
 # ## Does 60% mean 60%?
 #
@@ -355,7 +344,7 @@ figure(
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Draw the figure
 for ax, name in zip(panels(2, 2.6), ["GPT-4", "YouTube, first 80%"], strict=True):
-    for method, marker in [("self-play only", "s--"), ("+ tally", "o-")]:
+    for method, marker in [("self-play only", "s--"), ("+ extended", "o-")]:
         each = case(rows, name).query("method == @method")
         bins = [b for _, b in each.groupby(np.digitize(each.p, [0.1, 0.2, 0.3, 0.45, 0.6, 0.8]))]
         points = [(b.p.mean(), *mean_interval(b.voted, b.group)) for b in bins if len(b) >= 10]
@@ -381,7 +370,7 @@ figure(
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Draw the figure
 for ax, part in zip(panels(2, 3.2, "y"), ["GPT-4", "YouTube"], strict=True):
-    styles = {"self-play only": "C0--", "+ tally": "C1-", "keywords": "C2-.", "chance": "k:"}
+    styles = {"self-play only": "C0--", "+ extended": "C1-", "keywords": "C2-.", "chance": "k:"}
     for method, style in styles.items():
         steps = votes.query("part == @part and method == @method").groupby("percent")
         mean, low, high = 100 * np.array([mean_interval(v.top_1, v.group) for _, v in steps]).T
@@ -493,6 +482,7 @@ overturned(
     {
         "it reads GPT-4 better than people": unaided["GPT-4"].low > unaided[PEOPLE].high,
         "it is no better than the keywords": all(saves(n, "fine-tuned").low < 0 for n in unaided),
+        "nor is it with extended tokens": all(saves(n, "+ extended").low < 0 for n in unaided),
         "it does not beat chance on strangers": saves(STRANGERS, "fine-tuned", "chance").low < 0,
     }
 )
@@ -503,9 +493,9 @@ strangers of Ego4D even the fine-tuned model does no better than chance.
 
 But the fair rival is not chance. It is counting keywords, and the Transformer does not beat
 that. Fine-tuned, it is level with them: its lead is {saves("GPT-4", "fine-tuned"):.2f} nats a vote
-on GPT-4, and {saves(PEOPLE, "fine-tuned"):.2f} on YouTube. With our extensions it leads by
-{saves("GPT-4", "+ tally"):.2f} and {saves(PEOPLE, "+ tally"):.2f}.
-[The next chapter](./16_forecasts.ipynb) tries for more.
+on GPT-4, and {saves(PEOPLE, "fine-tuned"):.2f} on YouTube. Our extended tokens do not change
+that: with them its leads are {saves("GPT-4", "+ extended"):.2f} and {saves(PEOPLE, "+ extended"):.2f}.
+[The next chapter](./16_forecasts.ipynb) tries another kind of model.
 """)
 
 # %% [markdown]

@@ -7,17 +7,10 @@ import pytest
 
 from multimind.arena import Table, play_games
 from multimind.corpora import study_games
-from multimind.fitting import (
-    Explorer,
-    fine_tune,
-    fit_habits,
-    fit_tally,
-    insider_lessons,
-    train_insider,
-)
+from multimind.fitting import fine_tune, fit_habits
 from multimind.paths import MODELS, digest
 from multimind.perceiver import perceive
-from multimind.reasoner import FEATURES, Insider, Reasoner, preset, validation_loss
+from multimind.reasoner import Reasoner, preset, validation_loss
 
 
 def test_habits_are_recovered_from_the_games_that_they_gave(tmp_path):
@@ -45,20 +38,8 @@ def test_the_shipped_habits_come_from_the_corpus(corpora):
     assert found["lies"] == pytest.approx(shipped["lies"], abs=0.05)
 
 
-@pytest.mark.parametrize("n", [4, 5])
-def test_the_insider_learns_the_votes(n):
-    games = list(play_games(Table([Explorer] + ["bayes"] * (n - 1)), 100, progress=False))
-    examples = insider_lessons(games)
-    assert examples.tables.shape[:3] == (400, n, n) and examples.families[4, 1] == ""
-    assert tuple(examples.votes[7].tolist()) == games[1].votes
-    losses = [e["loss"] for e in train_insider(Insider(16, 1), examples.then(examples), 8, 0.02)]
-    assert len(losses) == 9 and losses[-1] < 0.8 * np.log(n - 1) < losses[0]
-
-
-def test_the_forecasters_learn_that_bayes_votes_as_it_accuses(games):
+def test_fine_tuning_learns_the_votes_of_bayes(games):
     folded = [(number % 3, game) for number, game in enumerate(games)]
-    weights = dict(zip(FEATURES, fit_tally(folded), strict=True))
-    assert weights["voter's last attack was on target"] > 0.3
     untrained, held_out = Reasoner(preset("tiny", labels="vote")), games[::3]
     tuned = fine_tune(Reasoner(preset("tiny")), folded, stop_on=0, epochs=5)
     assert validation_loss(tuned, held_out) < validation_loss(untrained, held_out)

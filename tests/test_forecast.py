@@ -64,9 +64,7 @@ def test_a_belief_never_depends_on_later_talk(seed, source, earlier):
     assert whole.sum(-1) == pytest.approx(1) and not whole.diagonal(0, 1, 2).any()
 
 
-@pytest.mark.parametrize(
-    "checkpoint", [[], ["--checkpoint", "votes-people"], ["--checkpoint", "pooled"]]
-)
+@pytest.mark.parametrize("checkpoint", [[], ["--checkpoint", "people"], ["--checkpoint", "pooled"]])
 def test_the_command_adds_beliefs_only_when_asked(run, transcript, talk, checkpoint):
     (plain,), (asked,) = (
         run("predict", transcript, "--json", *checkpoint, *flag)[1] for flag in ([], ["--beliefs"])

@@ -91,7 +91,7 @@ def test_windows_line_endings_do_not_change_a_model_s_hash(tmp_path):
 
 
 def test_a_checkpoint_of_nans_is_refused(tmp_path, run, transcript):
-    arrays, header = read_arrays(MODELS / "votes-people.safetensors")
+    arrays, header = read_arrays(MODELS / "people.safetensors")
     write_arrays(path := tmp_path / "a", {k: v * float("nan") for k, v in arrays.items()}, header)
     with pytest.raises(InputError, match="NaN"):
         read_arrays(path)

@@ -7,8 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from multimind.corpora import read_games, study_games
-from multimind.game import GameRecord, Source, Statement
-from multimind.predict import predict
+from multimind.formats import read_arrays, write_arrays
+from multimind.game import GameRecord, InputError, Source, Statement, load_records
+from multimind.perceiver import perceive
+from multimind.predict import load_forecaster, predict
 
 LINES = ["I'm the Seer.", "{} is lying.", "I trust {}.", "Vote for {}!", "You are a wolf.", "Hm."]
 LINES += ["I robbed {}.", "He is the Robber."]
@@ -58,6 +60,24 @@ def test_the_accused_is_the_favourite_however_long_the_talk(source):
     for times in (1, 200):
         forecast = predict(game(["Ann", "Bo", "Cy", "Dee"], talk * times, source))
         assert forecast[[0, 1, 3]].argmax(1).tolist() == [2, 2, 2]
+
+
+def test_a_checkpoint_with_weights_for_counts_gives_its_known_votes(samples, run):
+    first = samples / "format-1"
+    checkpoint, games = first / "forecaster.safetensors", first / "games.jsonl"
+    known = np.array(json.loads((first / "known.json").read_text())["votes"])
+    record, forecaster = next(load_records(games)), load_forecaster(checkpoint)
+    assert forecaster(record.statements, record.players) == pytest.approx(known, abs=1e-4)
+    (row,) = run("predict", games, "--game", record.id, "--json", "--checkpoint", checkpoint)[1]
+    heard = forecaster(perceive(record.public()).statements, record.players)
+    assert row["votes"]["Ann"] == pytest.approx({"Bo": heard[0, 1], "Cy": heard[0, 2]})
+
+
+def test_a_weight_for_an_unknown_count_is_refused(samples, tmp_path):
+    arrays, header = read_arrays(samples / "format-1/forecaster.safetensors")
+    write_arrays(path := tmp_path / "a", arrays, header | {"tally": {"target blushed": 1.0}})
+    with pytest.raises(InputError, match="target blushed"):
+        load_forecaster(path)
 
 
 @pytest.mark.slow

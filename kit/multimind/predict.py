@@ -1,26 +1,30 @@
 """The perceiver and the reasoner together: from a game's public talk to beliefs and votes."""
 
-from functools import cache
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from multimind.forecast import Pooled, Talk
-from multimind.forecast.forecaster import Forecaster
+from multimind.forecast.counts import FEATURES, blended_forecast
 from multimind.formats import read_arrays
-from multimind.game import GameRecord, Source
+from multimind.game import GameRecord, InputError, Source, Statement
 from multimind.perceiver import perceive
-from multimind.reasoner import checkpoint_path, load_model
+from multimind.reasoner import belief_model, checkpoint_path, load_model, transformer_forecast
 from multimind.reasoner.checkpoint import self_play_model
 
 __all__ = ["follow", "load_forecaster", "predict", "predict_with_beliefs"]
+
+# From perceived public talk and the players' names to the chance of each vote [voter, target].
+Forecast = Callable[[Sequence[Statement], Sequence[str]], np.ndarray]
 
 FORECASTERS = {Source.LLM: "pooled", Source.PEOPLE: "pooled"}
 REMEMBERED = 300  # statements: a Transformer's window holds fewer
 
 
-def predict(record: GameRecord, forecaster: Forecaster | Pooled | None = None) -> np.ndarray:
+def predict(record: GameRecord, forecaster: Forecast | Pooled | None = None) -> np.ndarray:
     """[voter, target]: the chance of each vote, by default from the model for the game's source."""
     forecaster = forecaster or _default(record)
     if isinstance(forecaster, Pooled):
@@ -29,7 +33,7 @@ def predict(record: GameRecord, forecaster: Forecaster | Pooled | None = None) -
 
 
 def predict_with_beliefs(
-    record: GameRecord, forecaster: Forecaster | Pooled | None = None
+    record: GameRecord, forecaster: Forecast | Pooled | None = None
 ) -> tuple[np.ndarray, np.ndarray]:
     """The votes, and [statement, observer, target]: the chance of being its top suspect by then."""
     forecaster = forecaster or _default(record)
@@ -42,10 +46,20 @@ def predict_with_beliefs(
     return forecaster(said, record.players), beliefs
 
 
-def load_forecaster(name: str | Path) -> Forecaster | Pooled:
-    """A shipped model's name or a path, of either kind. It runs on NumPy."""
-    arrays, _ = read_arrays(checkpoint_path(name))
-    return Pooled.load(name) if "lexicon" in arrays else Forecaster.load(name, trainable=False)
+def load_forecaster(name: str | Path) -> Forecast | Pooled:
+    """The forecaster in a checkpoint, by a shipped model's name or a path. It runs on NumPy.
+
+    That is a `Pooled`, or a reasoner, whose header may add weights for counts of the talk.
+    """
+    arrays, header = read_arrays(path := checkpoint_path(name))
+    if "lexicon" in arrays:
+        return Pooled.load(path)
+    if "tally" not in header:
+        return partial(transformer_forecast, belief_model(path))
+    if unknown := header["tally"].keys() - FEATURES:
+        raise InputError(f"{path} has a weight for the unknown feature {min(unknown)!r}")
+    weights = np.array([header["tally"].get(feature, 0.0) for feature in FEATURES])
+    return partial(blended_forecast, belief_model(path), weights, header.get("share", 1.0))
 
 
 def follow(record: GameRecord) -> tuple[GameRecord, np.ndarray]:
@@ -54,7 +68,7 @@ def follow(record: GameRecord) -> tuple[GameRecord, np.ndarray]:
     return record, _self_play_model(n).beliefs(record.statements, n)
 
 
-def _default(record: GameRecord) -> Forecaster | Pooled:
+def _default(record: GameRecord) -> Forecast | Pooled:
     return _shipped(FORECASTERS.get(record.source) or self_play_model(len(record.players)))
 
 

@@ -9,6 +9,7 @@ from multimind.reasoner.checkpoint import checkpoint_path, load_model, save_mode
 from multimind.reasoner.config import PRESETS, Config, preset
 from multimind.reasoner.labels import accusation_counts, label_rows
 from multimind.reasoner.tokens import tokenize
+from multimind.reasoner.votes import first_part, transformer_forecast
 
 if TYPE_CHECKING:
     from multimind.reasoner.foresight import Foresight
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from multimind.reasoner.network import Network, choose_device
     from multimind.reasoner.training import train, validation_loss
 
-# Playing never waits for torch, or for the kit's forecasts of real votes.
+# Playing never waits for torch.
 __getattr__ = lazy_names(
     __name__,
     {
@@ -24,9 +25,6 @@ __getattr__ = lazy_names(
         "reasoner.model": "Reasoner",
         "reasoner.network": "Network choose_device",
         "reasoner.training": "train validation_loss",
-        "forecast.counts": "FEATURES pair_features",
-        "forecast.forecaster": "Forecaster first_part transformer_forecast",
-        "forecast.logit": "fit_logit logit_forecast",
     },
 )
 
@@ -34,8 +32,6 @@ __all__ = [
     "AttentionCache",
     "BeliefModel",
     "Config",
-    "FEATURES",
-    "Forecaster",
     "Foresight",
     "Network",
     "PRESETS",
@@ -45,11 +41,8 @@ __all__ = [
     "checkpoint_path",
     "choose_device",
     "first_part",
-    "fit_logit",
     "label_rows",
     "load_model",
-    "logit_forecast",
-    "pair_features",
     "preset",
     "save_model",
     "tokenize",

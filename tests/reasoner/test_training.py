@@ -4,16 +4,15 @@ import numpy as np
 import pytest
 from scipy.special import xlogy
 
+from multimind.forecast.logit import fit_logit, logit_forecast
 from multimind.game import Act, Action, GameRecord, InputError, Source, Statement
 from multimind.reasoner import (
     Reasoner,
-    fit_logit,
     label_rows,
     load_model,
-    logit_forecast,
+    optimising,
     preset,
     train,
-    training,
     validation_loss,
 )
 
@@ -53,14 +52,14 @@ def test_a_stopped_run_resumes_to_the_same_model(games, tmp_path, monkeypatch):
         train(model, data, games[50:], epochs=3, **QUIET, **options)
         return model.head.weight.detach().numpy()
 
-    keep = training.save_state
+    keep = optimising.save_state
 
     def keep_and_stop(*arguments, **options):
         keep(*arguments, **options)
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(training, "save_state", keep_and_stop)
+        patch.setattr(optimising, "save_state", keep_and_stop)
         fit(resume=tmp_path / "state")
     assert fit(resume=tmp_path / "state") == pytest.approx(fit(), abs=1e-6)
     with pytest.raises(InputError, match="other games"):

@@ -6,7 +6,7 @@ from multimind.arena import training_examples
 from multimind.fitting.agent import train_agent
 from multimind.fitting.casual import Patterns
 from multimind.fitting.cloned import fit_habits
-from multimind.fitting.forecasters import annotated, fine_tune, fit_tally
+from multimind.fitting.forecasters import annotated, fine_tune
 from multimind.fitting.foresight import plan_examples, train_foresight
 from multimind.fitting.lifelike import fit_lifelike
 from multimind.fitting.minds import fit_minds
@@ -27,7 +27,6 @@ __all__ = [
     "fit_minds",
     "fit_pooled",
     "fit_talk_model",
-    "fit_tally",
     "plan_examples",
     "train_agent",
     "train_foresight",

@@ -1,20 +1,14 @@
-"""The two halves of a vote forecaster, fitted to games that each come with the number of a fold."""
+"""Fine-tuning a reasoner on real games, each of which comes with the number of a fold."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from multimind.corpora.targets import Meaning
-from multimind.forecast.counts import pair_features
-from multimind.forecast.forecaster import first_part
-from multimind.forecast.logit import fit_logit, logit_forecast
 from multimind.game import GameRecord
 from multimind.reasoner import Reasoner, train
 
 Folded = Sequence[tuple[int, GameRecord]]
-PENALTIES = (0.01, 0.03, 0.1)
 
 
 def annotated(game: GameRecord, meanings: Sequence[Meaning]) -> GameRecord:
@@ -45,23 +39,3 @@ def fine_tune(
     settings["skip"] = 0.6 if labels == "vote" else 0.0
     train(model, training, validation, labels=labels, epochs=epochs, seed=seed, **settings)
     return model
-
-
-def fit_tally(games: Folded) -> np.ndarray:
-    """Weights for the last fifth of the talk, with the penalty that does best on held-out folds."""
-    data = [
-        (fold, pair_features(first_part(game, share), len(game.players)), game.cast_votes())
-        for fold, game in games
-        for share in (0.8, 0.9, 1)
-    ]
-
-    def held_out_loss(penalty: float) -> float:
-        loss = 0.0
-        for out in {fold for fold, _ in games}:
-            weights = fit_logit([(x, votes) for fold, x, votes in data if fold != out], penalty)
-            for _, x, votes in (each for each in data if each[0] == out):
-                forecast = logit_forecast(x, weights)
-                loss -= sum(np.log(forecast[voter, target]) for voter, target in votes)
-        return loss
-
-    return fit_logit([(x, votes) for _, x, votes in data], min(PENALTIES, key=held_out_loss))

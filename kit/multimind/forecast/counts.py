@@ -1,10 +1,16 @@
-"""Counts of who said what about whom, which `Forecaster` weighs beside a Transformer."""
+"""Counts of who said what about whom, for the checkpoints that store weights for them.
+
+Those checkpoints are read and never written, so the counts must stay as they are.
+"""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
-from multimind.game import Action, Role, Statement
+from multimind.forecast.logit import logit_forecast
+from multimind.game import Action, Role, Statement, vote_forecast
+from multimind.reasoner import transformer_forecast
 
 EVENTS = (
     "called werewolf",
@@ -32,6 +38,22 @@ FEATURES = (
 )
 _EVENT_OF = {Action.POINT_AS_WEREWOLF: 0, Action.OPPOSE: 1, Action.SUPPORT: 3}
 _COMES_IN_PAIRS = [list(Role).index(role) for role in (Role.WEREWOLF, Role.VILLAGER, Role.MASON)]
+
+
+def blended_forecast(
+    model: Any,
+    weights: np.ndarray,
+    share: float,
+    statements: Sequence[Statement],
+    players: Sequence[str],
+) -> np.ndarray:
+    """[voter, target]: the geometric mean of a belief model's forecast and a logit on the counts.
+
+    The model has the weight `share`, and the logit has one of `weights` for each of FEATURES.
+    """
+    heard = transformer_forecast(model, statements, players)
+    counted = logit_forecast(pair_features(statements, len(players)), weights)
+    return vote_forecast(heard**share * counted ** (1 - share))
 
 
 def pair_features(statements: Sequence[Statement], n: int) -> np.ndarray:
