@@ -26,7 +26,7 @@ from multimind.arena import Table, play_until
 from multimind.display import mean_interval
 from multimind.grading import seed_of
 from multimind.players import BayesPlayer
-from multimind.players.planning import MultiMindPlayer
+from multimind.players import Agent
 
 seed = seed_of(student)
 views = []  # the views of all five seats, at each of 90 decisions
@@ -41,7 +41,7 @@ def think(search, budget):
     options = {"search": search, "budget": budget, "emotions": "fixed", "actor": "literal"}
     rngs = np.random.default_rng(seed).spawn(len(views))
     return [
-        MultiMindPlayer(rng, **options).think(v[len(v[0].statements) % 5])
+        Agent(rng, checkpoint="selfplay", **options).think(v[len(v[0].statements) % 5])
         for rng, v in zip(rngs, views, strict=True)
     ]
 

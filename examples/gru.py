@@ -36,7 +36,7 @@ if __name__ == "__main__":
     train(model, games[200:], games[:200], epochs=8)
     WEIGHTS.parent.mkdir(exist_ok=True)
     save_model(model, str(WEIGHTS))
-    usual = player("multimind", search="climb", budget=100)
+    usual = player("multimind", checkpoint="selfplay", search="climb", budget=100)
     arms = [play_arm(kind, "bayes", 300) for kind in (player(usual, reasoner=model), usual)]
     print("The GRU less the Transformer:", compare(*arms).round(3).to_string(), sep="\n")
 elif WEIGHTS.exists():

@@ -34,6 +34,7 @@ import json
 import subprocess
 import sys
 from collections import Counter
+from functools import partial
 from itertools import permutations
 
 import matplotlib.pyplot as plt
@@ -61,9 +62,11 @@ from multimind.display import (
 )
 from multimind.exercises import check
 from multimind.game import Emotion, Statement
-from multimind.planner import SEARCHES, Node, Tree, exhaustive, plan
-from multimind.players.planning import MultiMindPlayer, one_thread, pose
-from multimind.reasoner import AttentionCache, load_model
+from multimind.planner import OBJECTIVES, SEARCHES, Node, Tree, decision_after, exhaustive, plan
+from multimind.players import Agent
+from multimind.players.emotions import EMOTION_CHOICES
+from multimind.players.planning import one_thread
+from multimind.reasoner import belief_model, load_model
 
 use_style()
 
@@ -80,7 +83,7 @@ def position(seed, number, heard):
     game, players, _ = Table(["bayes"] * 5, seed).deal(number)
     play_until(game, players, heard)
     view = game.view(game.turn)
-    return view, MultiMindPlayer(np.random.default_rng(seed)).standpoint(view)
+    return view, Agent(np.random.default_rng(seed)).standpoint(view)
 
 
 # %%
@@ -94,12 +97,19 @@ for statement in view.statements:
 # everything that it tried.
 
 # %%
-model = load_model(checkpoint)
+model = belief_model(checkpoint)
+
+
+def decision(view, me, model=model, objective=objective, depth=depth, emotions=emotions):
+    """What may be said, how the model would hear it, and what the speaker wants."""
+    faces, tones = EMOTION_CHOICES[emotions]
+    choices = {"opening": Statement(view.seat), "depth": depth, "faces": faces, "tones": tones}
+    reward = partial(OBJECTIVES[objective], me=me)
+    return decision_after(model, view.statements, 5, reward=reward, **choices)
 
 
 def decide(search=search, objective=objective, budget=budget):
-    cache = AttentionCache(model, 5, depth).hear(view.statements)
-    problem = pose(cache, me, objective, emotions)
+    problem = decision(view, me, objective=objective)
     return plan(problem, np.random.default_rng(seed), search=search, budget=budget)
 
 
@@ -148,7 +158,7 @@ figure(
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Score every statement that you could choose
-choices = pose(AttentionCache(model, 5, 2).hear(view.statements), me, emotions="none")
+choices = decision(view, me, objective="suspicion", depth=2, emotions="none")
 acts = range(len(choices.acts))
 nodes = [Node(-1, -1, chosen) for size in range(3) for chosen in permutations(acts, size)]
 everything = Tree(choices, len(nodes))
@@ -170,7 +180,7 @@ def compose(first, second, third, face, tone):
     acts = tuple(ACTS[name] for name in (first, second, third) if name in ACTS)
     said = Statement(view.seat, acts, *(None if e == "none" else Emotion(e) for e in (face, tone)))
     fig, ax = plt.subplots(figsize=(3.4, 3.4))
-    belief_map(model.beliefs([*view.statements, said], 5)[-1], view.players, ax)
+    belief_map(model.beliefs([[*view.statements, said]], 5)[0], view.players, ax)
     return fig
 
 
@@ -281,11 +291,10 @@ knobs(grow, how=list(SEARCHES), wish=["suspicion", "votes", "win"], scored=(10, 
 
 # %%
 def problems(positions, seed, checkpoint, objective, depth, emotions):
-    model = load_model(checkpoint)
+    model = belief_model(checkpoint)
     for number in range(positions):
         view, me = position(seed + 4000, number, number % 15)
-        cache = AttentionCache(model, 5, depth).hear(view.statements)
-        yield pose(cache, me, objective, emotions)
+        yield decision(view, me, model, objective, depth, emotions)
 
 
 def enumerate_all(**settings):

@@ -61,7 +61,7 @@ use_style()
 
 # %%
 free = player("multimind", consistent=False)  # the next chapter adds rules between turns
-literal = player(free, actor="literal", budget=budget)
+literal = player(free, checkpoint="selfplay", actor="literal", budget=budget)
 for said in Table([literal] + ["bayes"] * 4, seed).play(0).statements[::5]:
     print(said.text)
 

@@ -24,16 +24,15 @@ rules = "paper"  # paper or official
 n_players = 5  # any other number repeats or cuts the lists of players
 deck = []  # such as ["werewolf", "seer", …]: three more cards than players
 setting = ""  # hard, easy or hard-shuffled, for one of the paper's
-checkpoint = "auto"  # the model of `multimind`: a shipped name, a path, or FILE:NAME
+checkpoint = "foresight"  # for `multimind`: a name, a path, or FILE:NAME. Away from five seats, try auto
 budget = 500
 depth = 3
 emotions = "both"  # both, face, tone, none, fixed or random
 win_checkpoint = "auto"  # the same for `multimind-win`
-win_budget = 100
 workers = 2
 # The recorded experiments. Change one of these or a setting above, and its experiment runs now.
 arms = ["silent", "bayes", "multimind"]
-controls = ["random-plan", "paper-recipe"]  # or untrained, literal, insider
+controls = ["random-plan", "paper-recipe"]  # or untrained, literal
 arm_games = 3000
 mixed_players = ["multimind", "multimind-win", "bayes", "cloned", "silent"]
 mixed_games = 800
@@ -75,6 +74,7 @@ from multimind.exercises import check
 from multimind.game import vote_forecast
 from multimind.players import player
 from multimind.reasoner import belief_model
+from multimind.reasoner.checkpoint import self_play_model
 from multimind.results import results
 
 use_style()
@@ -88,7 +88,7 @@ use_style()
 # | `silent` | not at all | on its posterior |
 # | `bayes` | claims, bluffs and accuses by script | on its posterior |
 # | `multimind` | as `bayes` does, plus what the paper's search plans with [our model](./11_foresight.ipynb) | on its posterior |
-# | `multimind-win` | as [our planner](./20_beyond.ipynb) plans, for its team to win | as it plans |
+# | `multimind-win` | as [our own agent](./20_beyond.ipynb) has learned to, for its team to win | as it plans |
 #
 # The rest are controls. Each is one of those with a single part changed.
 
@@ -96,16 +96,15 @@ use_style()
 size = table_size(n_players, deck)
 TABLE = {"rules": rules, "deck": deck or None, "setting": setting or None}
 agent = player("multimind", checkpoint=checkpoint, budget=budget, depth=depth, emotions=emotions)
-winner = player("multimind-win", checkpoint=win_checkpoint, budget=win_budget)
-PAPER_MODEL = "selfplay" if size == 5 else "tables"  # trained as the paper's model was
+winner = player("multimind-win", checkpoint=win_checkpoint)
+PAPER_MODEL = self_play_model(size)  # trained as the paper's model was
 KINDS = {
     "multimind": agent,
     "multimind-win": winner,
     "random-plan": player(agent, search="random", budget=1),
     "paper-recipe": player(agent, checkpoint=PAPER_MODEL),
     "untrained": player(agent, checkpoint="untrained"),
-    "literal": player(agent, actor="literal"),
-    "insider": player(winner, checkpoint="insider"),
+    "literal": player(agent, checkpoint=PAPER_MODEL, actor="literal"),
 }
 
 

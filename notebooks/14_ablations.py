@@ -19,7 +19,7 @@
 
 # %% tags=["parameters"]
 seed = 0
-checkpoint = "auto"  # the default model of `multimind`
+checkpoint = "foresight"  # the model that learned at five seats
 workers = 2
 # The recorded experiments. Change one of these or a setting above, and its experiment runs now.
 games = 4000  # an arm, and half as many for faces and tones

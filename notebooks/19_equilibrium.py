@@ -335,7 +335,7 @@ def solve(decks, lie_cost, iterations, agents, samples, seed):
 TINY = ["werewolf", "werewolf", "villager", "villager", "villager", "villager"]  # quick to check
 settings = {"decks": [TINY, deck], "iterations": deck_iterations, "agents": agents}
 settings |= {"lie_cost": lie_cost, "samples": samples, "seed": seed}
-scored = results("equilibrium", solve, settings, models=["league"], sample={"decks": [TINY]})
+scored = results("equilibrium", solve, settings, models=["win"], sample={"decks": [TINY]})
 scored = scored.tail(len(agents) + 1).set_index("player")
 show(
     scored.drop(columns=["deck", "endings"]).reset_index(),

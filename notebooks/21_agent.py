@@ -29,7 +29,7 @@ gru_epochs = 5
 import torch
 from torch import nn
 
-from multimind.arena import Table, compare, contest, play_arm, self_play
+from multimind.arena import Table, compare, play_arm, self_play
 from multimind.display import (
     Replay,
     change,
@@ -40,6 +40,7 @@ from multimind.display import (
 )
 from multimind.exercises import check
 from multimind.game import Act, Action, Report, Role, Statement
+from multimind.grading.contest import contest
 from multimind.paths import HOME
 from multimind.players import player
 from multimind.predict import follow
@@ -167,7 +168,7 @@ for name, model in {"GRU": gru, "shipped Transformer": load_model("selfplay")}.i
 # one thing.
 
 # %%
-usual = player("multimind", search="climb", budget=50)
+usual = player("multimind", checkpoint="selfplay", search="climb", budget=50)
 planners = {"Transformer": usual, "GRU": player(usual, reasoner=gru)}
 played = {
     name: play_arm(kind, opponents, n_games, seed=seed, workers=workers)

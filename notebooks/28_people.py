@@ -127,7 +127,7 @@ show(needed, digits=2, caption="The participants needed. More games each help le
 
 # %%
 def stand_in(number, repeat):
-    rivals = ["multimind:budget=100", "multimind-win:budget=50", "bayes", "cloned"]
+    rivals = ["multimind:budget=100", "multimind-win", "bayes", "cloned"]
     deal = int(np.random.default_rng([seed, number, repeat]).integers(2**53))
     sitting = Sitting(
         Setup(rivals, seed=deal, emotions=False, participant=f"P{number}", simulated=True)

@@ -26,7 +26,7 @@ smoke:
     {n_games: 3, training_games: 10, training_epochs: 1, own_games: 5, own_epochs: 1, development_positions: 4, positions: 16,
      budget: 10, workers: 1}
   emotions: {games: 5, workers: 1}
-  tournament: {n_games: 5, budget: 30, win_budget: 30, arm_games: 10, mixed_games: 10, workers: 1}
+  tournament: {n_games: 5, budget: 30, arm_games: 10, mixed_games: 10, workers: 1}
   teams: {n_games: 2, games: 3, budget: 10, other_budgets: [5], searches: [random], deals: 3, repeats: 2, learning_games: 10, learning_epochs: 1, workers: 1}
   calibration: {n_games: 10}
   minds: {draws: 10}

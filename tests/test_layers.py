@@ -80,7 +80,7 @@ sys.path.append({str(Path(numpy.__file__).parents[1])!r})
 import numpy
 sys.path.pop()
 from multimind.arena import Table
-table = Table(["multimind:budget=20", "multimind-win:budget=20", "bayes", "cloned", "hybrid"])
+table = Table(["multimind:budget=20", "multimind-win", "bayes", "cloned", "generated"])
 print(len(table.play().votes))
 """
     assert (
@@ -95,10 +95,9 @@ before = set(sys.modules)
 import numpy as np
 from multimind.game import Game, GameRecord, Phase, Source, Statement
 from multimind.players import make_player
-from multimind.predict import predict
-from multimind.reasoner import Forecaster
+from multimind.predict import load_forecaster, predict
 
-kinds = ["multimind:budget=20", "multimind-win:budget=20", "bayes", "cloned", "random"]
+kinds = ["multimind:budget=20", "multimind-win", "bayes", "cloned", "random"]
 game, players = Game(5, rounds=1), [make_player(k, np.random.default_rng(0)) for k in kinds]
 while game.phase is not Phase.OVER:
     view, player = game.view(game.turn), players[game.turn]
@@ -106,7 +105,7 @@ while game.phase is not Phase.OVER:
         case Phase.NIGHT: game.act(view.seat, player.night(view))
         case Phase.DAY: game.say(player.speak(view))
         case Phase.VOTE: game.vote(view.seat, player.vote(view))
-Forecaster.load("votes-llm", trainable=False)(view.statements, view.players)
+load_forecaster("people")(view.statements, view.players)
 typed = Statement(0, None, text="You are a wolf, and I trust Cy.")
 predict(GameRecord("typed", Source.PEOPLE, view.players, (typed,)))
 files = {name: str(getattr(sys.modules[name], "__file__", "")) for name in {*sys.modules} - before}

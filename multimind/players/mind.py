@@ -132,7 +132,7 @@ class Mind:
 
     def worst_bluff(self, view: View) -> Report:
         """The story after which that onlooker suspects it most."""
-        stories = every_story(view) or [Report(Role.WEREWOLF)]
+        stories = [Report(Role.WEREWOLF), *every_story(view)]
         return stories[self._suspicion_after(view, stories).round(4).argmax()]
 
     def _suspicion_after(self, view: View, stories: Sequence[Report]) -> np.ndarray:

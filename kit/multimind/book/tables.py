@@ -62,6 +62,6 @@ def _rows(table: str) -> Rows:
 
 def _number(cell: str) -> object:
     if not re.fullmatch(NUMBER, cell):
-        return re.sub(r"^\+ ", "with ", cell)  # a spreadsheet would take "+ tally" for a formula
+        return re.sub(r"^\+ ", "with ", cell)  # a spreadsheet would take "+ extended" for a formula
     plain = cell.replace("−", "-").replace(",", "")
     return float(plain) if "." in plain or "e" in plain else int(plain)

@@ -24,7 +24,8 @@ WITH_MINION = (*(card for card in default_deck(5) if card is not Role.INSOMNIAC)
 # How often each table is played.
 TABLES = {Setting(n): share for n, share in {3: 2, 4: 6, 5: 45, 6: 8, 7: 28, 8: 2, 9: 1, 10: 1}.items()}
 TABLES |= {Setting(5, "official"): 3, Setting(5, "official", WITH_MINION): 4}
-DEALS = 128  # in a batch
+import os
+DEALS = int(os.environ.get("DEALS", 125))  # in a batch
 STEPS = 20  # in an epoch, after which the state is saved
 DRAWS = 32  # of the others' votes, over which a reward is averaged
 # [STANCES, Action]
@@ -156,7 +157,7 @@ def play_batch(model: Foresight, setting: Setting, rng: np.random.Generator, gre
     ballots = (votes[:, None].cumsum(-1)[..., :-1] < lots).sum(-1)
     wins = torch.from_numpy(table.wins(me, ballots).mean(1)).float()  # [game, own vote]
     own_vote = (model.speech_head(*read, me)[0][..., 4] + 5 * torch.from_numpy(gains.copy()))[:, others]
-    reward = wins.gather(1, own_vote.argmax(1, keepdim=True))[:, 0]
+    reward = wins.gather(1, own_vote.argmax(1, keepdim=True))[:, 0] if greedy else (own_vote.detach().softmax(1) * wins).sum(1)
     by_deal = reward.view(DEALS, COPIES)
     advantage = (by_deal - by_deal.mean(1, keepdim=True)).flatten() * COPIES / (COPIES - 1)
     gain = (advantage * learner.log_chance).mean() + (own_vote.softmax(1) * wins).sum(1).mean() + 0.01 * -(own_vote.softmax(1) * own_vote.log_softmax(1)).sum(1).mean()

@@ -1,6 +1,7 @@
 """Deals for the fast table, and generated players in its seats."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from multimind.reasoner.seat_table import CARDS
 
 COPIES = 4  # games with one deal, the same opponents and the same luck
 ONE_MIND = 0.6  # the share of tables at which all the opponents have the same mind
+NIGHTS = 20_000  # for each table. They come up again, with other minds and other luck
 REDEALT = 0.4  # the share of the learner's innocent nights, which have less to teach
 
 
@@ -29,16 +31,24 @@ class Setting(NamedTuple):
 def deal(
     setting: Setting, deals: int, learner: int, rng: np.random.Generator
 ) -> tuple[list[list[View]], list[tuple[Role, ...]]]:
-    """Each deal's views and cards at dawn. The ordinary engine plays the nights."""
-    views, cards, (n, rules, deck) = [], [], setting
+    """Each deal's views and cards at dawn."""
+    views, cards = [], []
     while len(views) < deals:
-        game = Game(n, deck=deck, rules=rules, seed=int(rng.integers(2**62)))
-        while game.phase is Phase.NIGHT:
-            game.act(game.turn, any_move_but_pass(game.view(game.turn), rng))
-        if guilty(game.view(learner).night) or rng.random() > REDEALT:
-            views.append([game.view(seat) for seat in range(n)])
-            cards.append(game.cards)
+        dawn, final = _night(setting, int(rng.integers(NIGHTS)))
+        if guilty(dawn[learner].night) or rng.random() > REDEALT:
+            views.append(dawn)
+            cards.append(final)
     return views, cards
+
+
+@cache
+def _night(setting: Setting, number: int) -> tuple[list[View], tuple[Role, ...]]:
+    """The ordinary engine plays it, once."""
+    (n, rules, deck), rng = setting, np.random.default_rng(number)
+    game = Game(n, deck=deck, rules=rules, seed=int(rng.integers(2**62)))
+    while game.phase is Phase.NIGHT:
+        game.act(game.turn, any_move_but_pass(game.view(game.turn), rng))
+    return [game.view(seat) for seat in range(n)], game.cards
 
 
 class Opponents:
