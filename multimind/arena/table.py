@@ -15,7 +15,7 @@ from multimind.llm import Client, LLMError
 from multimind.own import describe_error, forget_files
 from multimind.paths import MODELS, digest
 from multimind.players import BayesPlayer, Kind, Player, kind_name, make_player
-from multimind.players.asking import QUESTIONS, ask_everyone, connect
+from multimind.players.asking import QUESTIONS, ask_everyone, check_cards, connect
 from multimind.players.kinds import code_digest, recipe
 from multimind.players.offers import AsksLLM, KeepsAccounts, UsesModel, offers
 
@@ -70,8 +70,8 @@ class Table:
             raise InputError("n_players is for random seating: otherwise give a kind for each seat")
         if self.seating == "teams" and len(set(map(kind_name, self.players[1:]))) > 1:
             raise InputError("teams are of one kind each: seat them with Table.of_teams")
-        self._one_of_each()  # a wrong kind, option or deck is refused before any game is played
-        self.deal(0)
+        # A wrong kind, option or deck is refused before any game is played.
+        check_cards(self._one_of_each(), self.deal(0)[0].deck)
 
     def deal(self, number: int) -> tuple[Game, list[Player], tuple[str, ...]]:
         """Game `number` with its players and their kinds. Only a fixed or teams' night is over."""

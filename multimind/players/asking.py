@@ -1,18 +1,19 @@
 """What a table does for all of its players at once, beyond asking for their moves."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import replace
 
 import numpy as np
 
-from multimind.game import Game, InputError, Matrix, Statement, View
+from multimind.game import Game, InputError, Matrix, Role, Statement, View
 from multimind.llm import Client
 from multimind.players.kinds import is_part
-from multimind.players.offers import Admits, AsksLLM, Suspects, offers
+from multimind.players.offers import Admits, AsksLLM, RefusesCards, Suspects, offers
 from multimind.players.player import Player
 
 QUESTIONS: dict[str, type] = {"suspicion": Suspects, "stated": Admits}
+PLAYS_ANY_CARD = "bayes"
 
 
 def connect(players: Iterable[Player], llm: Client | None) -> None:
@@ -22,6 +23,21 @@ def connect(players: Iterable[Player], llm: Client | None) -> None:
             if llm is None:
                 raise InputError("this table has LLM players: pass llm=Client(model_name)")
             player.connect(llm)
+
+
+def refused_cards(player: Player, deck: Iterable[Role]) -> list[Role]:
+    """The cards of this deck that the player cannot play."""
+    return [card for card in deck if offers(player, RefusesCards) and card in player.cannot_play]
+
+
+def check_cards(players: Mapping[str, Player], deck: Sequence[Role]) -> None:
+    """Raise InputError if the deck has a card that one of these named players cannot play."""
+    for kind, player in players.items():
+        if refused := refused_cards(player, deck):
+            raise InputError(
+                f"{kind} cannot play the {refused[0].title()}: seat a kind that can, such as "
+                f"{PLAYS_ANY_CARD}, or take that card out of the deck"
+            )
 
 
 def ask_everyone(game: Game, players: Sequence[Player | None], name: str) -> Matrix:

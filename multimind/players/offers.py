@@ -1,10 +1,10 @@
 """What a player may offer beyond its three moves. It offers one by having all of its members."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any, Protocol, TypeGuard, TypeVar
 
-from multimind.game import Lapse, Statement, Thought, Usage, View
+from multimind.game import Lapse, Role, Statement, Thought, Usage, View
 from multimind.llm import Client
 
 T = TypeVar("T")
@@ -26,6 +26,12 @@ class UsesModel(Protocol):
     """It rests on a file, whose hash a run has to keep."""
 
     def model_file(self, n_players: int) -> Path | None: ...
+
+
+class RefusesCards(Protocol):
+    """It would play these cards to lose, so no new table seats it with a deck that has one."""
+
+    cannot_play: Collection[Role]
 
 
 class AsksLLM(Protocol):

@@ -88,7 +88,7 @@ def test_reasons_for_known_talk():
 def test_reasons_are_the_same_from_every_seat_and_the_night_ends_as_the_record_does():
     deck = [*Role, W, Role.MASON]
     for number in range(12):
-        table = Table(["cloned"] * 10, rules="official", deck=deck, rounds=1)
+        table = Table(["bayes", "random"] * 5, rules="official", deck=deck, rounds=1)
         record = (table if number % 2 else Table(["bayes"] * 5)).play(number)
         assert reasons(recorded_view(record, 0)) == reasons(recorded_view(record, 1))
         steps = night_steps(record)

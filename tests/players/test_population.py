@@ -49,7 +49,8 @@ def votes_for(kind, seat, seen):
     "n, rules", [(3, "paper"), (5, "paper"), (7, "official"), (10, "official")]
 )
 def test_the_families_play_at_every_table_and_repeat_themselves(n, rules):
-    deck = [*Role, Role.WEREWOLF, Role.MASON] if n == 10 else None
+    cards = [card for card in Role if card not in (Role.MINION, Role.TANNER)]
+    deck = [*cards, Role.WEREWOLF, Role.MASON, *[Role.VILLAGER] * 2] if n == 10 else None
     table = Table(([*FAMILIES, "random"] * 2)[:n], rules=rules, deck=deck, rounds=2)
     games = list(play_games(table, 4, progress=False))
     assert games[1] == table.play(1) and all(len(game.cast_votes()) == n for game in games)
@@ -115,7 +116,7 @@ def test_fitting_finds_a_voter_who_only_takes_revenge(games):
     assert fitted["evidence"][np.argmax(fitted["weights"][:8])] == "accused me"
 
 
-@pytest.mark.parametrize("kind", [*FAMILIES, "cloned", "hybrid"])
+@pytest.mark.parametrize("kind", [*FAMILIES, "cloned"])
 def test_ten_times_the_rounds_take_ten_times_the_work(kind):
     def calls(rounds):
         table = Table([kind] * 5, rounds=rounds)

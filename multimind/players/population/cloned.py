@@ -36,6 +36,8 @@ STANCES = ("nothing", "calls werewolf", "opposes", "supports", "repeats role")
 class ClonedPlayer:
     """Claims, accuses and votes as often, and on the same signs, as GPT-4 did."""
 
+    cannot_play = frozenset({Role.MINION, Role.TANNER})
+
     def __init__(self, rng: np.random.Generator, *, habits: str = "") -> None:
         self.rng, self._lot = rng, rng.random()
         self._file = Path(habits or MODELS / "cloned.json")

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from multimind.formats import read_json
-from multimind.game import Act, Action, Statement, View
+from multimind.game import Act, Action, Role, Statement, View
 from multimind.paths import MODELS
 from multimind.players.mind import COMES_CLEAN_BELOW, Mind
 from multimind.players.notes import Notes, stances
@@ -42,6 +42,8 @@ class LifelikePlayer(Stranger):
     With every trait at 0.5 it has the fitted weights. Credulity scales the posterior's, which
     rests on the others' stories, and conformity the crowd's.
     """
+
+    cannot_play = frozenset({Role.MINION, Role.TANNER})
 
     def __init__(
         self,

@@ -38,6 +38,8 @@ class Stranger:
     A trait that is not given is drawn anew, evenly from 0 to 1, for each seat of each game.
     """
 
+    cannot_play = frozenset({Role.TANNER})
+
     def __init__(
         self,
         rng: np.random.Generator,
