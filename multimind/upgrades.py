@@ -1,18 +1,23 @@
 """Upgrades what earlier releases stored, as it is read. No other file knows their formats.
 
 Formats 1 and 2 of runs, saved games and studies named a player without its defaults,
-and so did format 1 of recorded results.
+and so did format 1 of recorded results. Any format may name a player that has since been retired.
 """
 
 import hashlib
 import inspect
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain, repeat
+from pathlib import Path
 from types import CodeType
-from typing import Any
+from typing import Any, NamedTuple
 
+from multimind.errors import InputError
+from multimind.formats import read_arrays
 from multimind.players import Agent, Kind
-from multimind.players.kinds import KINDS, code_digest, join_name, recipe, split_name
+from multimind.players.kinds import KINDS, code_digest, defaults, join_name, recipe, split_name
 from multimind.players.llm.agent import MultiMindLLMPlayer
 
 _TRAITS = ":lies=-1:credulity=-1:conformity=-1:noise=-1"
@@ -35,25 +40,59 @@ DEFAULTS = {
     **dict.fromkeys(["react", "belief", "llm-instructed"], _LLM),
     **dict.fromkeys(["gut", "sleuth", "partisan"], _TRAITS),
 }
+_DELETED_MODEL = re.compile(  # by its name, or by its path among the shipped ones
+    r"(?:.*data[/\\]models[/\\])?"
+    r"(insider(?:-explored)?|tomnet(?:-uncloned)?|league(?:-start|-without-\w+-\d)?|catcher-\d)"
+    r"(?:\.safetensors|\.json)?"
+)
+
+
+class Retired(NamedTuple):
+    reason: str  # a clause that names the player
+    successor: str  # the kind that finishes its saved games
+
+
+def retired_players(full_names: Mapping[str, str]) -> dict[str, Retired]:
+    """Those of the stored players that can no longer be seated, by the names that they had."""
+    return {name: found for name, full in full_names.items() if (found := _retired(full))}
+
+
+def _retired(full_name: str) -> Retired | None:
+    head, options = split_name(full_name)
+    if head.lower() == "hybrid":
+        return Retired("hybrid has been retired", "generated")
+    if head.lower() == "multimind-win" and "voting" in options:  # which today's does not have
+        return Retired("the earlier multimind-win has been retired", "multimind-win")
+    for model in filter(None, map(options.get, ("reasoner", "checkpoint", "listener"))):
+        if Path(model).is_file():
+            if _is_insider_or_tomnet(Path(model)):
+                return Retired(f"{head} no longer reads the insider or ToMnet in {model}", head)
+        elif deleted := _DELETED_MODEL.fullmatch(model):
+            return Retired(f"{head} with the model {deleted[1]} has been retired", head)
+    return None
+
+
+def _is_insider_or_tomnet(path: Path) -> bool:
+    try:
+        return bool(read_arrays(path)[1].keys() & {"insider", "tomnet"})
+    except InputError:  # a talk model, or a file whose fault its player will name
+        return False
 
 
 def upgrade_run(run: dict[str, Any], kinds: Sequence[Kind]) -> dict[str, Any]:
-    """A `run.json`. `kinds` are to go on with it, and supply the code that it only names."""
-    if (version := run["format"]) >= 3:
-        return run
+    """A `run.json`. `kinds` are to go on with it, and supply the code that it only names.
+
+    A seat that they leave out is taken to have no code.
+    """
+    version = run["format"]
     models = {key: value for key, value in run["models"].items() if not key.endswith(" actor")}
     n_players, full_names = run.get("n_players") or len(run["players"]), {}
-    for name, kind in zip(run["players"], kinds, strict=False):
-        found, written = recipe(kind), split_name(name)[1]
-        full_names[name] = _in_full(name, version, n_players, kind)
-        if version == 1:
-            then = _first_hash(getattr(found.build, "func", found.build))
-        else:  # a hash covers the options, and those that keep the old defaults are new
-            options = {key: value for key, value in found.options.items() if key in written}
-            then = code_digest(replace(found, options=options))
-        if models.get(f"{name} code") == then:
+    for name, kind in zip(run["players"], chain(kinds, repeat("random")), strict=False):
+        if version < 3:
+            full_names[name] = _in_full(name, version, n_players, kind)
+        if models.get(f"{name} code") == _hash_then(name, version, kind):
             models[f"{name} code"] = code_digest(kind)
-    return run | {"models": models, "full_names": full_names}
+    return {"full_names": full_names} | run | {"models": models}
 
 
 def upgrade_setup(setup: dict[str, Any], version: int) -> dict[str, Any]:
@@ -77,24 +116,38 @@ def upgrade_provenance(about: dict[str, Any], names: Sequence[str]) -> dict[str,
 def _in_full(name: str, version: int, n_players: int, kind: Kind) -> str:
     head, written = split_name(name)
     options = split_name(head + DEFAULTS.get(head.lower(), ""))[1] | written
+    if head.lower() == "hybrid":
+        return join_name(head, options)
     is_ours, build = head.lower() in KINDS, recipe(head if head.lower() in KINDS else kind).build
     build = getattr(build, "func", build)
     bases = getattr(build, "__mro__", ())
-    is_auto = options.get("checkpoint", "auto") == "auto"
     if Agent in bases or MultiMindLLMPlayer in bases:
         options.setdefault("consistent", "false")
     if head.lower() == "multimind-win":
         options = {"listener": "bayes", "margin": "-1"} | options
-        if is_auto:
+        if options["checkpoint"] == "auto":
             options["checkpoint"] = "insider" if version == 1 else "tomnet"
     elif Agent in bases or MultiMindLLMPlayer in bases:
         if version == 1:
             options["actor"] = "literal"
-        if is_ours and is_auto and options["reasoner"] == "transformer":
-            is_literal = options["actor"] == "literal" or MultiMindLLMPlayer in bases
+        known = (options if is_ours else defaults(build)) | written  # a subclass has its own
+        if (known.get("reasoner"), known.get("checkpoint")) == ("transformer", "auto"):
+            is_literal = options.get("actor") == "literal" or MultiMindLLMPlayer in bases
             at_five = "selfplay" if is_literal else "counterfactual"
             options["checkpoint"] = at_five if n_players == 5 else "tables"
     return join_name(head, options)
+
+
+def _hash_then(name: str, version: int, kind: Kind) -> str:
+    """The hash that a run of this format had for this kind's code, under this name."""
+    found, (head, written) = recipe(kind), split_name(name)
+    if version == 1:
+        return _first_hash(getattr(found.build, "func", found.build))
+    if head.lower() == "multimind":  # a hash covers the name of our class
+        found = replace(found, build=type("MultiMindPlayer", (), {}))
+    # It also covers the options, and those that keep the old defaults are new.
+    options = {key: value for key, value in found.options.items() if key in written}
+    return code_digest(replace(found, options=options))
 
 
 def _first_hash(build: Any) -> str:

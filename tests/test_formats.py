@@ -14,7 +14,8 @@ from multimind.perceiver import Classifier
 from multimind.play import Sitting, Study
 from multimind.players import make_player
 from multimind.players.llm.tactics import load_policy, values
-from multimind.reasoner import Forecaster, Insider, load_model
+from multimind.predict import load_forecaster
+from multimind.reasoner import load_model
 from multimind.reasoner.checkpoint import write_tensors
 from multimind.results import read_results
 from multimind.senses import Head
@@ -43,7 +44,7 @@ def test_checkpoints_give_the_same_numbers(first):
         next(load_records(first / "games.jsonl")),
     )
     beliefs = load_model(first / "forecaster.safetensors").beliefs(game.statements, 3)[-1]
-    votes = Forecaster.load(first / "forecaster.safetensors")(game.statements, game.players)
+    votes = load_forecaster(first / "forecaster.safetensors")(game.statements, game.players)
     q = values(load_policy(first / "tactics.safetensors"), np.ones((1, 768)))
     for name, found in {"beliefs": beliefs, "votes": votes, "q": q}.items():
         assert found == pytest.approx(np.array(known[name]), abs=1e-4)
@@ -52,10 +53,7 @@ def test_checkpoints_give_the_same_numbers(first):
     assert clone.habits["vote"].shape == (50,)
 
 
-def test_the_insider_and_the_heads_give_the_same_numbers(first):
-    table = np.linspace(0, 1, 9 * 82, dtype="f").reshape(1, 3, 3, 82)
-    votes = Insider.load(first / "insider.safetensors").forecast(table, np.array([[0, 1, 0]]))
-    assert votes[0, 0, :, 0] == pytest.approx([0, 0.0233, 0.9767], abs=1e-3)
+def test_a_head_gives_the_same_numbers(first):
     head = Head.load(first / "head.safetensors")
     assert head.labels == ("sad", "happy") and head.chances(np.ones(1)) == pytest.approx(
         [0.25, 0.75]

@@ -15,7 +15,7 @@ from multimind.formats import read_json, write_json
 from multimind.game import GameRecord, InputError, load_records, save_records
 from multimind.players import kind_name
 from multimind.players.names import full_name, is_same_player
-from multimind.upgrades import upgrade_run
+from multimind.upgrades import retired_players, upgrade_run
 
 FORMAT = 3
 
@@ -27,6 +27,7 @@ def claim(folder: Path, table: Table, models: dict[str, str], stack: ExitStack) 
         stack.enter_context(FileLock(folder / ".lock", timeout=0))
     except Timeout:
         raise InputError(f"another run is writing to {folder}") from None
+    check_not_retired(folder)
     path, manifest = folder / "games.jsonl", folder / "run.json"
     names = list(map(kind_name, table.players))
     ours = json.loads(
@@ -53,6 +54,19 @@ def claim(folder: Path, table: Table, models: dict[str, str], stack: ExitStack) 
     write_json(manifest, ours, indent=1)
     path.touch()
     return path
+
+
+def check_not_retired(folder: Path) -> None:
+    """Raise InputError if the folder has games of a player that can no longer be seated."""
+    path, manifest = folder / "games.jsonl", folder / "run.json"
+    if not (manifest.exists() and path.exists() and path.stat().st_size):
+        return
+    if retired := retired_players(upgrade_run(_read_run(manifest), ())["full_names"]):
+        reasons = "; ".join(dict.fromkeys(each.reason for each in retired.values()))
+        raise InputError(
+            f"the run in {folder} cannot be extended: {reasons}. Its games still open and replay. "
+            "Play new ones in another folder"
+        )
 
 
 def note_files(folder: Path, opened: Opened) -> None:

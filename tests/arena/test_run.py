@@ -20,8 +20,6 @@ from multimind.arena import (
 )
 from multimind.display import percent_interval
 from multimind.game import InputError, load_records
-from multimind.players.planning import one_thread
-from multimind.upgrades import upgrade_setup
 
 KINDS = ["bayes", "random", "silent", "cloned", "bayes"]
 
@@ -110,18 +108,10 @@ def test_the_scripted_players_play_the_games_of_the_first_release(samples):
         assert number == 0 and Table(game.kinds, seed).play() == game
 
 
-@pytest.mark.parametrize("kind", ["multimind", "multimind-win"])
-def test_the_planners_play_the_games_of_the_first_release(kind, samples):
-    """Rounding may flip the odd choice, and the order of acts that a model scores alike."""
-    games = [g for g in load_records(samples / "format-1" / "planned.jsonl") if g.kinds[0] == kind]
-    seats = [upgrade_setup({"opponents": [kind] * 4}, 1)["full_names"][kind], *["bayes"] * 4]
-    with one_thread():  # as the arena plays
-        again = [Table(seats, int(game.id.split("-")[0])).play() for game in games]
-    same = [
-        [set(s.acts) for s in old.statements] == [set(s.acts) for s in new.statements]
-        for old, new in zip(games, again, strict=True)
-    ]
-    assert len(same) == 6 and sum(same) >= 4
+def test_the_planners_games_of_the_first_release_replay(samples):
+    games = list(load_records(samples / "format-1" / "planned.jsonl"))
+    assert {game.kinds[0] for game in games} == {"multimind", "multimind-win"}
+    assert all(game.replay().winners == game.winners for game in games)
 
 
 def test_standings_from_a_stream_are_those_from_rows():

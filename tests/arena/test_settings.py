@@ -7,8 +7,8 @@ import pytest
 
 from multimind.arena import Table, play_games, play_teams
 from multimind.game import InputError, Report, Role, Team, load_records
-from multimind.play import Sitting, Study
-from multimind.players.planning import MultiMindPlayer
+from multimind.play import Setup, Sitting, Study
+from multimind.players import ACTORS, Agent
 
 
 @pytest.mark.parametrize(
@@ -95,37 +95,16 @@ def test_a_released_run_goes_on_only_with_the_literal_actor(samples, tmp_path):
     def resume(kind):
         return list(play_games(Table([kind] + ["bayes"] * 4, rounds=1), 3, out=folder))
 
-    for kind in ("multimind:budget=20", "multimind:budget=20:checkpoint=selfplay", MultiMindPlayer):
+    for kind in ("multimind:budget=20", "multimind:budget=20:checkpoint=selfplay", Agent):
         with pytest.raises(InputError, match="actor=literal"):
             resume(kind)
     assert before == {file.name: file.read_bytes() for file in folder.glob("*.json*")}
     old = list(load_records(folder / "games.jsonl"))
-    literal = "multimind:actor=literal:budget=20:consistent=false"
+    literal = "multimind:actor=literal:checkpoint=selfplay:budget=20:consistent=false"
     games = resume(literal)
     assert [g.statements for g in games[:2]] == [g.statements for g in old]
     assert games == list(load_records(folder / "games.jsonl")) == resume(literal)
     assert all(literal in game.kinds for game in games)
-
-
-def test_a_released_run_of_our_agent_goes_on_only_with_the_insider(tmp_path):
-    def play(kind, games):
-        return list(play_games(Table([kind, "bayes", "bayes"], rounds=1), games, out=tmp_path))
-
-    insider = "multimind-win:checkpoint=insider:listener=bayes:margin=-1:consistent=false"
-    old = play(insider, 2)
-    for file in tmp_path.glob("*.json*"):  # as the first release wrote them
-        text = file.read_text("utf-8").replace(insider, "multimind-win")
-        file.write_text(text.replace('"format": 3', '"format": 1'), "utf-8")
-    with pytest.raises(InputError, match="checkpoint=insider"):
-        play("multimind-win", 3)
-    assert play(insider, 3)[:2] == old
-
-
-def test_a_released_study_seats_the_insider(samples, tmp_path):
-    shutil.copy(samples / "format-1" / "planner-run" / "study.json", tmp_path)
-    for folder, checkpoint in {tmp_path: "insider", tmp_path / "new": "league"}.items():
-        sitting = Sitting(Study().claim(folder).setup("a1"))
-        assert sitting.players[sitting.kinds.index("multimind-win")].checkpoint == checkpoint
 
 
 def test_a_released_game_and_study_go_on_with_their_agent(samples, tmp_path):
@@ -137,13 +116,34 @@ def test_a_released_game_and_study_go_on_with_their_agent(samples, tmp_path):
     sitting.say("Hello.")
     sitting.vote(sitting.view.others[0])
     (finished,) = load_records(first / "planner-finished.jsonl")
-    assert (sitting.record().statements, sitting.record().kinds) == (
-        finished.statements,
-        finished.kinds,
-    )
+    assert sitting.record().statements[:5] == finished.statements[:5]
+    assert sitting.record().kinds == finished.kinds and not sitting.retired
+    planner = sitting.players[sitting.kinds.index("multimind:budget=20")]
+    assert (planner.actor, planner.checkpoint) == (ACTORS["literal"], "selfplay")
 
     shutil.copy(first / "planner-run" / "study.json", tmp_path)
     for study in (Study().claim(tmp_path), Study.load(tmp_path)):
-        assert "actor=literal" in study.setup("a1").full_names["multimind"]
+        assert "actor=literal" in study.full_names["multimind"]
     assert "actor=advised" in Study().claim(tmp_path / "new").setup("a1").full_names["multimind"]
     assert json.loads((tmp_path / "new" / "study.json").read_text())["format"] == 3
+
+
+def deck_with(card):
+    return ["werewolf", "werewolf", card, "seer", "robber", "villager"]
+
+
+@pytest.mark.parametrize("card", ["tanner", "minion"])
+@pytest.mark.parametrize("kind", ["cloned", "lifelike", "gut", "sleuth", "partisan", "generated"])
+def test_an_opponent_refuses_a_deck_with_a_card_that_it_cannot_play(kind, card, tmp_path):
+    table = {"rules": "official", "deck": deck_with(card), "rounds": 1}
+    for begin in (
+        lambda: Table([kind, "bayes", "bayes"], **table).play(),
+        lambda: Sitting(Setup([kind, "bayes"], **table), tmp_path / "games"),
+        lambda: Study([kind, "bayes"], **table).claim(tmp_path / "study"),
+    ):
+        if card == "minion" and kind not in ("cloned", "lifelike"):
+            begin()
+            continue
+        with pytest.raises(InputError, match=f"{kind} cannot play the {card.title()}: .* bayes"):
+            begin()
+        assert not list(tmp_path.iterdir())

@@ -57,7 +57,7 @@ def check(seed):
                 assert not (backs and is_rival)
 
 
-@pytest.mark.parametrize("seed", range(9))
+@pytest.mark.parametrize("seed", range(len(TALKERS)))
 def test_questions_and_charges_are_answered_and_no_rival_is_backed(seed):
     check(seed)
 

@@ -144,6 +144,30 @@ def test_every_card_that_is_offered_can_be_dealt(tmp_path, seats):
         assert dealt(host, card=card, rounds=0, rules="paper")["card"] == card
 
 
+@pytest.mark.parametrize("seats", [5, 10])
+@pytest.mark.parametrize("card", ["tanner", "minion", "hunter"])
+def test_bayes_stands_in_for_a_usual_opponent_that_cannot_play_the_card(tmp_path, card, seats):
+    host = Host(tmp_path)
+    usual = ask(host, ask="lobby")["lobby"]["form"]["usual"][: seats - 1]
+    game = dealt(host, card=card, rounds=0, opponents=", ".join(usual))
+    unable = {"tanner": ["cloned", "gut", "sleuth", "partisan"], "minion": ["cloned"], "hunter": []}
+    assert host.sitting.setup.opponents == ["bayes" if k in unable[card] else k for k in usual]
+    assert game["card"] == card and game["notices"] == [
+        f"{kind} cannot play the {card.title()}, so bayes takes its place."
+        for kind in unable[card]
+        if kind in usual
+    ]
+    assert ask(host, ask="lobby")["lobby"]["form"]["opponents"] == ", ".join(usual)
+
+
+def test_an_opponent_or_a_deck_of_your_own_choice_is_not_changed(host):
+    deck = "werewolf, werewolf, tanner, seer, robber, villager"
+    for kind, form in {"gut": {"card": "tanner"}, "cloned": {"deck": deck}}.items():
+        form |= {"opponents": f"{kind}, bayes", "rules": "official"}
+        assert f"{kind} cannot play the Tanner" in ask(host, ask="deal", form=form)["error"]
+    assert not list(host.folder.iterdir())
+
+
 def test_a_games_seed_is_told_at_its_end_and_deals_it_again(host):
     first = until(host, dealt(host, card="tanner", rounds=1), "over")
     again = until(host, dealt(host, **first["reveal"]["deal"]), "over")

@@ -81,7 +81,10 @@ def init(args: Namespace) -> int:
 
 def arena(args: Namespace) -> int:
     from multimind.arena import Table, estimate, fallback_warning, play_games, standings
+    from multimind.arena.folder import check_not_retired
 
+    if args.out and not args.estimate:  # before a retired player's name is taken for a slip
+        check_not_retired(Path(args.out))
     names = ("seed", "rules", "rounds", "deck", "suspicion", "setting")
     options, llm = {name: getattr(args, name) for name in names}, None
     llm_options = parse_options(args.llm_option)
@@ -150,6 +153,7 @@ def play(args: Namespace) -> int:
     from multimind.play import Setup, Study
     from multimind.play.host import Host
     from multimind.play.server import RoomServer
+    from multimind.play.sitting import seated_as
     from multimind.play.uploads import Uploads
     from multimind.senses import Senses
 
@@ -163,7 +167,10 @@ def play(args: Namespace) -> int:
         else None
     )
     setup = study or Setup(**given)
-    table = Table(["random", *setup.opponents], 0, setup.rules, setup.rounds, setup.deck)
+    if begun:  # a study goes on with the players and the deck that it has
+        table = Table(["random", *seated_as(setup.opponents, setup.full_names)])
+    else:
+        table = Table(["random", *setup.opponents], 0, setup.rules, setup.rounds, setup.deck)
     if table.needs_llm and not args.llm_model:
         raise InputError("LLM opponents need --llm-model")
     if study and (args.name or args.seed is not None):
@@ -176,6 +183,8 @@ def play(args: Namespace) -> int:
     with ExitStack() as stack:
         llm = client and stack.enter_context(client)
         host = Host(folder, study=study, llm=llm, perceiver=uploads, **given)
+        if host.study and host.study.why_closed:
+            warn(f"note: {host.study.why_closed}")
         server = stack.enter_context(RoomServer(host, args.port))
         about = "Play at this address. Ctrl-C stops it, and your game is kept."
         return _serve(server, about, browser=not args.no_browser)

@@ -14,7 +14,7 @@ from multimind.players.signs import guilty
 from multimind.players.stories import conflict, invent, story_acts
 
 TALKERS = {"multimind-win", "multimind", "bayes", "script", "cloned"}
-TALKERS |= {"gut", "sleuth", "partisan", "lifelike"}
+TALKERS |= {"gut", "sleuth", "partisan", "lifelike", "generated"}
 
 
 def with_replies(said: Statement, view: View, suspect: Callable[[], int]) -> Statement:

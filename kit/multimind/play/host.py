@@ -75,7 +75,7 @@ class Host:
         if request["ask"] == "lobby":
             return {"lobby": self._lobby()}
         if request["ask"] == "deal":
-            return self._show(self._deal(request))
+            return self._deal(request)
         sitting = self._find(request["game"])
         match request["ask"]:
             case "open":
@@ -98,27 +98,31 @@ class Host:
             return {"consent": note.split("\n\n")}
         return {"form": lobby.form(self.setup), "saved": lobby.saved_games(self.folder)}
 
-    def _deal(self, request: Message) -> Sitting:
-        filled = request.get("form", {})
+    def _deal(self, request: Message) -> Message:
+        filled, notices = request.get("form", {}), list[str]()
         if self.study:
             if filled.get("agrees") is not True:
                 raise InputError("the game starts only if you agree to take part")
-            setup = self.study.setup(self._checked_code(filled))
-            if begun := unfinished(self.folder, setup.participant):  # a bad card is not dealt anew
-                return self._find(begun[0].stem)
+            code = self._checked_code(filled)
+            if begun := unfinished(self.folder, code):  # a bad card is not dealt anew
+                return self._show(self._find(begun[0].stem))
+            setup = self.study.setup(code)
         elif (self.folder / "study.json").exists():
             raise InputError(f"{self.folder} holds a study: play other games in another folder")
         elif request.get("guided"):
             setup = guide.first_game(filled.get("name", ""))
         else:
             setup = lobby.setup_from(filled, Setup(**self.setup))
-        sitting = self.keep(Sitting(setup, self.folder, self.llm))
+        table = setup
+        if not (self.study or filled.get("deck")):  # any unusual card in the deck is the lobby's
+            table, notices = lobby.with_stand_ins(setup)
+        sitting = self.keep(Sitting(table, self.folder, self.llm))
         if not (self.study or setup.guided):  # the next form starts from these, with a new deal
             kept = ("name", "opponents", "deck", "rules", "rounds", "emotions")
             self.setup |= {name: getattr(setup, name) for name in kept}
             self.setup |= {} if filled.get("deck") else {"deck": None}  # or it was made to fit
             self.setup.pop("seed", None)
-        return sitting
+        return self._show(sitting, *notices)
 
     def _checked_code(self, filled: Message) -> str:
         """A slip in a code must neither open another's game nor make up a participant."""
@@ -146,8 +150,10 @@ class Host:
             raise InputError("that game is no longer among the saved ones")
         return self.keep(Sitting.resume(path, self.llm))
 
-    def _show(self, sitting: Sitting) -> Message:
-        return {"game": screen(sitting) | {"perceives": self.perceiver is not None}}
+    def _show(self, sitting: Sitting, *notices: str) -> Message:
+        shown = screen(sitting)
+        shown["notices"] += notices
+        return {"game": shown | {"perceives": self.perceiver is not None}}
 
     def _move(self, sitting: Sitting, request: Message) -> None:
         view = sitting.view

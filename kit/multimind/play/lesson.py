@@ -25,9 +25,12 @@ def lesson(sitting: Sitting) -> dict[str, Any]:
         for number, said in enumerate(record.statements)
     ]
     return {
-        "kinds": [{"name": kind, "about": KINDS.get(kind.split(":")[0], "")} for kind in kinds],
+        "kinds": [
+            {"name": kind, "about": _about(sitting, seat)} for seat, kind in enumerate(kinds)
+        ],
         "measures": [
-            "vote" if hasattr(p, "vote_chances") else "suspicion" for p in sitting.players
+            "vote" if hasattr(p, "vote_chances") and seat not in sitting.retired else "suspicion"
+            for seat, p in enumerate(sitting.players)
         ],
         "statements": statements,
         "beliefs": beliefs,
@@ -36,12 +39,23 @@ def lesson(sitting: Sitting) -> dict[str, Any]:
     }
 
 
+def _about(sitting: Sitting, seat: int) -> str:
+    if not (retired := sitting.retired.get(seat)):
+        return KINDS.get(kind_name(sitting.kinds[seat]).split(":")[0], "")
+    about = f"{retired.reason}, and what it considered was not kept"
+    if seat in sitting.succeeded:
+        about += f". Today's {retired.successor} played on, and made any plans shown below"
+    return about
+
+
 def _beliefs(sitting: Sitting, record: GameRecord, heard: int) -> list[Any]:
     """Each agent's row of the belief matrix after so many statements, if it has one."""
     rows: list[Any] = [None] * len(record.players)
     for seat in sitting.view.others:
         player, view = sitting.players[seat], recorded_view(record, seat, heard)
-        if hasattr(player, "vote_chances"):  # it has no beliefs, only habits of voting
+        if seat in sitting.retired:  # its successor cannot answer for it
+            rows[seat] = record.suspicion[heard - 1][seat] if heard and record.suspicion else None
+        elif hasattr(player, "vote_chances"):  # it has no beliefs, only habits of voting
             rows[seat] = player.vote_chances(view).tolist()
         elif heard and record.suspicion:
             rows[seat] = record.suspicion[heard - 1][seat]

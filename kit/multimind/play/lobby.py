@@ -6,10 +6,17 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from multimind.game import InputError, Role, default_deck, member
 from multimind.game.roles import OFFICIAL_ONLY
 from multimind.play.sitting import PERSON, SUFFIX, Setup, deal, read_saved, saved_setup
 from multimind.play.words import KINDS, a_card
+from multimind.players import make_player
+from multimind.players.asking import PLAYS_ANY_CARD, refused_cards
+
+# Whom the form seats, in turn, as the table grows.
+USUAL = (*Setup.opponents, "cloned", "gut", "sleuth", "partisan", "multimind-win")
 
 
 def form(setup: Mapping[str, Any]) -> dict[str, Any]:
@@ -25,6 +32,7 @@ def form(setup: Mapping[str, Any]) -> dict[str, Any]:
         "emotions": first.emotions,
         "seed": str(setup.get("seed", "")),
         "kinds": KINDS,
+        "usual": USUAL,
         "cards": {role: role in OFFICIAL_ONLY for role in Role},  # whether it needs those rules
     }
 
@@ -53,6 +61,18 @@ def setup_from(filled: Mapping[str, Any], first: Setup) -> Setup:
     while _card(setup) is not wanted:
         setup = replace(setup, seed=setup.seed + 1)
     return setup
+
+
+def with_stand_ins(setup: Setup) -> tuple[Setup, list[str]]:
+    """A stand-in for each usual opponent that cannot play the deck, and notices that say so."""
+    deck, opponents, notices = deal(setup)[0].deck, list(setup.opponents), []
+    for place, (kind, usual) in enumerate(zip(setup.opponents, USUAL, strict=False)):
+        if kind not in (usual, *Setup.opponents):
+            continue
+        if refused := refused_cards(make_player(kind, np.random.default_rng(0)), deck):
+            opponents[place], card = PLAYS_ANY_CARD, a_card(refused[0])
+            notices.append(f"{kind} cannot play {card}, so {PLAYS_ANY_CARD} takes its place.")
+    return replace(setup, opponents=opponents), list(dict.fromkeys(notices))
 
 
 def _deck_with(card: Role, deck: Sequence[Role]) -> list[str]:

@@ -4,7 +4,7 @@ from typing import Any
 
 from multimind.game import GameRecord, Outcome, Role, Team
 from multimind.game.night import Night
-from multimind.play.sitting import Setup, Sitting
+from multimind.play.sitting import Sitting
 from multimind.play.words import SLEEPERS, a_card, night_words
 from multimind.players import kind_name
 
@@ -20,16 +20,19 @@ def reveal(sitting: Sitting) -> dict[str, Any]:
         else "You lost",
         "why": why(record, seat),
         "night": night_steps(record),
-        "deal": None if sitting.setup.participant else _deal(sitting.setup),
+        "deal": None if sitting.setup.participant else _deal(sitting),
         "votes": record.votes,
         "dead": outcome.dead,
         "won": [outcome.won(each) for each in range(len(record.players))],
     }
 
 
-def _deal(setup: Setup) -> dict[str, str]:
+def _deal(sitting: Sitting) -> dict[str, str]:
     """What the lobby's form needs to deal this game again. A seed gives the cards away."""
-    lists = {"opponents": map(kind_name, setup.opponents), "deck": setup.deck or ()}
+    setup = sitting.setup
+    successors = {sitting.kinds[seat]: each.successor for seat, each in sitting.retired.items()}
+    opponents = [kind_name(successors.get(kind, kind)) for kind in setup.opponents]
+    lists = {"opponents": opponents, "deck": setup.deck or ()}
     plain = {name: str(getattr(setup, name)) for name in ("seed", "rules", "rounds")}
     return plain | {name: ", ".join(items) for name, items in lists.items()}
 

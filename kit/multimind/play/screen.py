@@ -35,6 +35,7 @@ def screen(sitting: Sitting) -> dict[str, Any]:
         "rating": sitting.rating,
         "study": bool(setup.participant),
         "guide": guide.advice(view) if setup.guided else None,
+        "notices": _successions(sitting),
         "reveal": reveal(sitting) if view.phase is Phase.OVER else None,
     }
     return shown | _briefing(view)
@@ -43,6 +44,17 @@ def screen(sitting: Sitting) -> dict[str, Any]:
 def step(view: View) -> str:
     """Names the person's next move. A count of all moves would tell how many woke at night."""
     return f"{view.phase} {len(view.statements)}"
+
+
+def _successions(sitting: Sitting) -> list[str]:
+    """They name no seat, and in a study no kind, since the person is not to know who is who."""
+    retired = dict.fromkeys(sitting.retired[seat] for seat in sitting.succeeded)
+    if retired and sitting.setup.participant:
+        return ["Since this game began, newer programs have taken over from retired opponents."]
+    return [
+        f"Since this game began, {reason}. Today's {successor} plays on in its place."
+        for reason, successor in retired
+    ]
 
 
 def _briefing(view: View) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import KW_ONLY, asdict, dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
@@ -24,19 +24,20 @@ from multimind.game import (
     Source,
     Statement,
     View,
+    load_records,
     save_records,
 )
 from multimind.game.roles import check_table_size
 from multimind.game.storage import plain, statement_from
 from multimind.llm import Client
 from multimind.perceiver.typed import Understood, understand
-from multimind.play.conversation import TALKERS, with_replies
-from multimind.players import RandomPlayer, full_name, make_player
-from multimind.players.asking import ask_everyone, connect
+from multimind.play.conversation import TALKERS, story_of, with_replies
+from multimind.players import Mind, RandomPlayer, full_name, kind_name, make_player
+from multimind.players.asking import ask_everyone, check_cards, connect
 from multimind.players.emotions import mask_emotions
 from multimind.players.kinds import split_name
 from multimind.players.offers import AsksLLM, Deliberates, offers
-from multimind.upgrades import upgrade_setup
+from multimind.upgrades import retired_players, upgrade_setup
 
 FORMAT = 3
 PERSON = "person"
@@ -77,18 +78,21 @@ class Sitting:
 
     With a `folder`, the game so far is kept there, and the finished one is a game record, which
     never changes. A move is refused if the game has gone on elsewhere since it was opened here.
+    In a saved game, a successor takes the seat of a player that has since been `retired`.
     """
 
     def __init__(
         self, setup: Setup, folder: str | Path | None = None, llm: Client | None = None
     ) -> None:
+        if not (setup.participant and setup.full_names):  # a study was checked when it began
+            check_table(setup)
         self._deal(setup, llm)
         self.path = None if folder is None else Path(folder) / f"{self.id}{SUFFIX}"
         self._go_on()
 
     @classmethod
     def resume(cls, path: str | Path, llm: Client | None = None) -> "Sitting":
-        """The agents think each move through again, but the saved one is what counts."""
+        """The agents think their moves through again, but the saved ones are what counts."""
         self = cls.__new__(cls)
         saved = read_saved(Path(path))
         try:
@@ -97,16 +101,17 @@ class Sitting:
             for move in saved["moves"]:
                 if "suspicion" in move:
                     self._note(move["suspicion"])
-                    continue
-                if self.game.turn != self.seat and "vote" not in move:
-                    with self._asking():
-                        self._decide()
-                self._apply(move)
+                else:
+                    self._replay(move)
         except InputError as error:
             raise InputError(f"{path}: {error}") from None
         except (KeyError, TypeError, ValueError, AttributeError, IndexError):
             raise InputError(f"{path}: the saved game is damaged") from None
         self._on_disk = saved["moves"]
+        if self.retired and self.game.phase is Phase.OVER:  # only the record has what they believed
+            with suppress(InputError, OSError, StopIteration):
+                record = next(load_records(self.path.with_suffix(".jsonl")))
+                self._beliefs = list(record.suspicion or self._beliefs)
         self._go_on()
         return self
 
@@ -137,6 +142,12 @@ class Sitting:
             return False
         return read_saved(self.path).get("moves") != self._on_disk
 
+    @property
+    def succeeded(self) -> list[int]:
+        """The seats of retired players in which a successor has moved, or is still to."""
+        moved = {move["successor"] for move in self._moves if "successor" in move}
+        return [seat for seat in self.retired if seat in moved or self.game.phase is not Phase.OVER]
+
     def act(self, move: NightMove) -> None:
         self._play({"night": move})
 
@@ -150,7 +161,7 @@ class Sitting:
         return [*understand([*before, (self.seat, text.strip())], self.view.players)][-1]
 
     def talks_back(self, seat: int) -> bool:
-        kind = self.kinds[seat]
+        kind = self.retired[seat].successor if seat in self.retired else self.kinds[seat]
         return (
             self.setup.replies and isinstance(kind, str) and split_name(kind)[0].lower() in TALKERS
         )
@@ -180,7 +191,9 @@ class Sitting:
         self.game, self.kinds, seeds = deal(setup)
         self.setup = replace(setup, full_names=named_in_full(setup.opponents, setup.full_names))
         self.seat = self.kinds.index(PERSON)
-        agents = [self.setup.full_names.get(kind, kind) for kind in self.kinds]
+        retired = retired_players(self.setup.full_names)
+        self.retired = {s: retired[kind] for s, kind in enumerate(self.kinds) if kind in retired}
+        agents = seated_as(self.kinds, self.setup.full_names)
         self.players = [
             RandomPlayer(rng) if seat == self.seat else make_player(agents[seat], rng)
             for seat, rng in enumerate(map(np.random.default_rng, seeds))
@@ -193,6 +206,22 @@ class Sitting:
         self._moves: list[dict[str, Any]] = []
         self._on_disk: list[dict[str, Any]] | None = None  # the moves, as the file had them
         self._beliefs: list[Matrix] = []
+
+    def _replay(self, move: dict[str, Any]) -> None:
+        """Play a saved move. An agent who would not have said that takes on the story as told."""
+        seat, thought = self.game.turn, {}
+        is_inherited = seat in self.retired and "successor" not in move
+        if seat != self.seat and "vote" not in move and not is_inherited:
+            with self._asking():
+                thought = self._decide()
+        self._apply(move)
+        if "say" not in move or seat == self.seat:
+            return
+        talk, player = self.view.statements, self.players[seat]
+        if "say" not in thought or _gist(thought["say"]) != _gist(talk[-1]):
+            self.considered.pop(len(talk) - 1, None)
+            if isinstance(player, Mind):
+                player.story = story_of(seat, talk)
 
     def _check_may_move(self) -> None:
         """A game that has a finished record is over, whatever its saved moves say."""
@@ -222,8 +251,9 @@ class Sitting:
                 persons_move = self.game.turn == self.seat
             if persons_move:
                 return
+            mark = {"successor": self.game.turn} if self.game.turn in self.retired else {}
             with self._asking():
-                self._apply(self._decide())
+                self._apply(self._decide() | mark)
                 self._save()
         if self.path and not self.path.with_suffix(".jsonl").exists():
             save_records([self.record()], self.path.with_suffix(".jsonl"))
@@ -273,9 +303,12 @@ class Sitting:
             said = statement_from(move["say"]) if isinstance(move["say"], dict) else move["say"]
             channel = "both" if self.setup.emotions else "none"
             game.say(said := mask_emotions(channel, said, np.random.default_rng(0)))
-            free = [None if offers(p, AsksLLM) else p for p in self.players]  # asking costs money
-            self._beliefs.append(ask_everyone(game, free, "suspicion"))
-            move = {"say": said}
+            asked = [  # an LLM costs money, and a successor's beliefs are not the retired player's
+                None if offers(player, AsksLLM) or place in self.retired else player
+                for place, player in enumerate(self.players)
+            ]
+            self._beliefs.append(ask_everyone(game, asked, "suspicion"))
+            move = move | {"say": said}
         self._moves.append(move)
 
     def _note(self, weights: Sequence[float]) -> None:
@@ -318,6 +351,26 @@ def deal(setup: Setup) -> tuple[Game, tuple[str, ...], list[np.random.SeedSequen
         names[seat] = name
     game = Game(names, deck=setup.deck, rules=setup.rules, rounds=setup.rounds, seed=cards)
     return game, tuple(kinds[i] for i in order), seeds
+
+
+def check_table(setup: Setup) -> None:
+    """Raise InputError unless these opponents can begin a game with this deck."""
+    deck, rng = deal(setup)[0].deck, np.random.default_rng(0)
+    names = named_in_full(setup.opponents, setup.full_names)
+    for reason, successor in retired_players(names).values():
+        raise InputError(f"{reason}: seat another player, such as {successor}")
+    players = {kind_name(kind): make_player(names.get(kind, kind), rng) for kind in setup.opponents}
+    check_cards(players, deck)
+
+
+def seated_as(kinds: Sequence[str], full_names: Mapping[str, str]) -> list[str]:
+    """Who plays for each kind: the player that was stored, or a retired player's successor."""
+    successors = {name: each.successor for name, each in retired_players(full_names).items()}
+    return [successors.get(kind) or full_names.get(kind, kind) for kind in kinds]
+
+
+def _gist(said: Statement) -> tuple[object, ...]:
+    return set(said.acts or ()), said.report
 
 
 def named_in_full(opponents: Sequence[str], known: Mapping[str, str]) -> dict[str, str]:

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from multimind.formats import read_json, write_json
 from multimind.game import InputError
-from multimind.play.sitting import SUFFIX, Setup, named_in_full
-from multimind.upgrades import upgrade_setup
+from multimind.play.sitting import SUFFIX, Setup, check_table, named_in_full
+from multimind.upgrades import retired_players, upgrade_setup
 
 FORMAT = 3
 CONSENT = (
@@ -48,6 +48,7 @@ class Study:
         elif any(path.suffix in (SUFFIX, ".jsonl") for path in Path(folder).glob("*")):
             raise InputError(f"{folder} holds games that are of no study: use a new folder")
         else:
+            check_table(self.setup("anyone"))
             self.full_names.update(named_in_full(self.opponents, self.full_names))
             write_json(manifest, {"format": FORMAT} | asdict(self), indent=1)
         if not consent.exists():
@@ -64,8 +65,21 @@ class Study:
         except (TypeError, KeyError):
             raise InputError(f"{manifest}: not the settings of a study") from None
 
+    @property
+    def why_closed(self) -> str:
+        """Why no new game may begin, or nothing if one may."""
+        reasons = dict.fromkeys(each.reason for each in retired_players(self.full_names).values())
+        if not reasons:
+            return ""
+        return (
+            f"this study takes no new games: {'; '.join(reasons)}. Its unfinished games can still "
+            "be finished. Begin a new study in another folder"
+        )
+
     def setup(self, participant: str) -> Setup:
         """A new game for a participant."""
+        if self.why_closed:
+            raise InputError(self.why_closed)
         return Setup(participant=read_code(participant), **asdict(self))
 
 

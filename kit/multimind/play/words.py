@@ -33,6 +33,7 @@ KINDS = {
     "sleuth": "goes by logic",
     "partisan": "takes sides",
     "lifelike": "votes as GPT-4 would",
+    "generated": "has habits that are drawn afresh for each game",
     "silent": "listens, and says nothing",
     "random": "talks and votes at random",
 }

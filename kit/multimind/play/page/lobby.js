@@ -17,7 +17,7 @@ function lobby(room, { form: usual, saved }) {
     make("div", { className: "pair" },
       field("Your name", type("name", "optional")),
       field("Your card", choose("card", [["", "Any"], ...Object.entries(form.cards).map(([role, boxed]) => [role, titled(role) + (boxed ? " (boxed rules)" : "")])]))),
-    seating(Object.keys(form.kinds), opponents, deck),
+    seating(Object.keys(form.kinds), form.usual, opponents, deck),
     fold("Who are these opponents?", make("ul", { className: "kinds" }, kinds)),
     form.seed && make("p", {}, `This deal is fixed by the seed ${form.seed}.`),
     fold("More choices",
@@ -44,11 +44,11 @@ function lobby(room, { form: usual, saved }) {
 }
 
 // The seats and who is in them, by tapping. The typed list is what counts, and this keeps it in step.
-function seating(kinds, typed, deck) {
+function seating(kinds, usual, typed, deck) {
   const box = make("div"), listed = () => typed.value.split(/[,;]/).map((kind) => kind.trim()).filter(Boolean);
   function show(opponents, focus) {
     const resize = (seats) => () => {
-      typed.value = Array.from({ length: seats - 1 }, (_, i) => opponents[i] ?? kinds[i % 8]).join(", ");
+      typed.value = Array.from({ length: seats - 1 }, (_, i) => opponents[i] ?? usual[i]).join(", ");
       deck.value = "";  // the usual one fits
       show(listed(), seats);
     };

@@ -72,15 +72,16 @@ class Room {
 
   scene(game, heard) {
     const guide = game.guide && make("p", { className: "guide" }, make("b", {}, "Guide. "), game.guide.text);
+    const notices = game.notices.map((text) => make("p", { className: "guide", role: "note" }, text));
     if (game.reveal) {
       return make("div", {}, this.bar(game), make("div", { className: "scene" },
         make("div", { className: "side" }, revealedTable(this, game)),
-        make("div", {}, verdict(this, game), guide, !game.study && lesson(this, game), game.talk.length > 0 && fold("The talk, once more", talk(game, Infinity)))));
+        make("div", {}, verdict(this, game), notices, guide, !game.study && lesson(this, game), game.talk.length > 0 && fold("The talk, once more", talk(game, Infinity)))));
     }
     const action = game.phase === "day" ? composer(this, game) : chooser(this, game);
     return make("div", {}, this.bar(game), make("div", { className: "scene" },
       make("div", { className: "side" }, table(game, { pick: action.pick }), briefing(game)),
-      make("div", {}, talk(game, heard), guide, action)));
+      make("div", {}, talk(game, heard), notices, guide, action)));
   }
 
   bar(game) {
