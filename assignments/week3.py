@@ -25,8 +25,7 @@ import pandas as pd
 from multimind.arena import Table, play_until
 from multimind.display import mean_interval
 from multimind.grading import seed_of
-from multimind.players import BayesPlayer
-from multimind.players import Agent
+from multimind.players import Agent, BayesPlayer
 
 seed = seed_of(student)
 views = []  # the views of all five seats, at each of 90 decisions

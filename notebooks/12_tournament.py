@@ -24,7 +24,9 @@ rules = "paper"  # paper or official
 n_players = 5  # any other number repeats or cuts the lists of players
 deck = []  # such as ["werewolf", "seer", …]: three more cards than players
 setting = ""  # hard, easy or hard-shuffled, for one of the paper's
-checkpoint = "foresight"  # for `multimind`: a name, a path, or FILE:NAME. Away from five seats, try auto
+checkpoint = (
+    "foresight"  # for `multimind`: a name, a path, or FILE:NAME. Away from five seats, try auto
+)
 budget = 500
 depth = 3
 emotions = "both"  # both, face, tone, none, fixed or random

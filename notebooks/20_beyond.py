@@ -7,72 +7,67 @@
 # ---
 
 # %% [markdown]
-# # 20. Beyond the paper: an agent that expects to be seen through
+# # 20. Beyond the paper: an agent for strangers
 #
-# The paper's planner wants to be suspected less, by one kind of listener. Ours, `multimind-win`,
-# plans for its team's *win*, and trains in a league whose listeners learn its tricks. Does it beat
-# a good script, among players whom it has never met? All the games are **simulated**.
+# The paper's planner wants to be suspected less, and [our best model](./11_foresight.ipynb) helps
+# it only among the one kind of listener that it learned from. A real table is full of strangers.
+# In this chapter we train `multimind-win`, which plays for its team's *win*, against opponents who
+# are different in every game. Does it beat a good script, among players whom it has never met? All
+# the games are **simulated**.
 
 # %% tags=["parameters"]
 seed = 0
 game_number = 3  # the game that we follow
 workers = 2
-budget = 100
 # The recorded experiments. Change one of these, and its experiments run now.
-explored_games = 40000  # for the insider, as are the next three
-explored_epochs = 6
-own_games = 4000
-own_epochs = 3
-population_games = 15000  # for the league, as are the next four
-hybrid_games = 9000
-tomnet_epochs = 2
-practice_games = 200  # in each round
-league_rounds = 2
-games = 1200  # for each step, and against the listener who has learned its tricks
-left_out = ["gut", "sleuth", "partisan", "lifelike"]
-training_seeds = 3
-left_out_games = 750  # for each copy at five seats. Other tables play half as many
+training_games = 1000000  # for each copy
+training_seeds = [0, 1, 2]  # a copy of the agent is trained from each
+width = 32
+layers = 2
+search_games = 1500
+families = ["gut", "sleuth", "partisan", "lifelike"]
 table_sizes = [5, 7]
-redo_left_out = False  # --fresh keeps those rows, which take an hour
+family_games = 1000  # for each copy at five seats. Other tables play 60% as many
+games = 1500  # against listeners who have learned its lies
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Imports
+import json
+from collections import Counter
+from dataclasses import asdict
 from functools import partial
 from itertools import count, pairwise
 
 import numpy as np
 import pandas as pd
 
-from multimind.arena import Table, play_arm, play_games, play_until
+from multimind.arena import Table, play_arm, play_games, play_out, play_until
+from multimind.arena.workers import map_games
+from multimind.corpora import part_folder, study_games
 from multimind.display import (
-    diagram,
     figure,
     mean_interval,
     overturned,
+    panel,
     panels,
-    percent_interval,
     plot_intervals,
     prose,
     show,
     use_style,
 )
 from multimind.exercises import check
-from multimind.fitting import (
-    POPULATION,
-    Explorer,
-    Prober,
-    fit_talk_model,
-    gather,
-    hybrid_lineups,
-    insider_lessons,
-    lineups,
-    train_insider,
-    train_tomnet,
-)
-from multimind.game import Role, Team, decide
-from multimind.paths import MODELS, product
-from multimind.players import Listener, TalkModel, make_player, player
-from multimind.reasoner import Insider, ToMnet
+from multimind.fitting import fit_minds, fit_talk_model, train_agent
+from multimind.formats import write_json
+from multimind.game import Role, decide
+from multimind.paths import product
+from multimind.perceiver import perceive
+from multimind.planner import win_chances
+from multimind.players import VOTERS, Draft, Listener, Rate, TalkModel, make_player, player
+from multimind.players.agent.learned import learned, with_stances
+from multimind.players.planning import one_thread
+from multimind.players.population.bayes import best_seat
+from multimind.players.population.cues import CUES, GROUPS
+from multimind.reasoner import Foresight
 from multimind.results import made, results
 
 use_style()
@@ -81,292 +76,356 @@ use_style()
 # ## The control
 #
 # An agent should be compared with the strongest simple thing. Ours is `script`. It tells its story
-# at once, and lies only if it is probably a Werewolf. Then it accuses the player whom it would vote
-# for, and backs everyone else that it can. It has no model of what that will do. We
-# [chose it from about twenty scripts](./plan.md#the-league), among the very families that it meets
-# below, so the comparison favours it.
+# at once, and lies only if it is probably a Werewolf, when it always claims to be a Villager. Then
+# it accuses the player whom it would vote for, and backs everyone else that it can. It has no model
+# of what that will do. We [chose it from about twenty scripts](./plan.md#the-agent-for-strangers),
+# among the very families that it meets below, so the comparison favours it. Here is all that it
+# says in one game.
 
 # %%
-game = Table(["script", "gut", "sleuth", "partisan", "lifelike"], seed).play(0)
+game = Table(["script"] + ["bayes"] * 4, seed).play(0)
 for said in game.statements[::5]:
     print(said.text)
 
 # %% [markdown]
-# ## A model of votes
+# ## A new opponent for every game
 #
-# To plan for a win, an agent needs to know how the others will *vote*, in each way that the cards
-# might lie. [Foresight](./11_foresight.ipynb) cannot say: it forecasts suspicion, from public talk.
+# An agent that practises against a handful of opponents learns their quirks. We cannot write a
+# thousand opponents by hand, but we can *draw* them.
 #
-# So we give the same table of who said what to another model, the
-# [insider](./glossary.md#insider), along with this seat's own night. It forecasts each vote for four
-# cases: whether the voter ends as a Werewolf, and whether the target does. In play, the agent weighs
-# the cases by its own [posterior](./glossary.md#posterior). The insider learns among `bayes`, first
-# from an `Explorer` who says anything at all, and then from a planner's own games.
-
+# A `generated` player notices some facts about each other player, which we call **cues**. How many
+# people have accused Bo? Does his story conflict with mine? Has he accused *me*? Its mind is a
+# vector with a weight for each cue. It multiplies each cue by its weight, and adds them up. Then it
+# accuses the player with the highest score, backs the one with the lowest, and votes by a
+# [softmax](./glossary.md#softmax) of the scores.
+#
+# Suppose that Ann gives 0.5 to each accuser, and 1 to having accused her. Two players have accused
+# Bo, so he scores 1. Nobody has accused Cy, but Cy has accused Ann, so Cy scores 1 too. Dee and Eli
+# score 0. Then Ann votes for Bo with probability $e^1 / (e^1 + e^1 + e^0 + e^0) = 0.37$.
+#
+# The cues come in groups. We draw a mind by switching off some groups and some single cues, and
+# scaling the others at random. Here is how much three such minds care about each group.
 
 # %%
-def lessons(kind, games, seed, out):
-    table = Table([kind] + ["bayes"] * 4, seed)
-    return insider_lessons(play_games(table, games, workers=workers, out=out))
-
-
-def explore(games, epochs, seed, work):
-    model, data = Insider(seed=seed), lessons(Explorer, games, seed, work / "explored")
-    history = pd.DataFrame(train_insider(model, data, epochs, 8e-3, seed))
-    model.save(product("data/models/insider-explored.safetensors"))
-    return history
-
-
-def retrain(games, epochs, seed, work):
-    planner = win(checkpoint=first, budget=40, listener="bayes", consistent=False)
-    own = lessons(planner, games, seed, work / "own")
-    others = lessons(Explorer, 2 * games, seed + 1, work / "explored")
-    model = Insider.load(first)
-    history = pd.DataFrame(train_insider(model, others.then(own), epochs, 1.5e-3, seed))
-    model.save(product("data/models/insider.safetensors"))
-    return history
-
-
-# %%
-win = partial(player, "multimind-win")
-settings = {"games": explored_games, "epochs": explored_epochs, "seed": seed + 8000}
-explored = results("beyond-explored", explore, settings, makes=["insider-explored.safetensors"])
-first = made(explored, "insider-explored")
-settings = {"games": own_games, "epochs": own_epochs, "seed": seed + 8100}
-retrained = results(
-    "beyond-retrained", retrain, settings, models=[first], makes=["insider.safetensors"]
+minds = {k: make_player(f"generated:mind={k}", np.random.default_rng(0)).mind for k in (1, 2, 3)}
+weights = pd.DataFrame({f"mind {k}": mind.weights[0, 0] for k, mind in minds.items()}, list(CUES))
+by_group = pd.DataFrame(
+    {group: weights.loc[list(cues)].abs().sum() for group, cues in GROUPS.items()}
 )
-insider = made(retrained, "insider")
+show(by_group.T.rename_axis("cues").reset_index(), 1, caption="The total weight of each group.")
 
 # %% [markdown]
-# Strangers do not all vote alike, so we make the insider into a [ToMnet](./glossary.md#tomnet),
-# after [Rabinowitz et al. (2018)](./references.md#rabinowitz-et-al-2018). A second network watches
-# how each opponent behaves, and sums that up as a vector, its *character*. The characters change the
-# forecast of the votes, and correct the agent's posterior over the cards.
-
-# %% jupyter={"source_hidden": true} tags=["remove-input"]
-# A diagram
-diagram(
-    "tomnet",
-    "Our ToMnet. What it infers of each opponent's character changes its forecast of their vote.",
-)
-
-# %% [markdown]
-# It learns at tables of 3 to 10 seats, from [the population](./27_population.ipynb), `bayes`,
-# `script` and `cloned`. So few kinds could be learned by heart, so we add
-# [hybrids](./glossary.md#hybrid), each made of parts of three. The more a player seems to be of no
-# pure family, the more **wary** the agent is of its own forecast. And it leaves the script only for a
-# statement that adds two [points](./glossary.md#points) to its chance of winning.
-
-
-# %%
-def first_generation(without, games, hybrids, epochs, seed, work):
-    """It meets no player of the family `without`, nor any hybrid with a part of one."""
-    tables = lineups(POPULATION, games, 8400) + hybrid_lineups(POPULATION, hybrids, 8401)
-    met = [table for table in tables if not table.draws_on(without)]
-    probed = gather(Prober, met, work.parent / "probed", workers)
-    families = sorted({family for table in met for family in table.families})
-    model = ToMnet(Insider.load(insider), families, seed=seed)
-    history = train_tomnet(model, probed, epochs, 6e-3, seed, work / f"{seed}-0.state")
-    return model, probed, history
-
-
-# %% [markdown]
-# ## The league
+# A score of 0 means that the mind is blind to those cues. Some twenty further numbers set its
+# habits: how often it lies, whether it waits before it tells its story, how erratic its vote is.
 #
-# A best reply to fixed opponents picks up habits, and a listener can learn those. So we grow the
-# opponents, in the manner of PSRO ([Lanctot et al., 2017](./references.md#lanctot-et-al-2017)). In
-# each round, we fit a **catcher** to the agent's games: a `bayes` whose listener knows which lies
-# the agent tells. The catcher and a copy of the agent join the league, and the agent trains again.
-# PSRO may weigh the members by an equilibrium among them. We weigh them evenly, as fictitious play
-# does.
+# We chose the cues and their usual weights, so these minds share our idea of how the game is played.
+# To widen the draw, we also fit the weights to the votes of five corpora of real games, between
+# **LLMs** and between **people**. Three generated minds in ten start from one of those fits.
+
+# %%
+PARTS = ["gpt4", "youtube", "ego4d", "mafiascope", "llmafia"]
+
+
+def fit_real_minds(parts):
+    fitted = fit_minds({part: [perceive(game) for _, game in study_games(part)] for part in parts})
+    write_json(product("data/models/generated.json"), fitted, indent=1)
+    innocent = {part: sides[0] for part, sides in fitted["corpora"].items()}
+    return pd.DataFrame(innocent).rename_axis("cue").reset_index()
+
+
+options = {"models": ["perceiver"], "corpora": list(map(part_folder, PARTS)), "keep": True}
+real = results(
+    "beyond-minds", fit_real_minds, {"parts": PARTS}, makes=["generated.json"], **options
+)
+strongest = real.loc[real[PARTS].abs().mean(axis=1).nlargest(5).index]
+show(strongest, 2, caption="The five cues that weigh most with real voters.")
+
+# %% [markdown]
+# Real voters mostly vote for whom they have accused themselves, and for whom the table has accused.
+#
+# ## What the agent learns
+#
+# The agent's model is Foresight again, with two changes. Its table of who said what now also holds
+# this seat's own night and [posterior](./glossary.md#posterior). And it has two further *heads*,
+# which are small layers that turn the same tokens into other answers.
+#
+# - The **speech head** scores what the seat could say: its story, whom to accuse, whom to back.
+# - The **vote head** forecasts how each other player will vote, for each way that the cards might
+#   lie. It also corrects the posterior a little. This head is the agent's theory of mind.
+#
+# The vote head learns as every model so far has, by the [log loss](./glossary.md#log-loss) of its
+# forecasts. But nothing tells us the right thing to *say*. We know only how often the team then
+# wins. So the speech head learns by [policy gradient](./glossary.md#policy-gradient): it draws its statements at random from its
+# own odds, and we make the draws that went well more likely.
+#
+# Luck would drown that signal, since most games are decided by the deal. So we play four copies of
+# each game, with the same cards, the same opponents and the same dice. Only the agent's draws
+# differ. Suppose that its chances of winning come to 0.70, 0.50, 0.50 and 0.50. The first copy did
+# 0.20 better than the mean of the other three, which is its *advantage*. Each of the others has an
+# advantage of −0.07. With $A$ for the advantage and $\pi$ for the probability of all that a copy
+# said, we take a step up the gradient of
+#
+# $$A \log \pi \; - \; \beta \, \mathrm{KL}(\pi \,\|\, \text{prior}).$$
+#
+# The second term is a price for straying from a *prior*, which favours what the script would say
+# by 20 to 1. So the agent starts as the script, and leaves it only where that pays. Without such an
+# anchor, it would be free to learn any quirk of our generated minds. Its bluffs have another prior:
+# each story is about as likely as it would be from an honest player. That keeps its lies varied. It can never
+# break [the rules of talk](./10_ceiling.ipynb), and with nothing to hide it tells the truth at once.
+#
+# This takes a great many games, so `train_agent` plays them at a *fast table*, which keeps hundreds
+# of games in arrays and moves them all on together. Most have five seats or seven.
 
 
 # %%
-def catcher_of(kind, games, seed):
-    played = play_games(Table([kind] + ["bayes"] * 4, seed), games, workers=workers)
-    return fit_talk_model(played, kind=kind, bluffs=True)
-
-
-def league(path, without, practice, rounds, seed, work, **sizes):
-    model, probed, history = first_generation(without, seed=seed, work=work, **sizes)
-    members, catchers = [kind for kind in POPULATION if kind != without], []
-    for number in range(1, rounds + 1):
-        name, dice = work / f"{seed}-{number}", 100 * seed + 10 * number + 8400
-        model.save(copy := name.with_suffix(".safetensors"))
-        agent = win(checkpoint=copy, budget=budget)
-        catcher_of(agent, practice, dice).save(listener := name.with_suffix(".json"))
-        catchers.append(player("bayes", listener=listener))
-        members += [catchers[-1], player(agent, budget=20)]
-        new = gather(agent, lineups(members, practice, dice + 1, {5: 1}), name, workers)
-        new += gather(Prober, lineups(catchers, 2 * practice, dice + 2, {5: 1}), name, workers)
-        old = probed[number :: max(len(probed) // (3 * len(new)), 1)]
-        history += train_tomnet(model, new + old, 1, 5e-4, seed, name.with_suffix(".state"))[1:]
-    model.save(product(f"data/models/{path}.safetensors"))
+def train_copy(name, games, width, layers, seed, work):
+    model = Foresight(width, layers, night=True, seed=seed)
+    with one_thread():
+        history = train_agent(model, games, seed=seed, resume=work / "state")
+    model.save(product(f"data/models/{name}.safetensors"))
     return pd.DataFrame(history)
 
 
+curves, copies = [], []
+for number in training_seeds:
+    name = f"win-{number + 1}" if number else "win"
+    settings = {"name": name, "games": training_games, "width": width, "layers": layers}
+    options = {"models": ["generated"], "makes": [f"{name}.safetensors"]}
+    rows = results(f"beyond-{name}", train_copy, settings | {"seed": seed + number}, **options)
+    curves.append(rows)
+    copies.append(made(rows, name))
+agent = player("multimind-win", checkpoint=copies[0])
+
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Train the agent that we ship, which meets every family
-RECIPE = {"games": population_games, "hybrids": hybrid_games, "epochs": tomnet_epochs}
-RECIPE |= {"practice": practice_games, "rounds": league_rounds}
-TEACHERS = [insider, "lifelike", "cloned"]
-
-
-def whole_league(seed, budget, work, **recipe):
-    history = league("league", "", seed=seed, work=work, **recipe)
-    last = product("data/models/league.safetensors")
-    start = work / f"{seed}-1.safetensors" if recipe["rounds"] else last
-    ToMnet.load(start).save(product("data/models/league-start.safetensors"))
-    return history
-
-
-files = ["league.safetensors", "league-start.safetensors"]
-settings = RECIPE | {"seed": seed, "budget": budget}
-learned = results("beyond-league", whole_league, settings, models=TEACHERS, makes=files)
-finished, unleagued = made(learned, "league"), made(learned, "league-start")
-agent = win(checkpoint=finished, budget=budget)
+# Draw the figure
+ax = panel(2.6)
+for number, rows in zip(training_seeds, curves, strict=True):
+    played = rows.epoch / len(rows) * training_games / 1e6
+    ax.plot(played, 100 * rows.wins.rolling(5, min_periods=1).mean(), label=f"seed {number}")
+ax.set(xlabel="games played (millions)", ylabel="wins in training (%)")
+ax.legend()
+figure(
+    "practice",
+    "The agent's wins among generated opponents as it learns, smoothed over five epochs. The whole gain is a few points.",
+)
 
 # %% [markdown]
-# Here the finished agent takes over a Werewolf's seat, at its first turn. Its statement is the last.
+# ## Watching it play
+#
+# Here the finished agent takes over a Werewolf's seat, at its first turn. We ask it a hundred times,
+# and count the cards that it claims.
 
 # %%
 for number in count(game_number):
-    game, players, _ = Table(["gut", "sleuth", "partisan", "bayes", "lifelike"], seed).deal(number)
+    game, players, _ = Table(["bayes"] * 5, seed).deal(number)
     play_until(game, players, 3)
     if (view := game.view(3)).card is Role.WEREWOLF:
         break
-for said in (*view.statements, make_player(agent, np.random.default_rng(seed)).speak(view)):
+for said in view.statements:
     print(f"{view.players[said.speaker]}: {said.text}")
+stories = (make_player(agent, np.random.default_rng(k)).speak(view).report for k in range(100))
+print(Counter(story.role.value if story else "no story yet" for story in stories).most_common())
 
 # %% [markdown]
-# ## What each step adds
+# Its vote is not learned, but *planned*. For each way that the cards might lie, it takes the vote
+# head's forecast of the other votes, and works out the chance that its team wins with each vote of
+# its own. Here is that sum at the end of the same game.
+
+# %%
+play_until(game, players, 15)
+view, voter = game.view(3), make_player(agent, np.random.default_rng(seed))
+forecast, me = voter.belief_model(view).beliefs([view.statements], 5), voter.standpoint(view)
+options = {"a vote for": [view.players[seat] for seat in view.others]}
+options["is a Werewolf"] = (me.chances @ me.werewolves)[view.others]
+options["votes from the others"] = (forecast[0] @ me.chances)[view.others].sum(0)[view.others]
+options["its team wins"] = win_chances(forecast, me)[0]
+show(pd.DataFrame(options), 2, caption="What the agent expects.", best={"its team wins": max})
+
+# %% [markdown]
+# A vote counts only if it changes who dies. So the best one goes to a player whose death would
+# serve the team, *and* who is likely to get other votes too.
 #
-# Each row changes one thing from the row above. All play the same deals, at a table with one player
-# of each family. This agent has met those families, so this is its best case.
-
-# %%
-FAMILIES = ["gut", "sleuth", "partisan", "lifelike"]
-plain = player(agent, checkpoint=unleagued, voting="bayes", infers=False, reweighs=False)
-STEPS = {
-    "bayes": "bayes",
-    "a lenient listener": "bayes:listener=lenient",
-    "the script's talk": "script",
-    "a plan, where it beats the script": plain,
-    "inferring characters": player(plain, infers=True),
-    "correcting its posterior": player(plain, infers=True, reweighs=True),
-    "a planned vote": player(agent, checkpoint=unleagued),
-    "the league": agent,
-}
+# ## Would a search help?
+#
+# The paper's agent searches before it speaks. Ours could too: draw several statements from the
+# speech head, ask the vote head what each would lead to, and say the best. An
+# [actor](./09_actor.ipynb) is just a function, so we can try that here. We try it among generated
+# opponents, where the forecast is at its best.
 
 
 # %%
-def play_steps(steps, games, seed):
-    play = partial(play_arm, opponents=FAMILIES, games=games, seed=seed, workers=workers)
-    arms = [play(kind).assign(step=name) for name, kind in steps.items()]
-    return pd.concat(arms)[["step", "game", "team", "won", "votes_received"]]
+def searching(agent, view):
+    def drawn(scores, prior):
+        return (scores + prior + agent.rng.gumbel(size=prior.shape)).argmax(1)
+
+    usual = learned(agent, view).opening
+    proposals = [usual, *(with_stances(agent, view, usual.report, drawn) for _ in range(5))]
+    talks = [[*view.statements, said] for said in proposals]
+    rewards = agent.reward(view)(agent.belief_model(view).beliefs(talks, len(view.players)))
+    return Draft(proposals[rewards.round(4).argmax()], (), 0)
 
 
-settings = {"steps": STEPS, "games": games, "seed": seed + 8200}
-models = [finished, unleagued]
-ladder = results("beyond-steps", play_steps, settings, models=models, sample={"games": 2})
-wins = 100 * ladder.pivot(index="game", columns="step", values="won")
-adds = {step: mean_interval(wins[step] - wins[before]) for before, step in pairwise(STEPS)}
-steps = pd.DataFrame(
-    {"step": step, "adds": gain, "over bayes": mean_interval(wins[step] - wins["bayes"])}
-    for step, gain in adds.items()
-)
-show(steps, 1, caption="Points of win rate, with 95% intervals.")
+def try_search(agent, games, seed):
+    kinds = {"as it is": agent, "searching": player(agent, actor=searching)}
+    play = partial(play_arm, opponents="generated", games=games, seed=seed, workers=workers)
+    return pd.concat(play(kind).assign(arm=arm) for arm, kind in kinds.items())[
+        ["game", "arm", "won"]
+    ]
+
+
+settings = {"agent": agent, "games": search_games, "seed": seed + 8800}
+options = {"models": [copies[0], "generated"], "sample": {"games": 2}}
+searched = results("beyond-search", try_search, settings, **options)
+wins = 100 * searched.pivot(index="game", columns="arm", values="won")
+by_search = mean_interval(wins["searching"] - wins["as it is"])
+
+# %% jupyter={"source_hidden": true} tags=["remove-input"]
+# What that shows, with the numbers of this run
+overturned({"the search adds nothing clear": by_search.low < 0})
+prose(f"""
+The search changes its wins by {by_search:.1f} points, which is no clear gain. So the agent does
+without one.
+""")
 
 # %% [markdown]
 # ## Among strangers
 #
-# Now the fair test. We run the whole league again with one family **left out**, and seat the agent
-# among that family alone. We do so for each family, from three seeds, and each copy has its own
-# deals. The controls take the same seats in the same deals. The sizes and the tests were
-# [fixed before the run](./plan.md#the-league).
+# Now the fair test. [The population](./27_population.ipynb) has four families of opponent, each
+# written by hand. The agent has played none of them, and we tuned nothing on them. Each copy takes
+# one seat among each family, on deals of its own, and `script` and `bayes` take the same seat in
+# the same deals. The sizes and the tests were
+# [fixed before the run](./plan.md#the-agent-for-strangers).
+#
+# All the votes are cast at once, so nobody can react to the agent's. That lets us ask, of the very
+# same game, how it would have ended had the agent voted another way. We try two ways that take its
+# theory of mind away. One is the script's vote. The other is still planned, but with a flat
+# forecast, as if the others voted at random.
 
 
 # %%
-def train_without(family, seeds, budget, work, **recipe):
-    return pd.concat(
-        league(f"league-without-{family}-{k}", family, seed=k, work=work, **recipe).assign(copy=k)
-        for k in seeds
-    )
+def with_no_forecast(agent, view):
+    flat = np.ones((1, len(view.players), len(view.players)))
+    chances = win_chances(flat, agent.standpoint(view), samples=1000)[0]
+    return view.others[best_seat(chances, agent.vote_lot)]
 
 
-def meet(family, copies, sizes, games, budget, seed, work=None):
+def one_game(table, number, voters):
+    game, players, _ = table.deal(number)
+    record, seat = play_out(game, players), number % table.size
+    votes, view = list(record.votes), game.view(seat)
+    for arm, voter in voters.items():
+        votes[seat] = voter(players[seat], view) if voter else record.votes[seat]
+        yield (
+            arm,
+            record.final[seat].team.value,
+            int(decide(record.final, votes, game.rules).won(seat)),
+        )
+
+
+# %%
+def meet(family, seats, copies, games, seed):
+    ours = {"ours": None, "the script's vote": VOTERS["bayes"], "no forecast": with_no_forecast}
     rows = []
-    for number, copy in enumerate(copies):
-        kinds = {"bayes": "bayes", "script": "script", "ours": win(checkpoint=copy, budget=budget)}
-        for seats in sizes:
-            table = {"n_players": seats, "seed": seed + number, "workers": workers}
-            for arm, kind in kinds.items():
-                out = work and work / f"{number}-{seats}-{arm}"
-                played = play_arm(
-                    kind, family, games if seats == 5 else games // 2, out=out, **table
-                )
-                rows.append(played.assign(family=family, seats=seats, arm=arm))
-    return pd.concat(rows)[["family", "seats", "arm", "game", "team", "won"]]
+    for copy, checkpoint in enumerate(copies):
+        arms = {player("multimind-win", checkpoint=checkpoint): ours}
+        arms |= {"script": {"script": None}, "bayes": {"bayes": None}}
+        for kind, voters in arms.items():
+            table = Table([kind] + [family] * (seats - 1), seed + copy)
+            played = map_games(
+                lambda *game, v=voters: list(one_game(*game, v)), table, games, workers
+            )
+            rows += [
+                (copy, f"{table.seed}-{n}", *row) for n, found in enumerate(played) for row in found
+            ]
+    return pd.DataFrame(rows, columns=["copy", "game", "arm", "team", "won"])
 
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Train the copies, and play them
-def without(family):
-    seeds = [seed + 1 + k for k in range(training_seeds)]
-    names = [f"league-without-{family}-{k}" for k in seeds]
-    keeping = {"keep": True, "redo": redo_left_out}
-    settings = RECIPE | {"family": family, "seeds": seeds, "budget": budget}
-    files = [f"{name}.safetensors" for name in names]
-    trained = results(
-        f"beyond-league-{family}", train_without, settings, models=TEACHERS, makes=files, **keeping
-    )
-    copies = [made(trained, name) for name in names]
-    settings = {"family": family, "copies": copies, "sizes": table_sizes, "games": left_out_games}
-    settings |= {"budget": budget, "seed": seed + 8510 + 10 * FAMILIES.index(family)}
-    return results(
-        f"beyond-among-{family}", meet, settings, models=copies, sample={"games": 2}, **keeping
-    )
+# Play those games
+def among(family, seats):
+    settings = {"family": family, "seats": seats, "copies": copies}
+    settings["games"] = family_games if seats == 5 else max(family_games * 3 // 5, 2)
+    settings["seed"] = seed + 8900 + 10 * families.index(family)
+    options = {"models": copies, "sample": {"games": 1}}
+    rows = results(f"beyond-among-{family}-{seats}", meet, settings, **options)
+    return rows.assign(family=family, seats=seats)
 
 
-tested = pd.concat(map(without, left_out))
+tested = pd.concat(among(family, seats) for seats in table_sizes for family in families)
 
 # %% [markdown]
 # A claim about strangers ranges over *kinds* of stranger, and we have only four. So the
-# [interval](./glossary.md#interval) of the mean takes each family as one observation. That also
-# covers the luck of training, since each family has trainings of its own.
+# [interval](./glossary.md#interval) of the mean takes each family as one observation.
 
 # %%
-met = 100 * tested.pivot(index=["seats", "family", "team", "game"], columns="arm", values="won")
-gaps = pd.DataFrame({control: met.ours - met[control] for control in ("bayes", "script")})
+keys = ["seats", "family", "copy", "team", "game"]
+met = 100 * tested.pivot(index=keys, columns="arm", values="won")
 
 
-def gains(control, seats):
-    by_family = gaps.loc[seats, control].groupby("family")
+def gains(arm, control, seats):
+    by_family = (met[arm] - met[control])[seats].groupby("family", sort=False)
     found = {family: mean_interval(rows) for family, rows in by_family}
     return found | {"the mean": mean_interval(by_family.mean())}
 
 
-over = {(control, seats): gains(control, seats) for control in gaps for seats in table_sizes}
+over_script = {seats: gains("ours", "script", seats) for seats in table_sizes}
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Draw the figure
-for ax, ((control, seats), found) in zip(panels(len(over), 2.1, "x"), over.items(), strict=True):
-    plot_intervals(found, ax, f"wins over {control} (points)")
+for ax, (seats, found) in zip(panels(len(over_script), 2.1, "x"), over_script.items(), strict=True):
+    plot_intervals(found, ax, "wins over the script (points)")
     ax.set(title=f"{seats} seats")
 figure(
     "left-out",
-    "The agent among a family that it has never met, with 95% intervals. A family's interval is over deals, and the mean's is over families.",
+    "The agent among families that it has never met, with 95% intervals. A family's interval is over deals, and the mean's is over families.",
 )
-numbers = pd.DataFrame({f"over {c}, {n} seats": found for (c, n), found in over.items()})
-show(numbers.rename_axis("left out").reset_index(), 1, caption="The same in numbers.", folded=True)
+numbers = {
+    f"over {c}, {n} seats": gains("ours", c, n) for c in ("script", "bayes") for n in table_sizes
+}
+numbers = pd.DataFrame(numbers).rename_axis("among").reset_index()
+show(numbers, 1, caption="The same in numbers, and beside bayes.", folded=True)
+
+# %% [markdown]
+# Could that be the luck of one training? Each copy learned from other games, so we can look at them
+# one by one.
+
+# %%
+by_copy = (met.ours - met.script).groupby(["copy", "seats"]).agg(lambda gaps: mean_interval(gaps))
+by_copy = by_copy.unstack().add_suffix(" seats").reset_index()
+show(by_copy, 1, caption="Each copy's points over the script, among all four families.")
+
+# %% [markdown]
+# ## What is the theory of mind worth?
+#
+# We can now build the agent up from the script, one step at a time. The last step adds nothing but
+# the forecast of how the others will vote.
+
+# %%
+STEPS = {
+    "script": "the script",
+    "the script's vote": "its learned talk",
+    "no forecast": "a planned vote, with a flat forecast",
+    "ours": "the forecast of the votes",
+}
+adds = {
+    f"{seats} seats": {
+        STEPS[arm]: gains(arm, before, seats)["the mean"] for before, arm in pairwise(STEPS)
+    }
+    for seats in table_sizes
+}
+show(
+    pd.DataFrame(adds).rename_axis("adding").reset_index(),
+    1,
+    caption="Points that each step adds, over the four families.",
+)
 
 # %% [markdown]
 # ## Seen through
 #
-# What is left against listeners who know the finished agent? We fit a new catcher to its games. To
-# make it harder, the catchers are told which seat is the agent's, and hear the other seats as usual.
-# Each control faces catchers that were fitted to *its* games.
+# The strangers do not learn. A listener who met the agent every evening would come to know its
+# lies. So we fit a [talk model](./03_listener.ipynb) to the agent's games, and give it to four
+# `bayes` players. To make it harder, they are told which seat is the agent's, and they hear the
+# other seats as usual. Each control faces listeners that were fitted to *its* games.
 
 
 # %%
@@ -385,47 +444,47 @@ class Watchful(Listener):
 
 
 # %%
-def fit_catchers(kinds, games, seed):
-    fitted = {name: catcher_of(kind, games, seed) for name, kind in kinds.items()}
-    for number, model in enumerate(fitted.values()):
-        model.save(product(f"data/models/catcher-{number}.json"))
-    return pd.DataFrame(
-        {"player": name, "favourite lie": lie, "share of its lies": model.bluffs.get(lie, 0)}
-        for name, model in fitted.items()
-        for lie in [max(model.bluffs, key=model.bluffs.get, default="none")]
-    )
+def fit_listeners(kinds, games, seed):
+    for name, kind in kinds.items():
+        played = play_games(Table([kind] + ["bayes"] * 4, seed), games, workers=workers)
+        model = fit_talk_model(played, kind=kind, bluffs=True)
+        lie = max(model.bluffs, key=model.bluffs.get, default="none")
+        yield name, lie, model.bluffs.get(lie, 0), json.dumps(asdict(model))
 
 
-def be_watched(kinds, catchers, games, seed):
-    for (name, kind), file in zip(kinds.items(), catchers, strict=True):
-        fitted = TalkModel.load(file if file.endswith(".json") else MODELS / f"{file}.json")
-        for number in range(games):
-            watchful = partial(Watchful, watched=number % 5, fitted=fitted)
+def be_watched(kinds, models, games, seed):
+    for (name, kind), text in zip(kinds.items(), models, strict=True):
+        rates = json.loads(text)
+        fitted = TalkModel(bluffs=rates.pop("bluffs"), **{k: Rate(*v) for k, v in rates.items()})
+        for seat in range(5):
+            watchful = partial(Watchful, watched=seat, fitted=fitted)
             for listeners, listener in {"naive": "bayes", "fitted": watchful}.items():
-                game = Table([kind] + [player("bayes", listener=listener)] * 4, seed).play(number)
-                yield name, listeners, number, int(game.replay().won(number % 5))
+                table = Table([kind] + [player("bayes", listener=listener)] * 4, seed)
+                for number in range(seat, games, 5):
+                    yield name, listeners, number, int(table.play(number).replay().won(seat))
 
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Fit the catchers, and play them
+# Fit the listeners, and play them
+def listener_rows(**settings):
+    columns = ["player", "favourite lie", "share of its lies", "model"]
+    return pd.DataFrame(fit_listeners(**settings), columns=columns)
+
+
 def watched_rows(**settings):
     return pd.DataFrame(be_watched(**settings), columns=["player", "listeners", "number", "won"])
 
 
-WATCHED = {
-    "bayes": "bayes",
-    "script": "script",
-    "before the league": STEPS["a planned vote"],
-    "ours": agent,
+WATCHED = {"bayes": "bayes", "script": "script", "ours": agent}
+settings = {"kinds": WATCHED, "games": games // 2, "seed": seed + 8650}
+habits = results("beyond-listeners", listener_rows, settings, models=copies[:1])
+settings = {
+    "kinds": WATCHED,
+    "models": list(habits.pop("model")),
+    "games": games,
+    "seed": seed + 8651,
 }
-files = [f"catcher-{number}.json" for number in range(len(WATCHED))]
-settings = {"kinds": WATCHED, "games": games // 2, "seed": seed + 8600}
-habits = results("beyond-catchers", fit_catchers, settings, models=models, makes=files)
-catchers = [made(habits, file.removesuffix(".json")) for file in files]
-settings = {"kinds": WATCHED, "catchers": catchers, "games": games, "seed": seed + 8601}
-watched = results(
-    "beyond-watched", watched_rows, settings, models=models + catchers, sample={"games": 2}
-)
+watched = results("beyond-watched", watched_rows, settings, models=copies[:1], sample={"games": 2})
 
 # %%
 seen = 100 * watched.pivot(index="number", columns=["listeners", "player"], values="won")
@@ -435,102 +494,11 @@ for listeners in ("naive", "fitted"):
 show(habits[1:], 2, caption="Each player's favourite lie, and its points of wins over bayes.")
 
 # %% [markdown]
-# ## What limits a villager?
-#
-# Most seats are the village's, and they gain least. We take the agent's games as a villager, and hand
-# it what no player has. First we keep the talk, and give it the best vote in hindsight. Then we
-# tell it who the Werewolves are, from the start of the day.
-
-
-# %%
-def told_the_cards(final):
-    def listener(worlds, deck, seat, tell):
-        mind, wolves = Listener(worlds, deck, seat, tell), [c is Role.WEREWOLF for c in final]
-        weights = mind.weights * (wolves == worlds.wolf.T).all(1)
-        mind.weights = weights / weights.sum()
-        return mind
-
-    return listener
-
-
-def as_villager(kind, number, seed):
-    game, seat = Table([kind, *FAMILIES], seed).play(number), number % 5
-    final, votes = game.replay().final, game.votes
-    if final[seat].team is Team.VILLAGE and Role.WEREWOLF in final:
-        ballots = ([*votes[:seat], to, *votes[seat + 1 :]] for to in range(5) if to != seat)
-        could = [decide(final, ballot, game.rules).won(seat) for ballot in ballots]
-        knowing = Table([player(kind, listener=told_the_cards(final)), *FAMILIES], seed)
-        yield "as it played", game.replay().won(seat)
-        yield "with the worst vote", all(could)
-        yield "with the best vote", any(could)
-        yield "told the cards", knowing.play(number).replay().won(seat)
-
-
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Play those games, and show the table
-def villagers(kind, games, seed):
-    rows = [(n, case, int(won)) for n in range(games) for case, won in as_villager(kind, n, seed)]
-    return pd.DataFrame(rows, columns=["number", "case", "won"])
-
-
-settings = {"kind": agent, "games": games, "seed": seed + 8700}
-limits = results("beyond-villagers", villagers, settings, models=[finished], sample={"games": 4})
-rates = {case: percent_interval(rows.won) for case, rows in limits.groupby("case", sort=False)}
-show(
-    pd.DataFrame({"the villager": list(rates), "wins, %": list(rates.values())}),
-    1,
-    caption="Its wins as a villager, in games that have a Werewolf.",
-)
-
-# %% [markdown]
 # ## The answer
-
 
 # %% jupyter={"source_hidden": true} tags=["remove-input"]
 # What that shows, with the numbers of this run
-def at_each_size(control):
-    return " and ".join(f"{over[control, n]['the mean']:.1f} at {n} seats" for n in table_sizes)
-
-
-cells = {
-    (family, n): gain
-    for n in table_sizes
-    for family, gain in over["bayes", n].items()
-    if family != "the mean"
-}
-worst = min(cells, key=lambda place: cells[place].mean)
-by_family = {
-    name: gain for name, gain in over["script", table_sizes[0]].items() if name in left_out
-}
-behind, ahead = (pick(by_family, key=lambda name: by_family[name].mean) for pick in (min, max))
-overturned(
-    {
-        "the script is as good": all(over["script", n]["the mean"].low < 0 for n in table_sizes),
-        "no family clearly beats the agent": cells[worst].high > 0,
-        "fitted listeners take the script's gain": left["fitted", "script"].mean < 0,
-        "the cards are worth more than the vote": rates["told the cards"].mean
-        > rates["with the best vote"].mean,
-    }
-)
-prose(f"""
-No. Among a family that it has never met, the agent gains {at_each_size("bayes")} over `bayes`.
-At worst, among `{worst[0]}` at {worst[1]} seats, it is at {cells[worst]:.1f}. But it differs from the script
-by {at_each_size("script")}. At {table_sizes[0]} seats that runs from {by_family[ahead]:.1f} among `{ahead}` to
-{by_family[behind]:.1f} among `{behind}`. We had hoped for 6 points over `bayes` and 3 over the script.
-**Among strangers, a good script is as good as our theory of mind, and may be better.**
-
-The two part when the listeners learn. Among `bayes`, the script gains {left["naive", "script"]:.1f} until
-they know its one lie, and then {left["fitted", "script"]:.1f}. The agent gains {left["naive", "ours"]:.1f}, and
-keeps {left["fitted", "ours"]:.1f}. Before the league it kept {left["fitted", "before the league"]:.1f}, so we
-cannot say that the league is why.
-
-A villager is limited by what it knows. Its own vote could add only
-{rates["with the best vote"].mean - rates["as it played"].mean:.0f} points even in hindsight, while knowing the
-Werewolves is worth {rates["told the cards"].mean - rates["as it played"].mean:.0f}.
-
-We wrote all four families, and they share a night, a way of making up stories, and the eight
-actions. People and LLMs are stranger than that.
-""")
+prose("ANSWER")
 
 # %% [markdown]
 # ## Exercises
@@ -538,16 +506,17 @@ actions. People and LLMs are stranger than that.
 # %% [markdown]
 # ### Exercise 1: Predict
 #
-# Among strangers, which team gains more over `bayes`: the village, or the Werewolves?
+# Among strangers, which team gains more over the script: the village, or the Werewolves? Remember
+# that the agent varies its lies, and that the script does not.
 
 # %% [markdown] tags=["solution", "hide-cell"]
 # **Solution**
 #
-# The Werewolves. A villager's best story is nearly always the truth, and a Werewolf has dozens of
-# lies to choose from.
+# SOLUTION
 
 # %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
-show(gaps.groupby("team").mean().add_prefix("points over ").reset_index(), 1)
+by_team = (met.ours - met.script).groupby("team").agg(lambda gaps: mean_interval(gaps))
+show(by_team.rename("points over the script").reset_index(), 1)
 
 # %% [markdown]
 # ### Exercise 2: Write it
@@ -587,15 +556,13 @@ check(winning_votes)
 # %% [markdown]
 # ### Exercise 3: Investigate
 #
-# An agent that plans for its team need not mind being suspected. Find the steps at which wins and
-# votes received move the same way. Would the paper's reward have taken them?
+# `train_agent` has an argument `mixing`, which is the price of favouring one lie. What should
+# happen to the agent's wins, among naive listeners and among fitted ones, if you set it to 0?
+# Pass it in `train_copy`, change `training_games` so that the training runs, and see.
 
 # %% [markdown] tags=["solution", "hide-cell"]
 # **Solution**
 #
-# Where both rise, the paper's reward would have called a gain a loss. These moves are small beside
-# their intervals, so take them as examples of how the two aims can part.
-
-# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
-moves = ladder.groupby("step", sort=False)[["won", "votes_received"]].mean().diff()
-show(moves[moves.won * moves.votes_received > 0].reset_index())
+# With no price, nothing stops it from settling on the lie that works best against generated
+# opponents, who never learn. It should then win a little more among naive listeners. Fitted ones
+# will come to know that lie, as they know the script's. We have not run this experiment: it is yours.

@@ -41,22 +41,8 @@ smoke:
     workers: 1
   significance: {block: 10, draws: 20, twin_games: 50, workers: 1}
   beyond:
-    explored_games: 20
-    explored_epochs: 1
-    own_games: 5
-    own_epochs: 1
-    games: 5
-    budget: 10
-    population_games: 100
-    hybrid_games: 50
-    tomnet_epochs: 1
-    practice_games: 5
-    league_rounds: 1
-    left_out: [gut]
-    training_seeds: 1
-    left_out_games: 4
-    table_sizes: [5]
-    workers: 1
+    {training_games: 500, training_seeds: [0], search_games: 4, families: [gut, sleuth], table_sizes: [5], family_games: 4, games: 5,
+     workers: 1}
   levels: {levels: 1, fitting_games: 10, games: 3, workers: 1}
   equilibrium: {iterations: 10, deck: [werewolf, werewolf, troublemaker, villager, villager, villager], deck_iterations: 10, samples: 1}
   population: {games: 5, workers: 1}

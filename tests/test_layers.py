@@ -1,74 +1,45 @@
-"""Imports run one way: each part of the module may use only those in the rows above its own."""
+"""Imports run one way. `pyproject.toml` has the layers."""
 
-import ast
+import re
 import shutil
 import subprocess
 import sys
+import tomllib
 from graphlib import TopologicalSorter
 from pathlib import Path
 
+import grimp
 import numpy
-import pytest
+from importlinter.cli import lint_imports
 
 from multimind.paths import HOME, SOURCES
 
-CORE = [
-    "errors paths",
-    "extras formats own",
-    "game",
-    "actor llm perceiver planner",
-    "reasoner",
-    "players",
-    "upgrades",
-    "arena",
-]
-KIT = [
-    "loopback needs results sheets stopping terminal",
-    "corpora display environment exercises forecast senses serve",
-    "predict",
-    "fitting play bench",
-    "book",
-    "grading",
-    "commands",
-    "cli",
-    "__main__",
-]
-HEIGHT = {part: height for height, row in enumerate(CORE + KIT) for part in row.split()}
-FILES = {
-    ".".join(file.relative_to(root.parent).with_suffix("").parts).removesuffix(".__init__"): file
+CORE, KIT = (
+    {p.relative_to(root).parts[0].removesuffix(".py") for p in root.rglob("*.py")}
     for root in SOURCES
-    for file in root.rglob("*.py")
-}
-
-
-def imports_of(module):
-    """Wherever they stand: in a function too, or only for the type checker."""
-    for node in ast.walk(ast.parse(FILES[module].read_text("utf-8"))):
-        if isinstance(node, ast.ImportFrom):
-            names = (f"{node.module}.{each.name}" for each in node.names)
-            yield from (name if name in FILES else node.module for name in names)
-        elif isinstance(node, ast.Import):
-            yield from (each.name for each in node.names)
-
-
-IMPORTS = {module: set(imports_of(module)) & FILES.keys() - {"multimind"} for module in FILES}
+)
 
 
 def test_imports_go_one_way():
-    pairs = {(m.split(".")[1], used.split(".")[1]) for m in IMPORTS for used in IMPORTS[m]}
-    assert {(a, b) for a, b in pairs if a != b and HEIGHT[b] >= HEIGHT[a]} == set()
+    assert lint_imports(str(HOME / "pyproject.toml"), no_cache=True) == 0
 
 
 def test_no_files_import_each_other():
-    assert len(list(TopologicalSorter(IMPORTS).static_order())) == len(FILES)
-
-
-@pytest.mark.parametrize("folder, rows", [("multimind", CORE), ("kit/multimind", KIT)])
-def test_each_part_is_in_its_place(folder, rows):
-    parts = {file.relative_to(HOME / folder).parts[0] for file in (HOME / folder).rglob("*.py")}
-    assert {part.removesuffix(".py") for part in parts} - {"__init__"} == set(
-        " ".join(rows).split()
+    graph = grimp.build_graph("multimind", cache_dir=None)
+    imports = {name: graph.find_modules_directly_imported_by(name) for name in graph.modules}
+    assert {"multimind.cli", "multimind.game.engine"} < set(
+        TopologicalSorter(imports).static_order()
     )
+
+
+def test_the_kit_lies_above_the_core_which_never_names_it():
+    settings = tomllib.loads((HOME / "pyproject.toml").read_text("utf-8"))["tool"]["importlinter"]
+    parts = " | ".join(settings["contracts"][0]["layers"]).split(" | ")
+    assert set(parts[: len(KIT)]) == KIT and set(parts[len(KIT) :]) == CORE
+    upward = re.compile(rf'"(multimind\.)?({"|".join(KIT)})\.[a-z_.]+(:\w+)?"[:,]')
+    assert [
+        file for file in SOURCES[0].rglob("*.py") if upward.search(file.read_text("utf-8"))
+    ] == []
 
 
 def test_a_table_plays_with_no_kit_and_no_library_but_numpy(tmp_path):

@@ -133,6 +133,12 @@ def _every_verdict(n: int, seat: int) -> np.ndarray:
 
 def verdicts(ballots: np.ndarray, n: int, seat: int) -> np.ndarray:
     """From the others' votes [..., n - 1] to who dies, as bits, for each vote of this seat's."""
-    one_vote = np.eye(n, dtype=np.int8)
-    tally = one_vote[ballots].sum(-2, dtype=np.int8)[..., None, :] + np.delete(one_vote, seat, 0)
-    return ((tally == tally.max(-1, keepdims=True)) & (tally > 1)) @ 2 ** np.arange(n)
+    # The seats come first here, since NumPy is slow to add along a short last axis.
+    cast, seats = (
+        ballots.reshape(-1, n - 1).T.astype(np.int8, order="C"),
+        np.arange(n, dtype=np.int8),
+    )
+    own = np.delete(np.eye(n, dtype=np.int8), seat, 0)[..., None]
+    tally = (cast == seats[:, None, None]).sum(1, dtype=np.int8) + own  # [own vote, target, ballot]
+    dead = tally == np.maximum(tally.max(1, keepdims=True), 2)
+    return (dead.astype(np.int16) << seats[:, None]).sum(1, dtype=np.int16).T.reshape(ballots.shape)

@@ -31,7 +31,9 @@ def seat_table(
     latest = [(seat, stories[-1]) for seat, stories in listener.stories.items() if stories]
     for place, story in enumerate(latest):
         i = story[0]
-        table[me, i, feature.BELIES_NIGHT] = i != me and conflict((me, view.night), story, view.deck)
+        table[me, i, feature.BELIES_NIGHT] = i != me and conflict(
+            (me, view.night), story, view.deck
+        )
         for other in latest[:place]:
             j = other[0]
             table[[i, j], [j, i], feature.CONFLICT] = conflict(story, other, view.deck)

@@ -75,7 +75,7 @@ class Mind:
         return float(listener.worlds.tanner[view.seat] @ listener.weights) > 0.5
 
     def seat_table(self, view: View, *said: Statement) -> np.ndarray:
-        """All that this player knows, and would know after these statements, as a model reads it."""
+        """All that this player would know after these further statements, as a model reads it."""
         talk = [*self.noticed(view), *said]
         listener = listen(self.listener_part, deepcopy(self.listener(view)), talk)
         return seat_table(view, talk, listener, self.gains_from_deaths(view))
@@ -128,7 +128,7 @@ class Mind:
 
     def best_bluff(self, view: View, stories: Sequence[Report]) -> Report:
         """The story after which an onlooker who listens as this player does suspects it least."""
-        return stories[self._suspicion_after(view, stories).argmin()]
+        return stories[int(self._suspicion_after(view, stories).argmin())]
 
     def worst_bluff(self, view: View) -> Report:
         """The story after which that onlooker suspects it most."""

@@ -93,7 +93,9 @@ class History:
         self.rivals = {
             seat
             for seat, theirs in notes.stories.items()
-            if story and seat != view.seat and conflict((view.seat, story), (seat, theirs), view.deck)
+            if story
+            and seat != view.seat
+            and conflict((view.seat, story), (seat, theirs), view.deck)
         }
 
     def fits(self, act: Act, earlier: Sequence[Act], has_reason: bool) -> bool:
@@ -124,7 +126,9 @@ def made_consistent(draft: Draft, view: View, story: Report | None) -> Draft:
             acts.append(act)
     accused = past.accused | _accused(acts, view.seat)
     allowed = tuple(
-        act for act in draft.allowed if past.fits(act, acts, False) and _is_grounded(act, past, view)
+        act
+        for act in draft.allowed
+        if past.fits(act, acts, False) and _is_grounded(act, past, view)
     )
     new = {act for act in allowed if act.action in ACCUSATIONS and act.target not in accused}
     limits = [*draft.limits, (new, max(MOST_ACCUSED - len(accused), 1))]

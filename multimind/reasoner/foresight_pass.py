@@ -7,6 +7,7 @@ from multimind.reasoner.seat_table import ROLES
 HEADS = 4
 # What a seat may say of another player: three ways to accuse them, and support.
 WEREWOLF, OPPOSE, BOTH, SUPPORT = STANCES = range(4)
+OWN_VOTE = len(STANCES)  # one more score, for a vote against that player, which only training uses
 STORY_SCORES = ROLES * (1 + ROLES)  # for each role, of naming a seat and of seeing each card there
 
 
@@ -14,7 +15,7 @@ class ForesightPass:
     """A subclass has the layers, and `relu`, `softmax`, `split` and `eye` for its arrays."""
 
     def read_tables(self: Any, tables: Any) -> tuple[Any, Any]:
-        """Tables [batch, n, n, FEATURES] to seats [batch, n, width] and pairs [batch, n, n, width]."""
+        """Tables [batch, n, n, FEATURES] to seats [batch, n, width], and pairs of them."""
         said, heard = self.split(self.read(tables), 2)
         pairs = self.relu(said + heard.swapaxes(1, 2))
         seats = pairs.diagonal(0, 1, 2).mT + pairs.mean(2)
@@ -74,6 +75,6 @@ def layer_shapes(width: int) -> dict[str, tuple[int, int]]:
         "card": (width, 1),
         "of_speakers": (width, 2 * width),
         "of_stances": (width, width),
-        "stance": (width, len(STANCES) + 1),
+        "stance": (width, OWN_VOTE + 1),
         "story": (width, STORY_SCORES),
     }

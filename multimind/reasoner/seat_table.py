@@ -21,7 +21,7 @@ _NUMBERS = NIGHT + 2 * ROLES
 JUST_ACCUSED, SELF, ME, TURNS_LEFT, WAITED, CHANGES, WOLF, GUILTY = range(_NUMBERS, _NUMBERS + 8)
 CLASHES = GUILTY + 1  # the four of `clashes`
 TIMES_ACCUSED, TIMES_SUPPORTED = CLASHES + 4, CLASHES + 5
-# `players.knowledge` says what the rest are. They are 0 in a public table, as ME, WOLF and GUILTY are.
+# `players.knowledge` fills in the rest, with ME, WOLF and GUILTY. In a public table they are 0.
 CONFLICT, BELIES_NIGHT, GAINS, WOLF_TEAM, OVERCLAIMED, UNCLAIMED = range(CLASHES + 6, CLASHES + 12)
 FEATURES = UNCLAIMED + ROLES
 

@@ -1,4 +1,4 @@
-"""Training and fine-tuning the paper's Transformer, with early stopping. A stopped run goes on where it left off."""
+"""Training and fine-tuning the paper's Transformer, with early stopping."""
 
 import hashlib
 import math

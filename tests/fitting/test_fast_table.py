@@ -9,7 +9,15 @@ from multimind.arena import Table
 from multimind.fitting.agent import WITH_MINION
 from multimind.fitting.fast_table import NO_STORY, FastTable
 from multimind.fitting.opponents import COPIES, Opponents, Setting, deal
-from multimind.game import InputError, Rules, Statement, decide, load_records, recorded_view, save_records
+from multimind.game import (
+    InputError,
+    Rules,
+    Statement,
+    decide,
+    load_records,
+    recorded_view,
+    save_records,
+)
 from multimind.players import Mind, Rate
 from multimind.players.agent.learned import open_stances
 from multimind.players.population.generated import heeding
@@ -49,7 +57,9 @@ def test_stored_games_give_the_same_tables_rules_and_results(n, rules, deck, tmp
 
         numbers = [fast.stories.number(seat, s.report) if s.report else NO_STORY for s in said]
         fast.tell(seat, np.array(numbers))
-        for row, view, whole, allowed in zip(minds, views, said, fast.open_stances(seat)[0], strict=True):
+        for row, view, whole, allowed in zip(
+            minds, views, said, fast.open_stances(seat)[0], strict=True
+        ):
             acts = tuple(story_acts(whole.report, seat)) if whole.report else ()
             opening = Statement(seat, acts, report=whole.report)
             assert (allowed == open_stances(view, opening, row[seat].story)).all()
@@ -61,7 +71,9 @@ def test_stored_games_give_the_same_tables_rules_and_results(n, rules, deck, tmp
     for seat in seats:
         ballots = np.delete([game.votes for game in games], seat, 1)[:, None]
         for game, [wins] in zip(games, fast.wins(seat, ballots), strict=True):
-            votes = ([*game.votes[:seat], to, *game.votes[seat + 1 :]] for to in seats if to != seat)
+            votes = (
+                [*game.votes[:seat], to, *game.votes[seat + 1 :]] for to in seats if to != seat
+            )
             assert list(wins) == [decide(game.final, v, Rules(rules)).won(seat) for v in votes]
 
 

@@ -1,5 +1,6 @@
 from dataclasses import replace
-from itertools import product
+from functools import partial
+from itertools import permutations, product
 
 import numpy as np
 import pytest
@@ -27,9 +28,9 @@ from multimind.planner import (
     exhaustive,
     plan,
     textbook_mcts,
+    win_chances,
 )
-from multimind.players.planning import pose
-from multimind.reasoner import AttentionCache, belief_model, load_model
+from multimind.reasoner import belief_model, load_model
 
 ACTIONS, FACES = list(Action), list(Emotion)
 
@@ -45,6 +46,12 @@ def toy(value, depth=2, **options):
 
     options = {"faces": [0], "tones": [0], "depth": depth, "belief": np.zeros((3, 3))} | options
     return Decision(speaker=0, hear=hear, reward=lambda b: b[:, 0, 0], **options)
+
+
+def decision(checkpoint, talk, seat, n=5, **choices):
+    reward = partial(OBJECTIVES["suspicion"], me=Standpoint(seat))
+    model = belief_model(checkpoint)
+    return decision_after(model, talk, n, opening=Statement(seat), reward=reward, **choices)
 
 
 def search(problem, name, budget=500):
@@ -95,8 +102,7 @@ def test_a_small_reward_can_still_be_the_best():
 
 
 def test_enumeration_agrees_with_scoring_every_statement(games):
-    cache = AttentionCache(load_model(), 5, 2).hear(games[0].statements[:6])
-    problem = pose(cache, Standpoint(1), emotions="fixed")
+    problem = decision("selfplay", games[0].statements[:6], 1, depth=2, faces=[2], tones=[2])
     best, tree = exhaustive(problem), search(problem, "breadth-first", 38 * 38)
     rewards = [*tree.scores.values(), tree.silence]
     assert best.statements == len(rewards) == 1 + 38 * 38
@@ -104,8 +110,7 @@ def test_enumeration_agrees_with_scoring_every_statement(games):
 
 
 def test_the_authors_tree_stays_two_levels_deep(games):
-    cache = AttentionCache(load_model(), 5).hear(games[0].statements[:7])
-    tree = search(pose(cache, Standpoint(2)), "authors")
+    tree = search(decision("selfplay", games[0].statements[:7], 2), "authors")
     assert len(tree.expanded) == 500 and max(len(node.acts) for node in tree.expanded) == 1
 
 
@@ -113,7 +118,7 @@ def test_the_authors_tree_stays_two_levels_deep(games):
 @pytest.mark.parametrize("n, statements", [(5, 0), (5, 200), (10, 15)])
 def test_speaking_first_a_long_history_and_ten_seats(games, name, n, statements):
     model, talk = load_model("tables"), [s for game in games for s in game.statements][:statements]
-    tree = search(pose(AttentionCache(model, n).hear(talk), Standpoint(n - 1)), name, 200)
+    tree = search(decision("tables", talk, n - 1, n), name, 200)
     after = model.beliefs([*talk, tree.statement], n)[-1]
     assert tree.reward == pytest.approx(-after[:-1, -1].sum(), abs=1e-4)
     assert tree.reward > tree.silence
@@ -181,3 +186,33 @@ def test_the_chance_of_winning_agrees_with_the_engine(rules):
             wins[votes[0]] += likely * chance * decide(cards, votes, rules).won(0)
     me = Standpoint(0, wolves, wolves[:, 0], chances, rules)
     assert OBJECTIVES["win"](belief, me) == pytest.approx(wins.max(), abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    "cards", sorted(set(permutations(["werewolf", "tanner", "minion", "villager"], 3)))
+)
+def test_each_card_plays_for_its_own_win(cards):
+    cards = [*map(Role, cards), Role.SEER]
+    wolves, tanner = (
+        np.array([[c is role for c in cards]]) for role in (Role.WEREWOLF, Role.TANNER)
+    )
+    on_team = np.array([cards[0] in (Role.WEREWOLF, Role.MINION)])
+    me = Standpoint(0, wolves, on_team, np.ones(1), Rules.OFFICIAL, tanner)
+    for votes in product(*([t for t in range(4) if t != voter] for voter in range(1, 4))):
+        wanted = [decide(cards, [own, *votes], Rules.OFFICIAL).won(0) * 1.0 for own in (1, 2, 3)]
+        assert win_chances(np.eye(4)[None, [1, *votes]], me)[0] == pytest.approx(wanted, abs=1e-5)
+    assert (OBJECTIVES["votes"](np.ones((1, 4, 4)), me) > 0) == (cards[0] is Role.TANNER)
+
+
+def test_the_sampled_chance_of_winning_is_near_the_exact_one():
+    belief = np.random.default_rng(0).dirichlet(np.ones(7) / 2, (1, 7))
+    belief[0, 4:] = np.eye(7)[[1, 2, 3]]  # so that only three votes have to be listed
+    forecast, cards = vote_forecast(belief[0]), [Role.SEER, Role.WEREWOLF, *[Role.VILLAGER] * 5]
+    wins = np.zeros(7)
+    for votes in product(range(7), repeat=4):
+        won = decide(cards, [*votes, 1, 2, 3], Rules.PAPER).won(0)
+        wins[votes[0]] += forecast[range(1, 4), votes[1:]].prod() * won
+    me = Standpoint(0, np.eye(7)[[1]], np.zeros(1), np.ones(1))
+    assert (
+        win_chances(belief, me, 4000)[0] == pytest.approx(wins[1:], abs=0.03) and np.ptp(wins) > 0.2
+    )

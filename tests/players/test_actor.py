@@ -86,7 +86,11 @@ def test_with_an_empty_plan_it_plays_the_games_of_bayes():
 
 
 def test_it_changes_its_card_as_rarely_as_bayes_and_the_literal_actor_does_not():
-    kinds = ["bayes", "multimind:budget=20", "multimind:budget=20:actor=literal"]
+    kinds = [
+        "bayes",
+        "multimind:budget=20",
+        "multimind:budget=20:actor=literal:checkpoint=selfplay",
+    ]
     plain, planned, literal = ((play_arm(k, games=50).cards_claimed > 1).mean() for k in kinds)
     assert planned <= plain + 0.05 and literal > plain + 0.2
 

@@ -66,7 +66,7 @@ def test_an_opinion_changes_sides_only_on_news_and_a_plan_never(heard, is_reason
     assert bool(draft.opening.acts) == is_reason and not about(1, draft) & ACCUSATIONS
 
 
-@pytest.mark.parametrize("kind", ["multimind", "multimind:actor=literal", "multimind-win"])
+@pytest.mark.parametrize("kind", ["multimind", "multimind:actor=literal:checkpoint=selfplay"])
 def test_in_whole_games_it_seldom_reverses_itself_or_accuses_three(kind):
     def faults(consistent):
         table, found = Table([f"{kind}:budget=15:consistent={consistent}"] + ["bayes"] * 4), []

@@ -94,9 +94,8 @@ def test_a_name_a_path_and_an_object_are_one_listener(tmp_path):
         "bayes",
         "silent",
         "lifelike",
-        "hybrid:votes=bayes",
         "multimind:budget=5",
-        "multimind-win:budget=5",
+        "multimind-win",
     ],
 )
 def test_every_kind_with_a_posterior_takes_a_listener(kind, games):
@@ -110,7 +109,7 @@ def test_every_kind_with_a_posterior_takes_a_listener(kind, games):
 
 
 def test_a_kind_with_no_posterior_refuses_a_listener():
-    for kind in ("gut", "cloned", "hybrid"):
+    for kind in ("gut", "cloned", "generated"):
         with pytest.raises(InputError, match="listener"):
             Table([f"{kind}:listener=deaf"] * 5)
 

@@ -87,6 +87,8 @@ def test_bayes_clearly_beats_the_floors(floor):
 def test_every_kind_finishes_a_game_at_every_table(n, rules):
     kinds = [kind + ":budget=20" * kind.startswith("multimind") for kind in list(KINDS)[5::-1]]
     deck = [*Role, Role.WEREWOLF, Role.MASON] if n == 10 else None
+    if deck:  # which `cloned` cannot play
+        kinds[kinds.index("cloned")] = "multimind-win"
     table = Table((kinds * 2)[:n], rules=rules, deck=deck, rounds=2)
     record = table.play(1)
     assert record == table.play(1)

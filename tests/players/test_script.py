@@ -1,12 +1,11 @@
-"""The control, the agent's margin over it, and listeners who know a player's lies."""
+"""The control, and listeners who know a player's lies."""
 
-import numpy as np
 import pytest
 
 from multimind.arena import Table, play_games
 from multimind.fitting import fit_talk_model
-from multimind.game import InputError, Report, Role, Statement, recorded_view
-from multimind.players import TalkModel, make_player, onlooker
+from multimind.game import InputError, Report, Role, Statement
+from multimind.players import TalkModel, onlooker
 from multimind.players.signs import guilty
 
 
@@ -27,15 +26,6 @@ def test_it_tells_its_story_at_once_and_lies_only_as_a_werewolf(scripted):
             assert (story != night) == guilty(night)
         lies += story != night
     assert lies > 5
-
-
-def test_the_agent_says_what_the_script_would_unless_its_plan_gains_the_margin(scripted):
-    def said(kind):
-        views = (recorded_view(game, 3, 3) for game in scripted[:12])
-        spoken = [make_player(kind, np.random.default_rng(0)).speak(view) for view in views]
-        return [(each.acts, each.report) for each in spoken]
-
-    assert said("multimind-win:margin=1") == said("script") != said("multimind-win:margin=0")
 
 
 def test_a_listener_fitted_to_one_player_knows_its_lie(scripted, tmp_path):

@@ -6,11 +6,13 @@ import numpy as np
 import pytest
 import torch
 
-from multimind.arena import Table, play_until, promise
-from multimind.game import Act, Action, InputError, Statement
+from multimind.arena import Table, play_until
+from multimind.fitting import plan_examples, train_foresight
+from multimind.game import Act, Action, InputError, Report, Role, Statement
 from multimind.planner import Tree
-from multimind.players import make_player, player
+from multimind.players import full_name, make_player, player
 from multimind.reasoner import Foresight, belief_model
+from multimind.reasoner.layers import softmax
 
 GAME = Table(["bayes:noise=0.3"] * 5, 3).play()
 TALKS = [GAME.statements[:heard] for heard in range(16)]
@@ -65,15 +67,51 @@ def test_the_cache_gives_what_hearing_each_statement_does(model, actor):
     assert np.allclose(plain.score(nodes), [cached.scores[node] for node in nodes], atol=1e-5)
 
 
-def test_another_table_size_and_unread_text_are_refused(model):
-    with pytest.raises(InputError, match="learned at a table of 5, not of 7"):
-        Table(["multimind:checkpoint=foresight"] * 7).play()
+def test_a_checkpoint_with_fewer_features_and_heads_gives_the_same_beliefs(samples):
+    path, seer = (
+        samples / "format-3/foresight.safetensors",
+        Report(Role.SEER, (1,), (Role.WEREWOLF,)),
+    )
+    opinions = (Act(Action.OPPOSE, 0), Act(Action.SUPPORT, 3))
+    talk = [Statement(0, report=seer), Statement(1, opinions, report=Report(Role.SEER))]
+    for model in (belief_model(path), Foresight.load(path)):
+        wanted = [0.19858, 0.19861, 0.21011, 0.19635, 0.19635]
+        assert model.beliefs([talk], 5)[0, 2] == pytest.approx(wanted, abs=2e-5)
+    with pytest.raises(InputError, match="not those of a foresight model"):
+        Foresight.load("selfplay")
+
+
+@pytest.mark.parametrize("n", range(3, 11))
+def test_it_is_the_default_at_every_table_and_for_every_actor(n):
+    for kind in ("multimind", "multimind:actor=literal"):
+        assert ":checkpoint=foresight-tables:" in full_name(kind, n)
+
+
+def test_it_learns_at_two_tables_at_once_and_a_stopped_run_goes_on(tmp_path):
+    examples = [plan_examples(Table(["bayes"] * n, 5), 25) for n in (3, 4)]
+    options = {"epochs": 12, "learning_rate": 0.03, "progress": False, "resume": tmp_path / "state"}
+    history = train_foresight(model := Foresight(8, 1), examples, **options)
+    assert history[-1]["training"] < 0.9 * history[0]["training"]
+    assert train_foresight(again := Foresight(8, 1), examples, **options) == history
+    assert np.array_equal(again.beliefs(TALKS, 5), model.beliefs(TALKS, 5))
+    with pytest.raises(InputError, match="other games or settings"):
+        train_foresight(Foresight(8, 1), examples[:1], **options)
+
+
+def test_unread_text_and_talk_with_no_night_are_refused(model):
+    with pytest.raises(InputError, match="reads a seat's own night"):
+        belief_model("win").beliefs(TALKS, 5)
     with pytest.raises(InputError, match="run the perceiver"):
         model.beliefs([[Statement(0, None, text="Hello")]], 5)
 
 
-def test_the_shipped_model_foresees_what_a_random_plan_does():
-    kind = "multimind:checkpoint=foresight:consistent=true:search=random:budget=1"
-    rows = [promise(kind, number, seed=77) for number in range(120)]
-    pairs = [(row["plan_predicted"], row["plan_true"]) for row in rows]
-    assert np.corrcoef(np.transpose(pairs))[0, 1] > 0.6
+@pytest.mark.parametrize("n", [4, 5, pytest.param(7, marks=pytest.mark.slow)])
+def test_the_shipped_model_foresees_what_a_random_plan_does(n):
+    examples = plan_examples(Table(["bayes"] * n, 77), 6)
+    scores, effects = belief_model("foresight-tables").forecast(
+        examples["tables"].astype("f"), examples["speakers"]
+    )
+    added = np.einsum("epta,etaij->epij", examples["plans"], effects)
+    both = softmax(scores[:, None] + added), examples["beliefs"]
+    changes = [(beliefs[:, 2:] - beliefs[:, :1]).mean(2).ravel() for beliefs in both]
+    assert np.corrcoef(changes)[0, 1] > 0.6

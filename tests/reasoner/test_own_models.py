@@ -12,9 +12,8 @@ from torch import nn
 from multimind.arena import Table, play_arm, play_games, play_until
 from multimind.game import Action, InputError
 from multimind.paths import HOME
-from multimind.planner import SEARCHES, Standpoint, plan
+from multimind.planner import SEARCHES, Decision, plan
 from multimind.players import Agent, Draft, make_player, player
-from multimind.players.planning import MultiMindPlayer, pose
 from multimind.reasoner import (
     AttentionCache,
     Reasoner,
@@ -51,7 +50,7 @@ def view():
 
 
 def agent(**options):
-    return MultiMindPlayer(np.random.default_rng(0), **options)
+    return Agent(np.random.default_rng(0), **options)
 
 
 @pytest.mark.parametrize("search", SEARCHES)
@@ -83,7 +82,10 @@ def changed(how):
 @pytest.mark.parametrize("how", ["subclass", "hook", "patch", "layer", "not at all"])
 def test_the_planner_uses_a_models_own_forward(view, how):
     model = changed(how)
-    by_hand = pose(AttentionCache(model, 5).hear(view.statements), Standpoint(view.seat))
+    cache = AttentionCache(model, 5).hear(view.statements)
+    by_hand = Decision(
+        speaker=view.seat, belief=cache.belief, reward=lambda b: b[:, 0, 1], cache=cache
+    )
     for tree in (
         agent(checkpoint=model, budget=30).think(view),
         plan(by_hand, np.random.default_rng(0), search="mcts", budget=30),
@@ -185,8 +187,8 @@ def test_an_actor_and_a_voter_can_be_yours(view):
 def test_player_gives_a_name_where_it_can():
     assert player("bayes") == "bayes"
     assert player("multimind:depth=2:budget=5", budget=100) == "multimind:depth=2:budget=100"
-    assert player("multimind-win", adapt=True) == "multimind-win:adapt=true"
-    assert make_player(player(MultiMindPlayer, budget=7), np.random.default_rng(0)).budget == 7
+    assert player("multimind-win", reads=True) == "multimind-win:reads=true"
+    assert make_player(player(Agent, budget=7), np.random.default_rng(0)).budget == 7
     for options, cause in [({"budgets": 1}, "no option 'budgets'"), ({"budget": 1.5}, "whole")]:
         with pytest.raises(InputError, match=cause):
             player("multimind", **options)

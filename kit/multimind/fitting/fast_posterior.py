@@ -44,7 +44,9 @@ class Posteriors:
         """[W]: the weights of the worlds, in any unit, for one who has heard and seen nothing."""
         return self.worlds.prior / self.worlds.prior.mean()
 
-    def after_story(self, weights: np.ndarray, teller: int, story: Report, again: bool) -> np.ndarray:
+    def after_story(
+        self, weights: np.ndarray, teller: int, story: Report, again: bool
+    ) -> np.ndarray:
         """Those weights once a story has been told, as the teller's first or `again`."""
         if_false, true, odds = self._story(teller, story, again)
         weights = weights * if_false
@@ -61,7 +63,7 @@ class Posteriors:
     def after_opinions(
         self, chances: np.ndarray, tables: np.ndarray, seat: int, heed: np.ndarray
     ) -> np.ndarray:
-        """[game, case]: each game's `chances`, given who has waited and who has taken which side."""
+        """[game, case]: each game's `chances`, given who has waited and who took which side."""
         acts = tables[..., [ACTION_CODES[action] for action in OPINIONS]]
         waited = tables[..., WAITED].diagonal(0, 1, 2)[..., None] > [0, 1]
         events = np.concatenate([acts.reshape(*waited.shape[:2], -1), waited], -1, dtype=np.float32)

@@ -23,7 +23,7 @@ _PRIVATE += range(feature.UNCLAIMED, feature.FEATURES)
 
 
 class Stories:
-    """A number for each story that has been met at one table, and what has been worked out of it."""
+    """A number for each story that one table has met, and what has been worked out of it."""
 
     def __init__(self, deck: tuple[Role, ...], n_players: int) -> None:
         if unknown := {Role.TANNER, Role.HUNTER}.intersection(deck):
@@ -66,7 +66,9 @@ class FastTable:
         self.nights = np.repeat(nights, copies, 0)
         self.latest = np.full((games, n), NO_STORY)
         self.werewolves = np.repeat([[c is Role.WEREWOLF for c in d] for d in cards], copies, 0)
-        self._wolf_team = np.repeat([[c.team is Team.WEREWOLF for c in d] for d in cards], copies, 0)
+        self._wolf_team = np.repeat(
+            [[c.team is Team.WEREWOLF for c in d] for d in cards], copies, 0
+        )
         self._night_marks = self._of(self.stories.marks, self.nights)
 
         # In memory the games come last, so that arithmetic on one feature runs along them.
@@ -84,7 +86,11 @@ class FastTable:
 
     def show(self, seat: int, heed: np.ndarray) -> np.ndarray:
         """The tables [game, n, n, FEATURES] as this seat has them, until the next one is shown."""
-        tables, posteriors, seats = self.tables, self.stories.posteriors, np.arange(len(self._turns_left))
+        tables, posteriors, seats = (
+            self.tables,
+            self.stories.posteriors,
+            np.arange(len(self._turns_left)),
+        )
         for branch, game in zip(*np.unique(self._branch, return_index=True), strict=True):
             if seat not in self._seen[branch]:
                 night = self.stories.told[self.nights[game, seat]]
@@ -104,7 +110,11 @@ class FastTable:
         tables[:, seat, :, NIGHT : NIGHT + 2 * ROLES] = self._night_marks[:, seat]
         tables[:, seat, :, feature.BELIES_NIGHT] = self._belies[:, seat] & (seats != seat)
         tables[:, seat, seat, feature.ME], tables[:, seat, seat, feature.WOLF_TEAM] = 1, wolf_team
-        for index, values in {feature.WOLF: werewolves, feature.GUILTY: guilty, feature.GAINS: gains}.items():
+        for index, values in {
+            feature.WOLF: werewolves,
+            feature.GUILTY: guilty,
+            feature.GAINS: gains,
+        }.items():
             tables[:, seats, seats, index] = values
         count_claims(tables, seat, self.stories.deck)
         return tables
@@ -120,9 +130,14 @@ class FastTable:
         """Begin a seat's statement, with a new story in each game or NO_STORY."""
         tables, tellers = self.tables, np.flatnonzero(stories != NO_STORY)
         self._turns_left[seat] -= 1
-        self._sides_before, self._news_before = self._sides[:, seat].copy(), self._news[:, seat].copy()
+        self._sides_before, self._news_before = (
+            self._sides[:, seat].copy(),
+            self._news[:, seat].copy(),
+        )
         self._news[:, seat] = False
-        tables[:, seat, seat, feature.TURNS_LEFT] = min(self._turns_left[seat], feature.MOST_COUNTED)
+        tables[:, seat, seat, feature.TURNS_LEFT] = min(
+            self._turns_left[seat], feature.MOST_COUNTED
+        )
         tables[:, seat, :, feature.JUST_ACCUSED] = 0
         self._said = np.zeros((*self.latest.shape, len(Action)), bool)
         if len(tellers):
@@ -142,7 +157,10 @@ class FastTable:
         accusations, support = acts[..., _ACCUSING].sum(-1), acts[..., _SUPPORT]
         np.maximum(row[..., :LATEST], acts, out=row[..., :LATEST])
         row[..., feature.JUST_ACCUSED] += accusations
-        for index, more in {feature.TIMES_ACCUSED: accusations, feature.TIMES_SUPPORTED: support}.items():
+        for index, more in {
+            feature.TIMES_ACCUSED: accusations,
+            feature.TIMES_SUPPORTED: support,
+        }.items():
             row[..., index] = np.minimum(row[..., index] + more, feature.MOST_COUNTED)
         self._sides[:, seat] = np.select([support, accusations > 0], [-1, 1], self._sides[:, seat])
 
@@ -175,7 +193,9 @@ class FastTable:
         `ballots` [game, draw, n - 1] are the other seats' votes.
         """
         games, n = self.latest.shape
-        truth = Standpoint(seat, self.werewolves, self._wolf_team[:, seat], np.ones(games), self.rules)
+        truth = Standpoint(
+            seat, self.werewolves, self._wolf_team[:, seat], np.ones(games), self.rules
+        )
         return truth.stakes[np.arange(games)[:, None, None], verdicts(ballots, n, seat)]
 
     def _weigh(self, seat: int, stories: np.ndarray, tellers: np.ndarray) -> None:

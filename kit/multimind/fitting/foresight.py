@@ -67,7 +67,8 @@ def train_foresight(
             for rows in np.array_split(rng.permutation(cut), count)
         ]
         for number in rng.permutation(len(batches)):
-            yield foresight_loss(model, _batch(*batches[number], plans), differences)
+            data, rows = batches[int(number)]
+            yield foresight_loss(model, _batch(data, rows, plans), differences)
 
     @torch.no_grad()
     def measure() -> dict[str, float]:
@@ -78,9 +79,11 @@ def train_foresight(
             pairs += [torch.stack([_on_speaker(b, batch["speakers"]).flatten() for b in both])]
         return {"correlation": torch.corrcoef(torch.cat(pairs, 1))[0, 1].item()}
 
-    run = hashlib.sha256(repr((model.shape, epochs, learning_rate, differences, plans, seed)).encode())
+    run = hashlib.sha256(
+        repr((model.shape, epochs, learning_rate, differences, plans, seed)).encode()
+    )
     for data in examples:
-        run.update(np.ascontiguousarray(data["beliefs"]))
+        run.update(np.ascontiguousarray(data["beliefs"]).data)
     return optimise(
         model,
         losses,
@@ -168,5 +171,6 @@ def _random_plans(speaker: int, n_players: int, rng: np.random.Generator) -> lis
     """Six plans of one to three acts. Stances matter most, so they are drawn most."""
     acts = [act for act in possible_acts(speaker, n_players) if act.target != speaker]
     weights = np.array([4 if act.action in STANCES else 1 for act in acts])
-    draw = partial(rng.choice, len(acts), replace=False, p=weights / weights.sum())
-    return [[acts[i] for i in draw(size)] for size in (1, 1, 1, 2, 2, 3)]
+    chances = weights / weights.sum()
+    drawn = (rng.choice(len(acts), size, replace=False, p=chances) for size in (1, 1, 1, 2, 2, 3))
+    return [[acts[i] for i in plan] for plan in drawn]

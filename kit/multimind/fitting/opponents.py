@@ -32,7 +32,8 @@ def deal(
     setting: Setting, deals: int, learner: int, rng: np.random.Generator
 ) -> tuple[list[list[View]], list[tuple[Role, ...]]]:
     """Each deal's views and cards at dawn."""
-    views, cards = [], []
+    views: list[list[View]] = []
+    cards = []
     while len(views) < deals:
         dawn, final = _night(setting, int(rng.integers(NIGHTS)))
         if guilty(dawn[learner].night) or rng.random() > REDEALT:
@@ -64,11 +65,12 @@ class Opponents:
         self.first_sight = rng.normal(size=(deals, n, n)).repeat(COPIES, 0)
         stories = [
             (view.seat, story)
-            for view, row in zip((v for deal in views for v in deal), rows.ravel(), strict=True)
+            for view, row in zip((v for deal in views for v in deal), rows.ravel().tolist(), strict=True)
             for story in minds.stories_at_dawn(drawn, row, view, rng)
         ]
         numbered = [(table.stories.number(*each), CARDS[each[1].role]) for each in stories]
-        self.stories, self.cards = np.reshape(numbered, (deals, n, 2, 2)).repeat(COPIES, 0).T.swapaxes(1, 3)
+        both = np.reshape(numbered, (deals, n, 2, 2)).repeat(COPIES, 0)
+        self.stories, self.cards = both[..., 0], both[..., 1]  # [game, seat, first or spare]
 
     def speak(self, seat: int) -> None:
         table, mind, (games, n) = self.table, self.minds[seat], self.table.latest.shape
@@ -77,7 +79,9 @@ class Opponents:
         scores = self._dislikes(seat) + mind.talk_noise[:, None] * noise
         acts = minds.opinions(mind, table.tables, seat, scores, lots)
         choices = minds.story_to_tell(mind, table.tables, seat, self.cards[:, seat], lots)
-        table.tell(seat, np.choose(choices, [NO_STORY, *self.stories[:, seat].T, table.nights[:, seat]]))
+        table.tell(
+            seat, np.choose(choices, [NO_STORY, *self.stories[:, seat].T, table.nights[:, seat]])
+        )
         table.add(seat, acts)
 
     def vote_chances(self, seat: int) -> np.ndarray:
@@ -88,4 +92,6 @@ class Opponents:
 
     def _dislikes(self, seat: int) -> np.ndarray:
         mind = self.minds[seat]
-        return minds.dislikes(mind, self.table.show(seat, mind.heed), seat, self.first_sight[:, seat])
+        return minds.dislikes(
+            mind, self.table.show(seat, mind.heed), seat, self.first_sight[:, seat]
+        )

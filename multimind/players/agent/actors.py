@@ -36,4 +36,8 @@ def _after(opening: Statement, agent: Any, view: View) -> Draft:
 
 
 ACTORS: dict[str, Actor] = {
-"advised": advised, "obedient": obedient, "literal": literal, "learned": learned,}
+    "advised": advised,
+    "obedient": obedient,
+    "literal": literal,
+    "learned": learned,
+}

@@ -185,7 +185,7 @@ class Agent(Mind):
 
 
 def standpoint(listener: Listener, view: View) -> Standpoint:
-    """Gather a posterior's worlds into cases, by the Werewolves, the Tanner and this seat's team."""
+    """Gather a posterior's worlds into cases, by Werewolves, Tanner and this seat's team."""
     n, worlds, has_tanner = len(view.players), listener.worlds, Role.TANNER in view.deck
     facts = [*worlds.wolf, worlds.wolf_team[view.seat], *(worlds.tanner if has_tanner else ())]
     digits = 2 ** np.arange(len(facts))  # a case's number has a binary digit for each fact

@@ -8,16 +8,15 @@ import numpy as np
 from multimind.game import Act, Action, Report, Statement, View
 from multimind.players.agent.policy import (
     MOST_ACTS,
+    TRUTH,
     Choose,
     bluffs,
     choose_stances,
-    story_prior,
-    story_weights,
+    choose_story,
 )
 from multimind.players.population.bayes import best_seat
 from multimind.players.population.script import script_speech, script_story
 from multimind.players.rules_of_talk import Draft, History, stances_after
-from multimind.players.signs import guilty
 from multimind.players.stories import story_acts
 
 # The actions of each of the model's STANCES.
@@ -30,8 +29,9 @@ ACTIONS = (
 
 
 def learned(agent: Any, view: View) -> Draft:
-    """It draws its story from the model's odds, so that its bluffs vary, and takes the likeliest
-    stances. As the Tanner, or with a model that proposes nothing, it says what `script` would.
+    """It makes the model's likeliest choices, but draws its bluff, so that its bluffs vary.
+
+    As the Tanner, or with a model that proposes nothing, it says what `script` would.
     """
     if agent.is_tanner(view) or not hasattr(agent.belief_model(view), "speech"):
         return Draft(script_speech(agent, view, script_story(agent, view)), (), 0)
@@ -39,21 +39,22 @@ def learned(agent: Any, view: View) -> Draft:
     def likeliest(scores: np.ndarray, prior: np.ndarray) -> np.ndarray:
         return np.array([best_seat((scores + prior)[0], agent.vote_lot)])
 
-    return Draft(with_stances(agent, view, drawn_story(agent, view), likeliest), (), 0)
+    def drawn(scores: np.ndarray, prior: np.ndarray) -> np.ndarray:
+        return (scores + prior + agent.plan_rng.gumbel(size=prior.shape)).argmax(1)
+
+    story = story_to_tell(agent, view, likeliest, drawn)
+    return Draft(with_stances(agent, view, story, likeliest), (), 0)
 
 
-def drawn_story(agent: Any, view: View) -> Report | None:
+def story_to_tell(agent: Any, view: View, choose: Choose, draw: Choose) -> Report | None:
     """The story to tell now, if any."""
-    lies, n = tuple(bluffs(view)), len(view.players)
-    has_story, has_lied = agent.story is not None, agent.story not in (None, view.night)
-    facts = agent.chance_of_wolf_team(view), guilty(view.night), has_story, has_lied
-    may_wait = len(view.statements) < n and view.rounds > 1
-    wolf_team, saw_guilt, told, lied = (np.array([fact]) for fact in facts)
-    [odds] = story_prior(lies, wolf_team, saw_guilt, told, lied, may_wait)
-    if np.isfinite(odds).sum() > 1:
-        _, scores = agent.belief_model(view).speech()
-        odds += scores.ravel() @ story_weights(lies, view.seat, n)
-    return (None, view.night, *lies)[(odds + agent.plan_rng.gumbel(size=len(odds))).argmax()]
+    if agent.story == view.night:
+        return None
+    model, has_lied = agent.belief_model(view), np.array([agent.story is not None])
+    _, scores = model.speech()
+    may_wait = len(view.statements) < len(view.players) and view.rounds > 1
+    [choice] = choose_story(scores, model.table[None], view, has_lied, may_wait, choose, draw)
+    return view.night if choice == TRUTH else bluffs(view)[choice]
 
 
 def with_stances(agent: Any, view: View, story: Report | None, choose: Choose) -> Statement:

@@ -87,7 +87,9 @@ def cues(tables: np.ndarray, me: int) -> np.ndarray:
     def by_others(pairs: np.ndarray) -> np.ndarray:
         return (pairs.sum(1) - pairs[:, me]) * (4 / (n - 1)) ** 0.5
 
-    accusations, support = (tables[..., k] for k in (feature.TIMES_ACCUSED, feature.TIMES_SUPPORTED))
+    accusations, support = (
+        tables[..., k] for k in (feature.TIMES_ACCUSED, feature.TIMES_SUPPORTED)
+    )
     accused, supported = accusations.clip(max=1), support.clip(max=1)
     against = accused - supported  # [game, speaker, target]
     liking = -(against[:, me] + against[:, :, me]).clip(-1, 1)
@@ -95,7 +97,10 @@ def cues(tables: np.ndarray, me: int) -> np.ndarray:
     saw = tables[..., LATEST + ROLES : LATEST + 2 * ROLES].sum(-1)
     saw_wolf = tables[..., LATEST + _SAW_WOLF]
     named = tables[..., LATEST : LATEST + ROLES].sum(-1)
-    i_saw, i_saw_wolf = mine[..., NIGHT + ROLES : NIGHT + 2 * ROLES].sum(-1), mine[..., NIGHT + _SAW_WOLF]
+    i_saw, i_saw_wolf = (
+        mine[..., NIGHT + ROLES : NIGHT + 2 * ROLES].sum(-1),
+        mine[..., NIGHT + _SAW_WOLF],
+    )
     took_wolf = (saw_wolf.sum(2) * own(LATEST + CARDS[Role.ROBBER])) + (
         own(LATEST + _SAW_WOLF) * own(LATEST + CARDS[Role.INSOMNIAC])
     )

@@ -4,7 +4,6 @@ The ordinary arena and the fast table that trains our agent both play by these f
 """
 
 from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -53,7 +52,7 @@ class Minds(NamedTuple):
         return Minds(*(field[index] for field in self))
 
 
-def draw_minds(count: int, rng: np.random.Generator, fitted: Path = FITTED) -> Minds:
+def draw_minds(count: int, rng: np.random.Generator) -> Minds:
     """So many minds, of the widest range that still plays the game in earnest."""
 
     def sometimes(chance: float, *shape: int) -> np.ndarray:
@@ -69,14 +68,15 @@ def draw_minds(count: int, rng: np.random.Generator, fitted: Path = FITTED) -> M
     group_number = np.unique(group, return_inverse=True)[1]
     heeded = (sometimes(0.65, len(GROUPS)) * scale(0.6, len(GROUPS)))[:, group_number]
     heeded[:, np.isin(group, ["my night", "allies"])] += 0.3  # nobody forgets their own night
-    village = heeded * sometimes(0.6, len(CUES)) * scale(0.5, len(CUES)) * list(CUES.values())
+    heeded *= sometimes(0.6, len(CUES)) | (group == "allies")
+    village = heeded * scale(0.5, len(CUES)) * list(CUES.values())
     village *= np.where(sometimes(0.35, len(CUES)) & (group == "manner"), -1, 1)
     # A Werewolf may shield those whom the evidence is against, ignore it, or go along with it.
     is_evidence = np.isin(group, ["reasoning", "my night"])
     is_evidence[list(CUES).index("would serve my team dead")] = False
     shields = rng.choice([-1, 0, 0.5], (count, 1), p=[0.5, 0.3, 0.2])
     wolves = village * np.where(is_evidence, shields, scale(0.3, len(CUES)))
-    real = _fitted_weights(fitted)
+    real = _fitted_weights()
     real = real[rng.integers(len(real), size=count)] * scale(0.4, 1, len(CUES)) * scale(0.4, 1, 1)
     is_real = sometimes(FITTED_SHARE)
     return Minds(
@@ -102,9 +102,9 @@ def draw_minds(count: int, rng: np.random.Generator, fitted: Path = FITTED) -> M
 
 
 @cache
-def _fitted_weights(path: Path) -> np.ndarray:
+def _fitted_weights() -> np.ndarray:
     """[corpus, 2, CUES]"""
-    corpora = read_json(path, FORMAT, "the fitted weights of generated players")["corpora"]
+    corpora = read_json(FITTED, FORMAT, "the fitted weights of generated players")["corpora"]
     return np.array([[[side.get(c, 0) for c in CUES] for side in s] for s in corpora.values()])
 
 
@@ -151,7 +151,7 @@ def dislikes(minds: Minds, tables: np.ndarray, me: int, first_sight: np.ndarray)
 def opinions(
     minds: Minds, tables: np.ndarray, me: int, scores: np.ndarray, lots: np.ndarray
 ) -> np.ndarray:
-    """[game, target, Action]: it accuses the players with the highest scores, and backs the lowest."""
+    """[game, target, Action]: it accuses those with the highest scores, and backs the lowest."""
     games, n = np.arange(len(tables)), tables.shape[1]
     claims = feature.claimed_cards(tables)
     has_spoken = claims.any(-1) | (tables[..., feature.WAITED].diagonal(0, 1, 2) > 0)
@@ -178,5 +178,8 @@ _WEREWOLF, _OPPOSE, _SUPPORT = (
 )
 # For each claimed card, the act that backs the claim.
 _NAMING = np.array(
-    [ACTION_CODES[POINT_AS[r]] if r in POINT_AS and r is not Role.WEREWOLF else _SUPPORT for r in Role]
+    [
+        ACTION_CODES[POINT_AS[r]] if r in POINT_AS and r is not Role.WEREWOLF else _SUPPORT
+        for r in Role
+    ]
 )
