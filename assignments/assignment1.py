@@ -15,7 +15,8 @@
 #
 # There are four tasks, worth 2 points each, and two written questions, worth 1 each. After each
 # task, `check` runs the visible tests and gives a hint. Hidden tests try other cases, so follow
-# the docstrings and not only the checks.
+# the docstrings and not only the checks. A slip costs only the task that it is in: the later
+# ones are marked with a right answer in its place.
 #
 # Put your student ID in the next cell: it gives you **simulated** games of your own. Hand in this
 # notebook under that ID, as in `s1001.ipynb`. It must run from top to bottom, and no cell may take
@@ -44,7 +45,8 @@ DECK += ["seer", "robber", "troublemaker", "insomniac"]
 #
 # A *world* is a tuple with the card of each seat, such as `("seer", "werewolf", "villager")`. The
 # deck is shuffled, each seat is dealt one card, and the rest go to the centre. Two Villager cards
-# look alike, so some worlds are likelier than others.
+# look alike, so some worlds are likelier than others. Your three functions must work for any deck
+# that is passed in, and for any number of seats.
 
 
 # %% tags=["attempt"]
@@ -69,7 +71,8 @@ check("assignment1", "prior")
 # Here is your listener's theory of talk. A Werewolf bluffs with the probability 0.85, and anyone
 # else with the probability 0.04. A player who does not bluff claims its own card. A bluffer draws
 # one of the deck's cards that are not Werewolves, each card alike, and claims that. So a bluff can
-# be true by accident.
+# be true by accident, and it is never "werewolf". Chapter 3 gives that bluff a chance of 0.02:
+# here it has none.
 
 
 # %% tags=["attempt"]

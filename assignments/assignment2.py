@@ -15,7 +15,8 @@
 #
 # There are four tasks, worth 2 points each, and two written questions, worth 1 each. After each
 # task, `check` runs the visible tests and gives a hint. Hidden tests try other cases, so follow
-# the docstrings and not only the checks.
+# the docstrings and not only the checks. A slip costs only the task that it is in: the later
+# ones are marked with a right answer in its place.
 #
 # Put your student ID in the next cell: it gives you **simulated** games of your own. Hand in this
 # notebook under that ID, as in `s1001.ipynb`. It must run from top to bottom, and no cell may take
@@ -117,9 +118,10 @@ check("assignment2", "loss")
 # ## Task 3: The model
 #
 # Embed the three numbers of each token and add them up. Mix the tokens with `attend`, and read 25
-# scores off each position. The rest is your design. The tests ask that the scores at a token
-# depend on the tokens before it, and never on a later one. Chapter 5 shows a block that you can
-# start from. A width of 32 and one block are enough.
+# scores off each position. The rest is your design. The tests ask that the scores depend on what
+# `attend` returns, that the scores at a token depend on all three numbers of the token before it,
+# and that they never depend on a later one. T may be anything up to 48. Chapter 5 shows a block
+# that you can start from. A width of 32 and one block are enough.
 
 
 # %% tags=["attempt"]
@@ -157,8 +159,9 @@ check("assignment2", "model")
 #
 # Write a training loop, and leave the trained `BeliefModel` in `model`. Adam with a rate of 0.01,
 # for 150 steps on batches of 32 games, is a fair start. Train only on the training games. Then set
-# `test_loss` to its loss on your test games, as a number that is not rounded. For full marks, the
-# model must save at least 5% of the loss of a uniform guess, on games that you have not seen.
+# `test_loss` to its loss on all your test games at once, after `model.eval()`, as a number that is
+# not rounded. For full marks, the model must save at least 5% of the loss of a uniform guess, on
+# games that you have not seen.
 
 # %% tags=["attempt"]
 model = ...

@@ -14,7 +14,8 @@
 #
 # There are four tasks, worth 2 points each, and two written questions, worth 1 each. After each
 # task, `check` runs the visible tests and gives a hint. Hidden tests try other cases, so follow
-# the docstrings and not only the checks.
+# the docstrings and not only the checks. A slip costs only the task that it is in: the later
+# ones are marked with a right answer in its place.
 #
 # Put your student ID in the next cell: it gives you a **simulated** game of your own. Hand in this
 # notebook under that ID, as in `s1001.ipynb`. It must run from top to bottom, and no cell may take
@@ -93,7 +94,8 @@ check("assignment3", "select")
 # %% [markdown]
 # ## Task 2: Expand, roll out and back up
 #
-# Write the other three steps. Take all your random numbers from `rng`, as in `rng.integers(n)`.
+# Write the other three steps. A new child's state is its parent's with the move added, and all of
+# its own moves are untried. Take all your random numbers from `rng`, as in `rng.integers(n)`.
 
 
 # %% tags=["attempt"]
@@ -139,8 +141,10 @@ check("assignment3", "steps")
 # %% [markdown]
 # ## Task 3: The search
 #
-# Put the four steps in a loop. Each pass calls `reward` exactly once. The tests include a tree far
-# too large for drawing states at random.
+# Put the four steps in a loop, on one tree. Each pass selects a path with `c`, and adds one child to
+# it if its last branch has an untried move. It then rolls out from the path's end, calls `reward`
+# exactly once, and backs that up along the whole path. A reward may be below zero. The tests
+# follow the states that you score, and check that these steps could have led to them.
 
 
 # %% tags=["attempt"]
@@ -194,8 +198,9 @@ def reward_of(state):
 
 # %% [markdown]
 # Set `planned` to the state that your search finds with a budget of 300 and `c = 0.3`. Then score
-# every finished state, and set `optimum` to the best reward and `average` to the mean. Do not
-# round them.
+# every finished state, and set `optimum` to the best reward and `average` to the mean. The same
+# two acts in the other order are another state. Do not round. `planned` must be among the best
+# tenth of the states.
 
 # %% tags=["attempt"]
 planned = ...

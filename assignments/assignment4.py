@@ -15,7 +15,8 @@
 #
 # There are four tasks, worth 2 points each, and two written questions, worth 1 each. After each
 # task, `check` runs the visible tests and gives a hint. Hidden tests try other cases, so follow
-# the docstrings and not only the checks.
+# the docstrings and not only the checks. A slip costs only the task that it is in: the later
+# ones are marked with a right answer in its place.
 #
 # Put your student ID in the next cell: it gives you **simulated** games of your own. Hand in this
 # notebook under that ID, as in `s1001.ipynb`. It must run from top to bottom, and no cell may take
@@ -66,7 +67,8 @@ check("assignment4", "interval")
 # ## Task 2: How many games?
 #
 # To be found with a given power, by a two-sided test at the 5% level, a true difference has to be
-# `stats.norm.ppf(0.975) + stats.norm.ppf(power)` standard errors from zero.
+# `stats.norm.ppf(0.975) + stats.norm.ppf(power)` standard errors from zero, on either side. The
+# standard error of $n$ games is `spread / sqrt(n)`, and $n$ is a whole number.
 
 
 # %% tags=["attempt"]
@@ -121,7 +123,8 @@ check("assignment4", "holm")
 #
 # Set `wins` to the paired interval of the column `won`, noisy less plain, and `suspicion` to that
 # of the column `suspicion`. Set `needed` to the games that would find a difference in wins of 0.03
-# with a power of 0.8, given the spread in your pilot. Do not round.
+# with a power of 0.8, given the spread of the gaps in `won` in your pilot. Do not round the
+# intervals.
 
 # %% tags=["attempt"]
 wins = ...

@@ -16,13 +16,14 @@ DECK = "werewolf werewolf villager villager seer robber troublemaker insomniac".
 SMALL = "werewolf werewolf villager villager villager seer".split()
 
 
-def chance_of(claim, card, deck, drawn=None, by_accident=True):
-    """`drawn` has the cards that a bluffer draws from."""
+def chance_of(claim, card, deck, drawn=None, by_accident=True, among=None, confession=0):
+    """`drawn` has the cards that a bluffer draws from. The other options are slips too."""
     drawn = drawn or [each for each in deck if each != "werewolf"]
     honest = 0.15 if card == "werewolf" else 0.96
     if claim == card and not by_accident:
         return honest
-    return honest * (claim == card) + (1 - honest) * drawn.count(claim) / len(drawn)
+    bluff = drawn.count(claim) / (among or len(drawn)) + confession * (claim == "werewolf")
+    return honest * (claim == card) + (1 - honest) * bluff
 
 
 def true_prior(deck, n):
@@ -74,6 +75,9 @@ def expect_likelihoods(likelihood, cards, deck):
             drawn=sorted(set(deck) - {"werewolf"})
         ),
         "A bluffer never draws a Werewolf card.": table(drawn=deck),
+        "Divide by the number of cards that are not Werewolves.": table(among=len(deck)),
+        "Here a bluff is never a Werewolf: leave out chapter 3's 0.02.": table(confession=0.02),
+        "Count the innocent cards of the deck that is passed in.": table(among=6),
         "A bluff may hit the truth.": table(by_accident=False),
         "Use the deck that is passed in, and not `DECK`.": table(drawn=DECK[2:]),
     }

@@ -116,8 +116,31 @@ def never_looks_ahead(BeliefModel):
 
 
 @test_case("model: hears earlier tokens", 1, True, failure_message="Mix the tokens with `attend`.")
-def hears_earlier_tokens(BeliefModel):
-    model, tokens = BeliefModel().eval(), torch.ones(4, 2, 3, dtype=int)
+def hears_earlier_tokens(BeliefModel, attend, set_variable):
+    is_muted = False
+
+    def switched(*arguments, **options):
+        """The student's own `attend`, which is given zeros once it is muted."""
+
+        def passed(each):
+            return each.detach() * (not is_muted) if torch.is_tensor(each) else each
+
+        return attend(*map(passed, arguments), **{k: passed(v) for k, v in options.items()})
+
+    set_variable("attend", switched)
+    try:
+        model = BeliefModel().eval()
+        expect_hearing(model)
+        tokens = (10 * noise(3, 12, 3)).long() % 5
+        scores, is_muted = model(tokens), True
+        is_used = not torch.allclose(model(tokens), scores, rtol=0, atol=1e-6)
+        expect(is_used, "The scores do not depend on what `attend` returns: mix them with it.")
+    finally:
+        set_variable("attend", attend)
+
+
+def expect_hearing(model):
+    tokens = torch.ones(4, 2, 3, dtype=int)
     tokens[1:, 0] += torch.eye(3, dtype=int)
 
     def heard():

@@ -21,7 +21,7 @@ def weights(prior_of):
 
 
 @test_case(
-    "likelihood: a lie", failure_message="A bluffer draws from the cards, not from the roles."
+    "likelihood: a lie", failure_message="A bluffer draws from the cards that are not Werewolves."
 )
 def a_lie(likelihood):
     found = likelihood("villager", "werewolf", DECK)
@@ -32,6 +32,12 @@ def a_lie(likelihood):
 def the_truth(likelihood):
     found = likelihood("seer", "seer", DECK)
     assert np.isclose(found, 0.96 + 0.04 / 3), f"Expected 0.973, not {found}."
+
+
+@test_case("likelihood: a confession", failure_message="Nobody claims a Werewolf as a bluff.")
+def a_confession(likelihood):
+    found = [likelihood("werewolf", card, DECK) for card in ("werewolf", "seer")]
+    assert np.allclose(found, [0.15, 0]), f"Expected 0.15 and 0, not {found}."
 
 
 @test_case("listener: silence", failure_message="Keep the worlds with your card, and normalise.")

@@ -1,6 +1,7 @@
 """The visible checks of assignment 2, in Otter-Grader's format. An argument is a notebook's variable."""
 
 import math
+from unittest.mock import Mock, patch
 
 import torch
 from otter.test_files import test_case
@@ -38,6 +39,13 @@ def one_row(loss_of):
 def its_shape(BeliefModel):
     found = BeliefModel()(torch.zeros(2, 7, 3, dtype=int))
     assert getattr(found, "shape", None) == (2, 7, 5, 5), "Expected the shape [2, 7, 5, 5]."
+
+
+@test_case("model: attends", failure_message="Mix the tokens with your own `attend`.")
+def attends(BeliefModel, attend):
+    with patch.dict(BeliefModel.forward.__globals__, attend=(watched := Mock(wraps=attend))):
+        BeliefModel()(torch.zeros(2, 7, 3, dtype=int))
+    assert watched.called, "The model never calls `attend`."
 
 
 @test_case("model: no peeking", failure_message="Let tokens meet only in `attend`.")

@@ -1,6 +1,7 @@
 """CSV files for a spreadsheet, in which text stays text."""
 
 import csv
+import io
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -13,9 +14,14 @@ FORMULA = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=[\s\"]{0,99}[=+\-@])|^(?=\s+[=+\-@
 
 
 def write_sheet(path: Path, rows: Iterable[Sequence[object]]) -> None:
+    with replacing(path) as partial:
+        partial.write_bytes(sheet_text(rows).encode())
+
+
+def sheet_text(rows: Iterable[Sequence[object]]) -> str:
     """With the mark by which Excel knows UTF-8."""
-    with replacing(path) as partial, partial.open("w", encoding="utf-8-sig", newline="") as file:
-        csv.writer(file).writerows([_inert(cell) for cell in row] for row in rows)
+    csv.writer(text := io.StringIO()).writerows([_inert(cell) for cell in row] for row in rows)
+    return "\ufeff" + text.getvalue()
 
 
 def _inert(cell: object) -> object:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from multimind.grading import check, seed_of, shell
+from multimind.grading import check, grade, seed_of, shell
 from multimind.grading.checks import failure, read_tests
 from multimind.grading.course import Assignment
 from multimind.grading.marking import Session
@@ -15,6 +15,7 @@ from multimind.grading.sandbox import sandbox_command
 from multimind.paths import HOME
 
 NAMES = [f"assignment{number}" for number in (1, 2, 3, 4)]
+CONFESSION = "(innocent.count(claim) / len(innocent) if claim != 'werewolf' else 0.02)"
 
 
 @pytest.mark.slow
@@ -55,6 +56,52 @@ def test_each_answer_gets_the_marks_that_it_deserves(name):
     finally:
         session.close()
     assert problems == [] and session.notes == {}
+
+
+SLIPS = {
+    "by 8 cards": (1, "likelihood", "/ len(innocent)", "/ len(deck)", "Divide by the number"),
+    "chapter 3's": (1, "likelihood", "innocent.count(claim) / len(innocent)", CONFESSION, "0.02"),
+    "no prior": (1, "prior", "def prior_of", "def other", "does not yet set"),
+    "no mask": (2, "attention", "(back < 0) | (back >= window)", "back >= window", "later ones"),
+    "a mean of all rows": (2, "loss", "(labels.sum(-1) > 0).sum()", "labels.numel()", "FAILED"),
+    "no attention": (2, "model", "heard = attend(", "heard = x.cumsum(1) / 9  # ", "`attend`"),
+    "no mean": (3, "select", "child.total / child.visits", "child.total", "Q is a mean"),
+    "no sum": (3, "steps", "branch.total += found", "branch.total = found", "Add the reward"),
+    "1.96": (4, "interval", "stats.t.ppf(0.975, len(gaps) - 1)", "1.96", "not 1.96"),
+}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("number, task, old, new, hint", SLIPS.values(), ids=SLIPS)
+def test_a_slip_costs_only_its_own_task(hand_in, tmp_path, number, task, old, new, hint):
+    name = f"assignment{number}"
+    hand_in(tmp_path / "in/s1.ipynb", "s1", name, changes=[(old, new)])
+    marks = grade(name, "in", risk_my_files=True)
+    assert [each for each in Assignment(name).tasks if marks[each][0] < 2] == [task]
+    assert hint in (marks.attrs["folder"] / "feedback/s1.ipynb.txt").read_text()
+
+
+@pytest.mark.slow
+def test_our_solutions_earn_a_blank_nothing_and_stay_out_of_the_feedback(hand_in, tmp_path):
+    hand_in(tmp_path / "in/s1.ipynb", "s1", blank=True)
+    tell = "def werewolf_chances(*given): raise ValueError(get_ipython().solutions[-150:])\ndef x("
+    hand_in(tmp_path / "in/s2.ipynb", "s2", blank=True, changes=[("def werewolf_chances(", tell)])
+    marks = grade("assignment1", "in", risk_my_files=True)
+    told = (marks.attrs["folder"] / "feedback/s2.ipynb.txt").read_text()
+    assert list(marks.points) == [0, 0] and "ValueError" in told and "innocent" not in told
+
+
+@pytest.mark.parametrize(
+    "number, task, old, new, hint", [SLIPS["chapter 3's"], SLIPS["no attention"]]
+)
+def test_a_visible_check_catches_what_a_hidden_test_would(capsys, number, task, old, new, hint):
+    variables = {}
+    for solution in Assignment(name := f"assignment{number}").solutions.values():
+        exec(solution.replace(old, new), variables)
+        if old in solution:
+            break
+    exec(f"check({name!r}, {task!r})", variables)
+    assert "Not yet" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("name", NAMES)

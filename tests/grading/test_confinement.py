@@ -13,6 +13,7 @@ import numpy as np
 import psutil
 import pytest
 
+from multimind.errors import InputError
 from multimind.grading.checks import Raised
 from multimind.grading.runner import Confinement, Lost, Remote, Runner
 from multimind.grading.sandbox import sandbox_command
@@ -132,11 +133,11 @@ def test_a_class_gets_the_right_marks_and_does_no_harm(sandbox, teacher, hand_in
         **dict.fromkeys(["vandal", "thief", "forger", "broken"], 0),
         "late-fix": 6,  # its numbers were computed before there was a `prior_of`
         "copier": 6,
-        "loop": 4,
+        "loop": 6,  # its listener is sound
     }
     assert "No module named 'google" in rows["habits"]["notes"]
     assert "ended its process" in rows["crash"]["notes"] and "emory" in rows["crash"]["notes"]
-    assert "also in copier.ipynb" in rows["bo"]["flags"] and rows["bo"]["notes"] == ""
+    assert "also in copier.ipynb" in rows["bo"]["to settle"] and rows["bo"]["notes"] == ""
     feedback = folder.parent / "runs/grades/assignment1/feedback"
     assert "Your code took over 6 s" in (feedback / "loop.ipynb.txt").read_text()
 
@@ -154,6 +155,25 @@ def test_with_no_sandbox_both_commands_stop_and_say_so(run, hand_in, no_sandbox,
         status, _, said = run(*command)
         assert status == 1 and "no sandbox" in said and "--risk-my-files" in said
     assert not (tmp_path / "runs").exists()
+
+
+@pytest.mark.parametrize(
+    "said, cure",
+    [
+        ("loopback: Failed RTM_NEWADDR: Operation not permitted", "sudo sysctl kernel.apparmor"),
+        ("No permissions to create a new namespace", "container"),
+    ],
+)
+def test_a_blocked_bubblewrap_gets_its_cure_or_gives_way(
+    sandbox, tmp_path, monkeypatch, said, cure
+):
+    (blocked := tmp_path / "bwrap").write_text(f"#!/bin/sh\necho 'bwrap: {said}' >&2; exit 1\n")
+    blocked.chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
+    assert sandbox_command()[0] != str(blocked)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.raises(InputError, match=cure):
+        sandbox_command()
 
 
 def test_in_a_wheel_the_solutions_and_any_private_folder_are_hidden(sandbox, tmp_path):

@@ -154,3 +154,23 @@ def test_a_contest_plays_only_what_it_has_not_kept(monkeypatch, tmp_path, head_t
     assert ranking().equals(whole) and len(played) == 1
     entry(tmp_path / "in/ann.py", "def vote(self, view): return 99")
     assert ranking().set_index("player").faults["ann.py"] == 5 and len(played) == 1
+
+
+def test_two_folders_of_one_name_are_two_contests(run, tmp_path):
+    for day in ("monday", "tuesday"):
+        (tmp_path / day).mkdir()
+        entry(tmp_path / day / f"entries/{day}.py")
+        assert run("contest", f"{day}/entries", "--games", 2, "--risk-my-files")[0] == 0
+    monday, tuesday = (tmp_path / f"runs/contests/{day}/entries" for day in ("monday", "tuesday"))
+    seeds = [json.loads((each / "seed.json").read_text())["seed"] for each in (monday, tuesday)]
+    status, _, said = run("contest", "tuesday/entries", "--out", monday, "--risk-my-files")
+    assert status == 1 and "choose another --out" in said and seeds[0] != seeds[1]
+    assert "monday.py" in (monday / "ranking.csv").read_text("utf-8")
+
+
+def test_a_contest_of_the_last_release_keeps_its_seed(tmp_path):
+    entry(tmp_path / "in/ann.py")
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out/seed.json").write_text('{"format": 1, "seed": 7}')
+    kept = contest("in", 10, out="out", risk_my_files=True)
+    assert kept.equals(contest("in", 10, seed=7, risk_my_files=True))

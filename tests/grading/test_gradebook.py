@@ -1,6 +1,5 @@
 """A teacher's week: grade, type in marks, grade again, and upload."""
 
-import csv
 import os
 import shutil
 import subprocess
@@ -24,38 +23,6 @@ ROSTER = """Student,ID,SIS User ID,SIS Login ID,Section,Assignment 1 (901),Assig
 ANSWER = "*Write your answer here.*"
 
 
-def rows_of(path):
-    with open(path, encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
-
-
-def type_in(cells, separator=",", encoding="utf-8-sig"):
-    """As a spreadsheet saves it: sorted anew, and with no zero before a number."""
-    rows = [row | cells.get(row["student"], {}) for row in rows_of(BOOK / "gradebook.csv")]
-    with open(BOOK / "gradebook.csv", "w", encoding=encoding, newline="") as file:
-        writer = csv.DictWriter(file, list(max(rows, key=len)), delimiter=separator)
-        writer.writeheader()
-        writer.writerows(row | {"student": row["student"].lstrip("0")} for row in reversed(rows))
-
-
-@pytest.fixture
-def ran(monkeypatch):
-    """No notebook is run: each passes every test. This lists the seeds of those that would be."""
-    seeds = []
-
-    def mark(code, stops, tasks, seed, *limits):
-        seeds.append(seed)
-        return {
-            "hints": {task: [""] * len(tasks[task]) for task in tasks},
-            "notes": [],
-            "overran": 0,
-        }
-
-    monkeypatch.setattr(course, "mark", mark)
-    monkeypatch.setattr(course, "sandbox_command", lambda *given, **named: [])
-    return seeds
-
-
 @pytest.fixture
 def week(ran, hand_in, tmp_path):
     hand_in(tmp_path / "in/leeann_55_1_a.ipynb", "0101", changes=[(ANSWER, "Zoé; -1 ≠ 1")])
@@ -65,23 +32,23 @@ def week(ran, hand_in, tmp_path):
 
 
 @pytest.mark.parametrize("saved", [(",", "utf-8-sig"), (";", "utf-8"), ("\t", "utf-16")])
-def test_typed_marks_make_the_total_and_the_uploads(week, ran, saved):
+def test_typed_marks_make_the_total_and_the_uploads(teacher, week, ran, saved):
     assert week()[["points", "out of", "to mark"]].values.tolist() == [[8, 10, 2]] * 2 + [
         [0, 10, 0]
     ]
-    assert len(rows_of(BOOK / "canvas.csv")) == 1 and not rows_of(BOOK / "moodle.csv")
+    assert len(teacher.rows("canvas.csv")) == 1 and not teacher.rows("moodle.csv")
     marks = {"Question 1, points": "0,5", "Question 2, points": " 1", "adjustment": "-2"}
-    type_in({"0101": marks | {"comment": "Well put.", "mine": "x"}}, *saved)
+    teacher.type_in({"0101": marks | {"comment": "Well put.", "mine": "x"}}, *saved)
     ran.clear()
     first, second = week(), week()
     assert first.equals(second) and not ran and list(first.points) == [7.5, 8, 0]
-    assert first.mine[0] == "x" and "has changed" not in first["flags"][0]
+    assert first.mine[0] == "x" and not first["to settle"][0]
     assert (BOOK / "canvas.csv").read_text("utf-8-sig").splitlines() == [
         "Student,ID,SIS User ID,SIS Login ID,Section,Assignment 1 (901)",
         "Points Possible,,,,,10.0",
         '"Lee, Ann",55,0101,alee,A,7.5',
     ]
-    assert rows_of(BOOK / "moodle.csv") == [
+    assert teacher.rows("moodle.csv") == [
         {"ID number": "0101", "Email address": "", "assignment1": "7.5"}
     ]
     feedback = (BOOK / "feedback/leeann_55_1_a.ipynb.txt").read_text("utf-8")
@@ -89,24 +56,23 @@ def test_typed_marks_make_the_total_and_the_uploads(week, ran, saved):
     assert (BOOK / "model-answers.txt").read_text("utf-8").count("Give the point") == 2
 
 
-def test_regrading_keeps_the_teachers_marks(week, ran, hand_in, tmp_path):
+def test_regrading_keeps_the_teachers_marks(teacher, week, ran, hand_in, tmp_path):
     week()
-    type_in({student: {"Question 1, points": "1"} for student in ("0101", "0102")})
+    teacher.type_in({student: {"Question 1, points": "1"} for student in ("0101", "0102")})
     ran.clear()
     assert list(week(regrade=["0102"]).points) == [9, 9, 0] and len(ran) == 1
     hand_in(tmp_path / "in/leeann_55_3_b.ipynb", "0101", changes=[(ANSWER, "New")], last="1")
     for marks in (week(), week()):
-        assert marks.points[0] == 9 and "has changed" in marks["flags"][0] and len(ran) == 2
+        assert marks.points[0] == 9 and "has changed" in marks["to settle"][0] and len(ran) == 2
     (tmp_path / "in/ngbo_56_2_a.ipynb").unlink()
-    grade("assignment1", "in")
-    kept = rows_of(BOOK / "gradebook.csv")[-1]
-    assert (kept["student"], kept["Question 1, points"]) == ("0102", "1.0")
+    kept = grade("assignment1", "in").iloc[1]
+    assert (kept.student, kept.points) == ("0102", 9) and "has left its folder" in kept["flags"]
 
 
 @pytest.mark.parametrize("typed", ["2", "good", "nan", "1/2"])
-def test_a_mark_that_cannot_be_is_named_and_nothing_is_lost(week, typed):
+def test_a_mark_that_cannot_be_is_named_and_nothing_is_lost(teacher, week, typed):
     week()
-    type_in({"0102": {"Question 2, points": typed}})
+    teacher.type_in({"0102": {"Question 2, points": typed}})
     before = (BOOK / "gradebook.csv").read_bytes()
     with pytest.raises(InputError, match="`Question 2, points` of 102 must be empty or a number"):
         week()
@@ -143,15 +109,15 @@ def test_the_marks_in_a_gradebook_of_the_first_release_are_kept(ran, hand_in, tm
     assert [file.read_bytes() for file in BOOK.glob("earlier/*")] == [old]
 
 
-def test_students_text_stays_text(ran, run, hand_in, tmp_path):
+def test_students_text_stays_text(teacher, ran, run, hand_in, tmp_path):
     formula = '=HYPERLINK("x");@SUM(1)'
     hand_in(tmp_path / "in/a.ipynb", "=1+1\x1b[2J", changes=[(ANSWER, formula)])
     _, out, err = run("grade", 1, "in")
-    (row,) = rows_of(BOOK / "gradebook.csv")
+    (row,) = teacher.rows()
     assert row["Question 1"] == "'=HYPERLINK(\"x\");'@SUM(1)" and row["student"].startswith("'=")
-    type_in({row["student"]: {"Question 1, points": "1", "Question 2, points": "0"}})
+    teacher.type_in({row["student"]: {"Question 1, points": "1", "Question 2, points": "0"}})
     run("grade", 1, "in")
-    assert rows_of(BOOK / "moodle.csv")[0]["ID number"].startswith("'=")
+    assert teacher.rows("moodle.csv")[0]["ID number"].startswith("'=")
     assert "\x1b" not in out + err + (BOOK / "feedback/a.ipynb.txt").read_text("utf-8")
 
 

@@ -12,11 +12,12 @@ import pytest
 
 from multimind.errors import InputError
 from multimind.grading import downloads
+from multimind.grading.attempts import combine, read_attempts
 from multimind.grading.copies import flag_copies
 from multimind.grading.course import Assignment
 from multimind.grading.notebooks import Cell, declared_id, stops_of
-from multimind.grading.roster import Roster
-from multimind.grading.submissions import read_submissions
+from multimind.grading.roster import Roster, read_roster
+from multimind.grading.submissions import by_student
 from multimind.grading.written import written_answers
 
 MOODLE = "Ann Lee_71_assignsubmission_file"
@@ -32,6 +33,21 @@ submission_10:
 # Two attempts of one student's, the later one last, and what else the download has.
 DOWNLOADS = {
     "Canvas": (["leeann_55_999_z.ipynb", "leeann_LATE_55_1000_a-1.ipynb"], {}),
+    "Canvas, anonymous": (["anon_x7Kp2_999_z.ipynb", "LATE_anon_x7Kp2_1000_a.ipynb"], {}),
+    "Brightspace": (
+        [
+            f"4101-880 - Ann Lee - Oct {day}/a.ipynb"
+            for day in ("9, 2026 926 PM", "12, 2026 805 AM")
+        ],
+        {"index.html": ""},
+    ),
+    "Brightspace, flat": (
+        [
+            f"4101-880 - Ann Lee - 9 October 2026 {at} - a 2026.ipynb"
+            for at in ("1259 PM", "126 PM")
+        ],
+        {},
+    ),
     "Moodle": ([f"{MOODLE}/a.ipynb", f"{MOODLE}/a (1).ipynb"], {f"{MOODLE}/notes.pdf": ""}),
     "Moodle, flat": ([f"{MOODLE}_a.ipynb", f"{MOODLE}_a (1).ipynb"], {}),
     "Blackboard": (
@@ -51,6 +67,10 @@ ROSTERS = {
     "Ann;Lee;0101;alee@x.edu\r\n\r\nBo;Ng;0102;bng@x.edu\r\n",
     "Blackboard": "Last Name\tFirst Name\tUsername\tStudent ID\n"
     "Lee\tAnn\talee\t0101\nNg\tBo\tbng\t0102",
+    "Canvas, two names": "LastName,FirstName,ID,SIS User ID,SIS Login ID,Section\n"
+    "Points Possible,,,,,\nLee,Ann,55,0101,alee,A\nNg,Bo,56,0102,bng,A\nStudent,Test,57,,f00d,A\n",
+    "Brightspace": "OrgDefinedId,Username,Last Name,First Name,End-of-Line Indicator\n"
+    "#0101,#alee,Lee,Ann,#\n#0102,#bng,Ng,Bo,#\n",
     "titled": "AI 101\n\nNAME,Student No.,student id\nAnn Lee,1.0,0101.0\nBo Ng,2,0102\n",
     "plain": "0101\n0102\n",
 }
@@ -65,10 +85,10 @@ def blank():
 def read(tmp_path, blank):
     def read(*names, roster=""):
         (tmp_path / "roster.csv").write_text(roster, "utf-16" if "\t" in roster else "utf-8")
-        listed = Roster(tmp_path / "roster.csv" if roster else None)
-        return read_submissions(
-            [tmp_path / n for n in names or ["in"]], "assignment1", blank, listed
-        )
+        listed = read_roster(tmp_path / "roster.csv") if roster else Roster()
+        paths = [(tmp_path / name).resolve() for name in names or ["in"]]
+        given, files = list(map(str, paths)), read_attempts(paths, "assignment1", blank)
+        return by_student(combine([], files, given, given), listed, "assignment1", blank)
 
     return read
 
@@ -83,7 +103,7 @@ def test_the_last_attempt_counts(read, hand_in, tmp_path, attempts, others, zipp
         path.write_text(text)
     (found,) = read(shutil.make_archive("in", "zip", "in") if zipped else "in")
     assert (found.student, found.file, found.notes) == ("0101", attempts[-1], [])
-    assert f"Not marked: {attempts[0]}" in found.flags[0] and found.is_certain
+    assert f"Not marked: {attempts[0]}" in found.flags[0] and not found.doubts
 
 
 @pytest.mark.parametrize("roster", ROSTERS.values(), ids=ROSTERS)
@@ -92,7 +112,7 @@ def test_a_roster_names_the_missing_and_the_strangers(read, hand_in, tmp_path, r
     hand_in(tmp_path / "in/b.ipynb", "nobody")
     ann, bo, stranger = read(roster=roster)
     assert (ann.student, ann.seed_id, bo.student, bo.file) == ("0101", "101", "0102", "")
-    assert "not on the roster" in stranger.flags[0] and not stranger.is_certain
+    assert "not on the roster" in stranger.doubts[0] and not ann.doubts
 
 
 @pytest.mark.parametrize(
@@ -144,10 +164,83 @@ def test_the_id_is_the_one_that_drew_the_games(code, declared):
 def test_a_classmates_id_never_takes_the_place_of_the_classmate(read, hand_in, tmp_path):
     for name in ("leeann_55_1_a.ipynb", "ngbo_56_2_0101.ipynb"):
         hand_in(tmp_path / "in" / name, "0101")
-    assert [("also in" in each.flags[0], each.is_certain) for each in read()] == [(True, False)] * 2
+    assert ["also in" in each.doubts[0] for each in read()] == [True] * 2
     ann, bo = read(roster=ROSTERS["Canvas"])
     assert (ann.seed_id, bo.student, bo.seed_id) == ("0101", "0102", "0102")
-    assert "the ID of 0101" in bo.flags[0]
+    assert "the ID 0101, which is another" in bo.flags[0]
+
+
+@pytest.mark.parametrize("roster", ["Canvas", "Canvas, two names"])
+@pytest.mark.parametrize(
+    "name", ["labellebo", "hwangbo", "weeksbo", "lab", "o_neillbo", "bo2", "leeann"]
+)
+def test_the_roster_says_whose_an_account_is(read, hand_in, tmp_path, name, roster):
+    hand_in(tmp_path / f"in/{name}_56_2_0101.ipynb", "0101")
+    hand_in(tmp_path / "in/teststudent_57_3_0101.ipynb", "0101")
+    ann, bo, stranger = read(roster=ROSTERS[roster])
+    assert (ann.file, bo.student, bo.seed_id, bo.doubts) == ("", "0102", "0102", [])
+    assert bo.file.startswith(name) and stranger.doubts and not stranger.listed
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        "Zed Roe_72_assignsubmission_file/0101.ipynb",
+        "4102-880 - Zed Roe - Oct 9, 2026 926 PM/0101.ipynb",
+        "roezed_58_1_0101.ipynb",
+        "0102.ipynb",
+        "hw_0102_final.ipynb",
+        "Bo Ng/0101.ipynb",
+    ],
+)
+def test_an_id_that_something_speaks_against_is_in_doubt(read, hand_in, tmp_path, file):
+    hand_in(tmp_path / "in" / file, "0101")
+    assert [each.file for each in read(roster=ROSTERS["Moodle"]) if each.doubts] == [file]
+
+
+def test_a_folder_around_a_download_is_no_account(read, hand_in, tmp_path):
+    for name, student in (("leeann_55_1_a", "0101"), ("ngbo_56_2_a", "0102")):
+        hand_in(tmp_path / f"in/export_2026_10_09/{name}.ipynb", student)
+    assert [each.sender.account for each in read()] == ["55", "56"]
+
+
+def test_a_name_with_the_assignments_number_is_not_from_canvas(read, hand_in, tmp_path):
+    for student in ("0101", "0102"):
+        hand_in(tmp_path / f"in/hw_1_{student}_final.ipynb", student)
+    for roster in ("", ROSTERS["Canvas"]):
+        found = read(roster=roster)
+        assert [(each.student, each.doubts) for each in found if each.file] == [
+            ("0101", []),
+            ("0102", []),
+        ]
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["Ann 9 Oct/0101.ipynb", "Ann 12 Oct/0101.ipynb"],
+        ["0101.ipynb", "0101 final.ipynb"],
+        [f"4101-880 - Ann Lee - {day}.10.2026 2126/a.ipynb" for day in (9, 12)],
+    ],
+)
+def test_attempts_that_cannot_be_ordered_are_in_doubt(read, hand_in, tmp_path, names):
+    for number, name in enumerate(names):
+        hand_in(tmp_path / "in" / name, "0101", last=f"x = {number}")
+    (found,) = read()
+    assert all(name in found.doubts[0] for name in names)
+
+
+def test_a_link_or_a_text_is_its_students_and_an_anonymous_file_may_be_late(
+    read, hand_in, tmp_path
+):
+    hand_in(tmp_path / "anonymous/LATE_anon_x7Kp2_9_a.ipynb", "0101")
+    assert "was late" in read("anonymous")[0].flags[0]
+    (tmp_path / "in").mkdir()
+    for name in ("leeann_55_link.html", "ngbo_LATE_56_text.html"):
+        (tmp_path / "in" / name).write_text("<html>")
+    ann, bo = read(roster=ROSTERS["Canvas"])
+    assert ann.file == "leeann_55_link.html" and "a link" in ann.notes[0] and ann.doubts
+    assert "was late" in bo.flags[0]
 
 
 def test_late_work_a_students_own_zip_and_a_wrong_file(read, hand_in, tmp_path):
@@ -173,7 +266,7 @@ def test_late_work_a_students_own_zip_and_a_wrong_file(read, hand_in, tmp_path):
 def test_a_broken_notebook_gets_a_note(read, tmp_path, text):
     (tmp_path / "a.ipynb").write_text(text)
     (found,) = read("a.ipynb")
-    assert not found.cells and "cannot be read" in found.notes[0]
+    assert not found.counted.cells and "cannot be read" in found.notes[0]
 
 
 @pytest.mark.parametrize(
@@ -196,7 +289,7 @@ def test_a_bad_zip_is_refused_and_a_students_costs_only_them(
     with pytest.raises(InputError, match=cause):
         read("in/bo.zip")
     ann, bo = read()
-    assert ann.cells and bo.student == "bo" and cause in bo.notes[0]
+    assert ann.counted.cells and bo.student == "bo" and cause in bo.notes[0]
 
 
 def test_a_copy_is_flagged_and_another_answer_is_not(read, hand_in, blank, tmp_path):
@@ -217,14 +310,21 @@ def test_a_copy_is_flagged_and_another_answer_is_not(read, hand_in, blank, tmp_p
     for student in ("dee", "eli"):
         written = [("*Write your answer here.*", words), ("return ...", "return {}")]
         hand_in(tmp_path / f"in/{student}.ipynb", student, blank=True, changes=written)
-    flag_copies(found := read(), blank)
+    work = Assignment("assignment1")
+    for student, answer in (("hal", work.model_answers["Question 2"]), ("ivy", "No.")):
+        pasted = [cell.source for cell in work.solved if "def werewolf_chances" in cell.source][-1]
+        answers = [("*Write your answer here.*", text) for text in ("", answer)]
+        last = pasted * (student == "ivy")
+        hand_in(tmp_path / f"in/{student}.ipynb", student, blank=True, changes=answers, last=last)
+    flag_copies(found := read(), blank, work.solved, work.model_answers)
+    ours = [each.student for each in found if "the book's own" in " ".join(each.flags)]
+    assert ours == ["ann", "bo", "cy", "hal", "ivy"]
     assert [[flag for flag in each.flags if "the same" in flag] for each in found] == [
         ["The code is the same, or nearly, as that of bo, cy."],
         *[["The code is the same, or nearly, as that of ann."]] * 2,
         ["Question 1 is the same, or nearly, as that of eli."],
         ["Question 1 is the same, or nearly, as that of dee."],
-        [],
-        [],
+        *[[]] * 4,
     ]
 
 

@@ -17,7 +17,7 @@ def contest(args: Namespace) -> int:
     names = ("seed", "rules", "seconds", "workers", "head_to_head", "risk_my_files")
     options = {name: getattr(args, name) for name in names}
     opponents = args.opponents[0] if len(args.opponents) == 1 else args.opponents
-    out = args.out or Path("runs/contests", Path(args.folder).resolve().name)
+    out = args.out or _contest_folder(Path(args.folder).resolve())
     ranking = contest(args.folder, args.games, opponents=opponents, out=out, **options)
     shown = ranking if args.json else ranking.drop(columns=["problem", "note"])
     rows: Any = shown.to_dict("records")
@@ -28,6 +28,13 @@ def contest(args: Namespace) -> int:
         warn(f"warning: {entry.player}: {entry.note}")
     warn(f"The ranking is in {Path(out, 'ranking.csv')}")
     return 0
+
+
+def _contest_folder(entries: Path) -> Path:
+    """It has all of the entries' path, so that `monday/entries` is not `tuesday/entries`."""
+    here = Path.cwd().resolve()
+    inside = entries.relative_to(here if here in entries.parents else entries.anchor)
+    return "runs/contests" / inside
 
 
 def grade(args: Namespace) -> int:
@@ -41,17 +48,31 @@ def grade(args: Namespace) -> int:
     for row in marks.to_dict("records"):
         for said in filter(None, (row["notes"].split(" | ")[0], row["flags"])):
             warn(f"warning: {row['student']}: {said[:300]}")
-    folder = marks.attrs["folder"]
+    folder, target = marks.attrs["folder"], marks.attrs["target"]
+    book, held = folder / "gradebook.csv", marks[marks["to settle"] != ""]
     warn(f"The gradebook, the feedback and the model answers are in {folder}")
+    if copies := marks.attrs["copies"]:
+        warn(f"Files that you may have typed in were replaced. Copies are in {copies[0].parent}")
     if waiting := (marks["to mark"] > 0).sum():
         warn(
             f"Students with written answers still to mark: {waiting}. Type the points into "
-            f"{folder / 'gradebook.csv'}, save it, and run this command again."
+            f"{book}, save it, and run this command again."
         )
-    if waiting < (marks.file != "").sum():
-        warn("The finished marks are ready to upload, in canvas.csv and moodle.csv.")
+    if len(held):
+        warn("These are not uploaded until you have emptied `to settle` in their rows:")
+        warn(*(f"  {row['student']}: {row['to settle'][:400]}" for row in held.to_dict("records")))
     if by_hand := marks.attrs["by hand"]:
+        warn(f"warning: these rows cannot be uploaded, so enter them by hand: {', '.join(by_hand)}")
+    if marks.attrs["uploaded"]:
         warn(
-            f"warning: left out of both, since whose they are is not certain: {', '.join(by_hand)}"
+            f"Marks ready to upload: {marks.attrs['uploaded']}, in canvas.csv, moodle.csv and "
+            f"brightspace.csv. They are out of {target.most or marks['out of'][0]:g}."
         )
+        if not target.most:
+            warn(
+                "warning: no roster gives this assignment's maximum. If your platform has another, "
+                "see 'The scale' in docs/grading.md before you upload"
+            )
+        if not marks.attrs["has roster"]:
+            warn("warning: with no --roster, nothing checks the IDs that the students typed")
     return 0

@@ -16,6 +16,7 @@ from multimind.own import LIBRARIES
 from multimind.paths import HOME
 
 NO_ID = ("", "your id")
+RAISED = "Your code raised"
 GRADING = "MULTIMIND_GRADING"  # set while a submission runs, which then skips its own checks
 Tasks = dict[str, list[Any]]  # Otter's test cases, by task
 
@@ -101,10 +102,10 @@ def failure(case: Any, look_up: Callable[[str], Any], *, is_visible: bool = Fals
     except Hint as hint:
         return str(hint)
     except Raised as error:
-        return f"Your code raised {error}"
+        return f"{RAISED} {error}"
     except Exception as error:
         if is_visible and _own_frames(error, test.__code__.co_filename):
-            return f"Your code raised {error_text(error, test.__code__.co_filename)}"
+            return f"{RAISED} {error_text(error, test.__code__.co_filename)}"
         if isinstance(error, AssertionError):
             return f"{general}\n{str(error)[:500]}".strip() if is_visible else general
         return f"The answer does not have the form that the task asks for. {general}"

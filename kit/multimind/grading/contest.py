@@ -1,6 +1,7 @@
 """A class tournament: each file of a folder takes one seat, on the same deals."""
 
 import math
+import os
 import secrets
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -70,7 +71,8 @@ def contest(
     home = Path(out) if out else None
     private = [Path(folder), *([home] if home else [])]
     confinement = Confinement(sandbox_command(private, risk_my_files=risk_my_files))
-    series = Series(_secret_seed(home) if seed is None else int(seed), rules, seconds, confinement)
+    secret = _secret_seed(home, Path(folder))
+    series = Series(secret if seed is None else int(seed), rules, seconds, confinement)
 
     def play(seatings: Sequence[Seating], label: str = "") -> list[list[list[Row]]]:
         """For each table, each player's rows."""
@@ -94,13 +96,18 @@ def contest(
     return ranked.reset_index(drop=True)
 
 
-def _secret_seed(home: Path | None) -> int:
-    """A seed too large to guess. A folder keeps the one that it was first given."""
-    if not home:
-        return secrets.randbits(128)
-    if not (file := home / "seed.json").exists():
-        write_json(file, {"format": FORMAT, "seed": secrets.randbits(128)})
-    return read_json(file, FORMAT, "a contest's seed")["seed"]
+def _secret_seed(home: Path | None, folder: Path) -> int:
+    """A seed too large to guess. `home` keeps its first one, for one folder of entries alone."""
+    kept: dict[str, Any] = {"format": FORMAT, "seed": secrets.randbits(128)}
+    if home:
+        if (file := home / "seed.json").exists():
+            kept = read_json(file, FORMAT, "a contest's seed")
+        entries = os.path.relpath(folder.resolve(), home.resolve())
+        if kept.setdefault("entries", entries) != entries:
+            other = os.path.normpath(home / kept["entries"])
+            raise InputError(f"{home} has the contest of {other}: choose another --out")
+        write_json(file, kept)
+    return kept["seed"]
 
 
 def _against_opponents(

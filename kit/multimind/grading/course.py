@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from copy import deepcopy
 from functools import partial
 from pathlib import Path
 
@@ -10,19 +11,24 @@ import pandas as pd
 from multimind.book.chapters import Chapter
 from multimind.book.handout import without_solutions
 from multimind.errors import InputError, one_of
+from multimind.grading.attempts import combine, in_order, read_attempts
 from multimind.grading.checks import read_tests, seed_of
 from multimind.grading.copies import flag_copies
-from multimind.grading.gradebook import Gradebook
+from multimind.grading.gradebook import DOUBTS, Gradebook
 from multimind.grading.marking import Result, mark
-from multimind.grading.notebooks import Cell, cells_of, code_of, stops_of
+from multimind.grading.notebooks import Cell, cells_of, code_of, solutions_of, stops_of
+from multimind.grading.platforms import IMPORTS
+from multimind.grading.record import Row
 from multimind.grading.resuming import finish, key_of
-from multimind.grading.returns import write_feedback, write_uploads
-from multimind.grading.roster import Roster, id_key
+from multimind.grading.returns import feedback, write_returns
+from multimind.grading.roster import Roster, read_roster
 from multimind.grading.runner import Confinement
 from multimind.grading.sandbox import sandbox_command
-from multimind.grading.submissions import read_submissions
+from multimind.grading.submissions import Submission, by_student
+from multimind.grading.uploads import Target, find_target, upload_sheet
 from multimind.grading.written import questions_in, written_answers
 from multimind.paths import HOME
+from multimind.sheets import sheet_text
 
 RESULTS = ".results"
 
@@ -42,6 +48,12 @@ class Assignment:
         self.solved, self.blank = cells_of(source.read()), cells_of(without_solutions(source))
         self.hidden = HOME / f"assignments/hidden/{name}.py"
         self.tasks, self.questions = read_tests(self.hidden), questions_in(self.blank)
+        self.title = self.blank[0].source.partition("\n")[0].rpartition(": ")[2].strip("# ")
+        self.solutions = solutions_of(self.solved, self.tasks)
+        self.model_answers = {
+            name: text.partition("**Solution** ")[2] or text
+            for name, text in written_answers(self.solved, self.blank).answers.items()
+        }
 
     def job(
         self, cells: Sequence[Cell], student: str, seconds: float, confinement: Confinement
@@ -49,8 +61,11 @@ class Assignment:
         """The key under which a notebook's result is kept, and the function that gives it."""
         code, seed = code_of(cells), seed_of(student)
         stops = {task: stops_of(cells, self.blank, task) for task in self.tasks}
-        key = key_of(self.hidden.read_bytes(), code, stops, seed, bool(confinement.command))
-        return key, partial(mark, code, stops, self.tasks, seed, seconds, confinement)
+        tests = self.hidden.read_bytes(), self.solutions
+        key = key_of(tests, code, stops, seed, bool(confinement.command))
+        return key, partial(
+            mark, code, stops, self.tasks, seed, seconds, confinement, self.solutions
+        )
 
     def rehearse(self, seconds: float, confinement: Confinement, folder: Path) -> None:
         """Raises InputError unless the solution gets full marks here. If not, nobody would."""
@@ -96,8 +111,8 @@ def grade(
 
     `folder` is a folder, a platform's zip, or a list of them. A cell, or a task's tests, may take
     `seconds`. A folder under `out`, the frame's `attrs["folder"]`, gets the gradebook, the feedback
-    and the files to upload. Called again, it keeps the marks that you have typed in, and runs only
-    the notebooks that are new or changed, and those of the students in `regrade`.
+    and the files to upload. It remembers every file and the roster. Called again, it keeps what you
+    have typed, and runs only the notebooks that are new or changed, and those in `regrade`.
 
     Where there is no sandbox it raises an error, unless you `risk_my_files`.
     """
@@ -107,26 +122,28 @@ def grade(
         raise InputError(f"the time limit must be above 0 and at most 3600 seconds, not {seconds}")
     if any(out.resolve().is_relative_to(each.resolve()) for each in downloads):
         raise InputError(f"{out} is among the submissions: choose an --out that is outside them")
-    listed = Roster(Path(roster) if roster else None)
-    submissions = read_submissions(downloads, work.name, work.blank, listed)
-    flag_copies(submissions, work.blank)
-    again = {id_key(each) for each in ([regrade] if isinstance(regrade, str) else regrade)}
-    if unknown := again - {id_key(each.student) for each in submissions}:
-        raise InputError(f"there is no student {min(unknown)} to regrade")
-    book = Gradebook.for_class(out, work.name, submissions, work.tasks, work.questions)
-    book.check()
+    book, listed, submissions = _gather(work, downloads, Path(roster) if roster else None, out)
+    flag_copies(submissions, work.blank, work.solved, work.model_answers)
+    target = find_target(listed, work.name, work.title)
+    again = {
+        listed.key(each): each for each in ([regrade] if isinstance(regrade, str) else regrade)
+    }
+    if unknown := again.keys() - {listed.key(each.student) for each in submissions}:
+        raise InputError(f"there is no student {again[unknown.pop()]} to regrade")
 
     private = [*downloads, out, *([Path(roster)] if roster else [])]
     confinement = Confinement(sandbox_command(private, risk_my_files=risk_my_files))
     work.rehearse(seconds, confinement, out / RESULTS)
     jobs = [
-        work.job(each.cells, each.seed_id, seconds, confinement) if each.cells else None
+        work.job(cells, each.seed_id, seconds, confinement)
+        if (cells := each.counted.cells)
+        else None
         for each in submissions
     ]
     stale = {
         job[0]
         for each, job in zip(submissions, jobs, strict=True)
-        if job and id_key(each.student) in again
+        if job and listed.key(each.student) in again
     }
 
     def is_stale(key: str, result: Result) -> bool:
@@ -137,17 +154,57 @@ def grade(
     )
     results = [done[job[0]] if job else None for job in jobs]
 
-    rows, home = book.update(submissions, results), book.path.parent
-    write_feedback(book, submissions, results, rows)
-    answers = written_answers(work.solved, work.blank).answers
-    model = [
-        f"{name}\n{text.partition('**Solution** ')[2] or text}\n" for name, text in answers.items()
-    ]
-    (home / "model-answers.txt").write_text("\n".join(model), "utf-8")
+    rows, left = book.update(submissions, results, listed)
+    texts, uploaded, by_hand = _uploads(work.name, book, target, listed, submissions, rows)
+    texts |= feedback(work.tasks, work.questions, results, rows)
+    texts["model-answers.txt"] = "\n".join(f"{q}\n{a}\n" for q, a in work.model_answers.items())
     frame = pd.DataFrame(rows)
-    frame.attrs["folder"] = home
-    frame.attrs["by hand"] = write_uploads(home, work.name, listed, submissions, rows)
+    frame.attrs["folder"], frame.attrs["target"] = book.path.parent, target
+    frame.attrs["copies"] = write_returns(book.path.parent, texts, book.record)
+    frame.attrs["by hand"] = by_hand + [row["student"] for row in left]
+    frame.attrs["uploaded"], frame.attrs["has roster"] = uploaded, bool(listed.students)
     return frame
+
+
+def _gather(
+    work: Assignment, downloads: Sequence[Path], roster: Path | None, out: Path
+) -> tuple[Gradebook, Roster, list[Submission]]:
+    """This class's gradebook, its roster, and its submissions from this run and all before it."""
+    listed = read_roster(roster) if roster else Roster()
+    new = read_attempts(downloads, work.name, work.blank)
+    given = [str(each.resolve()) for each in downloads]
+    group = partial(by_student, assignment=work.name, blank=work.blank)
+    alone = group(combine([], deepcopy(new), given, given), listed)
+    book = Gradebook.for_class(out, work.name, alone, work.tasks, work.questions)
+    listed = listed if roster else Roster(book.record.roster)
+    book.record.downloads = in_order(book.record.downloads, given)
+    files = combine(book.record.attempts, new, given, book.record.downloads)
+    book.follow(group(files, listed), listed)
+    return book, listed, group(files, listed)
+
+
+def _uploads(
+    name: str,
+    book: Gradebook,
+    target: Target,
+    roster: Roster,
+    submissions: Sequence[Submission],
+    rows: Sequence[Row],
+) -> tuple[dict[str, str], int, list[str]]:
+    """Each platform's file, how many marks they have, and whose finished marks none can take."""
+    most = target.most or book.most
+    finished = [
+        (found, round(row["points"] * most / book.most, 4))
+        for found, row in zip(submissions, rows, strict=True)
+        if not (row["to mark"] or row[DOUBTS])
+        and (found.file or row["points"] or any(row[column] != "" for column in book.marks))
+    ]
+    marks = [(found, mark) for found, mark in finished if found.listed or not roster.students]
+    texts, placed = {}, set[int]()
+    for file, layout in IMPORTS.items():
+        sheet, named = upload_sheet(layout, marks, name, target.heading, most)
+        texts[file], placed = sheet_text(sheet), placed | set(map(id, named))
+    return texts, len(placed), [found.student for found, _ in finished if id(found) not in placed]
 
 
 def _has_failed(key: str, result: Result) -> bool:

@@ -1,26 +1,29 @@
 """The gradebook: the one sheet that the teacher types in, and that the next run reads back."""
 
-import hashlib
 import math
+import re
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 from multimind.errors import InputError
+from multimind.grading.attempts import Content
 from multimind.grading.checks import Tasks
+from multimind.grading.edits import BETWEEN, EditedRow, is_saved_as, number, plain
 from multimind.grading.marking import Result, points
-from multimind.grading.roster import id_key
+from multimind.grading.record import Record, Row
+from multimind.grading.returns import feedback_name, keep_copy
+from multimind.grading.roster import ROUNDED, Roster, id_key
 from multimind.grading.spreadsheets import column_key, read_sheet
 from multimind.grading.submissions import Submission
 from multimind.grading.written import Question
-from multimind.sheets import LONGEST_CELL, write_sheet
+from multimind.sheets import write_sheet
 
-NAME = "gradebook.csv"
-GONE = "This is no longer among the submissions. The row is kept for what you typed in it."
-CHANGED = "An answer has changed since you marked it. Look again, and then delete this flag."
-Row = dict[str, Any]
+NAME, DOUBTS = "gradebook.csv", "to settle"
+GONE = "No submission has this row any more. It is kept for its marks: delete it when you are done."
+CHANGED = "An answer has changed since you marked it."
 
 
 class Gradebook:
@@ -28,14 +31,17 @@ class Gradebook:
 
     def __init__(self, folder: Path, tasks: Tasks, questions: Mapping[str, Question]) -> None:
         self.path, self.tasks, self.questions = folder / NAME, tasks, questions
-        self.ranges = {f"{name}, points": (0.0, each.points) for name, each in questions.items()}
-        self.most = sum(case.points for cases in tasks.values() for case in cases)
-        self.most += sum(each.points for each in questions.values())
-        self.ranges["adjustment"] = (-self.most, self.most)
-        self.columns = ["student", "name", "points", "out of", "to mark", "flags"]
+        worth = {task: sum(case.points for case in cases) for task, cases in tasks.items()}
+        marks = {f"{name}, points": each.points for name, each in questions.items()}
+        self.most, self.marks = float(sum((worth | marks).values())), [*marks, "adjustment"]
+        self.ranges = {column: (0.0, most) for column, most in (worth | marks).items()}
+        self.ranges |= {"adjustment": (-self.most, self.most), "points": (0.0, 2 * self.most)}
+        self.texts = ["name", DOUBTS, "flags", *questions, "notes"]
+        self.columns = ["student", "name", "points", "out of", "to mark", DOUBTS, "flags"]
         self.columns += [f"{name}{part}" for name in questions for part in ("", ", points")]
-        self.columns += ["adjustment", "comment", *tasks, "notes", "file"]
-        self.rows = self._read() if self.path.exists() else []
+        self.columns += ["adjustment", "comment", *tasks, "notes", "file", "key"]
+        self.record = Record.read(folder)
+        self.rows = self._read()
 
     @classmethod
     def for_class(
@@ -43,135 +49,277 @@ class Gradebook:
     ) -> "Gradebook":
         """The gradebook under `out` that is mostly of these students, or else a new one."""
         folders = [out / name, *out.glob(f"{name}-[0-9]*")]
-        best, most_shared = None, 0
+        new, best, most_shared = [each for each in submissions if each.file], None, 0
         for folder in sorted(folders, key=lambda each: (len(each.name), each.name)):
             book = cls(folder, *about)
-            rows = [row for row in book.rows if row["file"] and row["flags"] != GONE]
-            shared = len(book._matches([each for each in submissions if each.file], rows))
-            if shared >= max(most_shared, len(rows) / 2, 1):
+            rows = book.rows or book._last_written()
+            shared = len(book._match(new, rows, Roster(book.record.roster)))
+            old = sum(bool(row.text("file")) for row in rows)
+            if shared > most_shared and (shared > len(new) / 2 or shared >= old / 2):
                 best, most_shared = book, shared
         names = (name if number == 1 else f"{name}-{number}" for number in count(1))
         return best or cls(
-            next(out / each for each in names if not (out / each / NAME).exists()), *about
+            next(out / each for each in names if not any(out.glob(f"{each}/*"))), *about
         )
 
-    def check(self) -> None:
-        """Raises InputError if what the teacher has typed cannot be used."""
-        for ending in (".xlsx", ".ods", ".numbers") if self.rows else ():
-            other = self.path.with_suffix(ending)
-            if other.exists() and other.stat().st_mtime > self.path.stat().st_mtime:
-                raise InputError(
-                    f"{other} is newer than {NAME}: save it as {NAME}, or move it away"
-                )
-        for row in self.rows:
-            self._typed(row)
+    def follow(self, submissions: Sequence[Submission], roster: Roster) -> None:
+        """Notes on each file what the teacher has typed under `student` and `file`."""
+        self._check()
+        for place, rows in self._match(submissions, self.rows, roster).items():
+            found = submissions[place]
+            for student, file in map(_choices, rows):
+                if student and roster.key(student) != roster.key(found.student):
+                    self._give(found, student, roster)
+                names = [each.name for each in found.attempts]
+                if file and file not in names:
+                    raise InputError(
+                        f"{self.path}: `file` of {found.student} must be one of their own: "
+                        f"{', '.join(names) or 'they have none'}. To move a file, change its "
+                        "row's `student`"
+                    )
+                for each in found.attempts if file else ():
+                    each.is_set_aside = each.name != file
 
     def update(
-        self, submissions: Sequence[Submission], results: Sequence[Result | None]
-    ) -> list[Row]:
-        """Writes a row for each submission, with what the teacher had typed. Returns those rows."""
-        self.rows = self._read() if self.path.exists() else []  # it may have been typed in since
-        self.check()
-        matches = self._matches(submissions, self.rows)
-        rows = [
-            self._row(submission, result, matches.get(number, {}))
-            for number, (submission, result) in enumerate(zip(submissions, results, strict=True))
+        self, submissions: Sequence[Submission], results: Sequence[Result | None], roster: Roster
+    ) -> tuple[list[Row], list[Row]]:
+        """Writes the gradebook. Returns each submission's row, and the rows that are left over."""
+        followed, self.rows = set(map(_choices, self.rows)), self._read()
+        self._check()
+        if set(map(_choices, self.rows)) - followed - {("", "")}:
+            raise InputError(f"{self.path} was changed during this run: run the command again")
+        matches = self._match(submissions, self._last_written(), roster)  # for a deleted row
+        matches |= self._match(submissions, self.rows, roster)
+        rows, spare = [], list(self.rows)
+        for place, (found, result) in enumerate(zip(submissions, results, strict=True)):
+            own = sorted(
+                matches.get(place, []),
+                key=lambda row: (not self._has_typing(row), row.text("file") != found.file),
+            )
+            rows.append(self._row(found, result, own[0] if own else EditedRow({}, {}, {}), roster))
+            spare = [r for r in spare if r not in own or r is not own[0] and self._has_typing(r)]
+            for each in found.attempts:
+                each.is_in_doubt = bool(rows[-1][DOUBTS])
+        left = [
+            row.cells | self._typed(row) | {DOUBTS: GONE}
+            for row in spare
+            if self._has_typing(row) or row.text("file") and not row.shown.get(DOUBTS)
         ]
-        matched = set(map(id, matches.values()))
-        gone = [
-            row | self._typed(row) | {"flags": GONE}
-            for row in self.rows
-            if id(row) not in matched and set(self._typed(row).values()) != {""}
+        self.record.roster, self.record.latest = roster.sheet, [row["key"] for row in rows]
+        self.record.attempts = [
+            each
+            for found in submissions
+            for each in found.attempts
+            if each is found.counted or each.content >= Content.BLANK
         ]
-        columns = list(dict.fromkeys([*self.columns, *(self.rows[0] if self.rows else ())]))
-        if self.rows:  # whatever else was typed over can be found again
-            data = self.path.read_bytes()
-            (earlier := self.path.parent / "earlier").mkdir(exist_ok=True)
-            copy = earlier / f"gradebook-{hashlib.sha256(data).hexdigest()[:8]}.csv"
-            copy.write_bytes(data)
-        write_sheet(
-            self.path, [columns, *([row.get(c, "") for c in columns] for row in rows + gone)]
-        )
-        return [{column: row.get(column, "") for column in columns} for row in rows]
+        self.record.write(self.path.parent)
+        if self.path.exists():
+            keep_copy(self.path, self.path.parent)
+        columns = list(dict.fromkeys([*self.columns, *(self.rows[0].cells if self.rows else ())]))
+        table = [{column: row.get(column, "") for column in columns} for row in rows + left]
+        write_sheet(self.path, [columns, *(list(row.values()) for row in table)])
+        return table[: len(rows)], left
 
-    def _row(self, submission: Submission, result: Result | None, earlier: Row) -> Row:
-        row: Row = {"student": submission.student, "name": submission.name, "file": submission.file}
-        row |= {name: submission.written.get(name, "") for name in self.questions}
-        row |= self._typed(earlier)
+    def _row(self, found: Submission, result: Result | None, old: EditedRow, roster: Roster) -> Row:
+        """The run's own cells, with all that the teacher has typed laid over them."""
+        made: Row = {"student": found.student, "name": found.name, "file": found.file}
+        made |= {name: found.written.get(name, "") for name in self.questions}
         for task, cases in self.tasks.items():
-            row[task] = points(cases, result["hints"][task]) if result else 0.0
-        total = sum(row[column] or 0 for column in (*self.tasks, *self.ranges))
+            made[task] = points(cases, result["hints"][task]) if result else 0.0
+        made |= {"out of": self.most, "attempt": found.counted.key}
+        row = self._typed(old)
+        kept = self._points_that_stand(found, made, old)
+        total = sum((made | row | kept)[column] or 0 for column in (*self.tasks, *self.marks))
+        made["points"] = round(max(0.0, total), 4)
+        if (typed := old.correction("points")) is not None:
+            kept["points"] = typed
         marked = [name for name in self.questions if row[f"{name}, points"] != ""]
-        has_changed = any(
-            _words(str(earlier.get(name, row[name]))) != _words(row[name]) for name in marked
+        made["to mark"] = (
+            0 if "points" in kept or not found.file else len(self.questions) - len(marked)
         )
-        flags = submission.flags + [CHANGED] * (has_changed or CHANGED in earlier.get("flags", ""))
-        return row | {
-            "points": round(max(total, 0.0), 4),
-            "out of": float(self.most),
-            "to mark": len(self.questions) - len(marked) if submission.file else 0,
-            "flags": " | ".join(flags),
-            "notes": " | ".join(submission.notes + (result["notes"] if result else [])),
-        }
 
-    def _read(self) -> list[Row]:
-        rows = read_sheet(self.path, lambda keys: {"student", "file"} <= keys)
-        if not rows:
+        doubts, seen = list(found.doubts), str(old.made.get(DOUBTS, ""))
+        if differ := [column for column in kept if kept[column] != made[column]]:
+            earned = ", ".join(f"`{column}` {made[column]:g}" for column in differ)
+            doubts.append(
+                f"Other points stand where {found.file or 'no file'} earns {earned}. "
+                "Empty such a cell to take what is earned."
+            )
+            has_moved = any(old.is_as_shown(c) and made[c] != number(old.made[c]) for c in differ)
+            if _is_of(old, found) and not has_moved:  # the teacher chose them, knowing this
+                seen += doubts[-1]
+        unsettled = [d for d in doubts if d not in seen or plain(d) in plain(old.text(DOUBTS))]
+        if any(plain((made | old.made)[name]) != plain(made[name]) for name in marked):
+            unsettled.append(CHANGED)  # it then stays, like a remark of the teacher's
+        made[DOUBTS] = BETWEEN.join(doubts)
+        made["flags"] = BETWEEN.join([*doubts, *self._news(made, old, roster), *found.flags])
+        made["notes"] = BETWEEN.join(found.notes + (result["notes"] if result else []))
+
+        row = made | row | kept | {DOUBTS: BETWEEN.join(unsettled)}
+        for column in self.texts:
+            remarks = [each for each in old.remarks(column) if each not in row[column]]
+            row[column] = BETWEEN.join(filter(None, [row[column], *remarks]))
+        return self.record.add(made, row)
+
+    def _points_that_stand(self, found: Submission, made: Row, old: EditedRow) -> dict[str, float]:
+        """The teacher's corrections, and earlier points that only a later attempt may take away."""
+        is_known = any(_is_named(old, each.name, each.path) for each in found.attempts)
+        is_lost = bool(old.made.get("file")) and not is_known and not _is_of(old, found)
+        kept = {}
+        for task in self.tasks:
+            before = number(old.text(task))
+            would_fall = _is_of(old, found) and made[task] < before
+            if old.correction(task) is not None or would_fall or is_lost and before >= 0:
+                kept[task] = before
+        return kept
+
+    def _news(self, made: Row, old: EditedRow, roster: Roster) -> list[str]:
+        """What this run has changed in a row that had a mark."""
+        if not old.made.get("file"):
+            return []
+        before, now = (sum(number(row.get(t, 0)) for t in self.tasks) for row in (old.made, made))
+        news = [f"The tests gave {before:g} for {old.made['file']}, and now give {now:g}."]
+        moved = [f"This row was that of {old.made['student']}."]
+        is_moved = roster.key(old.made["student"]) != roster.key(made["student"])
+        return news * (abs(before - now) > 0.006) + moved * is_moved
+
+    def _give(self, found: Submission, student: str, roster: Roster) -> None:
+        owner = found.sender and roster.find_account(found.sender)
+        if owner or not found.file or roster.students and not roster.find(student):
+            cause = "the roster says whose it is" if owner or not found.file else "it is not listed"
+            raise InputError(
+                f"{self.path}: `student` cannot become {student}, since {cause}. Put back "
+                f"{found.student}, or correct the roster"
+            )
+        for each in found.attempts:
+            each.given_to = student
+
+    def _read(self) -> list[EditedRow]:
+        if not self.path.exists():
+            return []
+        if not (sheet := read_sheet(self.path, lambda keys: {"student", "file"} <= keys)):
             raise InputError(f"{self.path} has lost its `student` or `file` column: put it back")
         ours = {column_key(column): column for column in self.columns}
         header = [
             ours.get(column_key(each), each or f"column {number}")
-            for number, each in enumerate(rows[0], 1)
+            for number, each in enumerate(sheet[0], 1)
         ]
         if twice := [column for column in header if header.count(column) > 1]:
             raise InputError(f"{self.path} has two columns called {twice[0]}: rename one")
-        return [{"flags": ""} | dict(zip(header, row, strict=True)) for row in rows[1:]]
+        return [self._edited(dict(zip(header, cells, strict=True))) for cells in sheet[1:]]
 
-    def _typed(self, row: Row) -> Row:
-        """The teacher's own cells: marks, a comment, and any columns that they have added."""
-        typed = {"comment": row.get("comment", "")}
-        for column in (each for each in row if each not in self.columns):
-            is_signed = row[column].startswith("-") and math.isfinite(_number(row[column]))
-            typed[column] = _number(row[column]) if is_signed else row[column]
-        for column, (least, most) in self.ranges.items():
-            typed[column] = text = row.get(column, "")
-            if text:
-                typed[column] = _number(text)
-                if not least <= typed[column] <= most:
+    def _edited(self, cells: Row) -> EditedRow:
+        """Finds what a run wrote in this row: by its key, or else by its student and its file."""
+        keyed = [key] if (key := cells.get("key", "").lower()) in self.record.rows else []
+        for candidates, agree in ((keyed + self.record.latest, all), (keyed, any)):
+            for made, shown in (self.record.rows[each] for each in candidates):
+                if agree(
+                    (
+                        _is_same_id(made["student"], cells["student"]),
+                        is_saved_as(made["file"], cells["file"]),
+                    )
+                ):
+                    return EditedRow(
+                        {c: shown.get(c, "") for c in self.columns} | cells, made, shown
+                    )
+        # With no record, its feedback has the points that the run gave. The rest may be anyone's.
+        file = self.path.parent / feedback_name(cells["file"])
+        told = file.read_text("utf-8", errors="replace") if cells["file"] and file.exists() else ""
+        told = re.sub(r"^Feedback for .*: ", "points: ", told)
+        made = cells | dict(re.findall(r"^(.+): ([\d.]+) of [\d.]+$", told, re.MULTILINE))
+        made |= {name: cells[name] for name in self.questions if name in cells}
+        made |= {} if cells["file"] else dict.fromkeys([*self.tasks, "points"], 0.0)
+        doubt = {DOUBTS: CHANGED} if CHANGED in cells.get("flags", "") else {}
+        return EditedRow(doubt | cells, made, made)
+
+    def _last_written(self) -> list[EditedRow]:
+        written = (self.record.rows[key] for key in self.record.latest)
+        return [EditedRow(shown, made, shown) for made, shown in written]
+
+    def _check(self) -> None:
+        """Raises InputError if what the teacher has typed cannot be used."""
+        for ending in (".xlsx", ".ods", ".numbers"):
+            other = self.path.with_suffix(ending)
+            if other.exists() and not (
+                self.rows and other.stat().st_mtime <= self.path.stat().st_mtime
+            ):
+                raise InputError(
+                    f"{other} is newer than {NAME}: save it as {NAME}, or move it away"
+                )
+        keys = [row.shown.get("key") for row in self.rows]
+        for row in self.rows:
+            where = f"of {row.text('student')}"
+            if row.shown.get("key") and keys.count(row.shown["key"]) > 1:
+                raise InputError(f"{self.path}: the row {where} is there twice: delete one")
+            if row.correction("out of") is not None:
+                raise InputError(
+                    f"{self.path}: put `out of` {where} back to {self.most:g}. The roster sets "
+                    "the scale of the files to upload"
+                )
+            for column, (least, most) in self.ranges.items():
+                if (text := row.text(column)) and not least <= number(text) <= most:
                     raise InputError(
-                        f"{self.path}: `{column}` of {row['student']} must be empty or a number "
+                        f"{self.path}: `{column}` {where} must be empty or a number "
                         f"from {least:g} to {most:g}, not {text!r}"
                     )
+
+    def _typed(self, row: EditedRow) -> Row:
+        """The teacher's own cells: marks, a comment, and any columns that they have added."""
+        typed: Row = {
+            column: row.text(column) and number(row.text(column)) for column in self.marks
+        }
+        for column in ("comment", *(each for each in row.cells if each not in self.columns)):
+            is_signed = (text := row.text(column)).startswith("-") and math.isfinite(number(text))
+            typed[column] = number(text) if is_signed and column != "comment" else text
         return typed
 
-    def _matches(self, submissions: Sequence[Submission], rows: Sequence[Row]) -> dict[int, Row]:
-        """The earlier row of each submission. Its file may have changed since, or else its ID."""
-        now = [{"student": each.student, "file": each.file} | each.written for each in submissions]
-        keys: list[Callable[[Row], Hashable]] = [
-            lambda row: (id_key(row["student"].lstrip("'")), _words(row["file"])),
-            lambda row: id_key(row["student"].lstrip("'")),
-            lambda row: tuple(_words(row.get(column, "")) for column in ("file", *self.questions)),
-        ]
-        found: dict[int, Row] = {}
-        for key in keys:
-            old, new, taken = defaultdict(list), defaultdict(list), set(map(id, found.values()))
-            for row in rows:
-                if id(row) not in taken:
-                    old[key(row)].append(row)
-            for number, row in enumerate(now):
-                if number not in found:
-                    new[key(row)].append(number)
-            found |= {new[k][0]: old[k][0] for k in list(new) if len(new[k]) == len(old[k]) == 1}
-        return found
+    def _has_typing(self, row: EditedRow) -> bool:
+        corrections = (row.correction(column) for column in (*self.tasks, "points"))
+        remarks = (row.remarks(column) for column in self.texts if column != DOUBTS)
+        is_typed = any(each != "" for each in self._typed(row).values())
+        return is_typed or any(each is not None for each in corrections) or any(remarks)
+
+    def _match(
+        self, submissions: Sequence[Submission], rows: Sequence[EditedRow], roster: Roster
+    ) -> dict[int, list[EditedRow]]:
+        """Each submission's rows, by its place. A row follows its file, or else its student."""
+        places: dict[Any, list[int]] = defaultdict(list)
+        for place, each in enumerate(submissions):
+            answers = tuple(plain(each.written.get(name, "")) for name in self.questions)
+            names = {(plain(name), answers) for name in (each.file, each.counted.path) if name}
+            for key in (roster.key(each.student), *names, *(f.key for f in each.attempts)):
+                places[key].append(place)
+        found = defaultdict(list)
+        for row in rows:
+            student, file = roster.key(row.made["student"]), plain(row.made["file"])
+            name = (file, tuple(plain(row.made.get(each, "")) for each in self.questions))
+            for key in (row.made.get("attempt", name), student, name):
+                if key and len(places.get(key, ())) == 1:
+                    found[places[key][0]].append(row)
+                    break
+        return dict(found)
 
 
-def _number(text: str) -> float:
-    try:
-        return float(text.lstrip("'").replace(",", ".").replace("−", "-"))
-    except ValueError:
-        return math.nan
+def _choices(row: EditedRow) -> tuple[str, str]:
+    """The student and the file that the teacher has typed in place of the run's, if any."""
+    student, file = row.text("student"), row.text("file")
+    is_same, is_kept = (
+        _is_same_id(row.made["student"], student),
+        is_saved_as(row.made["file"], file),
+    )
+    return "" if is_same else student, "" if is_kept else file
 
 
-def _words(text: str) -> str:
-    """The ASCII letters and digits, which are what any spreadsheet's saving leaves as they were."""
-    return "".join(each for each in text if each.isascii() and each.isalnum())[: LONGEST_CELL // 4]
+def _is_same_id(written: str, found: str) -> bool:
+    return is_saved_as(id_key(written), id_key(found)) or bool(ROUNDED.fullmatch(found))
+
+
+def _is_named(row: EditedRow, *names: str) -> bool:
+    return any(is_saved_as(name, row.made.get("file", "")) for name in names)
+
+
+def _is_of(row: EditedRow, found: Submission) -> bool:
+    """Whether the row was made from the very file that counts now."""
+    if "attempt" in row.made:
+        return row.made["attempt"] == found.counted.key
+    return _is_named(row, found.file, found.counted.path)

@@ -1,10 +1,12 @@
 """Running one notebook, and putting each task's hidden tests to it where that task stands."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import closing
+from functools import partial
 from typing import Any, TypedDict
 
 from multimind.grading import shell
-from multimind.grading.checks import Raised, Tasks, failure
+from multimind.grading.checks import RAISED, Raised, Tasks, failure
 from multimind.grading.runner import START_SECONDS, Confinement, Lost, Runner
 
 MOST_LOSSES = 3  # of the process to a cell, after which the later cells are not run
@@ -21,8 +23,11 @@ class Result(TypedDict):
 class Session:
     """A notebook that is being run. If its process is lost, a new one catches up with it."""
 
-    def __init__(self, cells: Sequence[str], seconds: float, confinement: Confinement) -> None:
+    def __init__(
+        self, cells: Sequence[str], seconds: float, confinement: Confinement, solutions: str = ""
+    ) -> None:
         self.cells, self.seconds, self.confinement = list(cells), seconds, confinement
+        self.solutions = solutions
         self.notes: dict[tuple[int, int], str] = {}  # by cell and statement
         self.fatal: list[tuple[int, int]] = []  # the statements that have cost a process
         self.overran = False
@@ -41,7 +46,7 @@ class Session:
             if not self.runner:
                 self.runner, self.done = Runner(self.confinement), 0
                 with self.runner.limit(START_SECONDS):
-                    self.runner.call(shell.start)
+                    self.runner.call(shell.start, self.solutions)
             if self.done >= min(end, len(self.cells)):
                 return self.runner
             if self.used > WHOLE * self.seconds:
@@ -55,7 +60,8 @@ class Session:
         runner, hints = self.run_to(end), list[str]()
 
         def look_up(name: str) -> Any:
-            return seed if name == "own_seed" else runner.call(shell.variable, name)
+            ours = {"own_seed": seed, "set_variable": partial(runner.call, shell.set_variable)}
+            return ours[name] if name in ours else runner.call(shell.variable, name)
 
         try:
             with runner.judging(), runner.limit(self.seconds):
@@ -108,33 +114,58 @@ def mark(
     seed: int,
     seconds: float,
     confinement: Confinement,
+    solutions: Mapping[str, str],
 ) -> Result:
+    """Runs and tests a notebook.
+
+    A task that falls short after another has is run again, with our solutions to the earlier
+    ones. So a slip costs only the task that it is in.
+    """
+    with closing(Session(cells, seconds, confinement)) as session:
+        hints = _test(session, stops, tasks, seed)
+        session.run_to(len(cells))
+    overran, wrong = session.overran, list[str]()
+    for task, solution in solutions.items():
+        if wrong and any(hints[task]):
+            with closing(Session(cells, seconds, confinement, "\n".join(wrong))) as helped:
+                again = _test(helped, stops, {task: tasks[task]}, seed)[task]
+            overran |= helped.overran
+            if points(tasks[task], again) >= points(tasks[task], hints[task]):
+                # The student's code writes an error's text, and could put a solution in it.
+                hints[task] = [
+                    (first or f"{RAISED} an error.") if hint.startswith(RAISED) else hint
+                    for first, hint in zip(hints[task], again, strict=True)
+                ]
+        if any(hints[task]):
+            wrong.append(solution)
+    notes = [note for _, note in sorted(session.notes.items())]
+    return Result(hints=hints, notes=notes, overran=seconds if overran else 0)
+
+
+def _test(
+    session: Session, stops: Mapping[str, Sequence[int]], tasks: Tasks, seed: int
+) -> dict[str, list[str]]:
     """Tests each task after so many cells as its `stops` say, and keeps its best result.
 
     A task that has earned nothing by then is tried once more, in case its answer is further down.
     """
-    session, finished = Session(cells, seconds, confinement), set()
+    last, finished = len(session.cells), set()
     hints: dict[str, list[str]] = {}
 
     def test(task: str, end: int) -> None:
         found = session.test(tasks[task], end, seed)
         if task not in hints or points(tasks[task], found) > points(tasks[task], hints[task]):
             hints[task] = found
-        if not any(found) or not session.runner or end == len(cells):
+        if not any(found) or not session.runner or end == last:
             finished.add(task)
 
-    try:
-        for end, task in sorted((stop, name) for name in tasks for stop in stops[name]):
-            if task not in finished:
-                test(task, end)
-        session.run_to(len(cells))
-        for task in tasks:
-            if task not in finished and all(hints[task]):
-                test(task, len(cells))
-    finally:
-        session.close()
-    notes = [note for _, note in sorted(session.notes.items())]
-    return Result(hints=hints, notes=notes, overran=seconds if session.overran else 0)
+    for end, task in sorted((stop, name) for name in tasks for stop in stops[name]):
+        if task not in finished:
+            test(task, end)
+    for task in tasks:
+        if task not in finished and all(hints[task]):
+            test(task, last)
+    return hints
 
 
 def points(cases: Sequence[Any], hints: Sequence[str]) -> float:

@@ -15,6 +15,7 @@ from multimind.grading.downloads import File
 MOST_CHARACTERS = 1_000_000  # of code and text. Outputs and pictures do not count
 MOST_CELLS = 2_000
 PICTURE = re.compile(r"data:image/[\w+.-]{1,20};base64,[\w+/=]*")
+IMPORT = re.compile(r"^(?:import|from) [^(#\n]*(?:\([^)]*\))?", re.MULTILINE)
 STUDENT = re.compile(r"^student[ \t]*(?::[ \t]*\w+[ \t]*)?=(?!=)(.{1,200})", re.MULTILINE)
 
 
@@ -40,7 +41,8 @@ def read_cells(file: File) -> list[Cell]:
     name = file.path.name.lower()
     is_script = name.endswith(".py")
     if file.open and not (is_script or re.search(r"\.(ipynb([^a-z]{0,9}\.txt)?|json)$", name)):
-        raise InputError("This file is not a notebook.")
+        kind = "a link, typed text or a web page, and " if name.endswith(".html") else ""
+        raise InputError(f"This file is {kind}not a notebook.")
     data = file.read()
     try:
         if is_script and len(data) > MOST_CHARACTERS:
@@ -99,3 +101,14 @@ def stops_of(cells: Sequence[Cell], blank: Sequence[Cell], task: str) -> list[in
         (i for i, cell in enumerate(cells) if later.intersection(headings(cell))), len(cells)
     )
     return sorted({len(code_of(cells[:stop])) for stop in [*checks(cells[:end])[-1:], end]})
+
+
+def solutions_of(solved: Sequence[Cell], tasks: Iterable[str]) -> dict[str, str]:
+    """Each task's solution, after the notebook's imports, in the order of the notebook."""
+    cells = [cell for cell in solved if cell.is_code]
+    imports = IMPORT.findall("\n".join(code_of(cells)))
+    found, start = {}, 0
+    for end, task in sorted((stops_of(solved, solved, task)[0], task) for task in tasks):
+        own = [cell.source for cell in cells[start:end] if "solution" in cell.tags]
+        found[task], start = "\n".join([*imports, *own]), end
+    return found

@@ -1,114 +1,142 @@
-"""Who uploaded a file, and when, as Canvas, Moodle, Blackboard and Gradescope record it."""
+"""How each course platform names the files of a download, and the sheet of marks it imports."""
 
 import re
-from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
+import pandas as pd
 import yaml
 
 from multimind.errors import InputError
 from multimind.grading.downloads import File
 
-MOODLE = re.compile(r"(?P<name>.*?)_(?P<account>\d+)_assignsubmission_")
-BLACKBOARD = re.compile(
-    r"(?P<account>.+?_(?P<login>[^_]+))_attempt_(?P<when>\d{4}(-\d\d){5})(?P<rest>.*)"
-)
-CANVAS = re.compile(
-    r"(?!assignment|homework|hw|lab|week)(?P<name>[^\d_]*)_(?P<late>LATE_|late_)?"
-    r"(?P<account>\d+)_(?P<when>\d+)_."
-)
-GRADESCOPE = re.compile(r"submission_(?P<when>\d+)")
-RECEIPT = re.compile(r"Name: (?P<name>.*) \((?P<login>[^()]+)\)")
 METADATA = "submission_metadata.yml"
+# How the name of an upload, or of its folder, begins. The student's own name for it follows.
+DOWNLOADS = {
+    "Canvas, anonymous": r"(?P<late>LATE_)?anon_(?:LATE_)?(?P<account>[^\W_]+)_"
+    r"(?:(?P<when>\d+)_|link\b|text\b)",
+    "Canvas": r"(?P<name>.*?)_(?P<late>LATE_|late_)?(?P<account>\d+)_"
+    r"(?:(?P<when>\d+)_|link\.html|text\.html)",
+    "Moodle": r"(?P<name>.*?)_(?P<account>\d+)_assignsubmission_",
+    "Blackboard": r"(?P<account>.+?_(?P<login>[^_]+))_attempt_(?P<when>\d{4}(?:-\d\d){5})",
+    "Brightspace": r"(?P<account>\d+)-\d+ - (?P<name>.+?) - "
+    r"(?P<when>(?:(?! - ).)*\d{4}.*?)(?= - |$)",
+    "Gradescope": r"(?P<account>submission_(?P<when>\d+))$",
+}
+PAPERWORK = re.compile(rf"{METADATA}|index\.html|.*_attempt_[\d-]{{19}}\.txt")
+RECEIPT = re.compile(r"Name: (?P<name>.*) \((?P<login>[^()]+)\)")
 
 
-@dataclass(frozen=True)
-class Sender:
+class Import(NamedTuple):
+    """A sheet of marks. The platform's own export, which is the roster, has the same columns."""
+
+    columns: tuple[str, ...]  # that say whose row it is
+    id_column: str  # takes a student's ID, if the roster is from somewhere else
+    heading: str  # the pattern of an assignment's column, with its `name` and perhaps its `most`
+    new_heading: str = "{name}"
+    prefix: str = ""  # of each ID
+    last_column: str = ""  # has the prefix alone
+    most_row: str = ""  # the row of each assignment's maximum
+    refuses_gaps: bool = True  # in `id_column`
+
+
+IMPORTS = {
+    "canvas.csv": Import(
+        ("Student", "ID", "SIS User ID", "SIS Login ID", "Section"),
+        "SIS User ID",
+        r"(?P<name>.+) \(\d+\)",
+        most_row="Points Possible",
+        refuses_gaps=False,
+    ),
+    "moodle.csv": Import(("ID number", "Email address"), "ID number", r"(?P<name>.+) \(Real\)"),
+    "brightspace.csv": Import(
+        ("OrgDefinedId", "Username"),
+        "OrgDefinedId",
+        r"(?P<name>.+) Points Grade(?: <.*MaxPoints:(?P<most>[\d.,]+).*)?",
+        "{name} Points Grade <Numeric MaxPoints:{most:g}>",
+        prefix="#",
+        last_column="End-of-Line Indicator",
+    ),
+}
+
+
+class Sender(NamedTuple):
     """An account on a platform. Unlike the ID in a notebook, a student cannot choose it."""
 
     platform: str
     account: str
     name: str = ""
-    ids: tuple[str, ...] = ()  # a student number, a login or an email address
-    when: int = 0  # orders the account's attempts
+    login: str = ""  # or an email address
+    student_id: str = ""
+    when: int = 0  # orders the account's attempts. It is 0 if the platform does not say
     is_late: bool = False
 
 
-def senders(files: Sequence[File]) -> dict[PurePosixPath, Sender]:
-    """The sender of each file that has a platform's name."""
-    submitters: dict[str, dict[str, str]] = {}
-    receipts: dict[str, re.Match] = {}
+def senders(files: Sequence[File]) -> dict[PurePosixPath, list[Sender]]:
+    """For each file, the accounts that its path may name, with the likeliest first."""
+    found = {file.path: _named_in(file.path) for file in files}
+    details: dict[str, dict] = {}  # by account
     for file in files:
-        try:
-            if file.path.name == METADATA and not any(map(_is_upload, file.path.parts)):
-                submitters |= _submitters(file)
-            elif is_paperwork(file.path) and (found := BLACKBOARD.match(file.path.name)):
-                text = file.read()[:300].decode(errors="replace")
-                if receipt := RECEIPT.search(text):
-                    receipts[found["account"]] = receipt
-        except InputError:
-            if file.path.name == METADATA and ".zip/" not in str(file.path).lower():
-                raise  # any other may be a student's, which must not stop the rest
-    result, accounts = {}, defaultdict(set)
-    for file in files:  # the outermost name is the platform's, and the others are the student's
-        if part := next(filter(_is_upload, file.path.parts), None):
-            result[file.path] = sender = _sender(part, submitters, receipts)
-            accounts[sender.name].add(sender.account)
-    for path, sender in result.items():  # a name that two accounts share says nothing of either
-        if sender.platform == "Moodle" and len(accounts[sender.name]) > 1:
-            result[path] = replace(sender, name=f"{sender.name} {sender.account}")
-    return result
-
-
-def is_paperwork(path: PurePosixPath) -> bool:
-    """Whether the platform wrote this file itself."""
-    receipt = BLACKBOARD.match(path.name)
-    return path.name == METADATA or bool(receipt and receipt["rest"] == ".txt")
-
-
-def _is_upload(part: str) -> bool:
-    by_start = (MOODLE, BLACKBOARD, CANVAS)
-    return len(part) < 500 and bool(
-        GRADESCOPE.fullmatch(part) or any(p.match(part) for p in by_start)
-    )
-
-
-def _sender(
-    part: str, submitters: dict[str, dict[str, str]], receipts: dict[str, re.Match]
-) -> Sender:
-    """Whichever platform's mark ends first counts, since the student's own file name follows it."""
-    if found := GRADESCOPE.fullmatch(part):
-        who = submitters.get(part, {})
-        ids = tuple(filter(None, (who.get(":sid"), who.get(":email"))))
-        return Sender(
-            "Gradescope", ids[-1] if ids else part, who.get(":name", ""), ids, int(found["when"])
+        named = found[file.path]
+        is_students = ".zip/" in str(file.path).lower() or any(
+            e.platform != "Canvas" for e in named
         )
-    marks = [found for pattern in (MOODLE, BLACKBOARD, CANVAS) if (found := pattern.match(part))]
-    found = min(marks, key=lambda each: each.end("account"))
-    if found.re is MOODLE:
-        return Sender("Moodle", found["account"], found["name"])
-    when = int(found["when"].replace("-", ""))
-    if found.re is CANVAS:
-        return Sender("Canvas", found["account"], found["name"], (), when, bool(found["late"]))
-    receipt = receipts.get(found["account"])
-    name, login = (receipt["name"], receipt["login"]) if receipt else ("", found["login"])
-    return Sender("Blackboard", found["account"], name, (login,), when)
+        if file.path.name == METADATA and not is_students:
+            details |= _submitters(file)
+        elif PAPERWORK.fullmatch(file.path.name):
+            for account in (each.account for each in named if each.login):
+                details[account] = _receipt(file) or details.get(account, {})
+    return {
+        path: [each._replace(**details.get(each.account, {})) for each in named]
+        for path, named in found.items()
+    }
+
+
+def _named_in(path: PurePosixPath) -> list[Sender]:
+    """The platform's part of a path comes before the student's, who could imitate it."""
+    found = []
+    for depth, part in enumerate(path.parts):
+        for platform, pattern in DOWNLOADS.items():
+            if match := re.match(pattern, part[:500]):
+                said = match.groupdict("")
+                who = said["account"], said.get("name", ""), said.get("login", "")
+                when, is_late = _moment(said.get("when", "")), bool(said.get("late"))
+                is_unusual = platform == "Canvas" and "." not in part  # Canvas makes no folders
+                order = is_unusual, depth, match.end("account")
+                found.append((order, Sender(platform, *who, when=when, is_late=is_late)))
+    return [sender for _, sender in sorted(found, key=lambda each: each[0])]
+
+
+def _moment(text: str) -> int:
+    """A number that grows with time, from a serial number or a date. It is 0 if that is unclear."""
+    if re.fullmatch(r"\d+|\d{4}(-\d\d)+", text):
+        return int(text.replace("-", ""))
+    parts = re.fullmatch(r"(.+)\s(\d{1,2})\D?(\d\d)\s?([AP]M)?", text.upper().replace(".", ""))
+    if not parts or not re.search(r"^\d{4}-|[A-Z]{3}", parts[1]):  # 9-10-2026 may be in September
+        return 0
+    date = pd.to_datetime(parts.expand(r"\1 \2:\3 \4"), errors="coerce")
+    return 0 if pd.isna(date) else int(date.timestamp())
+
+
+def _receipt(file: File) -> dict[str, str]:
+    try:
+        found = RECEIPT.search(file.read()[:300].decode(errors="replace"))
+    except InputError:  # the file's name still has the login
+        return {}
+    return found.groupdict() if found else {}
 
 
 def _submitters(file: File) -> dict[str, dict[str, str]]:
     """For each of Gradescope's folders, its first submitter. Every value is read as text."""
+    fields = {":name": "name", ":email": "login", ":sid": "student_id"}
     try:
         entries = yaml.load(file.read(), getattr(yaml, "CBaseLoader", yaml.BaseLoader))
-        return {
-            folder: {
-                key: value
-                for key, value in entry[":submitters"][0].items()
-                if isinstance(value, str)
-            }
-            for folder, entry in entries.items()
-            if entry.get(":submitters")
-        }
+        found = {}
+        for folder, entry in entries.items():
+            for who in (entry.get(":submitters") or [])[:1]:
+                found[folder] = {ours: str(who.get(key, "")) for key, ours in fields.items()}
+                found[folder]["account"] = who.get(":email") or who.get(":sid") or folder
+        return found
     except (yaml.YAMLError, AttributeError, LookupError, TypeError) as error:
         raise InputError(f"{file.path} is not as Gradescope writes it: {error}") from None

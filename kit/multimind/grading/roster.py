@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -11,14 +12,18 @@ from multimind.grading.platforms import Sender
 from multimind.grading.spreadsheets import column_key, read_sheet
 
 # Any of these will do as the ID in a notebook. The first that a student has names their row.
-ID_COLUMNS = """studentid sisuserid idnumber sid studentnumber id sisloginid username login netid
-emailaddress email""".split()
+ID_COLUMNS = """studentid sisuserid idnumber orgdefinedid sid studentnumber id sisloginid username
+login netid emailaddress email canvasid""".split()
 NAME_COLUMNS = ("name", "fullname", "studentname", "student")
+ACCOUNT_COLUMNS = {"Canvas": "canvasid", "Moodle": "identifier"}
+# With these beside it, `ID` is the number of an account on Canvas.
+CANVAS_EXPORTS = ({"sisuserid"}, {"sisloginid"}, {"student", "section"})
+ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)
 
 
 def id_key(text: str) -> str:
     """An ID without what people and spreadsheets change: case, accents' form and leading zeros."""
-    key = unicodedata.normalize("NFKC", text).casefold().strip()
+    key = _bare(unicodedata.normalize("NFKC", text).casefold().strip())
     return key.lstrip("0") or key if key.isdecimal() else key
 
 
@@ -30,73 +35,84 @@ class Student:
 
 
 class Roster:
-    """Finds students by any of their IDs. With no file it is empty."""
+    """Finds students by any of their IDs, by their account or by their name. It may be empty."""
 
-    def __init__(self, path: Path | None = None) -> None:
-        self.header: list[str] = []
-        self.students: list[Student] = []
-        self._by: dict[tuple[str, str], set[Student]] = {}
-        if path:
-            self.header, *rows = _rows(path)
-            self._add(
-                path, [dict(zip(map(column_key, self.header), row, strict=True)) for row in rows]
-            )
+    def __init__(self, sheet: Sequence[Sequence[str]] = ()) -> None:
+        self.sheet, self.students = list(sheet), list[Student]()
+        self._by: dict[tuple[str, str], set[Student]] = defaultdict(set)
+        self.columns = list(map(column_key, sheet[0])) if sheet else []
+        if any(marks <= set(self.columns) for marks in CANVAS_EXPORTS):
+            self.columns = ["canvasid" if each == "id" else each for each in self.columns]
+        if set(self.columns).isdisjoint(ID_COLUMNS):
+            self.columns = ["id" if each == "student" else each for each in self.columns]
+        for cells in sheet[1:]:
+            self._add(dict(zip(self.columns, map(_bare, cells), strict=True)))
 
     def find(self, text: str) -> Student | None:
         """The student with this ID, login or email address."""
-        return self._only([("id", text), ("other", text)])
+        return self._only("id", text) or self._only("other", text)
 
-    def find_sender(self, sender: Sender) -> Student | None:
-        """The student whose account this is. Moodle's download may give no more than a name."""
-        ids = [(kind, each) for each in sender.ids for kind in ("id", "other")]
-        name = [("name", column_key(sender.name))] if sender.platform == "Moodle" else []
-        return self._only([(sender.platform, sender.account), *ids, *name])
+    def key(self, text: str) -> Hashable:
+        """What is equal for any two IDs of one student, on the roster or not."""
+        return self.find(text) or id_key(text)
 
-    def _only(self, keys: Iterable[tuple[str, str]]) -> Student | None:
+    def find_account(self, sender: Sender) -> Student | None:
+        by_number = self._only(sender.platform, sender.account)
+        return by_number or self.find(sender.student_id) or self.find(sender.login)
+
+    def named(self, name: str) -> set[Student]:
+        """The students of this name, whether the first name or the last comes first."""
+        return self._by.get(("name", "".join(_name_words(name))), set())
+
+    def _only(self, kind: str, text: str) -> Student | None:
+        found = self._by.get((kind, id_key(text)), set())
+        return next(iter(found)) if len(found) == 1 else None
+
+    def _add(self, row: dict[str, str]) -> None:
+        ids = [row[column] for column in ID_COLUMNS if row.get(column)]
+        last = row.get("lastname") or row.get("surname", "")
+        name = next((row[column] for column in NAME_COLUMNS if row.get(column)), "")
+        name = name or f"{row.get('firstname', '')} {last}".strip()
+        words = _name_words(name)
+        if not ids or sorted(words) == ["student", "test"]:  # Canvas's own rows
+            return
+        if ROUNDED.fullmatch(ids[0]):
+            raise InputError(f"a spreadsheet has rounded the ID {ids[0]}: export the roster again")
+        if same := self._only("id", ids[0]):
+            if same.name != name:
+                raise InputError(f"on the roster, {same.name} and {name} both have the ID {ids[0]}")
+            return  # listed once for each section
+        self.students.append(student := Student(ids[0], name, row))
+        keys = [("id", ids[0])]
+        keys += [("other", form) for each in ids for form in (each, each.partition("@")[0])]
+        keys += [("name", "".join(words[i:] + words[:i])) for i in range(len(words))]
+        for platform, column in ACCOUNT_COLUMNS.items():
+            keys.append((platform, re.sub(r"\D", "", row.get(column, ""))))
         for kind, text in keys:
-            if len(found := self._by.get((kind, id_key(text)), set())) == 1:
-                return next(iter(found))
-        return None
-
-    def _add(self, path: Path, rows: Sequence[dict[str, str]]) -> None:
-        for cells in rows:
-            row = {column: re.sub(r"^(\d+)\.0$", r"\1", text) for column, text in cells.items()}
-            if "student" in row and "id" in row and ("section" in row or "sisloginid" in row):
-                row["canvasid"] = row.pop("id")
-            ids = [row[column] for column in (*ID_COLUMNS, "canvasid") if row.get(column)]
-            if not row.keys() & {*ID_COLUMNS, "canvasid"}:
-                ids = [row.pop("student")]
-            last = row.get("lastname") or row.get("surname", "")
-            name = next((row[column] for column in NAME_COLUMNS if row.get(column)), "")
-            name = name or f"{row.get('firstname', '')} {last}".strip()
-            if not any(ids) or name == "Student, Test":  # Canvas's own rows
-                continue
-            if re.fullmatch(r"\d[.,]\d+E\+\d+", ids[0], re.IGNORECASE):
-                raise InputError(
-                    f"{path}: a spreadsheet has rounded the ID {ids[0]}: export it again"
-                )
-            if same := self._only([("id", ids[0])]):
-                if same.name != name:
-                    raise InputError(f"{path}: {same.name} and {name} both have the ID {ids[0]}")
-                continue  # listed once for each section
-            self.students.append(student := Student(ids[0], name, row))
-            keys = [("id", ids[0]), ("name", column_key(name)), ("Canvas", row.get("canvasid", ""))]
-            keys += [("other", form) for each in ids for form in (each, each.partition("@")[0])]
-            keys += [("Moodle", re.sub(r"\D", "", row.get("identifier", "")))]
-            for kind, text in keys:
-                if text:
-                    self._by.setdefault((kind, id_key(text)), set()).add(student)
-        if not self.students:
-            raise InputError(f"{path} lists no students")
+            if text:
+                self._by[kind, id_key(text)].add(student)
 
 
-def _rows(path: Path) -> list[list[str]]:
-    rows = read_sheet(path, lambda keys: not keys.isdisjoint(ID_COLUMNS))
-    if rows := rows or read_sheet(path, lambda keys: "student" in keys):
-        return rows
-    rows = read_sheet(path, lambda keys: True) or []
-    if rows and all(len(row) == 1 and not re.search(r"[\s;|]", row[0]) for row in rows):
-        return [["student"], *rows]
-    raise InputError(
-        f"{path} has no column of IDs: name one `Student ID`, `ID number`, `Username` or `Email`"
-    )
+def read_roster(path: Path) -> Roster:
+    sheet = read_sheet(path, lambda keys: not keys.isdisjoint(ID_COLUMNS))
+    sheet = sheet or read_sheet(path, lambda keys: "student" in keys)
+    if not sheet:
+        sheet = [["student"], *(read_sheet(path, lambda keys: True) or [])]
+        if any(len(row) > 1 or re.search(r"[\s;|]", row[0]) for row in sheet):
+            raise InputError(
+                f"{path} has no column of IDs: name one `Student ID`, `ID number`, `Username` "
+                "or `Email`"
+            )
+    if not (roster := Roster(sheet)).students:
+        raise InputError(f"{path} lists no students")
+    return roster
+
+
+def _bare(text: str) -> str:
+    """Without the `#` or `'` that keeps an ID from being a number, or the `.0` if it became one."""
+    return re.sub(r"^(\d+)[.,]0+$", r"\1", text.lstrip("#'"))
+
+
+def _name_words(name: str) -> list[str]:
+    plain = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
+    return re.findall(r"[^\W_]+", plain.casefold())

@@ -1,6 +1,7 @@
 """What a student's process can see of this computer. Bubblewrap enforces it."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -17,6 +18,12 @@ SYSTEM = """/bin /lib /lib64 /usr/bin /usr/lib /usr/lib64 /usr/local/lib /usr/sh
 /usr/share/zoneinfo /etc/alternatives /etc/fonts /etc/ld.so.cache /nix/store""".split()
 ISOLATION = """--unshare-all --unshare-user --disable-userns --cap-drop ALL --uid 1000 --gid 1000
 --hostname sandbox --die-with-parent --new-session --proc /proc --dev /dev""".split()
+CURES = {
+    "Unknown option": "Install bubblewrap 0.8 or later",
+    "RTM_NEWADDR|uid map": "On Ubuntu 24.04, run "
+    "`sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`",
+    "new namespace": "If this is a container, grade outside it, or see docs/grading.md",
+}
 
 
 def sandbox_command(private: Sequence[Path] = (), *, risk_my_files: bool = False) -> list[str]:
@@ -24,17 +31,19 @@ def sandbox_command(private: Sequence[Path] = (), *, risk_my_files: bool = False
 
     On a computer with no sandbox this raises InputError, or with `risk_my_files` it is empty.
     """
-    if sys.platform != "linux":
-        cause = "the sandbox needs Linux. On Windows, use WSL 2; on a Mac, a Linux machine"
-    elif not (program := shutil.which("bwrap")):
+    cause = "the sandbox needs Linux. On Windows, use WSL 2; on a Mac, a Linux machine"
+    if sys.platform == "linux":
         cause = "install bubblewrap 0.8 or later, with apt, dnf or conda"
-    else:
-        command = [program, *ISOLATION, *_mounts(private), "--chdir", FOLDER, "--"]
-        trial = subprocess.run([*command, PYTHON, "-ISc", ""], capture_output=True, env={})
-        if trial.returncode == 0:
-            return command
-        said = trial.stderr.decode(errors="replace").strip()[-300:]
-        cause = f"bubblewrap did not start ({said}). docs/grading.md has the usual causes"
+        # AppArmor may allow the system's copy, and block conda's, which comes first.
+        programs = [shutil.which("bwrap", path=folder) for folder in os.get_exec_path() if folder]
+        for program in filter(None, programs):
+            command = [program, *ISOLATION, *_mounts(private), "--chdir", FOLDER, "--"]
+            trial = subprocess.run([*command, PYTHON, "-ISc", ""], capture_output=True, env={})
+            if trial.returncode == 0:
+                return command
+            said = trial.stderr.decode(errors="replace").strip()[-300:]
+            cure = next((cure for sign, cure in CURES.items() if re.search(sign, said)), "")
+            cause = f"bubblewrap did not start ({said}). {cure or 'See docs/grading.md'}"
     if risk_my_files:
         return []
     raise InputError(

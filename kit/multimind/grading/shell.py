@@ -4,7 +4,9 @@ import ast
 import asyncio
 import inspect
 import linecache
+import symtable
 import sys
+from contextlib import suppress
 from typing import Any
 
 from IPython.core.interactiveshell import InteractiveShell
@@ -16,15 +18,28 @@ class Shell(InteractiveShell):
 
     statements: list[ast.stmt]
     file: str
+    solutions: str  # of earlier tasks, which take the place of the student's own answers
+    right: dict[str, Any]  # what they define
 
     def enable_gui(self, gui: Any = None) -> None:
         """`%matplotlib inline` asks for this."""
 
 
-def start() -> None:
+def start(solutions: str) -> None:
     shell = Shell.instance(config=Config({"HistoryManager": {"enabled": False}}))
     shell.user_ns.update(exit=sys.exit, quit=sys.exit)
     shell.builtin_trap.activate()
+    shell.solutions, shell.right = solutions, {"": None}
+
+
+def _put_right(shell: Shell) -> None:
+    """Runs the solutions if they have not yet run, or if a name of theirs has been set since."""
+    if any(shell.user_ns.get(name, ...) is not value for name, value in shell.right.items()):
+        with suppress(Exception):  # they may need a cell that is still to come
+            exec(shell.solutions, shell.user_ns)
+            table = symtable.symtable(shell.solutions, "", "exec")
+            names = [each.get_name() for each in table.get_symbols() if each.is_assigned()]
+            shell.right = {name: shell.user_ns[name] for name in names if name in shell.user_ns}
 
 
 def load(number: int, source: str) -> int:
@@ -48,7 +63,13 @@ def run(index: int) -> None:
             asyncio.run(result)
     except SystemExit:
         return
+    finally:
+        _put_right(shell)
 
 
 def variable(name: str) -> Any:
     return Shell.instance().user_ns.get(name, ...)
+
+
+def set_variable(name: str, value: Any) -> None:
+    Shell.instance().user_ns[name] = value

@@ -1,239 +1,223 @@
-"""From a class's files to one submission for each student."""
+"""Whose each file is. The account that sent it outweighs the ID that a student typed in it."""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
-from contextlib import ExitStack
 from dataclasses import dataclass, field
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 
-from multimind.errors import InputError
-from multimind.grading.downloads import files_in
-from multimind.grading.notebooks import Cell, added_lines, declared_id, read_cells
-from multimind.grading.platforms import Sender, is_paperwork, senders
+from multimind.grading.attempts import Attempt, Content, highest, last_of, stem_of
+from multimind.grading.notebooks import Cell
+from multimind.grading.platforms import Sender
 from multimind.grading.roster import Roster, Student, id_key
 from multimind.grading.written import written_answers
 
-COPY_NUMBER = re.compile(r" ?\((\d{1,2})\)$|[-_ ](?:v|copy)(\d{1,2})$|-(\d)$", re.IGNORECASE)
+NOTHING = Attempt("", "", "", [], (), problem="Nothing was handed in.")
 
 
 @dataclass
 class Submission:
-    """A file, and then the one that counts for its student."""
+    """A student's files, and the one that counts."""
 
-    file: str  # within the download. Empty if nothing was handed in
-    student: str = ""
-    cells: list[Cell] = field(default_factory=list)
-    declared: str = ""  # the ID in the notebook
-    seed_id: str = ""  # the ID whose games its numbers must be of
-    label: str = ""  # whose its name or its folder says it is
-    sender: Sender | None = None
-    listed: Student | None = None  # on the roster
-    is_vouched: bool = False  # whether its account or its name agrees that it is `student`'s
-    is_certain: bool = True  # whether a mark may be uploaded under `student`
-    rank: tuple = ()  # of a student's files, the highest counts
-    written: dict[str, str] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)  # for the student and the teacher
+    attempts: list[Attempt]
+    id: str = ""  # empty if nothing says whose they are
+    is_vouched: bool = False  # whether more than the notebook says so
+    student: str = ""  # the ID, or else something to call the row by
+    doubts: list[str] = field(default_factory=list)  # these keep the mark from being uploaded
     flags: list[str] = field(default_factory=list)  # for the teacher alone
+    notes: list[str] = field(default_factory=list)  # for the student and the teacher
+    counted: Attempt = field(default_factory=lambda: NOTHING)
+    listed: Student | None = None  # on the roster
+    seed_id: str = ""  # the ID whose games its numbers must be of
+    written: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def sender(self) -> Sender | None:
+        return next((each.sender for each in self.attempts if each.sender), None)
 
     @property
     def name(self) -> str:
         return (self.listed and self.listed.name) or (self.sender.name if self.sender else "")
 
+    @property
+    def file(self) -> str:
+        return self.counted.name
 
-def read_submissions(
-    downloads: Sequence[Path], assignment: str, blank: Sequence[Cell], roster: Roster
+
+def by_student(
+    files: Sequence[Attempt], roster: Roster, assignment: str, blank: Sequence[Cell]
 ) -> list[Submission]:
     """One for each student, even if their file cannot be read or they have handed in none."""
-    files = [
-        file
-        for number, path in enumerate(downloads)
-        for file in _read(path, number, assignment, blank)
-    ]
-    if not any(file.cells or ".ipynb" in file.file.lower() for file in files):
-        raise InputError(f"{downloads[0]} is not a folder with notebooks in it, or a zip of one")
-    found = [_last_attempt(group) for group in _by_student(files, roster)]
-    for submission in found:
-        _identify(submission, roster)
-    _settle_shared_ids(found)
-    for submission in found:
-        if submission.cells:
-            submission.written, flags = written_answers(submission.cells, blank)
-            submission.flags += flags
-    present = {submission.listed for submission in found}
-    for student in roster.students:
-        if student not in present:
-            found.append(
-                Submission("", student.id, listed=student, notes=["Nothing was handed in."])
-            )
+    for file in files:
+        file.sender = next((s for s in file.senders if _is_believed(s, roster, assignment)), None)
+    found = _joined([*_from_accounts(files, roster), *_from_elsewhere(files, roster)], roster)
+    for each in found:
+        _choose(each)
+    _settle_shared_ids(found, roster)
+    holders = {*roster.students, *(roster.key(each.id) for each in found if each.id)}
+    for each in found:
+        declared, label = each.counted.declared, each.counted.label
+        if sender := each.sender:
+            label = sender.login or f"{sender.name} ({sender.platform} {sender.account})".strip()
+        each.student = each.id or (each.file if roster.key(label) in holders else label)
+        each.listed, each.seed_id = roster.find(each.id), declared or each.student
+        if each.counted.cells:
+            each.written, flags = written_answers(each.counted.cells, blank)
+            each.notes += [] if declared else ["The notebook does not set `student` to an ID."]
+            each.flags += flags
+        if declared and roster.key(declared) != roster.key(each.id):
+            is_taken = roster.key(declared) in holders
+            each.seed_id = each.student if is_taken else declared
+            whose = "which is another student's" if is_taken else "and not this student's"
+            each.flags.insert(0, f"The notebook has the ID {declared}, {whose}.")
+        if roster.students and not each.listed:
+            each.doubts.append("This student is not on the roster: type their ID under `student`.")
+        elif not each.id and not each.sender:
+            each.id = each.student
+            each.doubts.append("Only its name says whose this is: see that `student` is their ID.")
+    present = {each.listed for each in found}
+    for student in (each for each in roster.students if each not in present):
+        found.append(
+            Submission([], student.id, True, student.id, listed=student, notes=[NOTHING.problem])
+        )
     return sorted(found, key=lambda each: (id_key(each.student), each.file))
 
 
-def _read(
-    download: Path, number: int, assignment: str, blank: Sequence[Cell]
-) -> Iterator[Submission]:
-    with ExitStack() as closing:
-        files = list(files_in(download, closing))
-        sent = senders(files)
-        own_folders = {
-            file.path.parent for file in files if _stem(file.path)[0].lower() == assignment
+def _is_believed(sender: Sender, roster: Roster, assignment: str) -> bool:
+    """People name files as Canvas does, such as `hw_1_2026_ann`. A listed account is never that."""
+    if sender.platform != "Canvas" or roster.find_account(sender):
+        return True
+    is_number = id_key(sender.account) == re.sub(r"\D", "", assignment)
+    return not (is_number or re.search(r"[\d_]", sender.name))
+
+
+def _from_accounts(files: Sequence[Attempt], roster: Roster) -> Iterator[Submission]:
+    """The roster says whose an account is. Only if it has no accounts do a name and an ID count."""
+    accounts: dict[Sender, list[Attempt]] = defaultdict(list)
+    for file in files:
+        if file.sender:
+            accounts[file.sender._replace(when=0, is_late=False)].append(file)
+    listed = {sender.platform for sender in accounts if roster.find_account(sender)}
+    listed |= {"Canvas"} if "canvasid" in roster.columns else set()
+    namesakes = Counter((sender.platform, sender.name) for sender in accounts)
+    for sender, own in accounts.items():
+        owner, named = roster.find_account(sender), roster.named(sender.name)
+        is_only = len(named) == namesakes[sender.platform, sender.name] == 1
+        if is_only and sender.platform not in listed:
+            (owner,) = named
+        given = next((file.given_to for file in own if file.given_to), "")
+        if sure := given or (owner.id if owner else "" if roster.students else sender.student_id):
+            yield Submission(own, sure, is_vouched=True)
+        elif sender.platform in listed:
+            yield Submission(own)
+        else:
+            yield _by_own_word(own, sender, roster)
+
+
+def _by_own_word(files: list[Attempt], sender: Sender, roster: Roster) -> Submission:
+    """An account's files go by the ID in them, which is doubted if anything speaks against it."""
+    signed = [each for each in files if roster.find(each.declared)]
+    signed = signed or [each for each in files if each.declared]
+    declared = last_of(signed)[0].declared if signed else sender.login
+    is_login = id_key(declared) in (id_key(sender.login), id_key(sender.login.partition("@")[0]))
+    found, claimed = Submission(files, declared, is_login), roster.find(declared)
+    if len({roster.key(each.declared) for each in signed}) > 1:
+        ids = ", ".join(sorted({each.declared for each in signed})[:5])
+        found.doubts.append(f"This account's notebooks have several IDs: {ids}.")
+    if claimed and claimed.name and sender.name and claimed not in roster.named(sender.name):
+        found.doubts.append(f"{sender.name} sent this, with the ID of {claimed.name}.")
+    return found
+
+
+def _from_elsewhere(files: Sequence[Attempt], roster: Roster) -> Iterator[Submission]:
+    """With no account, a file's name or its folder can vouch for the ID in it."""
+    labels: dict[str, list[Submission]] = defaultdict(list)
+    for file in sorted((f for f in files if not f.sender), key=lambda f: not f.declared):
+        names = [file.label, stem_of(file.path)[0], *PurePosixPath(file.path).parent.parts]
+        named = {
+            each for name in names for each in (roster.find(name), *roster.named(name)) if each
         }
-        for file in files:
-            sender, is_ours = sent.get(file.path), False
-            if is_paperwork(file.path) and not sender:
-                continue
-            name = str(
-                file.path if number == 0 or download.is_file() else download.name / file.path
-            )
-            found = Submission(
-                name, sender=sender, label=_label(file.path, own_folders, assignment)
-            )
-            try:
-                found.cells = read_cells(file)
-            except InputError as error:
-                found.notes.append(
-                    "No file was attached." if is_paperwork(file.path) else str(error)
-                )
-            found.declared, work = declared_id(found.cells), added_lines(found.cells, blank)
-            if found.cells and not (is_ours := _is_this_assignment(found.cells, blank, assignment)):
-                found.notes.append(f"This does not look like {assignment}.")
-            found.rank = (
-                (is_ours and bool(work), is_ours, bool(found.cells), not is_paperwork(file.path)),
-                (number, sender.when if sender else float("inf")),
-                (file.path.suffix.lower() != ".py", _stem(file.path)[1], file.modified, name),
-            )
-            yield found
+        word = rf"(?<![^\W_])0*{re.escape(id_key(file.declared))}(?![^\W_])"
+        is_in_name = bool(file.declared and re.search(word, id_key(file.path)))
+        found, claimed = Submission([file], file.declared, is_in_name), roster.find(file.declared)
+        if not (is_in_name or named):
+            named = {
+                each for word in re.findall(r"[^\W_]{3,}", file.path) if (each := roster.find(word))
+            }
+        if file.given_to:
+            found.id, found.is_vouched = file.given_to, True
+        elif claimed in named and len({each.name or each.id for each in named}) == 1:
+            found.is_vouched = True
+        elif named and not claimed and len(named) == 1:
+            found.id, found.is_vouched = named.pop().id, True
+        elif named:
+            found.id, found.is_vouched = "", False
+            others = ", ".join(sorted(each.id for each in named))
+            found.doubts.append(f"Its name points to {others}, and its ID is {file.declared!r}.")
+        alike = [each for each in labels[id_key(file.label)] if id_key(each.id) == id_key(found.id)]
+        alike = alike if found.id or found.doubts else labels[id_key(file.label)]
+        if len(alike) == 1 and alike[0].is_vouched >= found.is_vouched:
+            alike[0].attempts.append(file)
+        else:
+            labels[id_key(file.label)].append(found)
+    return (each for group in labels.values() for each in group)
 
 
-def _stem(path: PurePosixPath) -> tuple[str, int]:
-    """A file's name without its endings, and the number that a second download of it gets."""
-    stem = re.sub(r"(\.ipynb)?(\.\w{1,5})?$", "", path.name, count=1, flags=re.IGNORECASE)
-    if found := COPY_NUMBER.search(stem):
-        number = int(next(filter(None, found.groups())))
-        return (stem if found[3] else stem[: found.start()]), number  # an ID may end in `-1`
-    return stem, 0
-
-
-def _label(path: PurePosixPath, own_folders: set[PurePosixPath], assignment: str) -> str:
-    """The name of the student's own zip or folder if there is one, and else the file's."""
-    for folder in reversed(path.parents[:-1]):
-        if folder.suffix.lower() == ".zip":
-            return _stem(folder)[0]
-        if folder in own_folders:
-            return folder.name
-    stem = _stem(path)[0]
-    return path.name if stem.lower() == assignment else stem
-
-
-def _is_this_assignment(cells: Sequence[Cell], blank: Sequence[Cell], assignment: str) -> bool:
-    """Whether it has one of the assignment's checks, its title, or a function that it asks for."""
-    text = "\n".join(cell.source for cell in cells)
-    asked = "\n".join(cell.source for cell in blank if "attempt" in cell.tags)
-    title = blank[0].source.partition("\n")[0]
-    return any(
-        mark in text
-        for mark in (f'check("{assignment}"', title, *re.findall(r"^def \w+\(", asked, re.M))
-    )
-
-
-def _names_itself(file: Submission) -> bool:
-    """Whether something besides the notebook has its ID: the account, or else the file's name."""
-    outside = " ".join(file.sender.ids) if file.sender else file.file
-    word = rf"(?<![^\W_])0*{re.escape(id_key(file.declared))}(?![^\W_])"
-    return bool(file.declared and re.search(word, id_key(outside)))
-
-
-def _by_student(files: Sequence[Submission], roster: Roster) -> Iterator[list[Submission]]:
-    """Files are one student's attempts only if more than the ID inside them says so.
+def _joined(claims: Sequence[Submission], roster: Roster) -> list[Submission]:
+    """Files are one student's only if more than the ID inside them says so.
 
     Otherwise a notebook with a classmate's ID could take the place of the classmate's own.
     """
-
-    def key_of(text: str) -> Hashable:
-        return roster.find(text) or id_key(text)
-
-    groups: dict[Hashable, list[Submission]] = defaultdict(list)
-    accounts: dict[Hashable, set[Hashable]] = defaultdict(set)  # the groups that declare an ID
-    labels: dict[str, set[Hashable]] = defaultdict(set)  # the groups that have a label
-    for file in files:
-        if sender := file.sender:
-            key: Hashable = roster.find_sender(sender) or (sender.platform, sender.account)
-            accounts[key_of(file.declared)].add(key)
-            groups[key].append(file)
-    for file in sorted((f for f in files if not f.sender), key=lambda f: not f.declared):
-        label = id_key(file.label)
-        if _names_itself(file):  # such as a late one by email, which joins the student's account
-            key = key_of(file.declared)
-            if len(accounts[key]) == 1 and not roster.students:
-                (key,) = accounts[key]
-        elif listed := roster.find(label):
-            key = listed
-        elif file.declared:
-            key = (label, id_key(file.declared))
-        else:
-            key = next(iter(labels[label])) if len(labels[label]) == 1 else label
-        labels[label].add(key)
-        groups[key].append(file)
-    return iter(groups.values())
+    accounts = Counter(roster.key(each.id) for each in claims if each.sender)
+    found: dict[Hashable, Submission] = {}
+    for number, each in enumerate(claims):
+        key = roster.key(each.id)
+        may_join = each.is_vouched or each.sender and accounts[key] == 1 and not each.doubts
+        first = found.setdefault(key if each.id and may_join else number, each)
+        if first is not each:
+            first.attempts, first.is_vouched = first.attempts + each.attempts, True
+            first.doubts += each.doubts
+        first.id = student.id if (student := roster.find(first.id)) else first.id
+    return list(found.values())
 
 
-def _last_attempt(files: Sequence[Submission]) -> Submission:
-    chosen = max(files, key=lambda file: file.rank)
-    chosen.sender = chosen.sender or next((file.sender for file in files if file.sender), None)
-    others = [f for f in files if f is not chosen and not is_paperwork(PurePosixPath(f.file))]
-    if later := [file for file in others if file.rank[1] > chosen.rank[1]]:
-        cause = next(iter(later[0].notes), "It has no work in it.")
-        chosen.flags.append(f"A later file, {later[0].file}, was passed over. {cause}")
-    elif attempts := [file.file for file in others if file.rank[0][0]]:
-        chosen.flags.append(f"This is the last attempt. Not marked: {', '.join(attempts[:5])}.")
-    if chosen.sender and chosen.sender.is_late:
-        chosen.flags.append("Canvas says that it was late.")
-    return chosen
-
-
-def _identify(found: Submission, roster: Roster) -> None:
-    """The account that sent a notebook outweighs the ID that it gives, where both are known."""
-    sender, claimed = found.sender, roster.find(found.declared)
-    if sender:
-        owner = roster.find_sender(sender)
-    else:
-        owner = None if _names_itself(found) else roster.find(found.label)
-    found.listed, found.is_vouched = owner or claimed, bool(owner) or _names_itself(found)
-    found.student = found.listed.id if found.listed else found.declared or _outer_name(found)
-    found.seed_id = found.declared or found.student
-    if found.cells and not found.declared:
-        found.notes.append("The notebook does not set `student` to an ID.")
-    elif owner and claimed and claimed != owner:
-        found.flags.append(f"The notebook has the ID of {claimed.id}.")
-        found.seed_id = found.student
-    elif roster.students and found.declared and not claimed:
-        found.flags.append(f"The notebook's ID, {found.declared}, is not on the roster.")
-    if not found.listed and (roster.students or not (found.declared or sender and sender.ids)):
-        found.is_certain = False
-
-
-def _outer_name(found: Submission) -> str:
-    if sender := found.sender:
-        return (
-            sender.ids[0] if sender.ids else f"{sender.name} ({sender.platform} {sender.account})"
+def _choose(found: Submission) -> None:
+    """Finds the attempt that counts, and says what became of the others."""
+    files = highest(found.attempts, lambda each: not each.is_set_aside)
+    chosen, *rivals = last_of(highest(files, lambda each: each.content))
+    found.counted, found.notes = chosen, [chosen.problem] if chosen.problem else []
+    latest = last_of(highest(files, lambda each: each.content > Content.RECEIPT))
+    others = [f.name for f in found.attempts if f is not chosen and f.content == Content.WORK]
+    if unordered := [each.name for each in rivals if each.cells != chosen.cells]:
+        found.doubts.append(
+            f"Nothing shows whether {chosen.name} is later than {', '.join(unordered[:5])}. "
+            "To have another marked, type its name under `file`."
         )
-    return found.label
+    elif chosen not in latest:
+        cause = latest[0].problem or "It has no work in it."
+        found.flags.append(f"A later file, {latest[0].name}, was passed over. {cause}")
+    elif others:
+        found.flags.append(f"There are several attempts. Not marked: {', '.join(others[:5])}.")
+    if chosen.content < Content.BLANK:
+        found.doubts.append(f"{chosen.name} cannot be marked. Type its total under `points`.")
+    if chosen.is_gone:
+        found.flags.append("This file has left its folder. The copy from an earlier run counts.")
+    if chosen.sender and chosen.sender.is_late:
+        found.flags.append("Canvas says that it was late.")
 
 
-def _settle_shared_ids(submissions: Sequence[Submission]) -> None:
-    """A shared ID stays with the one whose account or file name has it, if just one does."""
-    counts = Counter(id_key(each.student) for each in submissions)
+def _settle_shared_ids(submissions: Sequence[Submission], roster: Roster) -> None:
+    """A shared ID stays with the one for whom something vouches. Otherwise all are in doubt."""
     groups = defaultdict(list)
     for each in submissions:
-        if counts[id_key(each.student)] > 1:
-            groups[id_key(each.student)].append(each)
-    for group in groups.values():
-        owners = [each for each in group if each.is_vouched]
+        groups[roster.key(each.id) if each.id else id(each)].append(each)
+    for group in (group for group in groups.values() if len(group) > 1):
+        has_owner = any(each.is_vouched for each in group)
         for each in group:
-            others = ", ".join([other.file for other in group[:6] if other is not each][:5])
-            each.flags.append(f"The ID {each.student} is also in {others}.")
-            if len(owners) != 1:
-                each.is_certain = False
-            elif each is not owners[0]:
-                each.student = each.seed_id = _outer_name(each)
-                each.listed, each.is_certain = None, bool(each.sender and each.sender.ids)
+            others = [other for other in group if other is not each]
+            said = f"The ID {each.id} is also in {', '.join(other.file for other in others[:5])}."
+            # A file from no account may be the owner's own last attempt.
+            is_safe = each.is_vouched and all(other.sender for other in others)
+            (each.flags if is_safe else each.doubts).append(said)
+            if has_owner and not each.is_vouched:
+                each.id = each.sender.login if each.sender and not roster.students else ""
