@@ -29,6 +29,7 @@ TESTS = Path(__file__).parent
 EXPORTS = TESTS / "samples/exports"
 ODD = [None, True, -1, 0, 7, 10**30, 1.5, float("inf"), "", " ", "all", "\ud800", [], [[]], {}]
 LINES = ["", "Roles", "Night", "Day", "Game 2", "Pia: Seer", "<w:p/>", "<w:tc/>", "<w:del/>"]
+LINES += ["## Den", "Pia (aside): (thinks: no) Yes.", "<think>", "</think>", "Host: Night falls."]
 
 
 def seeds(reader):
@@ -112,6 +113,7 @@ def main(reader):
             name = dice.PickValueInList(list(files))
             files[name] = edited(files[name], dice)
         players = dice.PickValueInList([(), (), ("Nora", "Omar", "Pia")])
+        public = dice.PickValueInList([None, [], ["all"]])
         with tempfile.TemporaryDirectory() as folder:
             for name, text in files.items():
                 if reader == "archives":
@@ -121,7 +123,7 @@ def main(reader):
                     Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
                     Path(folder, name).write_text(text, "utf-8")
             try:
-                for game in read_games(folder, notes := Notes(), players=players):
+                for game in read_games(folder, notes := Notes(), players=players, public=public):
                     with suppress(InputError):
                         game.replay()
                 if reader == "text" and notes.found and not notes.errors:

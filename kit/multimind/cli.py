@@ -61,6 +61,8 @@ def parser() -> argparse.ArgumentParser:
             sub.add_argument("--silent", type=_names, default=[], metavar="NAME,…", help=silent)
             players = "who plays, in a transcript or a recording; other speakers are skipped"
             sub.add_argument("--players", type=_names, default=[], metavar="NAME,…", help=players)
+            public = "the parts in doubt that everyone heard, or all, or none; the rest is left out"
+            sub.add_argument("--public", type=_names, metavar="LABEL,…", help=public)
             for column in ("speaker", "text"):
                 about = f"of a sheet: the {column}'s header, or its number from 1"
                 sub.add_argument(f"--{column}-column", default="", metavar="COLUMN", help=about)

@@ -101,7 +101,6 @@ def test_a_command_says_what_it_found(hard, run):
         TALK + "Unknown Speaker: I am the Robber.\n",
         TALK + "Nora: I say that it was a\nlie: Omar is the wolf.\n",
         TALK + "Nora: I saw the card of the\nSeer: it was in the middle.\n",
-        TALK + "Nora again: I am the Seer.\n",
     ],
 )
 def test_a_doubtful_speaker_is_asked_about_and_players_settles_it(tmp_path, text):

@@ -111,7 +111,7 @@ def test_a_command_says_how_much_it_left_out_and_why(samples, run):
         ("Anne: I agree.", [*CLASS, ("Ann", "I agree.")], [("Anne", "I agree.")]),
         ("Lee, Ann: Hm.\nLee, Anne: No.", None, [("Lee, Ann", "Hm."), ("Lee, Anne", "No.")]),
         ("Host: Vote now.\nGM: Now!", CLASS, [("Host", "Vote now."), ("GM", "Now!")]),
-        ("Ann -> Bo: I am the wolf.", CLASS, [("Ann -> Bo", "I am the wolf.")]),
+        ("Ann & Bo: We agree.", CLASS, [("Ann & Bo", "We agree.")]),
         ("the new kid: I agree.", CLASS, [("the new kid", "I agree.")]),
         (
             "Cy: I saw the\nSeer: it was there.",
@@ -138,7 +138,7 @@ def test_each_option_in_a_question_gives_its_reading(tmp_path, run, added, if_no
         TYPED + "\n## Roles\n\nAnn: Seer\n\nBo: Werewolf\n\nAnn: voted Bo\n",
         "Ann: Seer\nBo: Werewolf\nCy: Troublemaker\n\n" + TYPED,
         "Roles:\nAnn: Seer.\nBo: Werewolf who looked at the centre\n" + TYPED,
-        "Night\nAnn: I look at Bo.\nCy: I swap two.\n\n" + TYPED,
+        "Night\nAnn: I look at Bo.\n\nCy: I swap two.\n\nDay\n" + TYPED,
         TYPED + "Bo: (whispers to Cy) I am the wolf\nand I mean it.\n",
         TYPED + "Bo whispers to Cy and to Dee: I am the wolf.\n",
         TYPED + "Seer: Ann\nWerewolf: Bo\nCy's role: Robber\n",
@@ -175,7 +175,7 @@ def test_too_many_lines_are_refused(tmp_path, added, cause):
 
 
 def test_talk_that_may_all_be_the_night_s_is_asked_about(tmp_path):
-    with pytest.raises(InputError, match="put a line `Day`"):
+    with pytest.raises(InputError, match="marked 'Night'.*--public"):
         heard(written(tmp_path, "Night\nAnn: I look at Bo.\n" + TYPED))
     assert heard(written(tmp_path, "Night\nAnn: I look at Bo.\nDay\n" + TYPED)) == CLASS
 

@@ -19,7 +19,7 @@ from multimind.game import (
 from multimind.terminal import say, say_json, say_table, warn
 
 MOST_REPLAYS = 500  # on one page
-HINTS = ("players", "silent", "speaker_column", "text_column")
+HINTS = ("players", "silent", "speaker_column", "text_column", "public")
 
 
 def replay(args: Namespace) -> int:

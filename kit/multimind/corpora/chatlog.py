@@ -1,9 +1,14 @@
 """Logs of LLM games: those of Jin et al., and MultiMind's own, which have the same layout."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from multimind.corpora.files import Notes, expect
+from multimind.corpora.transcripts.asides import with_notes
+from multimind.corpora.transcripts.audience import public_turns
+from multimind.corpora.transcripts.json_chats import other_fields
+from multimind.corpora.transcripts.turns import Turn
 from multimind.corpora.vocabulary import BYSTANDERS, ROLES, emotion_of, key, role_of
 from multimind.game import (
     ABSTAIN,
@@ -25,7 +30,9 @@ ACTIONS = {action.value: action for action in Action}
 WINNERS = {"team village": (Team.VILLAGE,), "team werewolf": (Team.WEREWOLF,), "draw": ()}
 
 
-def read_chatlog(log: dict[str, Any], id: str, notes: Notes) -> GameRecord:
+def read_chatlog(
+    log: dict[str, Any], id: str, notes: Notes, public: Sequence[str] | None = None
+) -> GameRecord:
     """Only what players said to all becomes talk. The moderator's lines give the result away."""
     messages = expect(log.get("messages"), list, "messages")
     for number, message in enumerate(messages, 1):
@@ -34,7 +41,9 @@ def read_chatlog(log: dict[str, Any], id: str, notes: Notes) -> GameRecord:
             str,
             f"message {number}: agent_name",
         )
-    messages = [m for m in messages if key(m["agent_name"]) not in BYSTANDERS]
+    heard = _public_texts(messages, public, notes)
+    numbered = [(n, m) for n, m in enumerate(messages, 1) if key(m["agent_name"]) not in BYSTANDERS]
+    messages = [message for _, message in numbered]
     result = _table(log.get("evaluation"))
     listed = [*_table(result.get("roles_assigned")), *_table(result.get("player_backends"))]
     names: dict[str, str] = {}
@@ -47,15 +56,13 @@ def read_chatlog(log: dict[str, Any], id: str, notes: Notes) -> GameRecord:
     thoughts, guesses = [], []
     night: list[NightMove | None] = [None] * len(seats)
     votes: list[int | None] = [None] * len(seats)
-    for message in messages:
+    for number, message in numbered:
         seat = seats[key(message["agent_name"])]
         if isinstance(belief := message.get("belief"), str) and belief:
             tactic = str(message["strategy"]) if message.get("strategy") else None
             thoughts.append(Thought(seat, len(statements), belief, tactic))
-        if not _is_private(message):
-            text = message.get("content")
+        if (text := heard.get(number)) is not None:
             notes.add("statements with no words", not text)
-            text = expect(text or "", str, f"statement {len(statements) + 1}: content")
             face, tone = (emotion_of(message.get(part), notes) for part in ("face", "tone"))
             statements.append(Statement(seat, _acts(message, seat, seats, notes), face, tone, text))
             guesses.append(message.get("guesses"))
@@ -90,6 +97,19 @@ def read_chatlog(log: dict[str, Any], id: str, notes: Notes) -> GameRecord:
         thoughts=tuple(thoughts) or None,
         group="-".join(map(str, dealt)) if dealt else None,
     )
+
+
+def _public_texts(
+    messages: list[Any], public: Sequence[str] | None, notes: Notes
+) -> dict[int, str]:
+    """What everyone heard of each message, by its number. Other fields may narrow `visible_to`."""
+    turns = []
+    for number, message in enumerate(messages, 1):
+        if not _is_private(message) and key(message["agent_name"]) not in BYSTANDERS:
+            text = expect(message.get("content") or "", str, f"message {number}: content")
+            cells = other_fields(message, "log_field")
+            turns.append(Turn(number, message["agent_name"], text, text, cells=cells))
+    return {turn.line: turn.text for turn in public_turns(with_notes(turns), public, notes)}
 
 
 def _is_private(message: dict[str, Any]) -> bool:

@@ -15,7 +15,7 @@ from multimind.corpora.among_us import Outcomes, read_among_us
 from multimind.corpora.chatlog import read_chatlog
 from multimind.corpora.files import MAX_BYTES, Notes, check_size, parse_json, read_text
 from multimind.corpora.transcripts.archives import archive_transcripts
-from multimind.corpora.transcripts.json_chats import json_chat, slack_days
+from multimind.corpora.transcripts.json_chats import chat_id, json_chat, slack_days
 from multimind.corpora.transcripts.roster import transcript_games
 from multimind.corpora.transcripts.text import text_transcript
 from multimind.corpora.transcripts.turns import Hints
@@ -52,6 +52,7 @@ def read_games(
     players: Sequence[str] = (),
     speaker_column: str = "",
     text_column: str = "",
+    public: Sequence[str] | None = None,
 ) -> Iterator[GameRecord]:
     """The games in a file or a folder. `docs/real-games.md` lists the formats.
 
@@ -59,11 +60,13 @@ def read_games(
     the first one raises InputError.
 
     The other arguments are for transcripts. `players` says who plays, `silent` adds some who never
-    speak, and `fill` allows fewer than three. A column is a header, or a number from 1.
+    speak, and `fill` allows fewer than three. A column is a header, or a number from 1. Where it is
+    not plain who heard a part of the talk, the error gives its label: `public` lists the labels of
+    the parts that everyone heard, and the others are left out.
     """
-    if isinstance(players, str) or isinstance(silent, str):
-        raise InputError("players must be a list of names, and not one text")
-    hints = Hints(players, silent, str(speaker_column), str(text_column), fill)
+    if any(isinstance(names, str) for names in (players, silent, public)):
+        raise InputError("players, silent and public must each be a list, and not one text")
+    hints = Hints(players, silent, str(speaker_column), str(text_column), fill, public)
     account = notes or Notes()
     for file in _files(Path(path).expanduser(), account):
         account.file = str(file)
@@ -162,7 +165,7 @@ def _json_document(path: Path, notes: Notes, hints: Hints) -> Entries:
         raise InputError("the file is empty")
     document = parse_json(text)
     if chat := json_chat(document, path, notes):
-        yield from transcript_games(path.stem, chat, hints, notes)
+        yield from transcript_games(chat_id(path), chat, hints, notes)
         return
     games = document if isinstance(document, list) else [document]
     known = ("messages", "Dialogue", "format")
@@ -175,9 +178,8 @@ def _json_document(path: Path, notes: Notes, hints: Hints) -> Entries:
 
     def read(game: object, number: int) -> GameRecord:
         if isinstance(game, dict) and "messages" in game:
-            return read_chatlog(
-                game, f"{path.stem}/{number}" if len(games) > 1 else path.stem, notes
-            )
+            id = f"{path.stem}/{number}" if len(games) > 1 else path.stem
+            return read_chatlog(game, id, notes, hints.public)
         if isinstance(game, dict) and "format" not in game:
             return read_among_us(game, outcomes, notes)
         return from_dict(game)

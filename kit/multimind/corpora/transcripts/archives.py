@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from multimind.corpora.files import Notes, check_size, parse_json, read_text
-from multimind.corpora.transcripts.json_chats import json_chat, slack_days
+from multimind.corpora.transcripts.json_chats import chat_id, json_chat, slack_days
 from multimind.corpora.transcripts.office import WORD_TEXT, word_transcript, workbook_turns
 from multimind.corpora.transcripts.text import text_transcript
 from multimind.corpora.transcripts.turns import Hints, Transcript
@@ -49,7 +49,7 @@ def _chats(
         users = next((file for file in files if file.name == "users.json"), None)
         if users and (days := slack_days(users.parent, notes)):
             chats = {day: json_chat(parse_json(read_text(day, notes)), day, notes) for day in days}
-            return [(day.stem, chat) for day, chat in chats.items() if chat]
+            return [(chat_id(day), chat) for day, chat in chats.items() if chat]
         texts = [file for file in files if re.search(r"(?i)^_chat|whatsapp", file.name)] or files
         if len(texts) != 1 or texts[0].suffix != ".txt":
             raise InputError("this is no zip of WhatsApp or Slack: unpack it, and give the folder")

@@ -4,6 +4,7 @@ import re
 from statistics import fmean
 from typing import NamedTuple
 
+from multimind.corpora.transcripts.labels import has_word
 from multimind.corpora.transcripts.layouts import fits
 from multimind.corpora.transcripts.turns import Hints
 from multimind.corpora.vocabulary import key
@@ -12,7 +13,7 @@ from multimind.game import MAX_PLAYERS, InputError
 Row = tuple[int, list[str]]  # its line, and its cells
 MAX_COLUMNS = 100
 TALK_KINDS = ("speaker", "text", "loose_text")
-KINDS = (*TALK_KINDS, "face", "tone", "game", "to", "audience", "channel")
+KINDS = (*TALK_KINDS, "face", "tone", "game", "to")
 
 
 class Column(NamedTuple):
@@ -40,7 +41,12 @@ def find_columns(rows: list[Row], hints: Hints) -> tuple[dict[str, int], Row] | 
     columns = [_column(place, name, has_header, body) for place, name in enumerate(header)]
     text = _choose("text", hints.text_column, columns, _text_guesses(columns, has_header))
     rest = [column for column in columns if column is not text]
-    speaker = text and _choose("speaker", hints.speaker_column, columns, _speaker_guesses(rest))
+    guesses = _speaker_guesses(rest)
+    is_guess = guesses[-1] and not guesses[1] and not hints.speaker_column
+    if text and is_guess and sum(fits("named", c) for c in text.cells) > 0.8 * len(text.cells):
+        inside = f"the speakers' names are inside the text, in column {text.place + 1}"
+        raise InputError(f"{inside}: save that column alone, with only the public talk")
+    speaker = text and _choose("speaker", hints.speaker_column, columns, guesses)
     if not text or not speaker:
         return None
     # A first row whose "speaker" never speaks again may be a header that we do not know.
@@ -59,15 +65,17 @@ def header_kind(header: str) -> str:
 
 
 def _text_guesses(columns: list[Column], has_header: bool) -> list[list[Column]]:
+    columns = [c for c in columns if not (has_header and has_word("unheard", c.header))] or columns
     sure = [c for c in columns if c.kind == "text" and (c.words or not c.cells)]
     loose = [c for c in columns if c.kind == "loose_text" and c.words]
     fewest = max((c.words for c in loose), default=2.5 if has_header else 1.4)
     wordy = [c for c in columns if not c.kind and c.words > fewest]
     longest = max(columns, key=lambda c: sum(map(len, c.cells)) if c.words else 0)
+    varied = [c for c in wordy if c.words > 2.5 and len(set(c.cells)) > MAX_PLAYERS / 2]
     return [
         [c for c in sure if c.cells],
         sure,
-        loose + [c for c in wordy if c is longest or c.words > 4],
+        loose + [c for c in wordy if c is longest or c.words > 4 or c in varied],
     ]
 
 

@@ -5,6 +5,7 @@ from collections import Counter
 from enum import Enum, auto
 from itertools import pairwise
 
+from multimind.corpora.transcripts.labels import has_word
 from multimind.corpora.transcripts.layouts import fits, pattern
 from multimind.corpora.transcripts.turns import Hints, Turn
 from multimind.corpora.vocabulary import BYSTANDERS, key
@@ -31,6 +32,8 @@ def judge_heads(lines: list[Turn], hints: Hints) -> list[Head]:
     always_named = all(marked)
     are_capitalised = sum(_is_capitalised(line.speaker) for line in named) > len(named) / 2
     are_sentences = len(spoken) > 0.6 * len(named)
+    fields = _fields([key(line.speaker) for line in named if key(line.speaker) not in BYSTANDERS])
+    alone = {key(line.speaker) for line in named if not line.text}
     stand_alone = sum(not line.text for line in named) >= len(named) / 3
 
     def judge(line: Turn, before: Turn) -> Head:
@@ -40,8 +43,9 @@ def judge_heads(lines: list[Turn], hints: Hints) -> list[Head]:
         opens = fits("opener", words[0]) and (is_rare or not fits("surname", words[0]))
         is_clause = (opens and (len(words) == 1 or not is_capitalised)) or len(words) > 12
         if stand_alone and is_under_name:
-            return Head.WORDS
-        if name in listed or line.is_private:
+            is_field = not (is_rare or name in alone or fits("opener", words[0]))
+            return Head.DOUBTFUL if is_field else Head.WORDS
+        if name in listed or (line.labels and has_word("unheard", name)):
             return Head.SPEAKER
         is_marked = are_marked and line.is_marked and not fits("label", name)
         if is_marked and (always_named or not is_clause):
@@ -56,10 +60,11 @@ def judge_heads(lines: list[Turn], hints: Hints) -> list[Head]:
         if not is_capitalised and len(words) > (4 if is_rare else 6):
             return Head.WORDS
         if not is_rare:
-            return Head.SPEAKER
+            return Head.DOUBTFUL if name in fields and words[0] not in mentioned else Head.SPEAKER
         looks_odd = not is_capitalised and (are_capitalised or len(words) > 2)
         goes_on = before.text[-1:].isalpha() and (looks_odd or fits("role", name))
-        may_be_wrapped = goes_on or pattern("unfinished").search(before.text)
+        starts_anew = is_capitalised and line.text[:1].isupper() and not fits("role", name)
+        may_be_wrapped = goes_on or (pattern("unfinished").search(before.text) and not starts_anew)
         if are_sentences and may_be_wrapped and line is not named[0]:
             return Head.WORDS if hints.players else Head.DOUBTFUL
         is_outside = regular and not regular[0] < line.line < regular[-1]
@@ -69,6 +74,16 @@ def judge_heads(lines: list[Turn], hints: Hints) -> list[Head]:
 
     pairs = pairwise([Turn(0, "", "", ""), *lines])
     return [judge(line, before) if line.speaker else Head.WORDS for before, line in pairs]
+
+
+def _fields(heads: list[str]) -> set[str]:
+    """The heads that come once with each turn of the others, as `Hunch:` might in an LLM's log."""
+    counts = Counter(heads)
+    most = max(counts.values(), default=0)
+    fields = {head for head in counts if counts[head] == most}
+    alternate = all(first in fields or second in fields for first, second in pairwise(heads))
+    is_one_each = len(heads) == most * (len(fields) + 1) and len(counts) > 2 * len(fields) + 1
+    return fields if alternate and is_one_each else set()
 
 
 def _is_capitalised(head: str) -> bool:

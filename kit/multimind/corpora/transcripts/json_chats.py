@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from multimind.corpora.files import Notes, expect, parse_json, read_text, tidy
-from multimind.corpora.transcripts.layouts import TABLE
+from multimind.corpora.transcripts.asides import with_notes
+from multimind.corpora.transcripts.layouts import TABLE, fits
 from multimind.corpora.transcripts.turns import NOTICE, QUOTATION, Transcript, Turn
 from multimind.corpora.vocabulary import key
 from multimind.game import InputError
@@ -32,7 +33,25 @@ def json_chat(document: Any, path: Path, notes: Notes) -> Transcript | None:
         names = {str(_field(u, "id")): _field(u, "real_name profile.real_name name") for u in users}
     else:
         return None
-    return f"{program} export", _turns(expect(messages, list, "messages"), program, names, notes)
+    turns = _turns(expect(messages, list, "messages"), program, names, notes)
+    return f"{program} export", with_notes(list(turns))
+
+
+def chat_id(path: Path) -> str:
+    """Slack names a file by its day, and the folder by its channel."""
+    is_day = re.fullmatch(r"\d{4}-\d\d-\d\d", path.stem)
+    is_slack = is_day and (path.resolve().parent.parent / "users.json").is_file()
+    return f"{path.resolve().parent.name}/{path.stem}" if is_slack else path.stem
+
+
+def other_fields(message: dict[str, Any], known: str) -> dict[str, str]:
+    """The fields that do not fit this pattern, as the cells of a row. Any may say who heard it."""
+    cells = {}
+    for name, value in message.items():
+        inner = value if isinstance(value, dict) else {"": value}
+        for part, cell in inner.items() if not fits(known, name) else ():
+            cells[f"{name} {part}".strip()] = tidy(str(cell))
+    return cells
 
 
 def slack_days(folder: Path, notes: Notes) -> list[Path] | None:
@@ -66,7 +85,8 @@ def _turns(messages: list[Any], program: str, names: dict, notes: Notes) -> Iter
             notes.skip(NOTICE, name, text)
         else:
             speaker = name if first_users.setdefault(key(name), user) == user else f"{name} {user}"
-            yield Turn(number, speaker, tidy(text), name + text, is_marked=True)
+            turn = Turn(number, speaker, tidy(text), name + text, is_marked=True, is_posted=True)
+            yield turn._replace(cells=other_fields(message, "chat_field"))
 
 
 def _listed(path: Path, notes: Notes) -> list[Any]:

@@ -35,3 +35,8 @@ def pattern(source: str) -> re.Pattern[str]:
 def fits(name: str, text: str) -> bool:
     """Whether the whole of the text fits the table's pattern of this name."""
     return bool(pattern(name).fullmatch(text))
+
+
+def occurs(name: str, text: str) -> bool:
+    """Whether any part of it does."""
+    return bool(pattern(name).search(text))

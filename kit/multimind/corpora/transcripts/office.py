@@ -8,7 +8,7 @@ from zipfile import ZipFile
 
 from multimind.corpora.files import Notes, check_size
 from multimind.corpora.transcripts.columns import MAX_COLUMNS, Row
-from multimind.corpora.transcripts.layouts import fits
+from multimind.corpora.transcripts.labels import judge
 from multimind.corpora.transcripts.sheets import sheet_turns
 from multimind.corpora.transcripts.text import OPENING, text_transcript
 from multimind.corpora.transcripts.turns import Hints, Transcript, Turn
@@ -53,7 +53,7 @@ def workbook_turns(path: Path, archive: ZipFile, hints: Hints, notes: Notes) -> 
     """The talk of the visible sheets, each a game."""
     talk = {}
     for title, is_visible, cells in workbook_sheets(path, archive, notes):
-        if is_visible and not fits("night", title) and (turns := sheet_turns(cells, hints, notes)):
+        if is_visible and (turns := sheet_turns(cells, hints, notes)):
             talk[title] = list(turns)
         else:
             notes.skip("sheets with no talk, skipped", *("".join(row) for _, row in cells))
@@ -61,8 +61,13 @@ def workbook_turns(path: Path, archive: ZipFile, hints: Hints, notes: Notes) -> 
         raise InputError(
             "no sheet has talk: name the columns with --speaker-column and --text-column"
         )
-    prefix = {title: title if len(talk) > 1 else "" for title in talk}
-    return [t._replace(game=f"{prefix[s]}/{t.game}".strip("/")) for s in talk for t in talk[s]]
+    if len(talk) == 1:
+        return talk.popitem()[1]
+    return [
+        turn._replace(game=f"{title}/{turn.game}".strip("/")).labelled(judge(title))
+        for title, turns in talk.items()
+        for turn in turns
+    ]
 
 
 def _sheet_rows(sheet: Any, most: int) -> Iterator[Row]:

@@ -9,6 +9,7 @@ from functools import partial
 from unicodedata import is_normalized, normalize
 
 from multimind.corpora.files import SPEAKERS, STATEMENTS, Notes, visible_length
+from multimind.corpora.transcripts.audience import public_turns
 from multimind.corpora.transcripts.layouts import fits
 from multimind.corpora.transcripts.turns import Hints, Transcript, Turn
 from multimind.corpora.vocabulary import BYSTANDERS, emotion_of, key
@@ -31,6 +32,8 @@ def transcript_games(
             if len(text) > limit:
                 cause = f"{text[:20]!r}… is past the limit of {limit:,} characters"
                 raise InputError(f"line {turn.line}: {cause}")
+    games = {game: public_turns(talk, hints.public, notes) for game, talk in games.items()}
+    games = {game: talk for game, talk in games.items() if talk}
     if not games and form != "Slack export":  # which has a file even for a day when one only joins
         raise InputError(f"read as {form}, it has no talk that everyone heard")
     for game, talk in games.items():
@@ -132,8 +135,8 @@ def _namesakes(speaker: str, names: Sequence[str], cutoff: float) -> list[str]:
 
 
 def _is_group(turn: Turn, names: Iterable[str]) -> bool:
-    """Whether it is by `Nora and Omar` or `Nora -> Omar`, and so not one player's public talk."""
-    parts = re.split(r" and | to | ?(?:[&/+→,]|->) ?", key(turn.speaker))
+    """Whether it is by `Nora and Omar`, and so not one player's talk."""
+    parts = re.split(r" and | ?[&/+,] ?", key(turn.speaker))
     return not turn.is_marked and len(parts) > 1 and set(parts) <= set(map(key, names))
 
 

@@ -1,91 +1,111 @@
-"""Finds the games in typed lines or a sheet's rows, and keeps what was secret out of them."""
+"""Finds the games in typed lines or a sheet's rows, and labels each line by where it stands."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import pairwise
 
 from multimind.corpora.files import Notes
+from multimind.corpora.transcripts.asides import with_notes
+from multimind.corpora.transcripts.headings import Heading, find_headings, is_speech, title_of
+from multimind.corpora.transcripts.labels import has_word, label_of
 from multimind.corpora.transcripts.layouts import fits, pattern
-from multimind.corpora.transcripts.turns import SECRET, TITLE, Turn
+from multimind.corpora.transcripts.lists import is_sentence, is_talk, with_lists
+from multimind.corpora.transcripts.turns import TITLE, Hints, Label, Turn
+from multimind.corpora.vocabulary import BYSTANDERS, key
 from multimind.game import InputError
 
 MAX_LINES = 50_000  # of a game
 
 
-def public_games(lines: Iterable[Turn], notes: Notes) -> Iterator[list[Turn]]:
-    """Each game's lines, without headings or what is listed under them, and whispers marked."""
+def labelled_games(lines: Iterable[Turn], hints: Hints, notes: Notes) -> Iterator[list[Turn]]:
+    """Each game's lines with their labels, and without the headings."""
     games: dict[str, list[Turn]] = {}
     game, repeats = "", Counter[str]()
     for line in lines:
-        if new := pattern("game").fullmatch(_title(line)):
+        if new := pattern("game").fullmatch(title_of(line)):
             repeats[game := new["game"]] += 1
             game += f" ({repeats[game]})" if repeats[game] > 1 else ""
-            notes.add_markup(line.whole)
-            continue
+            if not has_word("private", new["more"] or ""):
+                notes.add_markup(line.whole)
+                continue
         games.setdefault(name := line.game or game, []).append(line._replace(game=name))
         if len(games[name]) > MAX_LINES:
             raise InputError(f"the talk is past the limit of {MAX_LINES:,} lines a game")
     for talk in games.values():
-        # Only where some lines are to everyone does `to` say who can hear, and not who is meant.
-        public = {line.to for line in talk if fits("everyone", line.to)}
-        yield [
-            line._replace(is_private=True) if public and line.to and line.to not in public else line
-            for line in _outside_lists(talk, notes)
-        ]
+        headings = find_headings(talk)
+        talk = list(_with_calls(with_lists(talk, headings), headings))
+        yield with_notes(list(_under(headings, talk, notes)), hints.players)
 
 
-def _outside_lists(lines: list[Turn], notes: Notes) -> Iterator[Turn]:
-    """The night lasts until the day, and a list such as `Roles` until the talk goes on."""
-    cards = _listed_cards(lines)
-    headings = [_heading(line, place + 1 in cards) for place, line in enumerate(lines)]
-    section, listed, has_begun, has_day = "day", set[str](), False, "day" in headings
-    for place, (line, heading) in enumerate(zip(lines, headings, strict=True)):
-        if heading:
-            section, listed = heading, set()
-            notes.skip(TITLE, line.whole)
-            continue
-        is_sentence = bool(pattern("speech").search(line.text))
-        if line.speaker and section != "day" and not _is_card(line):
-            is_apart = line.follows_gap and bool(listed) and not lines[place - 1].follows_gap
-            is_again = line.speaker in listed
-            is_talk = (is_sentence and is_again) if has_begun else (is_sentence or is_again)
-            ends_night = is_apart and not has_begun and not has_day
-            if ends_night or (section == "list" and (is_apart or is_talk)):
-                section = "day"
-        if section == "day" and place not in cards:
-            has_begun |= bool(line.speaker) and (is_sentence or len(line.text.split()) > 4)
-            yield line
-        else:
-            notes.skip(SECRET, line.whole)
-            listed.add(line.speaker)
-    if "night" in headings and listed and not has_begun and not has_day:
-        raise InputError("all of it stands under `Night`: put a line `Day` before the public talk")
+def _with_calls(lines: list[Turn], headings: dict[int, Heading]) -> Iterator[Turn]:
+    """Labels the lines between a moderator's call of the night and that of the day."""
+    night = None
+    for place, line in enumerate(lines):
+        if place in headings and not headings[place].label:
+            night = None
+        is_moderator = key(line.speaker) in BYSTANDERS or fits("doubtful", line.speaker)
+        for call in pattern("call").finditer(line.text) if is_moderator else ():
+            night = label_of(call["night"]) if call["night"] else None
+        yield line.labelled(night)
 
 
-def _heading(line: Turn, is_above_cards: bool) -> str:
-    """`day`, `night` or `list` if the line is such a heading, and not the end of a sentence."""
-    title = "" if (line.speaker and line.text) or line.whole.endswith(".") else _title(line)
-    kind = next((kind for kind in ("day", "night", "list") if fits(kind, title)), "")
-    is_set_off = line.follows_gap or is_above_cards or line.speaker or title != line.text
-    return kind if is_set_off or (kind != "list" and title[:1].isupper()) else ""
+def _under(headings: dict[int, Heading], lines: list[Turn], notes: Notes) -> Iterator[Turn]:
+    """Labels each line by the headings above it."""
+    gaps = [line.follows_gap for line in lines if is_talk(line)][1:]
+    gaps_divide = sum(gaps) < len(gaps) / 2
+    opening = next((place for place, line in enumerate(lines) if is_sentence(line)), len(lines))
+    last_day = max((place for place in headings if not headings[place].label), default=-1)
+    top = min(headings, default=len(lines))
+    title = title_of(lines[top]) if headings else ""
+    before = label_of(f"before {title}") if fits("first_day", title) else None
+    yield from (line.labelled(before) for line in lines[:top])
+    above: dict[int, Label] = {}  # by depth
+    for start, end in pairwise([*headings, len(lines)]):
+        label, depth, may_be_talk = headings[start]
+        is_night = any(each.is_private and _is_phase(each) for each in above.values())
+        above = {level: each for level, each in above.items() if level < depth}
+        outer, body = list(above.values()), lines[start + (not may_be_talk) : end]
+        notes.skip(TITLE, "" if may_be_talk else lines[start].whole)
+        reach, after = len(body), None
+        if label and not label.is_private and start < opening and not is_night:
+            label = label._replace(may_be_title=True)
+        if label and not (label.is_private and _is_phase(label) and end <= last_day):
+            reach, after = _reach(label, body, gaps_divide, start < opening)
+        if label and reach == len(body):  # A title with talk of its own is not over all the talk.
+            has_talk = label.may_be_title and any(map(is_sentence, body))
+            above[depth] = label_of(f"after {label.name}") if has_talk else label
+        is_narrated = not may_be_talk
+        for place, line in enumerate(body):
+            is_narrated &= not (line.speaker or line.is_marked or line.text[:1].islower())
+            if is_narrated and line.cells is None:
+                notes.skip(TITLE, line.whole)
+            else:
+                yield line.labelled(*outer, label if place < reach else after)
 
 
-def _listed_cards(lines: list[Turn]) -> set[int]:
-    """Where three or more players' roles open or close the talk, or are set apart from it."""
-    found: set[int] = set()
-    for are_cards, group in groupby(range(len(lines)), lambda place: _is_card(lines[place])):
-        run = list(group)
-        is_apart = run[0] == 0 or lines[run[0]].follows_gap or not lines[run[0] - 1].speaker
-        if are_cards and len(run) > 2 and (is_apart or run[-1] == len(lines) - 1):
-            found.update(run)
-    return found
+def _reach(
+    label: Label, body: list[Turn], gaps_divide: bool, is_opening: bool
+) -> tuple[int, Label | None]:
+    """How many lines a heading surely covers, and the label of the rest, as nothing marks its end.
+
+    It may end at a blank line. A list or an aside may also end where the whole table talks again.
+    """
+    after, is_list = label_of(f"after {label.name}"), label.is_private and not _is_phase(label)
+    is_brief = is_list and len({line.speaker for line in body if is_sentence(line)}) > 2
+    listed, speakers = set[str](), set[str]()
+    for place, line in enumerate(body):
+        is_apart = line.follows_gap and gaps_divide
+        if is_list and listed and not speakers and is_talk(line) and not line.labels:
+            has_ended = is_apart or line.speaker in listed or (listed == {""} and is_speech(line))
+            if has_ended and is_opening and has_word("list", label.name):
+                return place, None  # the talk begins, below the players or the roles
+            if is_speech(line):
+                return place, after
+        if (is_apart or is_brief) and speakers and is_talk(line):
+            return (len(body), None) if label.may_be_title and len(speakers) > 2 else (place, after)
+        (speakers if is_sentence(line) else listed).add(line.speaker)
+    return len(body), None
 
 
-def _is_card(line: Turn) -> bool:
-    value = line.text if line.speaker else re.split(r"[-–—=,] ?| was ", line.text, maxsplit=1)[-1]
-    return not line.is_marked and bool(pattern("card").match(value[:200]))
-
-
-def _title(line: Turn) -> str:
-    return pattern("lead").sub("", line.whole[:200], 1).strip("#=-–—*_~[]():. ")
+def _is_phase(label: Label) -> bool:
+    return has_word("{night}|{vote}", label.name)

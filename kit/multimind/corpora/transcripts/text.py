@@ -9,12 +9,13 @@ from itertools import islice
 
 from multimind.corpora.files import Notes, visible_length
 from multimind.corpora.transcripts import captions
+from multimind.corpora.transcripts.asides import with_notes
 from multimind.corpora.transcripts.chats import best_layout, chat_turns
 from multimind.corpora.transcripts.columns import Row
 from multimind.corpora.transcripts.layouts import pattern
 from multimind.corpora.transcripts.sheets import sheet_turns
-from multimind.corpora.transcripts.turns import Hints, Transcript
-from multimind.corpora.transcripts.typed import best_style, parse_lines, typed_turns
+from multimind.corpora.transcripts.turns import TITLE, Hints, Transcript
+from multimind.corpora.transcripts.typed import JOINED, best_style, parse_lines, typed_turns
 from multimind.game import InputError
 
 EXPECTED = "expected lines of `Name: what they said`, a sheet, captions or a chat's export"
@@ -22,6 +23,7 @@ MAX_LINES = 1_000_000
 OPENING = 400  # lines
 SEPARATORS = "\t;|,"  # where two fit alike, the one that is rarer in talk
 _COLOURS = re.compile(r"\x1b\[[0-9;]{0,40}[mK]")
+_HEAD = re.compile(r"^([^\s:][^:\n]{0,99}):", re.M)
 _RULE = re.compile(r"^[ |:]{0,9}--[-: ]{0,999}\|[-|: ]*$", re.M)  # under a Markdown table's header
 
 
@@ -31,6 +33,7 @@ def text_transcript(text: str, hints: Hints, notes: Notes) -> Transcript:
     notes.add_markup("".join(_COLOURS.findall(text)))
     text = _COLOURS.sub("", text).replace("\xa0", " ").replace("\u202f", " ")
     text = re.sub(r" (?<!  ) *$", "", text, flags=re.M)
+    text = _without_front_matter(text, notes)
     if captions.START.match(text):
         return "captions", captions.caption_turns(text, hints, notes)
     start = islice(io.StringIO(text[:1_000_000].lstrip()), OPENING)
@@ -38,7 +41,7 @@ def text_transcript(text: str, hints: Hints, notes: Notes) -> Transcript:
     lines = list(filter(str.strip, opening.split("\n")))
     style, named = best_style(lines)
     if not hints.text_column and (layout := best_layout(opening, named)):
-        return layout.name, chat_turns(layout, text, notes)
+        return layout.name, with_notes(list(chat_turns(layout, text, notes)))
     if pattern("unknown_zoom").match(opening):
         raise InputError("unknown language of Zoom: make each header `TIME From NAME to Everyone:`")
     trials = {each: list(islice(_rows(text[:200_000], each, None), OPENING)) for each in SEPARATORS}
@@ -54,9 +57,19 @@ def text_transcript(text: str, hints: Hints, notes: Notes) -> Transcript:
             return f"a sheet with {separator!r} between its columns", turns or ()
     if not named:
         raise InputError(f"{'unknown format' if lines else 'it has no talk'}: {EXPECTED}")
-    return "typed text", typed_turns(
-        parse_lines(enumerate(io.StringIO(text), 1), style), hints, notes
-    )
+    # What stands between two tags, such as `<think>` and `</think>`, is one line.
+    text = pattern("tagged").sub(lambda found: found[0].replace("\n", JOINED), text)
+    typed = parse_lines(enumerate(io.StringIO(text), 1), style)
+    return "typed text", typed_turns(typed, hints, notes)
+
+
+def _without_front_matter(text: str, notes: Notes) -> str:
+    """Markdown may open with YAML between two rules. So may talk, but its speakers come again."""
+    found = pattern("front_matter").match(text)
+    if not found or set(_HEAD.findall(found[0])) & set(_HEAD.findall(text, found.end())):
+        return text
+    notes.skip(TITLE, found[0])
+    return "\n" * found[0].count("\n") + text[found.end() :]
 
 
 def _rows(text: str, separator: str, notes: Notes | None) -> Iterator[Row]:

@@ -1,17 +1,17 @@
 """Typed talk: lines of `Name: what they said`, with whatever else people put around them."""
 
-import re
 import string
 from collections.abc import Iterable, Iterator, Sequence
 
 from multimind.corpora.files import Notes, tidy
 from multimind.corpora.transcripts.heads import Head, judge_heads
 from multimind.corpora.transcripts.layouts import fits, pattern
-from multimind.corpora.transcripts.sections import public_games
-from multimind.corpora.transcripts.turns import NOTICE, PRIVATE, TITLE, Hints, Turn
+from multimind.corpora.transcripts.sections import labelled_games
+from multimind.corpora.transcripts.turns import NOTICE, TITLE, Hints, Turn
 from multimind.game import MAX_CHARACTERS, InputError
 
 STYLES = {"colon": 2, "angle": 1, "dash": 1}  # with their weights: most people type a colon
+JOINED = "\u2028"  # stands for a line break that does not end a line
 
 
 def parse_line(number: int, line: str, style: str) -> Turn:
@@ -22,11 +22,9 @@ def parse_line(number: int, line: str, style: str) -> Turn:
     found = pattern(style).fullmatch(turn.text)
     if not found or fits("remark", turn.text) or not found["name"].strip(string.punctuation + " "):
         return turn
-    name, aside, text = found["name"].strip(), found["aside"] or "", found["text"]
-    directions = turn.text[: found.start("text")] + "".join(re.findall(r"^[(\[][^)\]]*.", text))
-    is_private = bool(pattern("whisper").search(directions))
-    to = aside[3:] if aside.lower().startswith("to ") else ""
-    return turn._replace(speaker=name, text=text, to=to, is_private=is_private)
+    return turn._replace(
+        speaker=found["name"].strip(), text=found["text"], note=found["aside"] or ""
+    )
 
 
 def best_style(lines: Sequence[str]) -> tuple[str, int]:
@@ -43,8 +41,9 @@ def best_style(lines: Sequence[str]) -> tuple[str, int]:
 
 
 def parse_lines(lines: Iterable[tuple[int, str]], style: str) -> Iterator[Turn]:
-    follows_gap = True
+    follows_gap, joined = True, 0
     for number, line in lines:
+        number, joined = number + joined, joined + line.count(JOINED)
         if len(line) > 2 * MAX_CHARACTERS:
             raise InputError(
                 f"line {number}: it is past the limit of {MAX_CHARACTERS:,} characters"
@@ -55,7 +54,7 @@ def parse_lines(lines: Iterable[tuple[int, str]], style: str) -> Iterator[Turn]:
 
 
 def typed_turns(lines: Iterable[Turn], hints: Hints, notes: Notes) -> Iterator[Turn]:
-    for game in public_games(lines, notes):
+    for game in labelled_games(lines, hints, notes):
         # A time is a stamp where most lines have one. In `Omar: 10:30 is when I woke`, it is talk.
         stamps = [bool(pattern("inner_stamp").search(line.text)) for line in game if line.speaker]
         has_stamps = sum(stamps) > max(len(stamps) / 2, 1)
@@ -63,8 +62,8 @@ def typed_turns(lines: Iterable[Turn], hints: Hints, notes: Notes) -> Iterator[T
             start = pattern("inner_stamp").sub("", first.text, 1) if has_stamps else first.text
             text = " ".join([start, *(line.text for line in more)]).strip()
             whole = " ".join(line.whole for line in (first, *more))
-            if first.is_private or not text:
-                notes.skip(PRIVATE if first.is_private else TITLE, whole)
+            if not text:
+                notes.skip(TITLE, whole)
             else:
                 notes.add(
                     "lines with no speaker, joined to the line before", len(more) - (not start)
@@ -82,14 +81,17 @@ def _grouped(lines: list[Turn], hints: Hints, notes: Notes) -> list[list[Turn]]:
         before = turns[-1][-1].text if turns[-1] else None
         is_stamped = are_marked and not line.speaker and line.is_marked and line.text != line.whole
         is_afterword = before and line.follows_gap and spoken and line.line > spoken[-1].line
+        is_quoted = before and line.whole[0] == ">" and turns[-1][-1].whole[0] != ">"
         if head in (Head.SPEAKER, Head.DOUBTFUL):
             turns.append([line._replace(is_doubtful=head is Head.DOUBTFUL)])
         elif head is Head.LABEL or before is None or is_afterword:
             label = f"lines headed {line.speaker!r}, taken for labels and skipped"
             notes.skip(label if head is Head.LABEL else TITLE, line.whole)
             turns.append([])
-        elif not line.speaker and fits("remark", line.text):
+        elif not line.speaker and (fits("remark", line.text) or is_quoted):
             notes.skip(TITLE, line.whole)
+        elif not set(line.labels) <= set(turns[-1][0].labels):
+            turns.append([line._replace(speaker=turns[-1][0].speaker, text=line.whole)])
         elif is_stamped and before and not before[-1].isalnum():
             notes.skip(NOTICE, line.whole)
         else:
