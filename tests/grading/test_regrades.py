@@ -124,6 +124,12 @@ def test_what_is_deleted_or_spoiled_comes_back(again, teacher, harm):
     assert teacher.rows() == before
 
 
+def test_a_row_of_the_teachers_own_is_kept_and_never_uploaded(again, teacher):
+    teacher.save([*teacher.rows(), {"student": "Total", "points": "112", "prior": "-"}])
+    again(), again()
+    assert teacher.rows()[-1]["points"] == "112" and teacher.canvas() == {"55": 10, "56": 2}
+
+
 def test_a_gradebook_that_was_open_during_a_run_undoes_nothing(again, teacher, hand_in):
     stale = teacher.rows()
     hand_in(Path("late/0102.ipynb"), "0102")
@@ -160,6 +166,16 @@ def test_the_teacher_says_whose_a_file_is_and_which_one_counts(again, teacher, h
     teacher.type_in({"0102": {"file": BO}})
     again(), again("in", "late")
     assert teacher.canvas() == {"55": 10, "56": 2}
+
+
+def test_a_new_upload_after_late_work_is_in_doubt(again, teacher, hand_in):
+    hand_in(Path("late/0102.ipynb"), "0102", last="earns = 5")
+    again("in", "late")
+    hand_in(Path("in/ngbo_56_9_a.ipynb"), "0102")
+    assert "ngbo_56_9_a.ipynb" in again("in", "late")["to settle"]["0102"]
+    teacher.type_in({"0102": {"file": "ngbo_56_9_a.ipynb"}})
+    again()
+    assert teacher.canvas() == {"55": 10, "56": 10}
 
 
 def test_a_doubtful_file_that_is_taken_away_is_forgotten(again, teacher, hand_in):
@@ -206,7 +222,7 @@ NAMINGS = {
 }
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(20))
 def test_everyone_ends_with_the_mark_of_their_own_last_attempt(ran, teacher, hand_in, seed):
     rng, platform = random.Random(seed), list(NAMINGS)[seed % len(NAMINGS)]
     people = [

@@ -72,7 +72,9 @@ ROSTERS = {
     "Brightspace": "OrgDefinedId,Username,Last Name,First Name,End-of-Line Indicator\n"
     "#0101,#alee,Lee,Ann,#\n#0102,#bng,Ng,Bo,#\n",
     "titled": "AI 101\n\nNAME,Student No.,student id\nAnn Lee,1.0,0101.0\nBo Ng,2,0102\n",
+    "plain, with a title and names": "AI 101\n0101,Ann Lee\n0102,Bo Ng\n",
     "plain": "0101\n0102\n",
+    "plain, from a spreadsheet": "sep=;\n0101;\n0102;\n;\n",
 }
 
 
@@ -176,7 +178,7 @@ def test_a_classmates_id_never_takes_the_place_of_the_classmate(read, hand_in, t
 )
 def test_the_roster_says_whose_an_account_is(read, hand_in, tmp_path, name, roster):
     hand_in(tmp_path / f"in/{name}_56_2_0101.ipynb", "0101")
-    hand_in(tmp_path / "in/teststudent_57_3_0101.ipynb", "0101")
+    hand_in(tmp_path / "in/test_student_57_3_0101.ipynb", "0101")
     ann, bo, stranger = read(roster=ROSTERS[roster])
     assert (ann.file, bo.student, bo.seed_id, bo.doubts) == ("", "0102", "0102", [])
     assert bo.file.startswith(name) and stranger.doubts and not stranger.listed

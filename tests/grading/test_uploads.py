@@ -18,7 +18,7 @@ def upload(ran, teacher, hand_in):
     def upload(name, roster, files=None):
         for file, student in (files or {"0101.ipynb": "0101"}).items():
             hand_in(Path("in", file), student, last="earns = 5")
-        Path("roster.csv").write_text(roster)
+        Path("roster.csv").write_text(roster, "utf-8")
         grade("assignment1", "in", roster="roster.csv")
         teacher.marks_all()
         grade("assignment1", "in")
@@ -31,6 +31,7 @@ def upload(ran, teacher, hand_in):
     "headings, possible, heading, most, mark",
     [
         ("Assignment 1 (9)", "100.00", "Assignment 1 (9)", 100, 70),
+        ("ASSIGNMENT 1（9）", "１００", "ASSIGNMENT 1(9)", 100, 70),
         ("Assignment 10 (8),Assignment 01 (9)", '5,"25,00"', "Assignment 01 (9)", 25, 17.5),
         ("Assignment 1 redo (8),Assignment 1 (9)", '5,"1,000.00"', "Assignment 1 (9)", 1000, 700),
         ("Quiz 1 (8),HW: write a listener (9)", "5,20", "HW: write a listener (9)", 20, 14),

@@ -41,6 +41,8 @@ class Attempt:
     sender: Sender | None = None  # the one of those that is believed
     name: str = ""  # in the gradebook
     place: int = 0  # of its download, from the earliest
+    run: int = 0  # the first that saw it
+    is_added: bool = False  # to a download that an earlier run had read
     is_gone: bool = False  # from its download
     is_in_doubt: bool = False  # whether its row was, after the last run
     given_to: str = ""  # by the teacher
@@ -80,7 +82,9 @@ def combine(
         is_replaced = paths.get((each.download, each.path), -1) >= each.content
         if not (each.is_gone and (is_replaced or each.is_in_doubt and each.download in given)):
             found[each.key] = each
+    run, known = max((each.run for each in kept), default=0) + 1, {each.download for each in kept}
     for each in new:
+        each.run, each.is_added = run, each.download in known
         found.setdefault(each.key, each)
     for each in found.values():
         each.place, source = order.index(each.download), Path(each.download).name
@@ -92,13 +96,15 @@ def last_of(files: Sequence[Attempt]) -> list[Attempt]:
     """The latest of a student's files, or all that may be, with the likeliest first."""
     newest = max(each.sender.when if each.sender else 0 for each in files)
     files = [each for each in files if not each.sender or each.sender.when in (0, newest)]
-    files = highest(files, lambda each: (each.place, not each.is_gone))
-    files = highest(files, lambda each: not each.path.lower().endswith(".py"))
+    last = highest(files, lambda each: (each.place, not each.is_gone))
+    # A file that reached an earlier download after these had come may be later than they are.
+    newer = [each for each in files if each.is_added and all(each.run > f.run for f in last)]
+    files = highest(last, lambda each: not each.path.lower().endswith(".py"))
     versions = defaultdict(list)  # as of `work.ipynb` and `work (2).ipynb`
     for each in files:
         versions[PurePosixPath(each.path).parent, stem_of(each.path)[0]].append(each)
     files = [f for same in versions.values() for f in highest(same, lambda f: stem_of(f.path)[1])]
-    return sorted(files, key=lambda each: (tuple(each.modified), each.path), reverse=True)
+    return sorted(files, key=lambda each: (tuple(each.modified), each.path), reverse=True) + newer
 
 
 def highest(files: Sequence[Attempt], measure: Callable[[Attempt], Any]) -> list[Attempt]:

@@ -174,7 +174,10 @@ def _gather(
     new = read_attempts(downloads, work.name, work.blank)
     given = [str(each.resolve()) for each in downloads]
     group = partial(by_student, assignment=work.name, blank=work.blank)
-    alone = group(combine([], deepcopy(new), given, given), listed)
+
+    def alone(remembered: Roster) -> list[Submission]:
+        return group(combine([], deepcopy(new), given, given), listed if roster else remembered)
+
     book = Gradebook.for_class(out, work.name, alone, work.tasks, work.questions)
     listed = listed if roster else Roster(book.record.roster)
     book.record.downloads = in_order(book.record.downloads, given)

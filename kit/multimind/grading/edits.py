@@ -1,6 +1,7 @@
 """A row of the gradebook as the teacher left it. Whatever no run wrote in it is the teacher's."""
 
 import math
+import unicodedata
 from dataclasses import dataclass
 
 from multimind.grading.record import Row
@@ -35,7 +36,9 @@ class EditedRow:
 
 def number(text: object) -> float:
     try:
-        return float(str(text).lstrip("'").replace(",", ".").replace("−", "-"))
+        return float(
+            unicodedata.normalize("NFKC", str(text)).lstrip("'").replace(",", ".").replace("−", "-")
+        )
     except ValueError:
         return math.nan
 

@@ -3,8 +3,8 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from itertools import count
+from collections.abc import Callable, Mapping, Sequence
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -45,16 +45,20 @@ class Gradebook:
 
     @classmethod
     def for_class(
-        cls, out: Path, name: str, submissions: Sequence[Submission], *about: Any
+        cls, out: Path, name: str, gather: Callable[[Roster], list[Submission]], *about: Any
     ) -> "Gradebook":
-        """The gradebook under `out` that is mostly of these students, or else a new one."""
+        """The gradebook under `out` that is mostly of these students, or else a new one.
+
+        `gather` gives the submissions as a gradebook's roster has them.
+        """
         folders = [out / name, *out.glob(f"{name}-[0-9]*")]
-        new, best, most_shared = [each for each in submissions if each.file], None, 0
+        best, most_shared = None, 0
         for folder in sorted(folders, key=lambda each: (len(each.name), each.name)):
             book = cls(folder, *about)
-            rows = book.rows or book._last_written()
-            shared = len(book._match(new, rows, Roster(book.record.roster)))
-            old = sum(bool(row.text("file")) for row in rows)
+            rows, roster = [*book.rows, *book._last_written()], Roster(book.record.roster)
+            new = [each for each in gather(roster) if each.file]
+            shared = len(book._match(new, rows, roster))
+            old = len({row.made["file"] for row in rows} - {""})
             if shared > most_shared and (shared > len(new) / 2 or shared >= old / 2):
                 best, most_shared = book, shared
         names = (name if number == 1 else f"{name}-{number}" for number in count(1))
@@ -64,8 +68,7 @@ class Gradebook:
 
     def follow(self, submissions: Sequence[Submission], roster: Roster) -> None:
         """Notes on each file what the teacher has typed under `student` and `file`."""
-        self._check()
-        for place, rows in self._match(submissions, self.rows, roster).items():
+        for place, rows in self._checked(submissions, roster).items():
             found = submissions[place]
             for student, file in map(_choices, rows):
                 if student and roster.key(student) != roster.key(found.student):
@@ -85,11 +88,10 @@ class Gradebook:
     ) -> tuple[list[Row], list[Row]]:
         """Writes the gradebook. Returns each submission's row, and the rows that are left over."""
         followed, self.rows = set(map(_choices, self.rows)), self._read()
-        self._check()
         if set(map(_choices, self.rows)) - followed - {("", "")}:
             raise InputError(f"{self.path} was changed during this run: run the command again")
         matches = self._match(submissions, self._last_written(), roster)  # for a deleted row
-        matches |= self._match(submissions, self.rows, roster)
+        matches |= self._checked(submissions, roster)
         rows, spare = [], list(self.rows)
         for place, (found, result) in enumerate(zip(submissions, results, strict=True)):
             own = sorted(
@@ -101,7 +103,7 @@ class Gradebook:
             for each in found.attempts:
                 each.is_in_doubt = bool(rows[-1][DOUBTS])
         left = [
-            row.cells | self._typed(row) | {DOUBTS: GONE}
+            row.cells | {DOUBTS: GONE}
             for row in spare
             if self._has_typing(row) or row.text("file") and not row.shown.get(DOUBTS)
         ]
@@ -163,7 +165,10 @@ class Gradebook:
 
     def _points_that_stand(self, found: Submission, made: Row, old: EditedRow) -> dict[str, float]:
         """The teacher's corrections, and earlier points that only a later attempt may take away."""
-        is_known = any(_is_named(old, each.name, each.path) for each in found.attempts)
+        is_known = any(
+            each.key == old.made.get("attempt") or _is_named(old, each.name, each.path)
+            for each in found.attempts
+        )
         is_lost = bool(old.made.get("file")) and not is_known and not _is_of(old, found)
         kept = {}
         for task in self.tasks:
@@ -236,8 +241,10 @@ class Gradebook:
         written = (self.record.rows[key] for key in self.record.latest)
         return [EditedRow(shown, made, shown) for made, shown in written]
 
-    def _check(self) -> None:
-        """Raises InputError if what the teacher has typed cannot be used."""
+    def _checked(
+        self, submissions: Sequence[Submission], roster: Roster
+    ) -> dict[int, list[EditedRow]]:
+        """Each submission's rows. Raises InputError if what is typed in them cannot be used."""
         for ending in (".xlsx", ".ods", ".numbers"):
             other = self.path.with_suffix(ending)
             if other.exists() and not (
@@ -247,7 +254,8 @@ class Gradebook:
                     f"{other} is newer than {NAME}: save it as {NAME}, or move it away"
                 )
         keys = [row.shown.get("key") for row in self.rows]
-        for row in self.rows:
+        matches = self._match(submissions, self.rows, roster)
+        for row in chain(*matches.values()):
             where = f"of {row.text('student')}"
             if row.shown.get("key") and keys.count(row.shown["key"]) > 1:
                 raise InputError(f"{self.path}: the row {where} is there twice: delete one")
@@ -262,6 +270,7 @@ class Gradebook:
                         f"{self.path}: `{column}` {where} must be empty or a number "
                         f"from {least:g} to {most:g}, not {text!r}"
                     )
+        return matches
 
     def _typed(self, row: EditedRow) -> Row:
         """The teacher's own cells: marks, a comment, and any columns that they have added."""
@@ -303,11 +312,8 @@ class Gradebook:
 def _choices(row: EditedRow) -> tuple[str, str]:
     """The student and the file that the teacher has typed in place of the run's, if any."""
     student, file = row.text("student"), row.text("file")
-    is_same, is_kept = (
-        _is_same_id(row.made["student"], student),
-        is_saved_as(row.made["file"], file),
-    )
-    return "" if is_same else student, "" if is_kept else file
+    student = "" if _is_same_id(row.made["student"], student) else student
+    return student, "" if is_saved_as(row.made["file"], file) else file
 
 
 def _is_same_id(written: str, found: str) -> bool:

@@ -38,25 +38,30 @@ class Import(NamedTuple):
     prefix: str = ""  # of each ID
     last_column: str = ""  # has the prefix alone
     most_row: str = ""  # the row of each assignment's maximum
-    refuses_gaps: bool = True  # in `id_column`
+    optional: tuple[str, ...] = ()  # columns that are better left out than given with a gap
 
 
 IMPORTS = {
     "canvas.csv": Import(
         ("Student", "ID", "SIS User ID", "SIS Login ID", "Section"),
         "SIS User ID",
-        r"(?P<name>.+) \(\d+\)",
+        r"(?P<name>.+?) ?\(\d+\)",
         most_row="Points Possible",
-        refuses_gaps=False,
     ),
-    "moodle.csv": Import(("ID number", "Email address"), "ID number", r"(?P<name>.+) \(Real\)"),
+    "moodle.csv": Import(
+        ("ID number", "Email address"),
+        "ID number",
+        r"(?P<name>.+) \(Real\)",
+        optional=("ID number",),
+    ),
     "brightspace.csv": Import(
         ("OrgDefinedId", "Username"),
         "OrgDefinedId",
-        r"(?P<name>.+) Points Grade(?: <.*MaxPoints:(?P<most>[\d.,]+).*)?",
+        r"(?P<name>.+?).?Points.?Grade(?:.*Max.?Points\D*(?P<most>[\d.,]+).*)?",
         "{name} Points Grade <Numeric MaxPoints:{most:g}>",
         prefix="#",
         last_column="End-of-Line Indicator",
+        optional=("OrgDefinedId", "Username"),
     ),
 }
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from multimind.errors import InputError
 from multimind.grading.platforms import Sender
-from multimind.grading.spreadsheets import column_key, read_sheet
+from multimind.grading.spreadsheets import column_key, read_sheet, readings
 
 # Any of these will do as the ID in a notebook. The first that a student has names their row.
 ID_COLUMNS = """studentid sisuserid idnumber orgdefinedid sid studentnumber id sisloginid username
@@ -39,6 +39,7 @@ class Roster:
 
     def __init__(self, sheet: Sequence[Sequence[str]] = ()) -> None:
         self.sheet, self.students = list(sheet), list[Student]()
+        self.top_rows: list[Sequence[str]] = []  # between the header and the first student
         self._by: dict[tuple[str, str], set[Student]] = defaultdict(set)
         self.columns = list(map(column_key, sheet[0])) if sheet else []
         if any(marks <= set(self.columns) for marks in CANVAS_EXPORTS):
@@ -47,6 +48,7 @@ class Roster:
             self.columns = ["id" if each == "student" else each for each in self.columns]
         for cells in sheet[1:]:
             self._add(dict(zip(self.columns, map(_bare, cells), strict=True)))
+            self.top_rows += [] if self.students else [cells]
 
     def find(self, text: str) -> Student | None:
         """The student with this ID, login or email address."""
@@ -96,16 +98,26 @@ class Roster:
 def read_roster(path: Path) -> Roster:
     sheet = read_sheet(path, lambda keys: not keys.isdisjoint(ID_COLUMNS))
     sheet = sheet or read_sheet(path, lambda keys: "student" in keys)
-    if not sheet:
-        sheet = [["student"], *(read_sheet(path, lambda keys: True) or [])]
-        if any(len(row) > 1 or re.search(r"[\s;|]", row[0]) for row in sheet):
-            raise InputError(
-                f"{path} has no column of IDs: name one `Student ID`, `ID number`, `Username` "
-                "or `Email`"
-            )
+    sheet = sheet or _list_of_ids(path)
     if not (roster := Roster(sheet)).students:
         raise InputError(f"{path} lists no students")
     return roster
+
+
+def _list_of_ids(path: Path) -> list[list[str]]:
+    """With no header, the rows below any title begin with IDs. A login must stand alone."""
+    rows = [re.split(r"\s*[;|\t]\s*", ";".join(row).strip(";|")) for row in next(readings(path))]
+    are_ids = [
+        bool(re.fullmatch(r"[#']?[\w.@+-]+", first) and (not rest or re.search(r"\d", first)))
+        for first, *rest in rows
+    ]
+    start = are_ids.index(True) if any(are_ids) else 0
+    has_header = start > 0 and len(rows[start - 1]) == len(rows[start]) > 1
+    if has_header or not all(are_ids[start:]):
+        raise InputError(
+            f"{path} has no column of IDs: name one `Student ID`, `Username` or `Email`"
+        )
+    return [["student"], *(row[:1] for row in rows[start:])]
 
 
 def _bare(text: str) -> str:

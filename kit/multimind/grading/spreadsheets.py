@@ -22,8 +22,7 @@ def column_key(header: str) -> str:
 
 def read_sheet(path: Path, is_header: Callable[[set[str]], bool]) -> list[list[str]] | None:
     """The rows from the header on, or None if `is_header` accepts no row's column keys."""
-    for rows in _readings(path):
-        rows = [[cell.strip() for cell in row] for row in rows if "".join(row).strip()]
+    for rows in readings(path):
         for start, header in enumerate(rows[:MOST_TITLE_ROWS]):
             if is_header(set(map(column_key, header))):
                 for row in rows[start:]:
@@ -39,7 +38,13 @@ def read_sheet(path: Path, is_header: Callable[[set[str]], bool]) -> list[list[s
     return None
 
 
-def _readings(path: Path) -> Iterator[list[list[str]]]:
+def readings(path: Path) -> Iterator[list[list[str]]]:
+    """The file's rows, less the empty ones, in each way that it can be read."""
+    for rows in _split(path):
+        yield [[cell.strip() for cell in row] for row in rows if column_key("".join(row))]
+
+
+def _split(path: Path) -> Iterator[list[list[str]]]:
     """Each sheet of a workbook, or the text as each separator would split it."""
     try:
         if path.suffix.lower() == ".xlsx":

@@ -48,8 +48,7 @@ def by_student(
     files: Sequence[Attempt], roster: Roster, assignment: str, blank: Sequence[Cell]
 ) -> list[Submission]:
     """One for each student, even if their file cannot be read or they have handed in none."""
-    for file in files:
-        file.sender = next((s for s in file.senders if _is_believed(s, roster, assignment)), None)
+    _believe_senders(files, roster, assignment)
     found = _joined([*_from_accounts(files, roster), *_from_elsewhere(files, roster)], roster)
     for each in found:
         _choose(each)
@@ -83,12 +82,21 @@ def by_student(
     return sorted(found, key=lambda each: (id_key(each.student), each.file))
 
 
-def _is_believed(sender: Sender, roster: Roster, assignment: str) -> bool:
-    """People name files as Canvas does, such as `hw_1_2026_ann`. A listed account is never that."""
-    if sender.platform != "Canvas" or roster.find_account(sender):
-        return True
-    is_number = id_key(sender.account) == re.sub(r"\D", "", assignment)
-    return not (is_number or re.search(r"[\d_]", sender.name))
+def _believe_senders(files: Sequence[Attempt], roster: Roster, assignment: str) -> None:
+    """People too name files as Canvas does, such as `hw_1_2026_ann`.
+
+    So a download is Canvas's only if one of its accounts is on the roster, or could well be real.
+    """
+
+    def is_real(sender: Sender) -> bool:
+        is_odd = re.search(r"[\d_]", sender.name) or id_key(sender.account) == number
+        return sender.platform == "Canvas" and bool(roster.find_account(sender) or not is_odd)
+
+    number = re.sub(r"\D", "", assignment)
+    canvas = {file.download for file in files if any(map(is_real, file.senders[:1]))}
+    for file in files:
+        believed = (s for s in file.senders if s.platform != "Canvas" or file.download in canvas)
+        file.sender = next(believed, None)
 
 
 def _from_accounts(files: Sequence[Attempt], roster: Roster) -> Iterator[Submission]:

@@ -1,6 +1,7 @@
 """The files of marks that the platforms import, on the scale that the roster gives."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -21,17 +22,17 @@ class Target(NamedTuple):
 
 def find_target(roster: Roster, assignment: str, title: str) -> Target:
     """The one column that is called by the assignment's name or its title, and its maximum."""
-    header, *rows = roster.sheet or [[]]
+    header = roster.sheet[0] if roster.sheet else []
     words = r"[\W_]*0*".join(re.findall(r"[^\W\d_]+|\d+", assignment))
     ours = re.compile(rf"\b{words}(?![.,]?\d)|{re.escape(title)}", re.IGNORECASE)
-    matches = (re.fullmatch(each.heading, text) for text in header for each in IMPORTS.values())
+    header = [unicodedata.normalize("NFKC", text) for text in header]
+    matches = (_heading(each, text) for text in header for each in IMPORTS.values())
     named = [found for found in matches if found and ours.search(found["name"])]
     exact = [found for found in named if ours.fullmatch(found["name"].rpartition(": ")[2])]
     heading, said = "", []
     if len(named := exact or named) == 1:
         heading, said = named[0].string, [named[0].groupdict().get("most")]
-        possible = [row for row in rows if "pointspossible" in map(column_key, row)]
-        said += [row[header.index(heading)] for row in possible]
+        said += [row[header.index(heading)] for row in roster.top_rows[-1:]]  # Points Possible
     said += [each.row.get("maximumgrade") for each in roster.students]
     text = next(filter(None, said), "0")
     most = number(re.sub(r"[.,\s](?=\d{3}[.,])", "", text))  # 1,000.00
@@ -48,9 +49,8 @@ def upload_sheet(
     keys = [cells.get("ID") or id_key(found.id) for found, cells, _ in named]
     named = [each for each, key in zip(named, keys, strict=True) if keys.count(key) == 1]
     full = [column for column in layout.columns if all(cells[column] for _, cells, _ in named)]
-    is_dropped = layout.refuses_gaps and full and layout.id_column not in full
-    columns = full if is_dropped else list(layout.columns)
-    if not re.fullmatch(layout.heading, heading):
+    columns = [c for c in layout.columns if c in full or c not in layout.optional or not full]
+    if not _heading(layout, heading):
         heading = layout.new_heading.format(name=name, most=most)
     last = [layout.last_column] if layout.last_column else []
     sheet: list[list[Any]] = [[*columns, heading, *last]]
@@ -60,6 +60,10 @@ def upload_sheet(
         ids = [cells[column] and layout.prefix + cells[column] for column in columns]
         sheet.append([*ids, mark, *[layout.prefix] * len(last)])
     return sheet, [found for found, _, _ in named]
+
+
+def _heading(layout: Import, text: str) -> re.Match | None:
+    return re.fullmatch(layout.heading, text, re.IGNORECASE)
 
 
 def _whose(layout: Import, found: Submission) -> dict[str, str]:
