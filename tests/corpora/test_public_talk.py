@@ -245,6 +245,9 @@ def test_what_is_plainly_private_is_left_out_with_no_question(tmp_path, text):
         (with_column("room", "attic", "cellar"), "'room=attic' .line 2., 'room=cellar'", "attic"),
         (with_column("hush", "0", "1"), "'hush=0' .line 2., 'hush=1' .line 6.", "hush=0"),
         (between(f"Bo (to Cy): {SECRET}\n"), "'to Cy' .line 5.", "none"),
+        (between(f"> Bo: {SECRET}\n"), "'in a quotation' .line 5.", "none"),
+        (between(f"Bo PONDERS: {SECRET}\n"), "'PONDERS' .line 5.", "none"),
+        (f"Night 1: the pack meets.\nBo: {SECRET}\nDay\n{lines()}", "'Night 1: the pack", "none"),
         (between(f"Bo -> Cy: {SECRET}\n"), "'to Cy' .line 5.", "none"),
         (f"Night\nBo: {SECRET}\n\n{lines()}", "'after Night' .line 4.", "After night"),
         (f"Bo: {SECRET}\nDay 1\n{lines()}", "'before Day 1' .line 1.", "none"),
@@ -263,6 +266,13 @@ def test_a_doubt_is_named_and_one_option_settles_it(tmp_path, run, text, asked, 
     status, rows, _ = run("perceive", path, "--public", public, "--json")
     assert status == 0 and [(row["speaker"], row["text"]) for row in rows] == TALK
     assert heard(path, public=[public]) == TALK
+
+
+def test_one_question_covers_every_game_and_a_private_sheet_is_no_game(tmp_path):
+    text = f"Game 1\n{lines()}Bo (hushed): Hm.\nGame 2\n{lines()}Cy (in the hall): Hm.\n"
+    with pytest.raises(InputError, match="'hushed' .line 10., 'in the hall' .line 20."):
+        heard(written(tmp_path, text))
+    assert heard(written(tmp_path, {"Night": [("Bo", SECRET)], "Day": TALK})) == TALK
 
 
 def test_a_private_part_comes_back_only_by_its_own_name(tmp_path):
@@ -284,6 +294,7 @@ def test_a_head_that_comes_with_every_turn_may_be_no_player(tmp_path):
     [
         f"Werewolf night at the club\n\n{lines()}THE END\n",
         f"# Friday\n## Round 1\n{lines(TALK[:4])}## Final statements\n{lines(TALK[4:])}",
+        f"Narrator: Welcome to One Night Ultimate Werewolf.\n{lines()}",
         f"Narrator: Close your eyes.\nNarrator: Everyone, wake up!\n{lines()}",
         between("[laughter]\n(Cy takes a sip of water)\n[2 minutes left]\n\nPage 2 of 2\n\n"),
         lines(TALK[:2], "{name} (laughing, pointing at Cy): {text}\n") + lines(TALK[2:]),

@@ -6,7 +6,7 @@ from typing import Any
 
 from multimind.corpora.files import Notes, expect
 from multimind.corpora.transcripts.asides import with_notes
-from multimind.corpora.transcripts.audience import public_turns
+from multimind.corpora.transcripts.audience import public_talk
 from multimind.corpora.transcripts.json_chats import other_fields
 from multimind.corpora.transcripts.turns import Turn
 from multimind.corpora.vocabulary import BYSTANDERS, ROLES, emotion_of, key, role_of
@@ -109,7 +109,8 @@ def _public_texts(
             text = expect(message.get("content") or "", str, f"message {number}: content")
             cells = other_fields(message, "log_field")
             turns.append(Turn(number, message["agent_name"], text, text, cells=cells))
-    return {turn.line: turn.text for turn in public_turns(with_notes(turns), public, notes)}
+    (heard,) = public_talk([with_notes(turns)], public, notes)
+    return {turn.line: turn.text for turn in heard}
 
 
 def _is_private(message: dict[str, Any]) -> bool:

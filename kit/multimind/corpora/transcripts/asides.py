@@ -39,7 +39,7 @@ def with_notes(turns: list[Turn], players: Sequence[str] = ()) -> list[Turn]:
 
 def _bare_names(heads: Collection[str], players: Sequence[str]) -> set[str]:
     """The heads, and the names in them: `Bo says` and `Bo muses` show that there is a Bo."""
-    bare = Counter(key(pattern("bracketed").sub("", head)) for head in heads)
+    bare = Counter(key(pattern(r"{bracketed}|^.* \| ").sub("", head)) for head in heads)
     split = [found.groups() for found in map(pattern("name_and_verb").fullmatch, heads) if found]
     counts = Counter(part for parts in split for part in parts)
     names = [*heads, *players, *(name for name in bare if bare[name] > 1)]
@@ -59,6 +59,7 @@ def _name_and_note(head: str, known: Collection[str], is_posted: bool) -> tuple[
         for name, note in ((first, last), (last, first)):
             # `Ann Lee` is a name. In a chat, so are `ann lee` and `Ann's mum`.
             is_surname = cut[0] in (" ", ", ") and note[:1].isalnum() and not note[0].islower()
+            is_surname &= name.isupper() or not fits("(?-i:[A-Z]{4,})", note)
             is_name = is_posted or is_surname or cut[0] in tuple("_@/") or fits("no_note", note)
             is_note = not is_name or has_word("unheard", note) or occurs("^(?:to |->|→)", note)
             if key(name) in known and is_note and words_of(note):

@@ -16,24 +16,37 @@ from multimind.game import InputError
 MOST_SHOWN = 12  # labels, in a question
 
 
-def public_turns(turns: list[Turn], public: Sequence[str] | None, notes: Notes) -> list[Turn]:
-    """One game's public talk. `public` names the labels of parts that everyone heard after all."""
+def public_talk(
+    games: list[list[Turn]], public: Sequence[str] | None, notes: Notes
+) -> list[list[Turn]]:
+    """Each game's public talk. `public` names the labels of parts that everyone heard after all."""
     given = {key(name) for name in public or ()} - {"none"}
+    left_out: dict[Label, int] = {}  # with the line where each first kept talk out
+    games = [_heard(turns, given, left_out, notes) for turns in games]
+    has_talk = any(key(turn.speaker) not in BYSTANDERS for turns in games for turn in turns)
+    doubts = {label.name: line for label, line in left_out.items() if not label.is_private}
+    if public is None and (doubts or (left_out and not has_talk)):
+        raise InputError(_question(doubts or {label.name: n for label, n in left_out.items()}))
+    return games
+
+
+def _heard(
+    turns: list[Turn], given: set[str], left_out: dict[Label, int], notes: Notes
+) -> list[Turn]:
     names = first_names(turns)
     turns = list(_labelled(turns, names))
     spoken = [set(turn.labels) for turn in turns if key(turn.speaker) not in BYSTANDERS]
     unhidden = [labels for labels in spoken if not any(label.is_private for label in labels)]
     # What stands over all of the talk does not divide it.
     titles = {label for label in set.intersection(*unhidden or [set()]) if label.may_be_title}
-    doubts: dict[str, int] = {}
 
     def is_left_out(labels: Iterable[Label], turn: Turn, text: str) -> bool:
         against = [label for label in labels if label not in titles and not _is_in(label, given)]
-        private = [label for label in against if label.is_private]
-        if not (private and unhidden) and key(turn.speaker) not in BYSTANDERS:
-            doubts.update({label.name: doubts.get(label.name, turn.line) for label in against})
-        for label in (private or against)[:1]:
-            notes.skip(f"talk marked {label.name!r}, left out", text)
+        against = [label for label in against if label.is_private] or against
+        for label in against if key(turn.speaker) not in BYSTANDERS else ():
+            left_out.setdefault(label, turn.line)
+        if against:
+            notes.skip(f"talk marked {against[0].name!r}, left out", text)
         return bool(against)
 
     kept = []
@@ -50,8 +63,6 @@ def public_turns(turns: list[Turn], public: Sequence[str] | None, notes: Notes) 
                 continue
             turn = turn._replace(text=text)
         kept.append(turn)
-    if doubts and public is None:
-        raise InputError(_question(doubts))
     return kept
 
 

@@ -41,6 +41,7 @@ def _plain_cells(header: str, cells: list[str], speakers: list[str]) -> set[str]
         return set(cells)
     is_count = fits("counter", " ".join(words_of(header)) or header)
     is_measure = not is_divider and (is_varied or has_word("measure", header))
+    is_measure &= not 1 < len(set(map(words_of, values))) <= len(values) / 2  # `day_7`, `den_8`
     return {
         cell
         for cell in set(cells)

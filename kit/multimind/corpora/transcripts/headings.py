@@ -27,7 +27,7 @@ def find_headings(lines: list[Turn]) -> dict[int, Heading]:
     rounds_nest = False  # as they do if `Round 1` comes straight after `Night`
     padded = [NO_LINE, *lines, NO_LINE]
     for place, (before, line, after) in enumerate(zip(padded, lines, padded[2:], strict=False)):
-        if line.speaker and line.text and (not fits("part", line.speaker) or is_speech(line)):
+        if line.speaker and line.text and not _names_a_part(line):
             continue
         title = title_of(line)
         if not words_of(title) or key(title) in talkers or _is_direction(line, after, names):
@@ -64,6 +64,12 @@ def title_of(line: Turn) -> str:
 
 def is_speech(line: Turn) -> bool:
     return occurs("speech", line.text)
+
+
+def _names_a_part(line: Turn) -> bool:
+    """Whether it reads like `Phase: night`. In captions, `Room 12` may be a speaker."""
+    is_said = occurs("speech" if line.is_marked else "pronoun", line.text)
+    return fits("part", line.speaker) and not is_said
 
 
 def _stands_out(

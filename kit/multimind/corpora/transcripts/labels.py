@@ -33,7 +33,7 @@ def judge(text: str, names: Collection[str] = (), *, is_note: bool = False) -> L
         unknown = [
             word for word in unknown if word not in meant and not fits("{manner}|after|with", word)
         ]
-    if not unknown and (words or (is_note and not any(map(str.isalpha, text)))):
+    if set(unknown) <= {"and"} and (words or (is_note and not any(map(str.isalpha, text)))):
         return None
     return label_of(text, bool(unknown) and all(fits("private", word) for word in unknown))
 

@@ -9,7 +9,7 @@ from functools import partial
 from unicodedata import is_normalized, normalize
 
 from multimind.corpora.files import SPEAKERS, STATEMENTS, Notes, visible_length
-from multimind.corpora.transcripts.audience import public_turns
+from multimind.corpora.transcripts.audience import public_talk
 from multimind.corpora.transcripts.layouts import fits
 from multimind.corpora.transcripts.turns import Hints, Transcript, Turn
 from multimind.corpora.vocabulary import BYSTANDERS, emotion_of, key
@@ -32,8 +32,8 @@ def transcript_games(
             if len(text) > limit:
                 cause = f"{text[:20]!r}… is past the limit of {limit:,} characters"
                 raise InputError(f"line {turn.line}: {cause}")
-    games = {game: public_turns(talk, hints.public, notes) for game, talk in games.items()}
-    games = {game: talk for game, talk in games.items() if talk}
+    heard = public_talk(list(games.values()), hints.public, notes)
+    games = {game: talk for game, talk in zip(games, heard, strict=True) if talk}
     if not games and form != "Slack export":  # which has a file even for a day when one only joins
         raise InputError(f"read as {form}, it has no talk that everyone heard")
     for game, talk in games.items():

@@ -22,9 +22,8 @@ def parse_line(number: int, line: str, style: str) -> Turn:
     found = pattern(style).fullmatch(turn.text)
     if not found or fits("remark", turn.text) or not found["name"].strip(string.punctuation + " "):
         return turn
-    return turn._replace(
-        speaker=found["name"].strip(), text=found["text"], note=found["aside"] or ""
-    )
+    note = found["aside"] or ("in a quotation" if line.startswith("> ") else "")
+    return turn._replace(speaker=found["name"].strip(), text=found["text"], note=note)
 
 
 def best_style(lines: Sequence[str]) -> tuple[str, int]:
