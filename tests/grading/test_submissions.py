@@ -6,7 +6,9 @@ import re
 import shutil
 import tomllib
 import zipfile
-from pathlib import Path
+from datetime import datetime, timedelta
+from itertools import pairwise
+from pathlib import Path, PurePosixPath
 
 import pytest
 
@@ -16,6 +18,7 @@ from multimind.grading.attempts import combine, read_attempts
 from multimind.grading.copies import flag_copies
 from multimind.grading.course import Assignment
 from multimind.grading.notebooks import Cell, declared_id, stops_of
+from multimind.grading.platforms import senders
 from multimind.grading.roster import Roster, read_roster
 from multimind.grading.submissions import by_student
 from multimind.grading.written import written_answers
@@ -106,6 +109,15 @@ def test_the_last_attempt_counts(read, hand_in, tmp_path, attempts, others, zipp
     (found,) = read(shutil.make_archive("in", "zip", "in") if zipped else "in")
     assert (found.student, found.file, found.notes) == ("0101", attempts[-1], [])
     assert f"Not marked: {attempts[0]}" in found.flags[0] and not found.doubts
+
+
+@pytest.mark.parametrize("form", ["%b %d, %Y %I%M %p", "%d %B %Y %I_%M %p", "%Y-%m-%d %H%M"])
+def test_brightspaces_dates_are_in_order_through_a_year(form):
+    dates = (datetime(2026, 9, 1) + timedelta(minutes=547 * step) for step in range(1000))
+    spelled = (re.sub(r" 0(?=\d)", " ", date.strftime(form)) for date in dates)
+    files = [downloads.File(PurePosixPath(f"1-2 - A - {each}/a.ipynb")) for each in spelled]
+    moments = [named[0].when for named in senders(files).values()]
+    assert {later - earlier for earlier, later in pairwise(moments)} == {547 * 60}
 
 
 @pytest.mark.parametrize("roster", ROSTERS.values(), ids=ROSTERS)

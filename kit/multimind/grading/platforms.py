@@ -120,8 +120,10 @@ def _moment(text: str) -> int:
     parts = re.fullmatch(r"(.+)\s(\d{1,2})\D?(\d\d)\s?([AP]M)?", text.upper().replace(".", ""))
     if not parts or not re.search(r"^\d{4}-|[A-Z]{3}", parts[1]):  # 9-10-2026 may be in September
         return 0
-    date = pd.to_datetime(parts.expand(r"\1 \2:\3 \4"), errors="coerce")
-    return 0 if pd.isna(date) else int(date.timestamp())
+    try:
+        return int(pd.Timestamp(parts.expand(r"\1 \2:\3 \4")).timestamp())
+    except ValueError:  # such as a month in another language
+        return 0
 
 
 def _receipt(file: File) -> dict[str, str]:

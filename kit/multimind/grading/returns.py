@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from multimind.formats import replacing
@@ -68,6 +69,8 @@ def write_returns(folder: Path, texts: Mapping[str, str], record: Record) -> lis
                 partial.write_bytes(new[name])
         else:
             path.unlink()
+            with suppress(OSError):  # unless it holds other feedback
+                path.parent.rmdir()
     record.returned = {name: _hash(data) for name, data in new.items()}
     record.write(folder)
     return copies
