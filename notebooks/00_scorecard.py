@@ -87,6 +87,7 @@ prose(f"""
 {HEAD}
 {claim("A plan wins more, with the paper's model", "12_tournament", "paper-recipe less bayes, among {}", TABLES, paper="49.8% against 42.3%, with LLMs", reported=7.5)}
 {claim("A plan wins more with our Foresight, a model of what statements do", "11_foresight", "Foresight less no plan, among {}", TABLES | {"population": "among four other families"})}
+{claim("It does so at any table, among `bayes`", "11_foresight", "plan less no plan, {} seats", {4: "at four seats", 5: "at five", 6: "at six", 7: "at seven"})}
 {claim("It then draws fewer votes", "12_tournament", "multimind less bayes, among {}", TABLES, "votes_received", "1.05 against 1.20, as the Werewolf")}
 {claim("It beats a random plan", "12_tournament", "multimind less random-plan, among {}", TABLES)}
 {claim("A planning team wins more, in the hard setting", "13_teams", "MCTS plan less no plan, as the {}", TEAMS, paper="Figure 4")}
@@ -144,10 +145,11 @@ prose(f"""
 families = {family: f"among `{family}`" for family in FAMILIES}
 prose(f"""
 {HEAD}
-{claim("Our agent beats `bayes` among families that it has not met", "20_beyond", "ours less bayes, {} seats", SEATS)}
-{claim("It does so in each family, at five seats", "20_beyond", "ours less bayes, 5 seats, among {}", families)}
-{claim("And at seven", "20_beyond", "ours less bayes, 7 seats, among {}", families)}
-{claim("It beats our best script there", "20_beyond", "ours less script, {} seats", SEATS)}
+{claim("Our agent beats our best script, among families that it has not met", "20_beyond", "ours less script, {} seats", SEATS)}
+{claim("It does so in each family, at five seats", "20_beyond", "ours less script, 5 seats, among {}", families)}
+{claim("And at seven", "20_beyond", "ours less script, 7 seats, among {}", families)}
+{claim("It beats `bayes` there", "20_beyond", "ours less bayes, {} seats", SEATS)}
+{claim("Its forecast of the votes wins more than a flat one", "20_beyond", "ours less no forecast, {} seats", SEATS)}
 {claim("It still wins more when the listeners know its lies", "20_beyond", "ours less {}, among fitted listeners", {"bayes": "over `bayes`", "script": "over the script"})}
 """)
 

@@ -33,7 +33,7 @@ budget = 500
 # Imports
 import pandas as pd
 
-from multimind.arena import Table, play_games, promise, statement_rows
+from multimind.arena import Table, play_games, promise, statement_rows, training_examples
 from multimind.display import (
     figure,
     mean_interval,
@@ -45,7 +45,6 @@ from multimind.display import (
     use_style,
 )
 from multimind.exercises import check
-from multimind.fitting import counterfactual_examples
 from multimind.paths import product
 from multimind.players import player
 from multimind.reasoner import Reasoner, load_model, preset, save_model, train
@@ -141,7 +140,8 @@ random_plan = player(free, checkpoint="selfplay", search="random", budget=1)
 
 def teach(model, kinds, games, seed, work, **settings):
     table = Table(kinds, seed, seating="random")
-    examples, cut = counterfactual_examples(table, games, SHAPE, workers), max(games // 25, 1)
+    examples = training_examples(table, games, SHAPE, workers, counterfactual=True)
+    cut = max(games // 25, 1)
     settings |= {"changes": 30, "batch_size": 16, "seed": seed, "resume": work / "state"}
     return pd.DataFrame(train(model, examples[cut:], examples[:cut], **settings))
 

@@ -288,16 +288,31 @@ def trained_agents():
         found = seeded_difference(seeds, np.array([100 * recorded(file).won]))
         about = {"family": "Foresight", "comparison": f"Foresight less {other}, among {table}"}
         yield about | {"measure": "won", "mean": found.pop("difference")} | found
-    rows = pd.concat(recorded(f"beyond-among-{family}") for family in FAMILIES)
-    wins = 100 * rows.pivot(index=["seats", "family", "game"], columns="arm", values="won")
-    for seats, control in product((5, 7), ("bayes", "script")):
-        by_family = (wins.ours - wins[control])[seats].groupby("family")
-        name = f"ours less {control}, {seats} seats"
-        yield tested("the league", name, by_family.mean())
-        for family, gaps in by_family if control == "bayes" else ():
-            yield tested("each family", f"{name}, among {family}", gaps)
-    gaps = (wins.script - wins.bayes)[5].groupby("family").mean()
-    yield tested("the script, which only describes", "script less bayes, 5 seats", gaps)
+    for seats in (5, 7):
+        rows = pd.concat(
+            {name: recorded(f"beyond-among-{name}-{seats}") for name in FAMILIES}, names=["family"]
+        )
+        wins = 100 * rows.reset_index().pivot(index=["family", "game"], columns="arm", values="won")
+        for control, tests in {
+            "script": "strangers",
+            "bayes": "strangers",
+            "no forecast": "its forecast",
+        }.items():
+            by_family = (wins.ours - wins[control]).groupby("family")
+            yield tested(tests, name := f"ours less {control}, {seats} seats", by_family.mean())
+            for family, gaps in by_family if control == "script" else ():
+                yield tested("each family", f"{name}, among {family}", gaps)
+        if seats == 5:
+            gaps = (wins.script - wins.bayes).groupby("family").mean()
+            yield tested("the script, which only describes", "script less bayes, 5 seats", gaps)
+
+
+# %%
+def other_tables():
+    """These cover only the luck of the deals."""
+    for seats in (4, 5, 6, 7):
+        arms = dict(list(recorded(f"foresight-seats-{seats}").groupby("arm")))
+        yield from paired("any table", arms, [("plan", "no plan")], f", {seats} seats")
     watched = recorded("beyond-watched").rename(columns={"number": "game"})
     for listeners, controls in {"naive": ["bayes"], "fitted": ["bayes", "script"]}.items():
         arms = dict(list(watched[watched.listeners == listeners].groupby("player")))
@@ -359,7 +374,7 @@ def first_models():
 
 
 # %%
-planned = [*single_seats(), *whole_teams(), *trained_agents()]
+planned = [*single_seats(), *whole_teams(), *trained_agents(), *other_tables()]
 everything = pd.DataFrame([*planned, *forecasts(), *first_models()])
 everything["planned"] = everything.index < len(planned)
 everything["Holm"] = everything.groupby("family").p.transform(

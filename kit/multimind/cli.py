@@ -80,7 +80,7 @@ def parser() -> argparse.ArgumentParser:
     add("--out", metavar="DIR", help="by default, _build")
     add("--serve", action="store_true", help="serve the site here; alone, the last build as it is")
     add("--pdf", action="store_true", help="then print the book and the slides as PDF")
-    add("--port", type=whole, default=0, help="for --serve; by default, a free one")
+    add("--port", type=whole, default=0, help="for --serve; by default, the folder's own")
 
     command("runtime", "fetch Python for the browser, which the book's game runs on", table=False)
 
@@ -122,7 +122,7 @@ def parser() -> argparse.ArgumentParser:
     add("--rules", **rules)
     add("--workers", type=count, default=1, metavar="N", help="entries that play at once")
     add("--head-to-head", action="store_true", help="seat the entries against each other")
-    kept = "keeps the seed and the results, and resumes; by default, a folder in runs/contests"
+    kept = "keeps the seed and the results, and resumes; by default, runs/contests/DIR"
     add("--out", metavar="DIR", help=kept)
     _add_risk(add)
 
@@ -131,7 +131,7 @@ def parser() -> argparse.ArgumentParser:
     add(
         "folder", nargs="+", metavar="FOLDER", help="or a course platform's zip; then any late work"
     )
-    add("--roster", metavar="FILE", help="the platform's gradebook export, or a list of IDs")
+    add("--roster", metavar="FILE", help="the platform's gradebook export, or IDs; remembered")
     add("--out", default="runs/grades", metavar="DIR", help="the same command resumes, or updates")
     add("--regrade", type=_names, default=[], metavar="ID,…", help="run these notebooks again")
     add("--seconds", type=float, default=30.0, help="the time limit for a cell")
@@ -173,7 +173,7 @@ def parser() -> argparse.ArgumentParser:
     add("--keep-recordings", action="store_true", help="save what you upload beside the game")
     add("--llm-model", default="", metavar="NAME", help="for LLM opponents")
     _add_llm_option(add)
-    add("--port", type=whole, default=0, help="by default, a free one")
+    add("--port", type=whole, default=0, help="by default, the folder's own")
     add("--no-browser", action="store_true", help="only print the address")
     _add_models(add)
 

@@ -10,24 +10,22 @@ from multimind.arena.table import Table, play_out, play_until, table_size
 from multimind.extras import lazy_names
 
 if TYPE_CHECKING:
-    from multimind.arena.arms import arm_row, compare, play_arm, play_teams
+    from multimind.arena.arms import arm_row, compare, compare_arms, play_arm, play_teams
     from multimind.arena.examples import training_examples
     from multimind.arena.ranking import fallback_warning, standings
     from multimind.arena.rows import belief_rows, seat_rows, statement_rows
     from multimind.arena.run import play_games, self_play
-    from multimind.arena.seeds import compare_arms
     from multimind.results import announce, recorded, results
 
 # A `Table` plays on NumPy alone. These need pandas or worker processes.
 __getattr__ = lazy_names(
     __name__,
     {
-        "arena.arms": "arm_row compare play_arm play_teams",
+        "arena.arms": "arm_row compare compare_arms play_arm play_teams",
         "arena.examples": "training_examples",
         "arena.rows": "belief_rows seat_rows statement_rows",
         "arena.run": "play_games self_play",
         "arena.ranking": "fallback_warning standings",
-        "arena.seeds": "compare_arms",
         "results": "announce recorded results",
     },
 )

@@ -1,6 +1,6 @@
 """Paired experiments: one seat is varied, and the deals, seats and opponents stay."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +9,9 @@ import pandas as pd
 
 from multimind.arena.rows import seat_rows
 from multimind.arena.run import play_games
+from multimind.arena.seeds import seeded_difference
 from multimind.arena.table import Table, table_size
+from multimind.errors import one_of
 from multimind.game import GameRecord, InputError
 from multimind.players import Kind
 
@@ -105,17 +107,53 @@ def compare(arm: pd.DataFrame, reference: pd.DataFrame) -> pd.DataFrame:
         raise InputError("these arms share fewer than two games: give both the same seed")
     rows = {}
     for measure in (name for name in MEASURES if f"{name} then" in pairs):
-        change = (pairs[measure] - pairs[f"{measure} then"]).dropna()
-        if len(change) > 1:
-            mean, error, t = change.mean(), change.sem(), stats.t(len(change) - 1)
-            rows[measure] = {
-                "games": len(change),
-                "arm": pairs[measure].mean(),
-                "reference": pairs[f"{measure} then"].mean(),
-                "difference": mean,
-                "low": mean - t.ppf(0.975) * error,
-                "high": mean + t.ppf(0.975) * error,
-                "p": 2 * t.sf(abs(mean) / error) if error else float(mean == 0),
-                "detectable": (t.ppf(0.975) + t.ppf(0.8)) * error,
-            }
+        ours, theirs = pairs[[measure, f"{measure} then"]].dropna().to_numpy(float).T
+        if len(ours) > 1:
+            means = {"games": len(ours), "arm": ours.mean(), "reference": theirs.mean()}
+            found = rows[measure] = means | seeded_difference(ours[None], theirs[None])
+            t = stats.t(len(ours) - 1)
+            found["detectable"] = (found["high"] - found["difference"]) * (
+                1 + t.ppf(0.8) / t.ppf(0.975)
+            )
     return pd.DataFrame.from_dict(rows, orient="index").rename_axis("measure")
+
+
+def compare_arms(
+    arms: Mapping[str, Kind | Sequence[Kind]],
+    control: str,
+    opponents: Kind | Sequence[Kind] = "bayes",
+    games: int = 1000,
+    *,
+    measure: str = "won",
+    out: str | Path | None = None,
+    **table: Any,
+) -> pd.DataFrame:
+    """Play every arm on the same deals, and return a row for each, less the `control`.
+
+    An arm is a kind of player, or a list with one for each training seed. `low` and `high` bound a
+    95% interval that covers both the seeds and the deals, and `holm` is `p` corrected for the
+    number of arms. `table` has the other options of `play_arm`. With `out`, a stopped run resumes.
+    """
+    from statsmodels.stats.multitest import multipletests
+
+    one_of(arms, control, "control")
+    one_of(MEASURES, measure, "measure")
+    seeds = {k: [v] if isinstance(v, str) or callable(v) else list(v) for k, v in arms.items()}
+    if len(arms) < 2 or games < 2 or not all(seeds.values()):
+        raise InputError("a comparison needs two arms, a player in each, and two games")
+    scores = {}
+    for number, (name, kinds) in enumerate(seeds.items()):
+        folders = [out and Path(out, f"arm-{number}-seed-{k}") for k in range(len(kinds))]
+        played = [
+            play_arm(kind, opponents, games, out=folder, **table)[measure]
+            for kind, folder in zip(kinds, folders, strict=True)
+        ]
+        scores[name] = np.array(played, float)
+        if np.isnan(scores[name]).any():
+            raise InputError("these opponents keep no beliefs, so there is no suspicion to compare")
+    rows = pd.DataFrame(
+        {"arm": name, "seeds": len(each), "games": games} | seeded_difference(each, scores[control])
+        for name, each in scores.items()
+        if name != control
+    )
+    return rows.assign(holm=multipletests(rows.p, method="holm")[1])

@@ -1,6 +1,6 @@
 """The planner: a search for the statement that leaves the best beliefs behind."""
 
-from multimind.planner.baselines import Optimum, exhaustive
+from multimind.planner.baselines import exhaustive
 from multimind.planner.decision import Decision, Node
 from multimind.planner.mcts import mcts as textbook_mcts
 from multimind.planner.objectives import OBJECTIVES, Objective, Standpoint, win_chances
@@ -12,7 +12,6 @@ __all__ = [
     "Node",
     "OBJECTIVES",
     "Objective",
-    "Optimum",
     "SEARCHES",
     "Search",
     "Standpoint",

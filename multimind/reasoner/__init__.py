@@ -14,7 +14,6 @@ from multimind.reasoner.votes import first_part, transformer_forecast
 if TYPE_CHECKING:
     from multimind.reasoner.foresight import Foresight
     from multimind.reasoner.model import Reasoner
-    from multimind.reasoner.network import Network, choose_device
     from multimind.reasoner.training import train, validation_loss
 
 # Playing never waits for torch.
@@ -23,7 +22,6 @@ __getattr__ = lazy_names(
     {
         "reasoner.foresight": "Foresight",
         "reasoner.model": "Reasoner",
-        "reasoner.network": "Network choose_device",
         "reasoner.training": "train validation_loss",
     },
 )
@@ -33,13 +31,11 @@ __all__ = [
     "BeliefModel",
     "Config",
     "Foresight",
-    "Network",
     "PRESETS",
     "Reasoner",
     "accusation_counts",
     "belief_model",
     "checkpoint_path",
-    "choose_device",
     "first_part",
     "label_rows",
     "load_model",

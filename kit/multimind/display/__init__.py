@@ -1,6 +1,6 @@
 """How the book shows things: plots, tables, the replay viewer and things to try."""
 
-from multimind.display.effects import change, effects_table, plot_effects, plot_intervals, verdict
+from multimind.display.effects import change, effects_table, plot_intervals, verdict
 from multimind.display.elements import PowerCalculator, StatementPad, TreeFilm
 from multimind.display.figures import diagram, figure, panel, panels
 from multimind.display.live import knobs
@@ -11,7 +11,7 @@ from multimind.display.numbers import (
     mean_interval,
     percent_interval,
 )
-from multimind.display.plots import COLOURS, belief_map, draw_tree, keep_figure, use_style
+from multimind.display.plots import COLOURS, belief_map, draw_tree, use_style
 from multimind.display.replay import Replay, replay_page
 from multimind.display.text import overturned, prose, save_latex, show
 from multimind.game.statement import describe
@@ -32,14 +32,12 @@ __all__ = [
     "effects_table",
     "figure",
     "interval",
-    "keep_figure",
     "knobs",
     "mean_interval",
     "overturned",
     "panel",
     "panels",
     "percent_interval",
-    "plot_effects",
     "plot_intervals",
     "prose",
     "replay_page",

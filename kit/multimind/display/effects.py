@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from multimind.display.figures import panels
 from multimind.display.numbers import Interval
 from multimind.display.plots import COLOURS
 
@@ -60,24 +59,3 @@ def plot_intervals(
         ax.axvline(line, color="grey", lw=1, zorder=0)
     ax.set_yticks(range(len(found)), [name.replace("$", r"\$") for name in found])
     ax.set(xlabel=label, ylim=(max(len(found), 1) - 0.5, -0.5))
-
-
-def plot_effects(effects: Effects, reference: str | None = None, *, apart: bool = False) -> None:
-    """A panel for each measure, with a row for each arm: its difference and 95% interval.
-
-    With `apart`, each panel is a figure of its own, as `figure` wants them.
-    """
-    import matplotlib.pyplot as plt
-
-    arms = {name: effect for name, effect in effects.items() if name != reference}
-    measures = [name for name in UNITS if any(name in effect.index for effect in effects.values())]
-    height = 0.9 + 0.26 * max(len(arms), 2)
-    if apart:
-        axes = panels(len(measures), height)
-    else:
-        size = (2 + 2.2 * len(measures), height)
-        axes = plt.subplots(1, len(measures), figsize=size, sharey=True, squeeze=False)[1][0]
-    unknown = Interval(*[float("nan")] * 3)
-    for ax, measure in zip(axes, measures, strict=True):
-        found = {k: change(v, measure) if measure in v.index else unknown for k, v in arms.items()}
-        plot_intervals(found, ax, "change in\n" + UNITS[measure][0].replace("%", "points"))

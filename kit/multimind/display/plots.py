@@ -5,8 +5,6 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from multimind.paths import product
-
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
@@ -32,13 +30,6 @@ def use_style() -> None:
     sns.set_theme(
         context="paper", style="ticks", palette="colorblind", font_scale=1.15, rc=settings
     )
-
-
-def keep_figure(name: str) -> None:
-    """Save the current figure as `figures/name.png`, for the README and for slides."""
-    import matplotlib.pyplot as plt
-
-    plt.savefig(product(f"figures/{name}.png"), bbox_inches="tight", metadata={"Software": None})
 
 
 def belief_map(belief: np.ndarray, players: Sequence[str], ax: "Axes", title: str = "") -> None:

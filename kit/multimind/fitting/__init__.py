@@ -1,8 +1,5 @@
 """How the shipped models beyond the self-play reasoner are trained. The chapters run these."""
 
-from functools import partial
-
-from multimind.arena import training_examples
 from multimind.fitting.agent import train_agent
 from multimind.fitting.casual import Patterns
 from multimind.fitting.cloned import fit_habits
@@ -14,12 +11,9 @@ from multimind.fitting.pooled import fit_pooled
 from multimind.fitting.tagger import distil_meanings, train_tagger
 from multimind.fitting.talk_model import fit_talk_model
 
-counterfactual_examples = partial(training_examples, counterfactual=True)
-
 __all__ = [
     "Patterns",
     "annotated",
-    "counterfactual_examples",
     "distil_meanings",
     "fine_tune",
     "fit_habits",

@@ -10,6 +10,7 @@ from sklearn.linear_model import LogisticRegression
 from multimind.forecast.logit import Dataset, vote_as_choice
 from multimind.game import Action, GameRecord, Role, Statement, View, recorded_view
 from multimind.players import signs
+from multimind.players.notes import claim_in
 from multimind.players.population.cloned import FORMAT, STANCES
 
 _STANCE_OF = {
@@ -50,7 +51,7 @@ def _fit_claims(games: Sequence[GameRecord]) -> dict[str, Any]:
     claims: dict[str, Counter] = defaultdict(Counter)
     lies, details = Counter[Role](), defaultdict(list)
     for view, statement in _turns(games):
-        role, before = signs.claim_in(statement), signs.claims(view)[view.seat]
+        role, before = claim_in(statement), signs.claims(view)[view.seat]
         choice = "truth" if role is view.card else "same lie" if role is before else "new lie"
         claims[signs.situation(view)][choice if role else "nothing"] += 1
         if role and choice == "new lie":

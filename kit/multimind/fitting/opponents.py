@@ -65,7 +65,9 @@ class Opponents:
         self.first_sight = rng.normal(size=(deals, n, n)).repeat(COPIES, 0)
         stories = [
             (view.seat, story)
-            for view, row in zip((v for deal in views for v in deal), rows.ravel().tolist(), strict=True)
+            for view, row in zip(
+                (v for deal in views for v in deal), rows.ravel().tolist(), strict=True
+            )
             for story in minds.stories_at_dawn(drawn, row, view, rng)
         ]
         numbered = [(table.stories.number(*each), CARDS[each[1].role]) for each in stories]

@@ -1,6 +1,6 @@
 """Our forecaster of real players' votes and suspicions, and the baseline that it has to beat."""
 
-from multimind.forecast.events import Talk, setting_of
+from multimind.forecast.events import Talk
 from multimind.forecast.keywords import fit_keywords, keyword_counts
 from multimind.forecast.labels import scored_votes, top_suspects
 from multimind.forecast.pooled import Pooled
@@ -13,6 +13,5 @@ __all__ = [
     "fit_keywords",
     "keyword_counts",
     "scored_votes",
-    "setting_of",
     "top_suspects",
 ]

@@ -34,10 +34,10 @@ MOST_REPLY_BYTES = 8 * 2**20
 # `multimind.paths` chooses the book's folder by the folder in which it is first imported.
 START = """
 import json, os, site, sys
-package, libraries, home, is_confined = json.loads(sys.argv.pop())
+places, libraries, home, is_confined = json.loads(sys.argv.pop())
 for folder in libraries:
     site.addsitedir(folder)
-sys.path.insert(0, package)
+sys.path[:0] = places
 own = os.getcwd()
 os.chdir(home)
 import multimind.paths
@@ -107,7 +107,8 @@ class Runner:
         self._cause = ""  # why we ended the process, if we did
         self._folder = TemporaryDirectory(ignore_cleanup_errors=True)
         is_confined = bool(confinement.command)
-        settings = json.dumps([str(SOURCES[0].parent), libraries(), str(HOME), is_confined])
+        places = [str(source.parent) for source in SOURCES]
+        settings = json.dumps([places, libraries(), str(HOME), is_confined])
         self._process = psutil.Popen(
             [*confinement.command, PYTHON, "-I", "-X", "utf8", "-c", START, settings],
             stdin=subprocess.PIPE,
