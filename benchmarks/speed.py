@@ -1,4 +1,4 @@
-"""Times self-play, forecasting and concurrent LLM games. `multimind bench` times the planner."""
+"""Times self-play, training, forecasting and LLM games. `multimind bench` times the planner."""
 
 import json
 import multiprocessing
@@ -10,8 +10,12 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from multimind.arena import Table, play_games, self_play
 from multimind.corpora import Notes, corpus_folder, read_games
+from multimind.fitting import train_agent
+from multimind.fitting.opponents import Setting
 from multimind.llm import Client, example
+from multimind.players.planning import one_thread
 from multimind.predict import predict
+from multimind.reasoner import Foresight
 
 
 class SlowServer(BaseHTTPRequestHandler):
@@ -60,6 +64,12 @@ if __name__ == "__main__":
     for workers in (1, 2):
         pace = 5300 / seconds(self_play, 5300, workers=workers, progress=False)
         print(f"self-play, {workers} workers: {pace:.0f} games a second")
+    for seats in (5, 7):
+        model, options = Foresight(layers=2, night=True), {"tables": {Setting(seats): 1}}
+        with one_thread():
+            train_agent(model, 20_000, progress=False, **options)  # which fills its caches
+            pace = 10_000 / seconds(train_agent, model, 10_000, seed=1, progress=False, **options)
+        print(f"training at the fast table, {seats} seats, one thread: {pace:.0f} games a second")
     for times in (1, 10) if corpus_folder("werewolf-among-us").is_dir() else ():
         print(
             f"people's games, read and forecast x{times}: {seconds(forecast_people, times):.1f} s"

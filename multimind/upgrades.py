@@ -95,6 +95,13 @@ def upgrade_run(run: dict[str, Any], kinds: Sequence[Kind]) -> dict[str, Any]:
     return {"full_names": full_names} | run | {"models": models}
 
 
+def played_tanner_to_lose(run: dict[str, Any]) -> bool:
+    """Whether a run had a Tanner in its deck before 0.3.0, which was the first to name itself."""
+    has_tanner = "tanner" in (str(card).strip().lower() for card in run.get("deck") or ())
+    heads = {split_name(name)[0].lower() for name in run["players"]}
+    return "release" not in run and has_tanner and heads != {"random"}
+
+
 def upgrade_setup(setup: dict[str, Any], version: int) -> dict[str, Any]:
     """The setup of a saved game, or a study. `literal` marked one that began in format 1."""
     if version >= 3:

@@ -256,6 +256,17 @@ def test_what_is_stored_goes_on_with_a_deck_that_a_new_table_would_refuse(sample
     assert len(games) == 2 and all(game.replay().winners == game.winners for game in games)
 
 
+def test_new_games_with_a_tanner_are_not_mixed_with_those_that_played_it_to_lose(tmp_path):
+    table = {"rules": "official", "deck": ["werewolf", "tanner", "villager"]}
+    play(["bayes"] * 3, 1, tmp_path, **table)
+    assert len(play(["bayes"] * 3, 2, tmp_path, **table)) == 2
+    stored = json.loads((tmp_path / "run.json").read_text())
+    del stored["release"]
+    (tmp_path / "run.json").write_text(json.dumps(stored))
+    with pytest.raises(InputError, match="Tanner was played to lose"):
+        play(["bayes"] * 3, 3, tmp_path, **table)
+
+
 def test_the_advice_for_a_run_of_format_1_extends_it(samples, tmp_path):
     folder = shutil.copytree(samples / "format-1" / "planner-run", tmp_path / "run")
     with pytest.raises(InputError, match="To extend it.* by those full names") as refused:

@@ -15,7 +15,8 @@ from multimind.formats import read_json, write_json
 from multimind.game import GameRecord, InputError, load_records, save_records
 from multimind.players import kind_name
 from multimind.players.names import full_name, is_same_player
-from multimind.upgrades import retired_players, upgrade_run
+from multimind.upgrades import played_tanner_to_lose, retired_players, upgrade_run
+from multimind.version import __version__
 
 FORMAT = 3
 
@@ -34,12 +35,17 @@ def claim(folder: Path, table: Table, models: dict[str, str], stack: ExitStack) 
         json.dumps({"format": FORMAT} | vars(table) | {"players": names}, default=int)
     )
     ours["full_names"] = {kind_name(kind): full_name(kind, table.size) for kind in table.players}
-    ours["models"] = models
+    ours |= {"models": models, "release": __version__}
     theirs = _read_run(manifest) if manifest.exists() else None
     if path.exists() and path.stat().st_size:
         if theirs is None:
             raise InputError(f"{folder} holds games but no run.json: use another folder")
         theirs = upgrade_run(theirs, table.players)
+        if played_tanner_to_lose(theirs):
+            raise InputError(
+                f"{folder} holds games in which the Tanner was played to lose, as it no longer "
+                "is. They still open and replay. For more games, use another folder"
+            )
         if other := "; ".join(_differences(theirs, ours, table)):
             raise InputError(
                 f"{folder} holds another run ({other}). To extend it, go back to those settings "

@@ -27,13 +27,14 @@ def test_the_smoke_book_is_live_and_needs_no_corpus(run, tmp_path, monkeypatch):
     kept |= {f"votes-{name}" for name in ("llm", "people", "second-stage")}
     kept |= {"perceiver-targets", "forecasts-folds", "forecasts-left-out", "forecasts-ceilings"}
     kept |= {"minds-agreement", "minds-suspects", "population-gpt4", "levels-votes"}
+    kept |= {"beyond-minds"}
     status, out, err = run("book", "--profile", "smoke", "--out", tmp_path)
     assert status == 0, err
     assert (tmp_path / "html/index.html").as_uri() in out
     notes = [n for f in tmp_path.glob("executed/*.ipynb") for n in provenance(nbformat.read(f, 4))]
     assert {text.split()[2].strip(",") for kind, text in notes if kind != "live"} == kept
     assert len(list(tmp_path.glob("executed/*.ipynb"))) == len(chapters())
-    for name, model in {"training-test": "selfplay", "beyond-villagers": "league"}.items():
+    for name, model in {"training-test": "selfplay", "beyond-watched": "win"}.items():
         trained = Path(tmp_path, f"data/models/{model}.safetensors").resolve()
         about = read_results(tmp_path / "data/results" / name)[1]
         assert about["models"] == {str(trained): digest(trained)}  # and not the shipped one
