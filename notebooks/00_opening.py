@@ -16,7 +16,7 @@
 # %% jupyter={"source_hidden": true} tags=["parameters", "hide-input"]
 # Parameters
 seed = 0
-game_number = 1300  # the game that is replayed
+game_number = 140  # the game that is replayed
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Imports
@@ -50,7 +50,8 @@ use_style()
 # 5. The village wins if a Werewolf dies. Otherwise the Werewolves win.
 #
 # The *Seer* looks at cards in the night, the *Robber* takes another's, the *Troublemaker* swaps two,
-# and a *Villager* sleeps. You play for the card that you end with, which you may never have seen.
+# the *Insomniac* checks its own card at dawn, and a *Villager* sleeps. You play for the card that
+# you end with, which you may never have seen.
 
 # %% jupyter={"source_hidden": true} tags=["remove-input"]
 # A diagram
@@ -86,21 +87,21 @@ held = 100 * (beliefs.sum(1) - beliefs.diagonal(axis1=1, axis2=2)) / 4  # by the
 
 STORY = [
     "Ann is the only Werewolf, and no card has moved. Each row is what one player believes.",
-    "Ann lies: she claims a Villager's card, and points at Eli.",
-    "Bo really is a Villager, and says so. The deck has just two Villagers.",
-    "Cy tells the truth, and nobody disputes it.",
-    "Dee holds the other Villager, so Ann or Bo must be lying. Dee picks the wrong one.",
-    "Eli joins in against Bo.",
-    "Ann joins the attack on Bo, and sides with Cy, whom everyone trusts.",
-    "Bo hits back at Eli, who is innocent.",
-    "Cy suspects Eli too, who has claimed no card.",
-    "Dee is the third to claim a Villager's card. One of the three has to be lying.",
-    "Eli, the Seer, clears Dee. That leaves Ann and Bo, and Bo has accused an innocent.",
+    "Ann lies: she claims to be the Insomniac, and hopes that this card is in the centre.",
+    "Bo really is a Villager, and says so.",
+    "So is Cy, who doubts Dee for no good reason.",
+    "Dee, the Seer, tells the truth, and suspects Eli, who has not spoken yet.",
+    "Eli is the real Insomniac. The deck has only one, so Ann or Eli is lying.",
+    "Ann sticks to her story. She accuses Eli, and backs both Villagers.",
+    "Bo has to choose between the two, and picks the wrong one.",
+    "Cy joins in against Eli.",
+    "Dee repeats her charge.",
+    "Eli accuses Ann again, but it is too late. The other four vote for Eli.",
 ]
-is_our_story = game.id == "0-1300" and game.votes == (1, 0, 1, 1, 1)
+is_our_story = game.id == "0-140" and game.votes == (4, 4, 4, 4, 0)
 notes = [
     f"{line if is_our_story else ''} The others' suspicion of {game.players[0]} is {now[0]:.0f}%,"
-    f" and of {game.players[1]} {now[1]:.0f}%."
+    f" and of {game.players[4]} {now[4]:.0f}%."
     for line, now in zip(STORY, held, strict=True)
 ]
 Replay(game, beliefs, "How much each row's player truly suspects each column's.", commentary=notes)
@@ -146,7 +147,7 @@ overturned(
         "MCTS is no better than a greedy search": found("the agent less greedy search").low < 0,
         "people are not clearly forecast": tests.Holm["over chance, on YouTube", "nats"] > 0.05,
         "GPT-4 is easier to forecast than people": gpt4.low > people.high,
-        "the script is as good": over_script.low < 0 < ours.mean,
+        "the agent is a little ahead of the script": over_script.low < 0 < over_script.mean,
         "fitted listeners favour the agent": seen_through.low > 0,
     }
 )
@@ -164,11 +165,12 @@ prose(f"""
    hearing all the talk, it forecasts them far better than chance. Fine-tuned on people's, and
    hearing the first 80% of their talk, it is not clearly better than chance. On both it does no
    better than [counting keywords](./15_calibration.ipynb).
-5. **Among strangers, a good script is as good as our best agent.**
-   [That agent](./20_beyond.ipynb) plans for its team's win, and trains against listeners who learn its
-   tricks. It gains {ours:.1f} points among kinds of opponent that it has never met. A short script
-   with no model of anyone gains {plain:.1f}, so the agent differs from it by {over_script:.1f}.
-   The agent does clearly better against listeners who have learned the script's one lie.
+5. **Among strangers, a good script is hard to beat.**
+   [Our best agent](./20_beyond.ipynb) plays for its team's win, and practises against a new kind of
+   opponent in every game. Among kinds that it has never met, it gains {ours:.1f} points over a plain
+   speaker. But a *script* of a few fixed rules, with no model of anyone, gains {plain:.1f}. So the
+   agent leads it by only {over_script:.1f}. It does clearly better than the script among Bayesian
+   listeners, even once they have learned each one's lies.
 """)
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]

@@ -383,8 +383,8 @@ Bluff when you are outnumbered. The game has {solved.endings:,} endings, and CFR
 Two Werewolves are a majority of three seats, and have less need to. This is one equilibrium among
 many, and another cost or another solver may find other rates.
 
-Our agents have it backwards. They lie if they are probably still a Werewolf, and at three seats a lone
-one has often been swapped. Their NashConv is: {ranking}. That measures what players who knew the agent perfectly could take
+`bayes` and `script` have it backwards. They lie if they are probably still a Werewolf, and at three seats a lone
+one has often been swapped. `multimind-win` lies whether it is alone or not. The NashConv of each is: {ranking}. That measures what players who knew the agent perfectly could take
 from it. It says nothing of wins against players who do not, and
 [the next chapter](./20_beyond.ipynb) plays for those.
 

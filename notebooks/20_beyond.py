@@ -496,9 +496,49 @@ show(habits[1:], 2, caption="Each player's favourite lie, and its points of wins
 # %% [markdown]
 # ## The answer
 
+
 # %% jupyter={"source_hidden": true} tags=["remove-input"]
 # What that shows, with the numbers of this run
-prose("ANSWER")
+def at_each_size(found):
+    return " and ".join(f"{found(n):.1f} at {n} seats" for n in table_sizes)
+
+
+cells = {(name, n): over_script[n][name] for n in table_sizes for name in families}
+worst, best = (pick(cells, key=lambda cell: cells[cell].mean) for pick in (min, max))
+means = [over_script[n]["the mean"] for n in table_sizes]
+by_forecast = {n: gains("ours", "no forecast", n)["the mean"] for n in table_sizes}
+by_plan = {n: gains("ours", "the script's vote", n)["the mean"] for n in table_sizes}
+lead = {
+    each: mean_interval(seen[each, "ours"] - seen[each, "script"]) for each in ("naive", "fitted")
+}
+overturned(
+    {
+        "it is a little ahead of the script": all(0 < mean.mean < 3 for mean in means),
+        "that lead is unclear over families": all(mean.low < 0 for mean in means),
+        "no family clearly favours the script": cells[worst].high > 0,
+        "the forecast adds a little": all(0 < gain.mean < 2 for gain in by_forecast.values()),
+        "the script's vote is nearly as good": all(gain.low < 0 for gain in by_plan.values()),
+        "it keeps its lead among fitted listeners": lead["fitted"].low > 0,
+    }
+)
+prose(f"""
+**By a little, and not clearly.** Among families that it has never met, the agent leads the script by
+{at_each_size(lambda n: over_script[n]["the mean"])}. We had hoped for 3 points. It does best among
+`{best[0]}` at {best[1]} seats, with {cells[best]:.1f}, and worst among `{worst[0]}` at {worst[1]}, with
+{cells[worst]:.1f}. So no family clearly favours the script, but the families differ too much for us to
+promise a gain among a fifth.
+
+Its theory of mind is worth little among these strangers. With a flat forecast of the others' votes in
+place of its own, it loses {at_each_size(by_forecast.get)}. But the script's vote, whose rule of thumb
+is to follow the accusations, is nearly as good: the planned vote leads it by {at_each_size(by_plan.get)}.
+
+Among `bayes`, whom we watched while choosing its recipe, it leads the script by {lead["naive"]:.1f} points.
+Once they know each player's lies, it still leads by {lead["fitted"]:.1f}. That is no proof that it cannot be
+caught, since these listeners learn only which stories it tells, and how often it waits and accuses.
+
+We wrote all four families and the generated minds too, and they share a night, a way of making up
+stories, and the eight actions. People and LLMs are stranger than that.
+""")
 
 # %% [markdown]
 # ## Exercises
@@ -512,7 +552,8 @@ prose("ANSWER")
 # %% [markdown] tags=["solution", "hide-cell"]
 # **Solution**
 #
-# SOLUTION
+# The village. As a Werewolf, the agent is level with the script. Varied lies are meant for listeners
+# who learn, and these families never do.
 
 # %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 by_team = (met.ours - met.script).groupby("team").agg(lambda gaps: mean_interval(gaps))
