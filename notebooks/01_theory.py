@@ -267,7 +267,7 @@ figure(
 #
 # MultiMind joins the second row and the fourth, and adds faces and voices. Its model is small
 # enough to ask hundreds of times a turn. The price is that it reasons at one level only: it does
-# not expect to be seen through. Chapters [18](./18_levels.ipynb) to [20](./20_beyond.ipynb) climb higher.
+# not expect to be seen through. Chapters [18](./18_levels.ipynb) and [19](./19_equilibrium.ipynb) climb higher.
 #
 # ## The answer
 #

@@ -24,9 +24,7 @@ rules = "paper"  # paper or official
 n_players = 5  # any other number repeats or cuts the lists of players
 deck = []  # such as ["werewolf", "seer", …]: three more cards than players
 setting = ""  # hard, easy or hard-shuffled, for one of the paper's
-checkpoint = (
-    "foresight"  # for `multimind`: a name, a path, or FILE:NAME. Away from five seats, try auto
-)
+checkpoint = "auto"  # the model of `multimind`: a shipped name, a path, or FILE:NAME
 budget = 500
 depth = 3
 emotions = "both"  # both, face, tone, none, fixed or random
@@ -97,6 +95,8 @@ use_style()
 # %%
 size = table_size(n_players, deck)
 TABLE = {"rules": rules, "deck": deck or None, "setting": setting or None}
+if checkpoint == "auto" and size == 5:
+    checkpoint = "foresight"  # the copy that learned at five seats alone, which is on record
 agent = player("multimind", checkpoint=checkpoint, budget=budget, depth=depth, emotions=emotions)
 winner = player("multimind-win", checkpoint=win_checkpoint)
 PAPER_MODEL = self_play_model(size)  # trained as the paper's model was
@@ -203,9 +203,6 @@ def arm(name, opponent):
 
 OPPONENTS = ["bayes", "cloned"]
 everyone = list(dict.fromkeys(["bayes", *arms, *controls, "multimind"]))
-if size != 5 and checkpoint == "auto" and "paper-recipe" in everyone:
-    print("Our model plays only at five seats. Here `multimind` has the paper's recipe itself.")
-    everyone.remove("paper-recipe")
 seats = pd.concat(arm(name, opponent) for opponent in OPPONENTS for name in everyone)
 
 # %% [markdown]

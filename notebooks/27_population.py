@@ -10,9 +10,9 @@
 # # 27. A population of opponents: minds that work in other ways
 #
 # An agent that learns from one kind of opponent [gains nothing among another](./11_foresight.ipynb):
-# it has learned to fool one listener. To do better, [our agent](./20_beyond.ipynb) has to meet
-# many [kinds](./glossary.md#kind) of mind, and to be tested on kinds that it has not met. This
-# chapter builds them. How do they differ, and does any play like a real player? All the games are
+# it has learned to fool one listener. So [our agent](./20_beyond.ipynb) has to be tested on
+# [kinds](./glossary.md#kind) of mind that it has not met. This chapter builds
+# them. How do they differ, and does any play like a real player? All the games are
 # **simulated**, but for GPT-4's.
 
 # %% tags=["parameters"]

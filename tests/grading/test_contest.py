@@ -7,8 +7,8 @@ import sys
 
 import pytest
 
-from multimind.arena import contest
 from multimind.grading import tables
+from multimind.grading.contest import contest
 
 START = "import os, time\nfrom multimind.game import *\nfrom multimind.players import BayesPlayer\n"
 OPTIONS = ("--json", "--seed", 2**70, "--risk-my-files")  # which matters only with no sandbox
