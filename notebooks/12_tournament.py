@@ -95,9 +95,9 @@ use_style()
 # %%
 size = table_size(n_players, deck)
 TABLE = {"rules": rules, "deck": deck or None, "setting": setting or None}
-if checkpoint == "auto" and size == 5:
-    checkpoint = "foresight"  # the copy that learned at five seats alone, which is on record
-agent = player("multimind", checkpoint=checkpoint, budget=budget, depth=depth, emotions=emotions)
+# The recorded arms are of the Foresight that learned at five seats alone.
+its_model = "foresight" if checkpoint == "auto" and size == 5 else checkpoint
+agent = player("multimind", checkpoint=its_model, budget=budget, depth=depth, emotions=emotions)
 winner = player("multimind-win", checkpoint=win_checkpoint)
 PAPER_MODEL = self_play_model(size)  # trained as the paper's model was
 KINDS = {
