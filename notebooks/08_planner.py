@@ -104,7 +104,7 @@ def decision(view, me, model=model, objective=objective, depth=depth, emotions=e
     """What may be said, how the model would hear it, and what the speaker wants."""
     faces, tones = EMOTION_CHOICES[emotions]
     choices = {"opening": Statement(view.seat), "depth": depth, "faces": faces, "tones": tones}
-    reward = partial(OBJECTIVES[objective], me=me)
+    reward = partial(objective if callable(objective) else OBJECTIVES[objective], me=me)
     return decision_after(model, view.statements, 5, reward=reward, **choices)
 
 
