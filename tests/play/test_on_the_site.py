@@ -161,7 +161,9 @@ def test_the_browser_and_python_play_the_same_games(visit, address):
     me.page.wait_for_load_state()
     assert not any("pyodide" in url for url in sizes)
     me.press("Load the game")
-    for seed, opponents in [(1, Setup.opponents), (2, list(KINDS)[:9])]:
+    # Ten seats have so many near ties that rounding steers MCTS, but not a greedy search.
+    nine = [kind + ":search=greedy" * (kind == "multimind") for kind in list(KINDS)[:9]]
+    for seed, opponents in [(1, Setup.opponents), (2, nine)]:
         sitting = Sitting(Setup(opponents, seed=seed))
         me.page.get_by_text("More choices").click()
         me.page.get_by_label("Seed").fill(str(seed))
