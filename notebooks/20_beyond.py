@@ -243,7 +243,8 @@ show(pd.DataFrame(options), 2, caption="What the agent expects.", best={"its tea
 
 # %% [markdown]
 # A vote counts only if it changes who dies. So the best one goes to a player whose death would
-# serve the team, *and* who is likely to get other votes too.
+# serve the team, *and* who is likely to get other votes too. For a Werewolf, that is the innocent
+# whom the table suspects most.
 #
 # ## Would a search help?
 #
@@ -290,8 +291,8 @@ without one.
 # %% [markdown]
 # ## Among strangers
 #
-# Now the fair test. [The population](./27_population.ipynb) has four families of opponent, each
-# written by hand. The agent has played none of them, and we tuned nothing on them. Each copy takes
+# Now the fair test. [The population](./27_population.ipynb) has four families of opponent, each with
+# rules of its own. The agent has played none of them, and we tuned nothing on them. Each copy takes
 # one seat among each family, on deals of its own, and `script` and `bayes` take the same seat in
 # the same deals. The sizes and the tests were
 # [fixed before the run](./plan.md#the-agent-for-strangers).
