@@ -23,8 +23,7 @@ from multimind.reasoner.resuming import History
 from multimind.reasoner.seat_table import TURNS_LEFT, public_table
 
 Examples = Mapping[str, Any]  # `tables`, `speakers`, `plans` and `beliefs`, with a row a position
-NO_PLAN, REAL_PLAN = 0, 1
-RANDOM_PLANS = (NO_PLAN, 2, 3, 4, 5, 6, 7)
+RANDOM_PLANS = (0, 2, 3, 4, 5, 6, 7)  # no plan, and the six random ones
 BATCH = 128
 
 
