@@ -17,6 +17,11 @@ MOST_ENUMERATED = 50_000_000
 CHUNK = 1024
 
 
+def no_search(tree: Tree, rng: np.random.Generator) -> None:
+    """Add nothing to the opening: the same speaker with no plan."""
+    tree.score(tree.problem.stems[:1])
+
+
 def random_search(tree: Tree, rng: np.random.Generator) -> None:
     """Nothing but roll-outs."""
     stems = tree.problem.stems

@@ -8,7 +8,14 @@ import numpy as np
 
 from multimind.errors import one_of
 from multimind.game import Statement
-from multimind.planner.baselines import beam, breadth_first, depth_first, greedy, random_search
+from multimind.planner.baselines import (
+    beam,
+    breadth_first,
+    depth_first,
+    greedy,
+    no_search,
+    random_search,
+)
 from multimind.planner.batched import batched_mcts
 from multimind.planner.climb import climb
 from multimind.planner.decision import Decision
@@ -27,6 +34,7 @@ SEARCHES: dict[str, Search] = {
     "random": random_search,
     "depth-first": depth_first,
     "breadth-first": breadth_first,
+    "none": no_search,
 }
 
 

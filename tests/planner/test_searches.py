@@ -73,12 +73,19 @@ def test_silence_is_chosen_when_every_act_does_harm(name):
     assert search(toy(lambda state: -len(state)), name).statement.acts == ()
 
 
-@pytest.mark.parametrize("name, budget", list(product(SEARCHES, [1, 2, 7, 120])))
+@pytest.mark.parametrize(
+    "name, budget", list(product(sorted(SEARCHES.keys() - {"none"}), [1, 2, 7, 120]))
+)
 def test_every_search_keeps_to_its_budget(name, budget):
     tree = search(toy(len, depth=3, faces=range(8), tones=range(8)), name, budget)
     assert 0.9 * budget - 2 <= len(tree.trace) <= budget
     assert tree.reward == max(reward for _, reward in tree.trace)
     assert all(len(set(node.acts)) == len(node.acts) <= 3 for node in tree.scores)
+
+
+def test_no_search_adds_nothing():
+    tree = search(toy(len, faces=range(8)), "none")
+    assert tree.trace == [(Node(0, 0), 0)] and tree.statement.acts == ()
 
 
 @pytest.mark.parametrize("seed", range(5))
