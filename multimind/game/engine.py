@@ -11,7 +11,7 @@ from multimind.game.errors import IllegalMove, InputError, member
 from multimind.game.night import Night, NightMove
 from multimind.game.outcome import ABSTAIN, Outcome, decide
 from multimind.game.record import GameRecord, Source, check_names
-from multimind.game.roles import Role, Rules, check_deck, check_table_size, default_deck
+from multimind.game.roles import CARDS, Role, Rules, check_deck, check_table_size, default_deck
 from multimind.game.statement import (
     MAX_STATEMENTS,
     Report,
@@ -67,7 +67,7 @@ class View:
 def recorded_view(record: GameRecord, seat: int, heard: int | None = None) -> View:
     """What a seat of a recorded game knew by day, after `heard` statements or after them all."""
     night = record.replay_night()
-    deck = tuple(sorted((*night.dealt, *night.dealt_centre), key=list(Role).index))
+    deck = tuple(sorted((*night.dealt, *night.dealt_centre), key=CARDS.__getitem__))
     rounds = -(-len(record.statements) // len(record.players))
     rules, talk = record.rules or Rules.PAPER, record.public().statements[:heard]
     return View(seat, record.players, deck, rules, rounds, Phase.DAY, night.known[seat], (), talk)
@@ -98,35 +98,36 @@ class Game:
         n = len(self.players)
         if not 0 <= rounds <= MAX_STATEMENTS // n:
             raise InputError(f"rounds must be 0 to {MAX_STATEMENTS // n}, not {rounds}")
-        cards = [member(Role, card) for card in (default_deck(n) if deck is None else deck)]
+        cards = default_deck(n) if deck is None else tuple(member(Role, card) for card in deck)
         self.deck = check_deck(cards, n, self.rules)
         if shuffle:
-            cards = [self.deck[i] for i in np.random.default_rng(seed).permutation(len(cards))]
+            order = np.random.default_rng(seed).permutation(len(cards)).tolist()
+            cards = tuple(self.deck[i] for i in order)
         self._night = Night(cards[:n], cards[n:], self.rules)
         self._statements: tuple[Statement, ...] = ()
         self._spoken: list[Statement] = []  # with their speakers' plans
         self._votes: dict[int, int] = {}
+        self._advance()
 
-    @property
-    def phase(self) -> Phase:
-        n = len(self.players)
-        if self._night.turn is not None:
-            return Phase.NIGHT
-        if len(self._statements) < self.rounds * n:
-            return Phase.DAY
-        return Phase.VOTE if len(self._votes) < n else Phase.OVER
+    def _advance(self) -> None:
+        """Work out the phase and the turn, after a move."""
+        n, heard = len(self.players), len(self._statements)
+        self._turn: int | None = self._night.turn
+        if self._turn is not None:
+            self.phase = Phase.NIGHT
+        elif heard < self.rounds * n:
+            self.phase, self._turn = Phase.DAY, heard % n
+        elif len(self._votes) < n:
+            self.phase, self._turn = Phase.VOTE, min(range(n) - self._votes.keys())
+        else:
+            self.phase = Phase.OVER
 
     @property
     def turn(self) -> int:
         """The seat to move. Votes are secret, so they are also taken in any other order."""
-        match self.phase:
-            case Phase.DAY:
-                return len(self._statements) % len(self.players)
-            case Phase.VOTE:
-                return min(set(range(len(self.players))) - self._votes.keys())
-        if self._night.turn is None:
+        if self._turn is None:
             raise IllegalMove("the game is over: it is nobody's turn")
-        return self._night.turn
+        return self._turn
 
     @property
     def cards(self) -> tuple[Role, ...]:
@@ -143,7 +144,7 @@ class Game:
             self.rounds,
             self.phase,
             self._night.known[seat],
-            self._night.options if self._night.turn == seat else (),
+            self._night.options if self._turn == seat else (),
             self._statements,
         )
 
@@ -151,6 +152,7 @@ class Game:
         """Play a night move, one of the seat's `view.options`."""
         self._expect(Phase.NIGHT, seat, "act at night")
         self._night.play(move)
+        self._advance()
 
     def say(self, statement: Statement) -> None:
         try:
@@ -160,6 +162,7 @@ class Game:
         self._expect(Phase.DAY, statement.speaker, "speak")
         self._statements += (statement.public(),)
         self._spoken.append(statement)
+        self._advance()
 
     def vote(self, seat: int, target: int) -> None:
         """Vote for a seat, or ABSTAIN."""
@@ -175,6 +178,7 @@ class Game:
         if target == seat and self.rules is Rules.OFFICIAL:
             raise IllegalMove("the official rules forbid a vote for oneself")
         self._votes[int(seat)] = int(target)
+        self._advance()
 
     def outcome(self) -> Outcome:
         if self.phase is not Phase.OVER:
@@ -200,9 +204,8 @@ class Game:
         )
 
     def _expect(self, phase: Phase, seat: int, verb: str) -> None:
-        if self.phase is Phase.OVER:
-            raise IllegalMove(f"cannot {verb}: the game is over")
         if self.phase is not phase:
-            raise IllegalMove(f"cannot {verb}: the phase is {self.phase}")
-        if phase is not Phase.VOTE and seat != self.turn:
+            cause = "the game is over" if self.phase is Phase.OVER else f"the phase is {self.phase}"
+            raise IllegalMove(f"cannot {verb}: {cause}")
+        if seat != self._turn and phase is not Phase.VOTE:
             raise IllegalMove(f"seat {seat} cannot {verb}: it is not its turn")

@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import combinations
 
 from multimind.game.errors import IllegalMove
-from multimind.game.roles import Role, Rules
+from multimind.game.roles import CARDS, Role, Rules
 from multimind.game.statement import Report
-
-_ORDER = {role: place for place, role in enumerate(Role)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +33,7 @@ class Night:
         self.cards, self.centre = list(dealt), list(centre)
         self.moves: dict[int, NightMove] = {}
         self.known = [Report(role) for role in dealt]
-        self._asleep = sorted(range(len(dealt)), key=lambda seat: _ORDER[dealt[seat]])
+        self._asleep = sorted(range(len(dealt)), key=lambda seat: CARDS[dealt[seat]])
         self.options: tuple[NightMove, ...] = ()
         self._wake()
 
@@ -47,8 +46,8 @@ class Night:
         """The authors' engine lets a Troublemaker swap its own card, so a `recorded` one may."""
         seat = self._asleep[0]
         role = self.dealt[seat]
-        swaps = [NightMove((seat, other)) for other in range(len(self.cards)) if other != seat]
-        is_own_swap = recorded and role is Role.TROUBLEMAKER and move in swaps
+        own_swaps = (NightMove((seat, other)) for other in range(len(self.cards)) if other != seat)
+        is_own_swap = recorded and role is Role.TROUBLEMAKER and move in own_swaps
         if move not in self.options and not is_own_swap:
             raise IllegalMove(f"the {role.title()} in seat {seat} cannot play {move!r}")
         seen: tuple[Role, ...] = ()
@@ -82,24 +81,27 @@ class Night:
                 self.known[seat] = Report(role, tuple(found))
             elif role is Role.INSOMNIAC:
                 self.known[seat] = Report(role, None, (self.cards[seat],))
-            self.options = self._choices(seat)
+            may_look = self.rules is Rules.OFFICIAL and not self.known[seat].seats
+            self.options = _choices(role, seat, len(self.dealt), len(self.centre), may_look)
             if self.options:
                 return
             self._asleep.pop(0)
 
-    def _choices(self, seat: int) -> tuple[NightMove, ...]:
-        others = [s for s in range(len(self.dealt)) if s != seat]
-        centre = range(len(self.centre))
-        match self.dealt[seat]:
-            case Role.WEREWOLF if self.rules is Rules.OFFICIAL and not self.known[seat].seats:
-                return (*(NightMove(centre=(c,)) for c in centre), PASS)
-            case Role.SEER:
-                pairs = (NightMove(centre=pair) for pair in combinations(centre, 2))
-                return (*(NightMove((s,)) for s in others), *pairs, PASS)
-            case Role.ROBBER:
-                return (*(NightMove((s,)) for s in others), PASS)
-            case Role.TROUBLEMAKER:
-                return (*(NightMove(pair) for pair in combinations(others, 2)), PASS)
-            case Role.DRUNK:
-                return tuple(NightMove(centre=(c,)) for c in centre)
-        return ()
+
+@cache
+def _choices(role: Role, seat: int, n: int, n_centre: int, may_look: bool) -> tuple[NightMove, ...]:
+    """A seat's night moves. `may_look` is whether a Werewolf may look at a centre card."""
+    others, centre = [s for s in range(n) if s != seat], range(n_centre)
+    match role:
+        case Role.WEREWOLF if may_look:
+            return (*(NightMove(centre=(c,)) for c in centre), PASS)
+        case Role.SEER:
+            pairs = (NightMove(centre=pair) for pair in combinations(centre, 2))
+            return (*(NightMove((s,)) for s in others), *pairs, PASS)
+        case Role.ROBBER:
+            return (*(NightMove((s,)) for s in others), PASS)
+        case Role.TROUBLEMAKER:
+            return (*(NightMove(pair) for pair in combinations(others, 2)), PASS)
+        case Role.DRUNK:
+            return tuple(NightMove(centre=(c,)) for c in centre)
+    return ()

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from enum import StrEnum
+from functools import cached_property, lru_cache
 
 from multimind.game.errors import InputError, member
 
@@ -40,13 +41,14 @@ class Role(StrEnum):
     TANNER = "tanner"
     HUNTER = "hunter"
 
-    @property
+    @cached_property
     def team(self) -> Team:
         if self in (Role.WEREWOLF, Role.MINION):
             return Team.WEREWOLF
         return Team.TANNER if self is Role.TANNER else Team.VILLAGE
 
 
+CARDS = {role: code for code, role in enumerate(Role)}  # as arrays have them, in waking order
 OFFICIAL_ONLY = frozenset({Role.MINION, Role.TANNER, Role.HUNTER})
 
 _BASE = (Role.WEREWOLF, Role.WEREWOLF, Role.SEER, Role.ROBBER, Role.TROUBLEMAKER, Role.VILLAGER)
@@ -83,7 +85,13 @@ def check_roles_exist(cards: Iterable[Role], rules: Rules) -> None:
 def check_deck(deck: Iterable[Role | str], n_players: int, rules: Rules) -> tuple[Role, ...]:
     """The deck as roles in waking order, or an error that says why it cannot be played."""
     check_table_size(n_players)
-    cards = sorted((member(Role, card) for card in deck), key=list(Role).index)
+    cards = [card if type(card) is Role else member(Role, card) for card in deck]
+    return _checked_deck(tuple(cards), n_players, rules)
+
+
+@lru_cache(maxsize=64)
+def _checked_deck(deck: tuple[Role, ...], n_players: int, rules: Rules) -> tuple[Role, ...]:
+    cards = sorted(deck, key=CARDS.__getitem__)
     if len(cards) not in (n_players, n_players + CENTRE_CARDS):
         raise InputError(
             f"{n_players} players need {n_players + CENTRE_CARDS} cards "

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from functools import cache
+from functools import cache, cached_property
 from numbers import Integral
 from typing import NamedTuple
 
@@ -26,7 +26,7 @@ class Action(StrEnum):
     SUPPORT = "support"
     OPPOSE = "oppose"
 
-    @property
+    @cached_property
     def role(self) -> Role | None:
         """The role that this action points at, if any."""
         return _POINTED_AT.get(self)

@@ -9,9 +9,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from multimind.game import ACCUSATIONS, Action, Report, Role, Statement
+from multimind.game.roles import CARDS
 from multimind.game.statement import ACTION_CODES
 
-CARDS = {role: code for code, role in enumerate(Role)}
 ROLES = len(Role)
 # The first features are the eight acts. Then come three stories, each as a role and the cards seen.
 LATEST = len(Action)

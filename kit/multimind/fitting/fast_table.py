@@ -7,6 +7,7 @@ import numpy as np
 
 from multimind.fitting.fast_posterior import Posteriors
 from multimind.game import ACCUSATIONS, Action, InputError, Report, Role, Rules, Team, View
+from multimind.game.roles import CARDS
 from multimind.game.statement import ACTION_CODES, POINT_AS
 from multimind.planner import Standpoint
 from multimind.planner.objectives import verdicts
@@ -14,7 +15,7 @@ from multimind.players.knowledge import count_claims
 from multimind.players.rules_of_talk import MOST_ACCUSED
 from multimind.players.stories import conflict, story_acts
 from multimind.reasoner import seat_table as feature
-from multimind.reasoner.seat_table import CARDS, EARLIER, LATEST, NIGHT, ROLES
+from multimind.reasoner.seat_table import EARLIER, LATEST, NIGHT, ROLES
 
 NO_STORY = -1
 _ACCUSING, _SUPPORT = [ACTION_CODES[a] for a in sorted(ACCUSATIONS)], ACTION_CODES[Action.SUPPORT]

@@ -8,11 +8,11 @@ import numpy as np
 
 from multimind.fitting.fast_table import NO_STORY, FastTable
 from multimind.game import Game, Phase, Role, View
+from multimind.game.roles import CARDS
 from multimind.players.player import any_move_but_pass
 from multimind.players.population import minds
 from multimind.players.signs import guilty
 from multimind.reasoner.layers import softmax
-from multimind.reasoner.seat_table import CARDS
 
 COPIES = 4  # games with one deal, the same opponents and the same luck
 ONE_MIND = 0.6  # the share of tables at which all the opponents have the same mind

@@ -3,16 +3,22 @@
 import math
 from collections.abc import Sequence
 from copy import copy, deepcopy
+from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
 from multimind.game import ACCUSATIONS, Act, InputError, Report, Role, Statement
+from multimind.game.roles import CARDS
 from multimind.players.emotions import TELLS, expression_chances
+from multimind.players.listener.heard import Heard, NewStory, nothing_heard
 from multimind.players.listener.talk_model import Rate, TalkModel, sort_of
-from multimind.players.listener.worlds import CODE, Worlds
-from multimind.players.stories import is_news, village_cards
+from multimind.players.listener.worlds import Worlds
+from multimind.players.stories import village_cards
 
-_SHARED = set("worlds deck seat tell talk_model stories _turns _acts _heard".split())
+_SHARED = set("worlds deck seat tell talk_model _talk _heard".split())
+MOST_AT_ONCE = 16  # likelihoods, before the weights are normalised
+SAFE_TOTAL = 1e-15  # of weights, far enough from where single precision underflows
 
 
 class Listener:
@@ -36,11 +42,14 @@ class Listener:
         self.worlds, self.deck, self.seat, self.tell = worlds, tuple(deck), seat, tell
         self.talk_model = talk_model or self.talk_model
         # These are replaced and never changed in place, so a `copy` can hear something else.
-        self.weights = worlds.prior / worlds.prior.sum()
-        self.stories: dict[int, tuple[Report, ...]] = dict.fromkeys(range(len(worlds.dealt)), ())
-        self._turns = dict.fromkeys(self.stories, 0)
-        self._acts: frozenset[tuple[int, Act]] = frozenset()
+        self.weights = worlds.normalised_prior.copy()
+        self._talk = nothing_heard(len(worlds.dealt))
         self._heard = 0
+
+    @property
+    def stories(self) -> dict[int, tuple[Report, ...]]:
+        """The stories that each seat has told, in order."""
+        return self._talk.stories
 
     def __deepcopy__(self, memo: dict) -> "Listener":
         """Share the state that is never changed in place, and copy whatever a subclass adds."""
@@ -51,16 +60,25 @@ class Listener:
 
     def catch_up(self, statements: Sequence[Statement]) -> "Listener":
         """Hear the statements, from the start of the day, that have not been heard yet."""
+        likelihoods: list[np.ndarray] = []
         for statement in statements[self._heard :]:
-            self._hear(statement)
+            self._talk = self._talk.after(statement)
+            if statement.speaker != self.seat:
+                likelihoods += self._evidence(statement, self._talk)
+            if len(likelihoods) > MOST_AT_ONCE:
+                self._update(likelihoods)
+                likelihoods = []
+        if likelihoods:
+            self._update(likelihoods)
         self._heard = len(statements)
         return self
 
     def also_said(self, speaker: int, acts: Sequence[Act]) -> "Listener":
         """A copy that has heard the last statement go on with these acts about other players."""
-        twin, new = copy(self), [act for act in acts if (speaker, act) not in self._acts]
+        twin, new = copy(self), [act for act in acts if (speaker, act) not in self._talk.acts]
         if new and speaker != self.seat:
-            twin._acts |= {(speaker, act) for act in new}
+            said = self._talk.acts | {(speaker, act) for act in new}
+            twin._talk = replace(self._talk, acts=said, _next={})
             twin._update([twin.act_likelihood(speaker, act) for act in new])
         return twin
 
@@ -76,16 +94,17 @@ class Listener:
 
     def credence(self, speaker: int) -> float | None:
         """The probability that a speaker's latest story is true, if they have told one."""
-        if not self.stories[speaker]:
+        if not (told := self.stories[speaker]):
             return None
-        return float(self.weights @ self.worlds.agree(speaker, self.stories[speaker][-1]))
+        return float(np.add.reduce(self.weights[self.worlds.where_true(speaker, told[-1])]))
 
     def story_likelihood(self, speaker: int, story: Report, lies: Rate | None = None) -> np.ndarray:
         """For each world, the chance of this story, told truthfully or made up."""
         lying = self.worlds.by_guilt(speaker, lies or self.talk_model.lies)
-        chance = lying * self._chance_of_bluff(story)
-        true = self.worlds.agree(speaker, story).nonzero()[0]
-        chance[true] += (1 - lying[true]) * self._chance_of_look(story)
+        bluff, look = self._chances_of(story)
+        chance = lying * bluff
+        true = self.worlds.where_true(speaker, story)
+        chance[true] += (1 - lying[true]) * look
         return chance
 
     def act_likelihood(self, speaker: int, act: Act) -> np.ndarray:
@@ -97,87 +116,80 @@ class Listener:
             return worlds.by_target(speaker, target, model.defends_other, model.defends_werewolf)
         right = worlds.by_guilt(speaker, model.names_right_role)
         wrong = worlds.by_guilt(speaker, model.names_wrong_role)
-        return np.where(worlds.dealt[target] == CODE[action.role], right, wrong)
+        return np.where(worlds.dealt[target] == CARDS[action.role], right, wrong)
 
-    def _hear(self, statement: Statement) -> None:
-        speaker, turn = statement.speaker, self._turns[statement.speaker]
-        self._turns = self._turns | {speaker: turn + 1}
-        report = statement.report
-        stories = [report] if report else []
+    def _evidence(self, statement: Statement, talk: Heard) -> list[np.ndarray]:
+        """The likelihoods of what was new in the last statement of the talk."""
+        speaker, model = statement.speaker, self.talk_model
         likelihoods = []
-        for act in statement.acts or ():
-            if act.target == speaker:
-                if (role := act.action.role) and not (report and report.role is role):
-                    stories.append(Report(role))
-            elif speaker != self.seat and (speaker, act) not in self._acts:
-                self._acts |= {(speaker, act)}  # saying it again is no new evidence
-                likelihoods.append(self.act_likelihood(speaker, act))
-        for story in stories:
-            likelihoods += self._note_story(speaker, story)
-        if speaker == self.seat:
-            return
-        waits = (self.talk_model.waits_first_turn, self.talk_model.waits_second_turn)
-        if not self.stories[speaker] and turn < len(waits):
-            likelihoods.append(self.worlds.by_guilt(speaker, waits[turn]))
-        for emotion in (statement.face, statement.tone):
-            if self.tell and emotion in TELLS:
+        for act in talk.new_acts:
+            likelihoods.append(self.act_likelihood(speaker, act))
+        for news in talk.new_stories:
+            likelihoods.append(self._news_likelihood(speaker, news))
+        if not talk.stories[speaker] and (turn := talk.turns[speaker]) <= 2:
+            waits = model.waits_first_turn if turn == 1 else model.waits_second_turn
+            likelihoods.append(self.worlds.by_guilt(speaker, waits))
+        for emotion in (statement.face, statement.tone) if self.tell else ():
+            if emotion in TELLS:
                 chances = expression_chances(emotion, self.tell)
                 likelihoods.append(self.worlds.by_guilt(speaker, chances))
-        for start in range(0, len(likelihoods), 3):  # a few at a time, so that nothing underflows
-            self._update(likelihoods[start : start + 3])
+        return likelihoods
+
+    def _news_likelihood(self, speaker: int, news: NewStory) -> np.ndarray:
+        model = self.talk_model
+        lies = model.lies_again if news.is_change else model.lies
+        likelihood = self.story_likelihood(speaker, news.story, lies)
+        if news.adds_details:
+            return likelihood / self.story_likelihood(speaker, Report(news.story.role), lies)
+        if news.is_change:
+            return self.worlds.by_guilt(speaker, model.changes_story) * likelihood
+        return likelihood
 
     def _update(self, likelihoods: Sequence[np.ndarray]) -> None:
         """Bayes' rule."""
         weights = self.weights.copy()
         for likelihood in likelihoods:
             weights *= likelihood
-        total = np.einsum("w->", weights)  # the sum, twice as fast as `sum`
-        if not 0 < total < math.inf:
+        total = float(weights.dot(self.worlds.ones))  # the sum, three times as fast as `sum`
+        if not SAFE_TOTAL < total < math.inf and len(likelihoods) > 1:
+            half = len(likelihoods) // 2
+            self._update(likelihoods[:half])
+            self._update(likelihoods[half:])
+        elif 0 < total < math.inf:
+            weights *= 1 / total
+            self.weights = weights
+        else:
             raise InputError(f"its likelihoods give the worlds a total weight of {total:.3g}")
-        weights *= 1 / total
-        self.weights = weights
 
-    def _note_story(self, speaker: int, story: Report) -> list[np.ndarray]:
-        """Add a story to the speaker's others, and return the likelihoods that it brings."""
-        told, model = self.stories[speaker], self.talk_model
-        if not is_news(story, told):
-            return []
-        bare = Report(story.role)
-        adds_details = told[-1:] == (bare,)
-        earlier = told[:-1] if adds_details else told
-        self.stories = self.stories | {speaker: (*earlier, story)}
-        if speaker == self.seat:
-            return []
-        lies = model.lies_again if earlier else model.lies
-        likelihood = self.story_likelihood(speaker, story, lies)
-        if adds_details:
-            return [likelihood / self.story_likelihood(speaker, bare, lies)]
-        if earlier:
-            return [self.worlds.by_guilt(speaker, model.changes_story) * likelihood]
-        return [likelihood]
+    def _chances_of(self, story: Report) -> tuple[float, float]:
+        """The chance that a bluff is this story, and that a Seer would have looked where it says.
 
-    def _chance_of_look(self, story: Report) -> float:
-        """Worlds do not say where the Seer looked, so that choice is counted here."""
-        if story.role is not Role.SEER or story.seats is None:
-            return 1.0
-        if story.seats:
-            return 0.5 / (len(self.stories) - 1)
-        return 0.5 / 3 if story.seen else 0.03
-
-    def _chance_of_bluff(self, story: Report) -> float:
-        """A bluffer borrows a village card of the deck, and draws the details at random.
-
-        The talk model may know of stories that it favours.
+        The talk model may know of bluffs that are favoured.
         """
-        cards = village_cards(self.deck)
-        chance = cards.count(story.role) / len(cards) if story.role in cards else 0.02
-        ways = max(math.comb(len(self.stories) - 1, len(story.seats or ())), 1)
-        if story.seats is not None:
-            chance *= (0.5 if story.role is Role.SEER else 1) / ways
-            if not story.seats and not story.seen:
-                chance *= 0.1
-        for card in story.seen[:2]:
-            chance *= max(self.deck.count(card), 0.1) / len(self.deck)
+        bluff, look, ways = _chances_at_random(story, self.deck, len(self.worlds.dealt))
         if favoured := self.talk_model.bluffs:
-            return (1 - sum(favoured.values())) * chance + favoured.get(sort_of(story), 0) / ways
-        return chance
+            bluff = (1 - sum(favoured.values())) * bluff + favoured.get(sort_of(story), 0) / ways
+        return bluff, look
+
+
+@lru_cache(maxsize=4096)
+def _chances_at_random(story: Report, deck: tuple[Role, ...], n: int) -> tuple[float, float, int]:
+    """The chance of this bluff and of this look, and the number of ways to choose its seats.
+
+    A bluffer borrows a village card of the deck, and draws the details at random. Worlds do not
+    say where the Seer looked, so that choice is counted here.
+    """
+    cards = village_cards(deck)
+    bluff = cards.count(story.role) / len(cards) if story.role in cards else 0.02
+    ways = max(math.comb(n - 1, len(story.seats or ())), 1)
+    if story.seats is not None:
+        bluff *= (0.5 if story.role is Role.SEER else 1) / ways
+        if not story.seats and not story.seen:
+            bluff *= 0.1
+    for card in story.seen[:2]:
+        bluff *= max(deck.count(card), 0.1) / len(deck)
+    if story.role is not Role.SEER or story.seats is None:
+        return bluff, 1.0, ways
+    if story.seats:
+        return bluff, 0.5 / (n - 1), ways
+    return bluff, 0.5 / 3 if story.seen else 0.03, ways

@@ -2,22 +2,21 @@
 
 import math
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import combinations, permutations
 
 import numpy as np
 
 from multimind.game import Report, Role, Team
+from multimind.game.roles import CARDS
 
-CODE = {role: code for code, role in enumerate(Role)}
-TEAM_CODE = np.array([list(Team).index(role.team) for role in Role], np.int8)
-VILLAGE, WOLF_TEAM = map(list(Team).index, (Team.VILLAGE, Team.WEREWOLF))
+IS_GUILTY = np.array([role.team is not Team.VILLAGE for role in Role])
 PASS_RATE = 0.03  # the prior chance that a Robber or a Troublemaker does nothing
 MOST_ENUMERATED_SEATS = 6
 SAMPLES = 200_000
 MOST_REMEMBERED = 64  # likelihoods for each seat: enough for the few talk models at one table
-MOST_CACHED_WORLDS = 50_000  # past this, keeping every seat's every night takes too much memory
+MOST_CACHED_WORLDS = 50_000  # past this, only the cards of each night's worlds are kept
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,40 +29,48 @@ class Worlds:
     final: np.ndarray  # [seat, W]
     robbed: np.ndarray  # [W]: a bit for the seat that was robbed, or 0
     swapped: np.ndarray  # [W]: a bit for each seat that the Troublemaker swapped
+    guilt: np.ndarray  # [W]: a bit for each seat that is `guilty`
     _likelihoods: dict[tuple, np.ndarray] = field(default_factory=dict, init=False)
+    _true: dict[tuple[int, Report], np.ndarray] = field(default_factory=dict, init=False)
 
     def __len__(self) -> int:
         return len(self.prior)
 
     def where(self, keep: np.ndarray) -> "Worlds":
-        names = ("prior", "dealt", "centre", "final", "robbed", "swapped")
-        kept = {name: np.ascontiguousarray(getattr(self, name)[..., keep]) for name in names}
-        return Worlds(**kept)
+        """The worlds that a mask or an array of indices selects."""
+        index = np.arange(len(self))[keep]
+        names = ("prior", "dealt", "centre", "final", "robbed", "swapped", "guilt")
+        return Worlds(**{name: getattr(self, name).take(index, -1) for name in names})
+
+    @cached_property
+    def normalised_prior(self) -> np.ndarray:
+        return self.prior / self.prior.sum()
+
+    @cached_property
+    def ones(self) -> np.ndarray:
+        return np.ones_like(self.prior)
 
     @cached_property
     def wolf(self) -> np.ndarray:
         """[seat, W]: 1 where the seat ends with a Werewolf card."""
-        return (self.final == CODE[Role.WEREWOLF]).astype(np.float32)
+        return (self.final == CARDS[Role.WEREWOLF]).astype(np.float32)
 
     @cached_property
     def wolf_team(self) -> np.ndarray:
         """[seat, W]: 1 where the seat ends on the Werewolves' team."""
-        return (TEAM_CODE[self.final] == WOLF_TEAM).astype(np.float32)
+        minion = self.final == CARDS[Role.MINION]
+        return self.wolf + minion if minion.any() else self.wolf
 
     @cached_property
     def tanner(self) -> np.ndarray:
         """[seat, W]: 1 where the seat ends with the Tanner's card."""
-        return (self.final == CODE[Role.TANNER]).astype(np.float32)
+        return (self.final == CARDS[Role.TANNER]).astype(np.float32)
 
     @cached_property
     def guilty(self) -> np.ndarray:
         """[seat, W]: 1 where the last card that the seat saw as its own was not the village's."""
-        seen = np.where(self.dealt == CODE[Role.INSOMNIAC], self.final, self.dealt)
-        for seat, card in enumerate(self.dealt):
-            seen = np.where(
-                (self.dealt == CODE[Role.ROBBER]) & (self.robbed == 1 << seat), card, seen
-            )
-        return (TEAM_CODE[seen] != VILLAGE).astype(np.float32)
+        bits = 1 << np.arange(len(self.dealt), dtype=np.int16)
+        return (self.guilt & bits[:, None] != 0).astype(np.float32)
 
     def by_guilt(self, seat: int, rate: tuple[float, float]) -> np.ndarray:
         """[W]: the first number where this seat is innocent, and the second where it is guilty."""
@@ -88,26 +95,38 @@ class Worlds:
         self._likelihoods[key] = likelihood
         return likelihood
 
+    def where_true(self, seat: int, report: Report) -> np.ndarray:
+        """The indices of the worlds that `agree` with a report."""
+        if (found := self._true.get((seat, report))) is None:
+            if len(self._true) > MOST_REMEMBERED * len(self.dealt):
+                self._true.clear()
+            found = self._true[seat, report] = self.agree(seat, report).nonzero()[0]
+        return found
+
     def agree(self, seat: int, report: Report) -> np.ndarray:
         """[W]: the worlds in which this report, made by this seat, is true."""
         role, seats, seen = report
-        true = self.dealt[seat] == CODE[role]
+        true = self.dealt[seat] == CARDS[role]
         if seats is not None and role in (Role.ROBBER, Role.TROUBLEMAKER):
             moved = self.robbed if role is Role.ROBBER else self.swapped
             true &= moved == sum(1 << s for s in set(seats))
         elif seats is not None and role in (Role.WEREWOLF, Role.MINION, Role.MASON):
-            sought = CODE[Role.MASON if role is Role.MASON else Role.WEREWOLF]
+            sought = CARDS[Role.MASON if role is Role.MASON else Role.WEREWOLF]
             for other, card in enumerate(self.dealt):
                 if other != seat:
                     true &= (card == sought) == (other in seats)
         if role is Role.INSOMNIAC and seen:
-            true &= self.final[seat] == CODE[seen[0]]
+            true &= self.final[seat] == CARDS[seen[0]]
         elif role in (Role.SEER, Role.ROBBER) and seats and seen:
-            true &= self.dealt[seats[0]] == CODE[seen[0]]
+            true &= self.dealt[seats[0]] == CARDS[seen[0]]
         elif role in (Role.SEER, Role.WEREWOLF) and seats == ():
-            for card, count in Counter(seen).items():
-                true &= (self.centre == CODE[card]).sum(0, dtype=np.int8) >= count
+            for card in set(seen):
+                true &= self._in_centre(card) >= seen.count(card)
         return true
+
+    def _in_centre(self, card: Role) -> np.ndarray:
+        """[W]: how many of this card were dealt to the centre."""
+        return np.add.reduce((self.centre == CARDS[card]).view(np.int8), dtype=np.int8)
 
     def night_likelihood(self, seat: int, night: Report) -> np.ndarray:
         """[W]: how likely a seat was to learn this at night, in any unit."""
@@ -119,7 +138,7 @@ class Worlds:
             # A centre with two Villagers shows a Villager twice as often as a centre with one.
             for card, count in Counter(night.seen).items():
                 ways = np.array([math.comb(held, count) for held in range(4)], np.float32)
-                if (weighted := likelihood * ways[(self.centre == CODE[card]).sum(0)]).any():
+                if (weighted := likelihood * ways.take(self._in_centre(card))).any():
                     likelihood = weighted
         return likelihood
 
@@ -130,7 +149,7 @@ def all_worlds(deck: tuple[Role, ...], n_players: int) -> Worlds:
 
     Past six seats there are millions, and a fixed sample stands in for them.
     """
-    cards = np.array([CODE[card] for card in deck], np.int8)
+    cards = np.array([CARDS[card] for card in deck], np.int8)
     rng = None if n_players <= MOST_ENUMERATED_SEATS else np.random.default_rng(0)
     if rng is None:
         orders = cards[np.array(list(permutations(range(len(deck)))), np.int8)]
@@ -146,10 +165,10 @@ def all_worlds(deck: tuple[Role, ...], n_players: int) -> Worlds:
     size = len(deck)
     table = np.hstack([deals, deals, np.zeros((len(deals), 2), np.int16)])
     for role, column in ((Role.ROBBER, -2), (Role.TROUBLEMAKER, -1), (Role.DRUNK, None)):
-        idle = (table[:, :n_players] != CODE[role]).all(1)
+        idle = (table[:, :n_players] != CARDS[role]).all(1)
         parts = [(table[idle], prior[idle])]
         for seat in range(n_players):
-            rows = np.flatnonzero(table[:, seat] == CODE[role])
+            rows = np.flatnonzero(table[:, seat] == CARDS[role])
             swaps, chances = _swaps(role, seat, n_players, size)
             drawn = rng.choice(len(swaps), len(rows), p=chances) if rng and len(rows) else None
             for k, (a, b) in enumerate(swaps):
@@ -161,14 +180,19 @@ def all_worlds(deck: tuple[Role, ...], n_players: int) -> Worlds:
                 parts.append((part, prior[chosen] * (chances[k] if drawn is None else 1)))
         table, prior = np.vstack([p[0] for p in parts]), np.hstack([p[1] for p in parts])
     columns = np.ascontiguousarray(table.T)
-    return Worlds(
-        (prior / prior.sum()).astype(np.float32),
-        columns[:n_players].astype(np.int8),
-        columns[n_players:size].astype(np.int8),
-        columns[size : size + n_players].astype(np.int8),
-        columns[-2].copy(),
-        columns[-1].copy(),
-    )
+    dealt, centre = np.split(columns[:size].astype(np.int8), [n_players])
+    final = columns[size : size + n_players].astype(np.int8)
+    robbed, swapped = columns[-2:].copy()
+    prior = (prior / prior.sum()).astype(np.float32)
+    return Worlds(prior, dealt, centre, final, robbed, swapped, _guilt(dealt, final, robbed))
+
+
+def _guilt(dealt: np.ndarray, final: np.ndarray, robbed: np.ndarray) -> np.ndarray:
+    """[W]: a bit for each seat whose last sight of its own card was not of the village's."""
+    seen = np.where(dealt == CARDS[Role.INSOMNIAC], final, dealt)
+    for seat, card in enumerate(dealt):
+        seen = np.where((dealt == CARDS[Role.ROBBER]) & (robbed == 1 << seat), card, seen)
+    return (1 << np.arange(len(dealt), dtype=np.int16)) @ IS_GUILTY[seen]
 
 
 def _swaps(role: Role, seat: int, n: int, size: int) -> tuple[list[tuple[int, int]], list[float]]:
@@ -182,8 +206,8 @@ def _swaps(role: Role, seat: int, n: int, size: int) -> tuple[list[tuple[int, in
 
 def worlds_seen_from(deck: tuple[Role, ...], n_players: int, seat: int, night: Report) -> Worlds:
     """The worlds that agree with what one seat learned at night."""
-    small = len(all_worlds(deck, n_players)) <= MOST_CACHED_WORLDS
-    return (_seen_from if small else _seen_from.__wrapped__)(deck, n_players, seat, night)
+    known = _seen_from(deck, n_players, seat, night)
+    return known if len(all_worlds(deck, n_players)) <= MOST_CACHED_WORLDS else replace(known)
 
 
 @lru_cache(maxsize=1024)

@@ -3,9 +3,10 @@
 import numpy as np
 
 from multimind.game import Action, Role
+from multimind.game.roles import CARDS
 from multimind.game.statement import ACTION_CODES
 from multimind.reasoner import seat_table as feature
-from multimind.reasoner.seat_table import CARDS, LATEST, NIGHT, ROLES
+from multimind.reasoner.seat_table import LATEST, NIGHT, ROLES
 
 # Each cue with its usual weight, in groups that a mind tends to heed or ignore together. A weight
 # above 0 makes the player look worse.

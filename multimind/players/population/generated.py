@@ -8,13 +8,13 @@ import numpy as np
 
 from multimind.actor import voice
 from multimind.game import Act, Action, Report, Role, Statement, View
+from multimind.game.roles import CARDS
 from multimind.players.listener import TALK_MODELS, Rate, TalkModel
 from multimind.players.mind import Mind
 from multimind.players.player import EMOTIONS, pick
 from multimind.players.population import minds
 from multimind.players.stories import story_acts
 from multimind.reasoner.layers import softmax
-from multimind.reasoner.seat_table import CARDS
 
 HEEDED = ("waits_", "accuses_", "defends_")  # the rates of a talk model that a mind may discount
 
