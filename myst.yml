@@ -13,48 +13,36 @@ project:
     - file: notebooks/play.md
     - file: notebooks/install.md
     - file: notebooks/00_scorecard.ipynb
-    - title: Minds, and the game
+    - title: Minds
       children:
         - file: notebooks/01_theory.ipynb
         - file: notebooks/02_game.ipynb
-    - title: The agent, part by part
-      children:
         - file: notebooks/03_listener.ipynb
-        - file: notebooks/04_perceiver.ipynb
-        - file: notebooks/05_transformer.ipynb
-        - file: notebooks/06_training.ipynb
-        - file: notebooks/07_mcts.ipynb
-        - file: notebooks/08_planner.ipynb
-        - file: notebooks/09_actor.ipynb
-    - title: Does it work, and why?
+        - file: notebooks/04_levels.ipynb
+        - file: notebooks/05_equilibrium.ipynb
+    - title: The paper's agent
       children:
-        - file: notebooks/10_ceiling.ipynb
-        - file: notebooks/11_foresight.ipynb
-        - file: notebooks/12_tournament.ipynb
-        - file: notebooks/13_teams.ipynb
-        - file: notebooks/14_ablations.ipynb
-    - title: Real players
+        - file: notebooks/06_perceiver.ipynb
+        - file: notebooks/07_transformer.ipynb
+        - file: notebooks/08_training.ipynb
+        - file: notebooks/09_mcts.ipynb
+        - file: notebooks/10_actor.ipynb
+    - title: Does it work?
       children:
-        - file: notebooks/15_calibration.ipynb
-        - file: notebooks/16_forecasts.ipynb
-        - file: notebooks/17_minds.ipynb
+        - file: notebooks/11_significance.ipynb
+        - file: notebooks/12_foresight.ipynb
+        - file: notebooks/13_ablations.ipynb
+        - file: notebooks/14_calibration.ipynb
+        - file: notebooks/15_minds.ipynb
     - title: Going further
       children:
-        - file: notebooks/18_levels.ipynb
-        - file: notebooks/19_equilibrium.ipynb
-        - file: notebooks/20_beyond.ipynb
-        - file: notebooks/21_agent.ipynb
+        - file: notebooks/16_beyond.ipynb
+        - file: notebooks/17_agent.ipynb
     - title: Appendices
       children:
-        - file: notebooks/22_llm.ipynb
-        - file: notebooks/23_emotions.ipynb
-        - file: notebooks/24_retraining.ipynb
-        - file: notebooks/25_reanalysis.ipynb
-        - file: notebooks/26_significance.ipynb
-        - file: notebooks/27_population.ipynb
-        - file: notebooks/28_people.ipynb
-        - file: notebooks/29_replication.ipynb
-        - file: notebooks/30_compare.ipynb
+        - file: notebooks/18_emotions.ipynb
+        - file: notebooks/19_replication.ipynb
+        - file: notebooks/20_people.ipynb
     - title: Back matter
       children:
         - file: notebooks/teaching.md

@@ -153,20 +153,20 @@ overturned(
 )
 prose(f"""
 1. **A plan is only as good as its model of the listeners.** With a model trained as in the paper, a
-   plan moves the win rate by {recipe:.1f} points. [A perfect model](./10_ceiling.ipynb) gains
-   {oracle:.1f}. [Ours](./11_foresight.ipynb) learns what each statement *does*, and gains
+   plan moves the win rate by {recipe:.1f} points. [A perfect model](./12_foresight.ipynb) gains
+   {oracle:.1f}. [Ours](./12_foresight.ipynb) learns what each statement *does*, and gains
    {foresight:.1f}. Among kinds of listener that it never met, it gains nothing clear.
 2. **The one deal that the paper tests is misleading.** A village of planners gains {team:.1f}
    points there. But a script with no model, chosen to suit it, gains {script:.1f}, and over 100 other deals the planners
-   gain {other_deals:.1f}. See [whole teams](./13_teams.ipynb).
-3. **The tree adds nothing that we can measure.** A [random](./13_teams.ipynb) or a
-   [greedy](./14_ablations.ipynb) search does about as well.
+   gain {other_deals:.1f}. See [whole teams](./13_ablations.ipynb).
+3. **The tree adds nothing that we can measure.** A [random](./13_ablations.ipynb) or a
+   [greedy](./13_ablations.ipynb) search does about as well.
 4. **The model can read LLM players, and hardly reads people.** Fine-tuned on GPT-4's votes and
    hearing all the talk, it forecasts them far better than chance. Fine-tuned on people's, and
    hearing the first 80% of their talk, it is not clearly better than chance. On both it does no
-   better than [counting keywords](./15_calibration.ipynb).
+   better than [counting keywords](./14_calibration.ipynb).
 5. **Among strangers, a good script is hard to beat.**
-   [Our best agent](./20_beyond.ipynb) plays for its team's win, and practises against a new kind of
+   [Our best agent](./16_beyond.ipynb) plays for its team's win, and practises against a new kind of
    opponent in every game. Among kinds that it has never met, it gains {ours:.1f} points over a plain
    speaker. But a *script* of a few fixed rules, with no model of anyone, gains {plain:.1f}. So the
    agent leads it by only {over_script:.1f}. It does clearly better than the script among Bayesian

@@ -15,7 +15,7 @@
 # rate unless the row says otherwise.
 #
 # - A claim **holds** if every number in its row is a gain that survives
-#   [the correction for many tests](./26_significance.ipynb), and **holds in part** if only some
+#   [the correction for many tests](./11_significance.ipynb), and **holds in part** if only some
 #   do.
 # - It is **mixed** if there is a clear gain and a clear loss, and **does not hold** if the only
 #   clear numbers go the other way.
@@ -85,15 +85,15 @@ SEATS = {5: "at five seats", 7: "at seven"}
 # What that shows, with the numbers of this run
 prose(f"""
 {HEAD}
-{claim("A plan wins more, with the paper's model", "12_tournament", "paper-recipe less bayes, among {}", TABLES, paper="49.8% against 42.3%, with LLMs", reported=7.5)}
-{claim("A plan wins more with our Foresight, a model of what statements do", "11_foresight", "Foresight less no plan, among {}", TABLES | {"population": "among four other families"})}
-{claim("It does so at any table, among `bayes`", "11_foresight", "plan less no plan, {} seats", {4: "at four seats", 5: "at five", 6: "at six", 7: "at seven"})}
-{claim("It then draws fewer votes", "12_tournament", "multimind less bayes, among {}", TABLES, "votes_received", "1.05 against 1.20, as the Werewolf")}
-{claim("It beats a random plan", "12_tournament", "multimind less random-plan, among {}", TABLES)}
-{claim("A planning team wins more, in the hard setting", "13_teams", "MCTS plan less no plan, as the {}", TEAMS, paper="Figure 4")}
-{claim("It beats a script with no model", "13_teams", "MCTS plan less the script, in {}", {"the hard deal": "in the hard setting", "100 deals": "over 100 other deals"})}
-{claim("A planning village wins more over 100 other deals", "13_teams", "{} less no plan, in 100 deals", {"MCTS plan": "with the paper's Transformer", "Foresight": "with Foresight"})}
-{claim("A plan truly lowers suspicion, beside a random one", "09_actor", "{} less a random plan", {"the paper's recipe": "with the paper's model", "counterfactual": "with our first"}, "suspicion")}
+{claim("A plan wins more, with the paper's model", "11_significance", "paper-recipe less bayes, among {}", TABLES, paper="49.8% against 42.3%, with LLMs", reported=7.5)}
+{claim("A plan wins more with our Foresight, a model of what statements do", "12_foresight", "Foresight less no plan, among {}", TABLES | {"population": "among four other families"})}
+{claim("It does so at any table, among `bayes`", "12_foresight", "plan less no plan, {} seats", {4: "at four seats", 5: "at five", 6: "at six", 7: "at seven"})}
+{claim("It then draws fewer votes", "11_significance", "multimind less bayes, among {}", TABLES, "votes_received", "1.05 against 1.20, as the Werewolf")}
+{claim("It beats a random plan", "11_significance", "multimind less random-plan, among {}", TABLES)}
+{claim("A planning team wins more, in the hard setting", "13_ablations", "MCTS plan less no plan, as the {}", TEAMS, paper="Figure 4")}
+{claim("It beats a script with no model", "13_ablations", "MCTS plan less the script, in {}", {"the hard deal": "in the hard setting", "100 deals": "over 100 other deals"})}
+{claim("A planning village wins more over 100 other deals", "13_ablations", "{} less no plan, in 100 deals", {"MCTS plan": "with the paper's Transformer", "Foresight": "with Foresight"})}
+{claim("A plan truly lowers suspicion, beside a random one", "10_actor", "{} less a random plan", {"the paper's recipe": "with the paper's model", "counterfactual": "with our first"}, "suspicion")}
 """)
 
 # %% [markdown]
@@ -106,14 +106,14 @@ prose(f"""
 searches = {name: f"over {name}" for name in ("random", "depth-first", "breadth-first")}
 prose(f"""
 {HEAD}
-{claim("A perfect part would win more than our first", "10_ceiling", "{} less ours", {"oracle": "for the belief model", "perfect search": "for the search"})}
-{claim("MCTS beats simpler searches, for whole teams", "13_teams", "MCTS plan less {}, 500", searches, paper="66% against 57%, 44% and 61%", reported=[9, 22, 5])}
-{claim("It does once the model foresees", "14_ablations", "the agent less {} search", searches | {"greedy": "over greedy"}, reported=[9, 22, 5, 5], paper="The same")}
-{claim("More iterations win more", "14_ablations", "the agent less budget {}", {50: "for 500 over 50", 5: "over 5"}, paper="66% with 500, and 51% with 200", reported=15)}
-{claim("Three acts are better than one", "14_ablations", "the agent less depth 1", paper="Assumed")}
-{claim("Faces and tones win more, with a tell that we built in", "14_ablations", "reads and chooses less only {}", {"reads": "for choosing its own", "chooses": "for reading the others'"}, paper="64% against 63%, with labels that LLMs chose")}
-{claim("Private labels win more than votes do", "24_retraining", "private, after less vote")}
-{claim("25 million parameters win more than our small model", "06_training", "paper less small", paper="Assumed")}
+{claim("A perfect part would win more than our first", "12_foresight", "{} less ours", {"oracle": "for the belief model", "perfect search": "for the search"})}
+{claim("MCTS beats simpler searches, for whole teams", "13_ablations", "MCTS plan less {}, 500", searches, paper="66% against 57%, 44% and 61%", reported=[9, 22, 5])}
+{claim("It does once the model foresees", "13_ablations", "the agent less {} search", searches | {"greedy": "over greedy"}, reported=[9, 22, 5, 5], paper="The same")}
+{claim("More iterations win more", "13_ablations", "the agent less budget {}", {50: "for 500 over 50", 5: "over 5"}, paper="66% with 500, and 51% with 200", reported=15)}
+{claim("Three acts are better than one", "13_ablations", "the agent less depth 1", paper="Assumed")}
+{claim("Faces and tones win more, with a tell that we built in", "13_ablations", "reads and chooses less only {}", {"reads": "for choosing its own", "chooses": "for reading the others'"}, paper="64% against 63%, with labels that LLMs chose")}
+{claim("Private labels win more than votes do", "08_training", "private, after less vote")}
+{claim("25 million parameters win more than our small model", "08_training", "paper less small", paper="Assumed")}
 """)
 
 # %% [markdown]
@@ -127,11 +127,11 @@ prose(f"""
 corpora = {"GPT-4": "for GPT-4", "YouTube": "for people on YouTube", "Ego4D": "in Ego4D"}
 prose(f"""
 {HEAD}
-{claim("Its recipe learns real LLMs' private suspicions", "17_minds", "paper's recipe over chance, on top suspects", None, "nats", "A validation loss")}
-{claim("Better than counting keywords, from a few dozen games", "17_minds", "paper's recipe over keywords, on top suspects", None, "nats")}
-{claim("Its beliefs forecast real votes better than chance", "15_calibration", "over chance, on {}", corpora, "nats")}
-{claim("And better than counting keywords", "15_calibration", "over keywords, on {}", corpora, "nats")}
-{claim("Our forecaster beats the keywords on Mafia's votes", "16_forecasts", "pooled over keywords, on {}'s votes", {"MafiaScope": "for LLMs", "LLMafia": "for people"}, "nats")}
+{claim("Its recipe learns real LLMs' private suspicions", "15_minds", "paper's recipe over chance, on top suspects", None, "nats", "A validation loss")}
+{claim("Better than counting keywords, from a few dozen games", "15_minds", "paper's recipe over keywords, on top suspects", None, "nats")}
+{claim("Its beliefs forecast real votes better than chance", "14_calibration", "over chance, on {}", corpora, "nats")}
+{claim("And better than counting keywords", "14_calibration", "over keywords, on {}", corpora, "nats")}
+{claim("Our forecaster beats the keywords on Mafia's votes", "14_calibration", "pooled over keywords, on {}'s votes", {"MafiaScope": "for LLMs", "LLMafia": "for people"}, "nats")}
 """)
 
 # %% [markdown]
@@ -145,12 +145,12 @@ prose(f"""
 families = {family: f"among `{family}`" for family in FAMILIES}
 prose(f"""
 {HEAD}
-{claim("Our agent beats our best script, among families that it has not met", "20_beyond", "ours less script, {} seats", SEATS)}
-{claim("It does so in each family, at five seats", "20_beyond", "ours less script, 5 seats, among {}", families)}
-{claim("And at seven", "20_beyond", "ours less script, 7 seats, among {}", families)}
-{claim("It beats `bayes` there", "20_beyond", "ours less bayes, {} seats", SEATS)}
-{claim("Its forecast of the votes wins more than a flat one", "20_beyond", "ours less no forecast, {} seats", SEATS)}
-{claim("It still wins more when the listeners know its lies", "20_beyond", "ours less {}, among fitted listeners", {"bayes": "over `bayes`", "script": "over the script"})}
+{claim("Our agent beats our best script, among families that it has not met", "16_beyond", "ours less script, {} seats", SEATS)}
+{claim("It does so in each family, at five seats", "16_beyond", "ours less script, 5 seats, among {}", families)}
+{claim("And at seven", "16_beyond", "ours less script, 7 seats, among {}", families)}
+{claim("It beats `bayes` there", "16_beyond", "ours less bayes, {} seats", SEATS)}
+{claim("Its forecast of the votes wins more than a flat one", "16_beyond", "ours less no forecast, {} seats", SEATS)}
+{claim("It still wins more when the listeners know its lies", "16_beyond", "ours less {}, among fitted listeners", {"bayes": "over `bayes`", "script": "over the script"})}
 """)
 
 # %% [markdown]
@@ -158,11 +158,11 @@ prose(f"""
 #
 # We ran no large LLM and had no participants. So a verdict on simulated games is about the paper's
 # *method*, for our speaker and against our opponents. For the paper's own games, see
-# [its numbers, with intervals](./25_reanalysis.ipynb).
+# [its numbers, with intervals](./11_significance.ipynb).
 #
-# The book has a kit for its claims about [LLM players](./29_replication.ipynb), and one for
-# [games against people](./28_people.ipynb). Its claim about faces and tones is about what LLM
-# agents show, and a simulated face tells only [what we build into it](./14_ablations.ipynb).
+# The book has a kit for its claims about [LLM players](./19_replication.ipynb), and one for
+# [games against people](./20_people.ipynb). Its claim about faces and tones is about what LLM
+# agents show, and a simulated face tells only [what we build into it](./13_ablations.ipynb).
 #
 # Every table of results in the book has links to itself as CSV and as LaTeX.
 # [tables.zip](./tables.zip) has them all.

@@ -250,10 +250,10 @@ figure(
 #
 # | Stage | Its question | Built in |
 # |---|---|---|
-# | [Perceiver](./glossary.md#perceiver) | What was just said, and how? | Chapters [4](./04_perceiver.ipynb) and [23](./23_emotions.ipynb) |
-# | [Reasoner](./glossary.md#reasoner) | What does everyone believe now? | Chapters [5](./05_transformer.ipynb) and [6](./06_training.ipynb) |
-# | [Planner](./glossary.md#planner) | What would they believe if I said this? | Chapters [7](./07_mcts.ipynb) and [8](./08_planner.ipynb) |
-# | [Actor](./glossary.md#actor) | How do I put it in words? | Chapters [9](./09_actor.ipynb) and [22](./22_llm.ipynb) |
+# | [Perceiver](./glossary.md#perceiver) | What was just said, and how? | Chapters [4](./06_perceiver.ipynb) and [23](./18_emotions.ipynb) |
+# | [Reasoner](./glossary.md#reasoner) | What does everyone believe now? | Chapters [5](./07_transformer.ipynb) and [6](./08_training.ipynb) |
+# | [Planner](./glossary.md#planner) | What would they believe if I said this? | Chapters [7](./09_mcts.ipynb) and [8](./09_mcts.ipynb) |
+# | [Actor](./glossary.md#actor) | How do I put it in words? | Chapters [9](./10_actor.ipynb) and [22](./10_actor.ipynb) |
 #
 # ## Where MultiMind stands
 #
@@ -261,13 +261,13 @@ figure(
 # |---|---|---|---|
 # | Inverse planning | A model written by hand, inverted by Bayes' rule | [Baker et al. (2009)](./references.md#baker-et-al-2009) | `bayes` |
 # | Learned theory of mind | A network that predicts agents from their past | [Rabinowitz et al. (2018)](./references.md#rabinowitz-et-al-2018) | The reasoner |
-# | Game solving | A rational player, found by self-play over beliefs | DeepRole, for Avalon ([Serrino et al., 2019](./references.md#serrino-et-al-2019)) | [Chapter 19](./19_equilibrium.ipynb) |
+# | Game solving | A rational player, found by self-play over beliefs | DeepRole, for Avalon ([Serrino et al., 2019](./references.md#serrino-et-al-2019)) | [Chapter 19](./05_equilibrium.ipynb) |
 # | A planner behind a language model | A prediction of what people will do, given the talk | Cicero, for Diplomacy ([FAIR, 2022](./references.md#fair-2022)) | Planner and actor |
 # | An LLM with a tactic | Whatever the LLM writes down | [Jin et al. (2024)](./references.md#jin-et-al-2024) | The four baselines |
 #
 # MultiMind joins the second row and the fourth, and adds faces and voices. Its model is small
 # enough to ask hundreds of times a turn. The price is that it reasons at one level only: it does
-# not expect to be seen through. Chapters [18](./18_levels.ipynb) and [19](./19_equilibrium.ipynb) climb higher.
+# not expect to be seen through. Chapters [18](./04_levels.ipynb) and [19](./05_equilibrium.ipynb) climb higher.
 #
 # ## The answer
 #

@@ -149,7 +149,7 @@ except IllegalMove as error:
 # %% [markdown]
 # ## A full table
 #
-# With five players and talk, nobody has [solved](./19_equilibrium.ipynb) the game. Our plain player,
+# With five players and talk, nobody has [solved](./05_equilibrium.ipynb) the game. Our plain player,
 # `bayes`, keeps a probability for every way that the night could have gone. If it is innocent, it
 # reports its night. If it is a Werewolf, it tells the safest lie that it can think of.
 # [The next chapter](./03_listener.ipynb) builds it.

@@ -7,9 +7,9 @@
 # ---
 
 # %% [markdown]
-# # 11. A Transformer that foresees what a statement does
+# # 12. A Transformer that foresees what a statement does
 #
-# [The ceiling](./10_ceiling.ipynb) showed that the plan's gain is lost in the belief model. Can a
+# [The ceiling](./12_foresight.ipynb) showed that the plan's gain is lost in the belief model. Can a
 # Transformer that hears only the public talk learn what a statement will do? And how good must it
 # be before it wins games? All the games are **simulated**.
 
@@ -105,7 +105,7 @@ def first_games(examples, games):
 # %% [markdown]
 # ## A token for each seat
 #
-# `Foresight` departs from [the paper's Transformer](./05_transformer.ipynb) in four ways. All are
+# `Foresight` departs from [the paper's Transformer](./07_transformer.ipynb) in four ways. All are
 # **ours**.
 #
 # 1. **Its tokens are the seats**, and not the acts. What two players have said of each other is
@@ -206,7 +206,7 @@ show(
 # ## Does it win?
 #
 # It plays the ceiling's deals among `bayes`, whose minds it learned. It also plays among `cloned`,
-# and among one player from each family of [the population](./27_population.ipynb), whom it has never
+# and among one player from each family of [the population](./16_beyond.ipynb), whom it has never
 # met. The tests were [fixed before the run](./plan.md#foresight).
 
 
@@ -432,17 +432,17 @@ prose(f"""
 Yes. From public talk alone, its forecasts correlate {accuracy["foresight"]:.2f} with the truth, where
 the paper's recipe has {accuracy["the paper's recipe"]:.2f}. Among `bayes` its plan gains {home:.1f}
 points, which is level with the onlooker, who is told how these listeners think. That takes a model:
-[a script that only presses its doubts](./13_teams.ipynb) gains {script:.1f} in this seat.
+[a script that only presses its doubts](./13_ablations.ipynb) gains {script:.1f} in this seat.
 
 And the model has to be good. On these deals even a random plan gains a little, and Foresight beats it by
 {over_random:.1f} points. The briefly trained copy, with a correlation of {accuracy[MODELS[-1]]:.2f},
-beats it by only {brief:.1f}. [The ablations](./14_ablations.ipynb) ask how much the planner matters.
+beats it by only {brief:.1f}. [The ablations](./13_ablations.ipynb) ask how much the planner matters.
 
 One model serves every table. Once it has met them all, its plan gains {sizes}.
 
 **But it has a theory of one kind of mind.** Among `cloned` it gains {cloned:.1f} points, and among
 the population {strangers:.1f}. It learned from `bayes` alone, with exact labels and copies of minds that no real
-table offers. For gains among strangers, see [chapter 20](./20_beyond.ipynb).
+table offers. For gains among strangers, see [chapter 20](./16_beyond.ipynb).
 """)
 
 # %% [markdown]

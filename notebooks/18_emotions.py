@@ -7,7 +7,7 @@
 # ---
 
 # %% [markdown]
-# # 23. Emotions: reading faces and voices
+# # 18. Emotions: reading faces and voices
 #
 # The "multi" in MultiMind ([Zhang et al., 2025](./references.md#zhang-et-al-2025)) is that it
 # reads how something was said: one of eight labels for the face, and one for the tone. How often
@@ -106,7 +106,7 @@ text, chances, loudness, notes = json.loads(heard.percept[0])
 print(f"{players[0]}: {text}", *notes, sep="\n")
 
 # %% [markdown]
-# The words go to [the perceiver](./04_perceiver.ipynb), and the likeliest labels go with them.
+# The words go to [the perceiver](./06_perceiver.ipynb), and the likeliest labels go with them.
 
 # %%
 labels = {name: Emotion(max(each, key=each.get)) for name, each in chances.items()}

@@ -7,9 +7,9 @@
 # ---
 
 # %% [markdown]
-# # 19. Equilibrium: how often should one bluff?
+# # 5. Equilibrium: how often should one bluff?
 #
-# [Levels of mind](./18_levels.ipynb) chase each other in circles. At an
+# [Levels of mind](./04_levels.ipynb) chase each other in circles. At an
 # [equilibrium](./glossary.md#equilibrium) the chase stops: nobody gains by changing their strategy,
 # even knowing everyone else's. We write a solver, check it on a game with known answers, and then
 # solve a game with lies in it. How far from equilibrium do our agents play?
@@ -386,7 +386,7 @@ many, and another cost or another solver may find other rates.
 `bayes` and `script` have it backwards. They lie if they are probably still a Werewolf, and at three seats a lone
 one has often been swapped. `multimind-win` lies whether it is alone or not. The NashConv of each is: {ranking}. That measures what players who knew the agent perfectly could take
 from it. It says nothing of wins against players who do not, and
-[the next chapter](./20_beyond.ipynb) plays for those.
+[the next chapter](./16_beyond.ipynb) plays for those.
 
 **Where anyone may lie, CFR+ finds no equilibrium.** After {deck_iterations:,} iterations its NashConv is still
 {free.NashConv.iloc[-1]:.2f}. Its guarantee is for two players whose payoffs sum to zero, and here there are three,

@@ -7,10 +7,10 @@
 # ---
 
 # %% [markdown]
-# # 6. Training the belief model: learning who suspects whom
+# # 8. Training the belief model: learning who suspects whom
 #
 # Can a model that hears only public talk tell what each player privately believes? In this chapter
-# we train [the Transformer](./05_transformer.ipynb) properly, and compare it with two simple
+# we train [the Transformer](./07_transformer.ipynb) properly, and compare it with two simple
 # guesses. Then we ask whether the paper's 25 million parameters buy anything. Unless you give it a
 # file, all the games here are **simulated**.
 
@@ -140,7 +140,7 @@ save_model(model, out_folder() / "models/trained.safetensors")
 origin = f"read from a file ({games[0].source})" if games_file else "played just now"
 prose(f"""
 This run used {len(games):,} games, {origin}, for a model of {model.n_parameters:,} parameters.
-[The tournament](./12_tournament.ipynb) will seat it if you set its `checkpoint` parameter to
+[The tournament](./11_significance.ipynb) will seat it if you set its `checkpoint` parameter to
 `_build/models/trained.safetensors`.
 """)
 
@@ -249,7 +249,7 @@ figure(
 # Real games have from three to ten players. So two more shipped models have ten seats, and learn
 # from self-play at every size. `tables` reads the paper's tokens. `tables-extended` is **our
 # extension**: it also gets a token for each player named in a night report.
-# [Chapter 15](./15_calibration.ipynb) tries both on real games.
+# [Chapter 15](./14_calibration.ipynb) tries both on real games.
 
 
 # %%
@@ -365,7 +365,7 @@ agent's wins by {won:.1f} [points](./glossary.md#points). That is from one short
 and a longer one might favour the large model more.
 
 These are simulated minds, of the very kind that the model trained on. Whether it can read real
-ones is the question of [chapter 15](./15_calibration.ipynb).
+ones is the question of [chapter 15](./14_calibration.ipynb).
 """)
 
 # %% [markdown]

@@ -7,9 +7,9 @@
 # ---
 
 # %% [markdown]
-# # 20. Beyond the paper: an agent for strangers
+# # 16. Beyond the paper: an agent for strangers
 #
-# The paper's planner wants to be suspected less, and [our best model](./11_foresight.ipynb) helps
+# The paper's planner wants to be suspected less, and [our best model](./12_foresight.ipynb) helps
 # it only among the one kind of listener that it learned from. A real table is full of strangers.
 # In this chapter we train `multimind-win`, which plays for its team's *win*, against opponents who
 # are different in every game. Does it beat a good script, among players whom it has never met? All
@@ -171,7 +171,7 @@ show(strongest, 2, caption="The five cues that weigh most with real voters.")
 # by 20 to 1. So the agent starts as the script, and leaves it only where that pays. Without such an
 # anchor, it would be free to learn any quirk of our generated minds. Its bluffs have another prior:
 # each story is about as likely as it would be from an honest player. That keeps its lies varied. It can never
-# break [the rules of talk](./10_ceiling.ipynb), and with nothing to hide it tells the truth at once.
+# break [the rules of talk](./12_foresight.ipynb), and with nothing to hide it tells the truth at once.
 #
 # This takes a great many games, so `train_agent` plays them at a *fast table*, which keeps hundreds
 # of games in arrays and moves them all on together. Most have five seats or seven.
@@ -250,7 +250,7 @@ show(pd.DataFrame(options), 2, caption="What the agent expects.", best={"its tea
 #
 # The paper's agent searches before it speaks. Ours could too: draw several statements from the
 # speech head, ask the vote head what each would lead to, and say the best. An
-# [actor](./09_actor.ipynb) is just a function, so we can try that here. We try it among generated
+# [actor](./10_actor.ipynb) is just a function, so we can try that here. We try it among generated
 # opponents, where the forecast is at its best.
 
 
@@ -291,7 +291,7 @@ without one.
 # %% [markdown]
 # ## Among strangers
 #
-# Now the fair test. [The population](./27_population.ipynb) has four families of opponent, each with
+# Now the fair test. [The population](./16_beyond.ipynb) has four families of opponent, each with
 # rules of its own. The agent has played none of them, and we tuned nothing on them. Each copy takes
 # one seat among each family, on deals of its own, and `script` and `bayes` take the same seat in
 # the same deals. The sizes and the tests were

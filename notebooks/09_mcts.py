@@ -7,7 +7,7 @@
 # ---
 
 # %% [markdown]
-# # 7. Monte Carlo tree search: MCTS and UCT, step by step
+# # 9. Monte Carlo tree search: MCTS and UCT, step by step
 #
 # With a model of other minds, an agent can try a statement before making it. But there are over
 # three million statements, and time to try about 500. Which should it try? The paper
@@ -317,9 +317,9 @@ show(
 # pays off when statements that begin alike score alike, and when its constant suits the size of
 # the rewards. With the paper's constant it explores so much that it is close to random search.
 #
-# One position proves nothing, though. [The next chapter](./08_planner.ipynb) measures it on the
+# One position proves nothing, though. [The next chapter](./09_mcts.ipynb) measures it on the
 # whole tree, in many positions, against seven other searches. It also has a film in which you can
-# [watch the tree grow](./08_planner.ipynb#where-the-budget-goes).
+# [watch the tree grow](./09_mcts.ipynb#where-the-budget-goes).
 
 # %% [markdown]
 # ## Exercises

@@ -7,7 +7,7 @@
 # ---
 
 # %% [markdown]
-# # 4. The perceiver: from words to acts
+# # 6. The perceiver: from words to acts
 #
 # The agent's model of other minds never sees a word. A [perceiver](./glossary.md#perceiver) first
 # boils each statement down to a few [acts](./glossary.md#act), such as *Ann claims Seer* or *Bo
@@ -413,7 +413,7 @@ plain sentences. One author wrote both its lessons and its test, so expect less 
 Real table talk is another matter, and there the tagger is no help. The rules and the classifier
 catch most claims, at {claimed:.2f}, but get only {called:.2f} for calling someone a Werewolf. Merely
 noticing an accusation has an F1 of {f1["classifier", "Accusation"]:.2f}. So the belief model hears a
-noisy copy of a real table, and [chapter 16](./16_forecasts.ipynb) measures what that costs.
+noisy copy of a real table, and [chapter 16](./14_calibration.ipynb) measures what that costs.
 """)
 
 # %% [markdown]

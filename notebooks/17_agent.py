@@ -7,7 +7,7 @@
 # ---
 
 # %% [markdown]
-# # 21. Your own agent: a player, a belief model and a class tournament
+# # 17. Your own agent: a player, a belief model and a class tournament
 #
 # Could you write a better player than ours? A player is a class with three methods. Write one
 # here, and it gets the same deals, opponents and statistics as everything else in the book. The

@@ -7,12 +7,12 @@
 # ---
 
 # %% [markdown]
-# # 14. Ablations: which parts of the planner matter?
+# # 13. Ablations: which parts of the planner matter?
 #
 # The paper ([Zhang et al., 2025](./references.md#zhang-et-al-2025)) credits its wins to a tree
 # search, and to faces and tones. An [ablation](./glossary.md#ablation) tests such a claim by changing
 # one part at a time. That says nothing about an agent whose plan gains nothing, so we take the parts
-# from [one that does gain](./11_foresight.ipynb).
+# from [one that does gain](./12_foresight.ipynb).
 #
 # Every [arm](./glossary.md#arm) is one seat among four **simulated** `bayes` players, on the same
 # deals. The comparisons were [fixed before the run](./plan.md#ablations).
@@ -82,7 +82,7 @@ arms = {name: played(name, kind) for name, kind in ARMS.items()}
 
 # %% [markdown]
 # Each arm is compared with the unchanged agent, by the paired test of
-# [the tournament](./12_tournament.ipynb). With this many comparisons one might look clear by luck, so
+# [the tournament](./11_significance.ipynb). With this many comparisons one might look clear by luck, so
 # we correct them by [Holm's method](./glossary.md#holms-method).
 
 
@@ -122,7 +122,7 @@ report(parts, "search", "Each change to the planner, less the agent, with 95% in
 # Our usual listeners ignore faces and tones, so nothing could be gained with them. For a fair test
 # we build in a [tell](./glossary.md#tell): the opponents' faces and tones sometimes betray them, and
 # they read the agent's. Our model ignores both too. So here the planner asks
-# [the onlooker](./10_ceiling.ipynb), which gains as much, and which can be told of the tell.
+# [the onlooker](./12_foresight.ipynb), which gains as much, and which can be told of the tell.
 
 # %%
 reader = player("multimind", reasoner="onlooker", search="climb", budget=small_budget, tell=tell)

@@ -7,7 +7,7 @@
 # ---
 
 # %% [markdown]
-# # 5. The Transformer: tokens, attention and the training loop
+# # 7. The Transformer: tokens, attention and the training loop
 #
 # MultiMind's [reasoner](./glossary.md#reasoner) hears the talk so far, and guesses who suspects
 # whom. It is a small [Transformer](./glossary.md#transformer)
@@ -479,7 +479,7 @@ check(attend_once)
 # **Solution**
 #
 # The target, the speaker and the action all matter. The face and the tone do not, and should not:
-# these players' faces are drawn at random. [Chapter 14](./14_ablations.ipynb) gives them faces
+# these players' faces are drawn at random. [Chapter 14](./13_ablations.ipynb) gives them faces
 # that mean something.
 
 # %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]

@@ -7,7 +7,7 @@
 # ---
 
 # %% [markdown]
-# # 17. Real minds: what LLMs privately believed
+# # 15. Real minds: what LLMs privately believed
 #
 # The paper ([Zhang et al., 2025](./references.md#zhang-et-al-2025)) asks LLM players after every
 # statement whom they suspect, and trains its model on the answers. Do such answers mean anything,
@@ -71,7 +71,7 @@ MAFIASCOPE = [part_folder("mafiascope")]
 #
 # If that is more than noise, it should agree with what the player then says and does. We take the
 # top suspect just before a player speaks, and again at the end of the talk.
-# [The perceiver](./04_perceiver.ipynb) reads whom it accused. All the intervals on this page are
+# [The perceiver](./06_perceiver.ipynb) reads whom it accused. All the intervals on this page are
 # [clustered](./glossary.md#clustered-interval) by game.
 
 
@@ -140,12 +140,12 @@ show(table, digits=0, caption="How often a private answer agrees with what a pla
 # | Name | What it is |
 # |---|---|
 # | chance | Every other player alike |
-# | keywords | [The baseline](./15_calibration.ipynb), fitted to these labels |
+# | keywords | [The baseline](./14_calibration.ipynb), fitted to these labels |
 # | self-play alone | The paper's Transformer, trained only on our simulated games |
 # | vote labels | That model, fine-tuned on the votes of all of MafiaScope's games |
 # | paper's recipe | The Transformer, trained from scratch on the private answers |
 # | self-play, then answers | The self-play model, fine-tuned on the private answers |
-# | pooled | **Ours:** [the last chapter's forecaster](./16_forecasts.ipynb), fitted to this corpus alone |
+# | pooled | **Ours:** [the last chapter's forecaster](./14_calibration.ipynb), fitted to this corpus alone |
 #
 # As in the paper, a label is shared equally among a player's top suspects, and training stops
 # early on [held-out](./glossary.md#held-out) games. Unlike the paper's, our Transformer is the
@@ -367,7 +367,7 @@ figure(
 
 # %% [markdown]
 # Mind what this test cannot show. A planner compares many statements from *one* position, and here
-# each position has only the statement that was made. [Chapter 9](./09_actor.ipynb) found that a
+# each position has only the statement that was made. [Chapter 9](./10_actor.ipynb) found that a
 # model can do well on natural talk and still be fooled by a search.
 #
 # ## Who knows better: the model, or the LLM itself?

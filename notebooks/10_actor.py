@@ -7,7 +7,7 @@
 # ---
 
 # %% [markdown]
-# # 9. The actor: from a plan to a statement
+# # 10. The actor: from a plan to a statement
 #
 # A search finds whatever its model scores best, and that includes the model's mistakes. So who
 # decides what is really said, and can a model be made that is safe to search? In the paper
@@ -270,7 +270,7 @@ A model that has learned from counterfactuals is more modest and more honest. It
 than case by case: the correlation is only
 {by_agent[ours].plan_predicted.corr(by_agent[ours].plan_true):.2f}. It also learned from these very
 listeners, whom we can ask anything, and real ones would not be so obliging. Whether any of this
-wins games is the question of [the next chapter](./10_ceiling.ipynb).
+wins games is the question of [the next chapter](./12_foresight.ipynb).
 """)
 
 # %% [markdown]

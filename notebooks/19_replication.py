@@ -7,7 +7,7 @@
 # ---
 
 # %% [markdown]
-# # 29. Replication: the paper, on your own LLM
+# # 19. Replication: the paper, on your own LLM
 #
 # This chapter is the experiment of the paper
 # ([Zhang et al., 2025](./references.md#zhang-et-al-2025)) from end to end, with **LLM** players.
@@ -122,9 +122,9 @@ from multimind.reasoner import (
 # | `transfer` | `table1` on a second model | **Ours.** The paper's case for transfer is that Gemini made none of its training games |
 # | `random-plans` | The same agent, given a random plan | **Ours** |
 #
-# Games are in [the hard setting](./13_teams.ipynb). The agent is the
-# [`belief` player](./22_llm.ipynb), and takes its plan as advice. The paper's study with people
-# has [a chapter of its own](./28_people.ipynb).
+# Games are in [the hard setting](./13_ablations.ipynb). The agent is the
+# [`belief` player](./10_actor.ipynb), and takes its plan as advice. The paper's study with people
+# has [a chapter of its own](./20_people.ipynb).
 #
 # Three things are our choices:
 #
@@ -510,7 +510,7 @@ check(price_of)
 # %% [markdown]
 # ### Exercise 3: Investigate
 #
-# [Chapter 26](./26_significance.ipynb) finds that Table 3 needs about 1,450 games an arm. What
+# [Chapter 26](./11_significance.ipynb) finds that Table 3 needs about 1,450 games an arm. What
 # would one such arm cost, at 0.10 and 0.40 a million tokens? Is there a cheaper design?
 
 # %% [markdown] tags=["solution", "hide-cell"]

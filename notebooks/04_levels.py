@@ -7,7 +7,7 @@
 # ---
 
 # %% [markdown]
-# # 18. Levels of mind: I know that you know that I lie
+# # 4. Levels of mind: I know that you know that I lie
 #
 # So far the speaker models the listener, and the listener takes the speaker for a plain `bayes`. What
 # if the listener models a speaker who models it, and so on? Who beats whom, and when does one more
@@ -109,7 +109,7 @@ figure("levels", "How often a Werewolf of each level claims to be a Villager.")
 # ## At the real table
 #
 # Now the claims are whole stories, and there are five players. Our player of each level is
-# [the script](./20_beyond.ipynb) with another [listener](./03_listener.ipynb) as a part. It hears the
+# [the script](./16_beyond.ipynb) with another [listener](./03_listener.ipynb) as a part. It hears the
 # others with that listener, and tells the lie which that listener would suspect least. Level 0 is
 # `credulous`. Each next listener is fitted to the games of the level below, so it knows their
 # favourite lies.
@@ -267,7 +267,7 @@ pays the village {paying("village, against the one below")}, and the Werewolves
 {paying("Werewolves, against their own")}. Against an opponent of unknown level, it clearly pays the
 village {paying("village, against any")}, and the Werewolves {paying("Werewolves, against any")}.
 A level is a best reply to one opponent, and is not more intelligence.
-[The next chapter](./19_equilibrium.ipynb) looks for play that needs no guess about the other side.
+[The next chapter](./05_equilibrium.ipynb) looks for play that needs no guess about the other side.
 
 GPT-4's votes fit level {likeliest} best{", but these games cannot tell it from level " + listed(rivals, "or") if rivals else ""}.
 That is only a ranking of our own listeners. It cannot show that GPT-4 reasons in levels: it also

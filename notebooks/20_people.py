@@ -7,7 +7,7 @@
 # ---
 
 # %% [markdown]
-# # 28. Games with people: running a study
+# # 20. Games with people: running a study
 #
 # The last experiment of the paper ([Zhang et al., 2025](./references.md#zhang-et-al-2025)) seats
 # eight people with the agents, and finds that its own draws the fewest votes. Would that hold in

@@ -7,10 +7,10 @@
 # ---
 
 # %% [markdown]
-# # 26. Statistical significance: power, and which differences are real
+# # 11. Statistical significance: power, and which differences are real
 #
 # A win rate is a coin that has been tossed a few hundred times.
-# [The last chapter](./25_reanalysis.ipynb) found that the paper's games
+# [The last chapter](./11_significance.ipynb) found that the paper's games
 # ([Zhang et al., 2025](./references.md#zhang-et-al-2025)) are too few for several of its claims.
 # How many would they need? Then we turn the same scrutiny on ourselves. What survives once we
 # count how many things we tried, and do our own intervals hold? The first section uses **the
@@ -149,7 +149,7 @@ knobs(calculate, one=RATE, other=RATE, games=(10, 5000, 10), correlation=(0, 0.9
 # %% [markdown]
 # ## Four tests of one difference
 #
-# Take two arms of [the tournament](./12_tournament.ipynb): `multimind` and `bayes`, both among
+# Take two arms of [the tournament](./11_significance.ipynb): `multimind` and `bayes`, both among
 # `bayes`. Each pair of their games shares a deal, a seat and a night.
 
 # %%

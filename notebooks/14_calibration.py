@@ -7,7 +7,7 @@
 # ---
 
 # %% [markdown]
-# # 15. Calibration: does the model predict real votes?
+# # 14. Calibration: does the model predict real votes?
 #
 # The whole agent rests on its [belief matrix](./glossary.md#belief-matrix) tracking what the
 # others think, and the paper ([Zhang et al., 2025](./references.md#zhang-et-al-2025)) never checks
@@ -389,7 +389,7 @@ figure(
 # The authors could object that they do not fine-tune on votes. They make suspicions from this
 # corpus's annotations, have GPT-4o fill the gaps, and train on those for 35 epochs. So we try that
 # too. Our suspicions come from the annotators' accusations, with
-# [model-labelled targets](./04_perceiver.ipynb): a player suspects those whom it last accused, and
+# [model-labelled targets](./06_perceiver.ipynb): a player suspects those whom it last accused, and
 # everyone alike until then.
 
 
@@ -435,7 +435,7 @@ show(scorecard(stage), caption="People's votes, from the first 80% of the talk."
 # ## Your own model on these votes
 #
 # Set `checkpoint` to a model that you trained, or `reasoner` to
-# [any belief model](./21_agent.ipynb), and it is scored here beside the keywords. That needs the
+# [any belief model](./17_agent.ipynb), and it is scored here beside the keywords. That needs the
 # corpora, and leaves out tables too large for it. If it has learned from these games, its score
 # means nothing.
 
@@ -495,7 +495,7 @@ But the fair rival is not chance. It is counting keywords, and the Transformer d
 that. Fine-tuned, it is level with them: its lead is {saves("GPT-4", "fine-tuned"):.2f} nats a vote
 on GPT-4, and {saves(PEOPLE, "fine-tuned"):.2f} on YouTube. Our extended tokens do not change
 that: with them its leads are {saves("GPT-4", "+ extended"):.2f} and {saves(PEOPLE, "+ extended"):.2f}.
-[The next chapter](./16_forecasts.ipynb) tries another kind of model.
+[The next chapter](./14_calibration.ipynb) tries another kind of model.
 """)
 
 # %% [markdown]
