@@ -53,6 +53,7 @@ def out_folder() -> Path:
 
 def product(name: str) -> Path:
     """The place for a model or a figure of the book. Only --record writes over the book's own."""
-    path = (HOME if switched_on("RECORD") else out_folder()) / name
+    folder = HOME if switched_on("RECORD") else out_folder()
+    path = (out_folder() / "work" / "dry" if switched_on("DRY") else folder) / name
     path.parent.mkdir(parents=True, exist_ok=True)
     return path

@@ -10,7 +10,8 @@ from multimind.arena.table import Table, play_out, play_until, table_size
 from multimind.extras import lazy_names
 
 if TYPE_CHECKING:
-    from multimind.arena.arms import arm_row, compare, compare_arms, play_arm, play_teams
+    from multimind.arena.arms import arm_results, arm_row, arm_table, play_arm, play_teams
+    from multimind.arena.comparing import compare, compare_arms
     from multimind.arena.examples import training_examples
     from multimind.arena.ranking import fallback_warning, standings
     from multimind.arena.rows import belief_rows, seat_rows, statement_rows
@@ -21,7 +22,8 @@ if TYPE_CHECKING:
 __getattr__ = lazy_names(
     __name__,
     {
-        "arena.arms": "arm_row compare compare_arms play_arm play_teams",
+        "arena.arms": "arm_results arm_row arm_table play_arm play_teams",
+        "arena.comparing": "compare compare_arms",
         "arena.examples": "training_examples",
         "arena.rows": "belief_rows seat_rows statement_rows",
         "arena.run": "play_games self_play",
@@ -35,7 +37,9 @@ __all__ = [
     "OracleTable",
     "Table",
     "announce",
+    "arm_results",
     "arm_row",
+    "arm_table",
     "belief_rows",
     "compare",
     "compare_arms",

@@ -23,8 +23,11 @@ def seeded_difference(arm: np.ndarray, control: np.ndarray) -> dict[str, float]:
             variance += max(between - within, 0)
             noise += between**2 / (seeds - 1)
     mean, error = float(by_deal.mean()), float(np.sqrt(variance))
-    if not error:
-        return {"difference": mean, "low": mean, "high": mean, "p": float(mean == 0)}
+    if not error:  # every deal gave the same, but a share of deals that we missed may not
+        missed = 1 - 0.025 ** (1 / len(by_deal))
+        reach = missed * float(np.ptp(np.concatenate([arm, control]))) if arm.std() else np.inf
+        p = 2 * 0.5 ** len(by_deal) if mean else 1.0
+        return {"difference": mean, "low": mean - reach, "high": mean + reach, "p": p}
     t = stats.t(variance**2 / noise)
     reach, p = t.ppf(0.975) * error, 2 * t.sf(abs(mean) / error)
     return {"difference": mean, "low": mean - reach, "high": mean + reach, "p": p}

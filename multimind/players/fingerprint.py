@@ -4,7 +4,7 @@ import hashlib
 import inspect
 import re
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import is_dataclass
 from functools import cached_property, partial
@@ -17,14 +17,16 @@ import numpy as np
 
 from multimind.own import is_users
 
+Parts = Callable[[Any], list[Any]]
 
-def fingerprint(value: Any) -> str:
+
+def fingerprint(value: Any, parts: Parts | None = None) -> str:
     """A hash of a class or function, and of the defaults, constants, helpers and weights it uses.
 
     Comments and line numbers play no part. Of a library, ours included, only names do.
     """
     digest = hashlib.sha256()
-    for piece in _pieces(value, {}):
+    for piece in _pieces(value, {}, parts or parts_of):
         digest.update(repr(piece).encode())
     return digest.hexdigest()[:16]
 
@@ -32,7 +34,9 @@ def fingerprint(value: Any) -> str:
 def named_files(value: Any) -> set[Path]:
     """The files that a text or a path in that code names, from here or from the code's folder."""
     seen: dict[int, Any] = {}
-    names: set[str | Path] = {piece for piece in _pieces(value, seen) if isinstance(piece, str)}
+    names: set[str | Path] = {
+        piece for piece in _pieces(value, seen, parts_of) if isinstance(piece, str)
+    }
     names |= {each for each in seen.values() if isinstance(each, Path)}
     functions = [each for each in seen.values() if isinstance(each, FunctionType) and is_own(each)]
     folders = {Path(), *(Path(each.__code__.co_filename).parent for each in functions)}
@@ -44,19 +48,20 @@ def is_own(value: Any) -> bool:
     return is_users(sys.modules.get(getattr(value, "__module__", None) or "builtins"))
 
 
-def _pieces(value: Any, seen: dict[int, Any]) -> Iterator[object]:
+def _pieces(value: Any, seen: dict[int, Any], parts: Parts) -> Iterator[object]:
     if isinstance(value, str | bytes | int | float | None):
         yield value
     elif isinstance(value, set | frozenset):  # their order changes from process to process
-        yield sorted(map(fingerprint, value))
+        yield sorted(fingerprint(each, parts) for each in value)
     elif isinstance(value, tuple) or id(value) not in seen:
         seen[id(value)] = value  # kept, so that its id is not used again
-        yield type(value).__name__
-        for inner in _inside(value):
-            yield from _pieces(inner, seen)
+        yield type(value).__name__.replace("WindowsPath", "PosixPath")
+        for inner in parts(value):
+            yield from _pieces(inner, seen, parts)
 
 
-def _inside(value: Any) -> list[Any]:
+def parts_of(value: Any) -> list[Any]:
+    """What a value is made of, as far as that tells it from another."""
     match value:
         case list() | tuple():
             return [len(value), *value]

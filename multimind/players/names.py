@@ -31,6 +31,13 @@ def full_name(kind: Kind, n_players: int = 5) -> str:
     return join_name(head, options)
 
 
+def short_name(kind: Kind, n_players: int = 5) -> str:
+    """The one spelling of a kind that has only the options that differ from its defaults."""
+    head, options = split_name(full_name(kind, n_players))
+    usual = split_name(full_name(head, n_players))[1] if head in KINDS else {}
+    return join_name(head, {key: word for key, word in options.items() if usual.get(key) != word})
+
+
 def is_same_player(stored: str, kind: Kind, n_players: int) -> bool:
     """Whether a stored name is of this kind. An option that it lacks has its default."""
     found = recipe(kind)

@@ -1,59 +1,79 @@
-"""The rows of an experiment: recorded ones if they fit the parameters, or else computed."""
+"""The rows of an experiment: recorded ones if they fit its code and parameters, or else computed."""
 
-import hashlib
-import inspect
 import json
 import os
-import shutil
-import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from datetime import date
 from functools import partial
-from html import escape
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from multimind.errors import InputError
-from multimind.paths import RESULTS, SOURCES, digest, out_folder, product, switched_on
+from multimind.formats import replacing, write_json
+from multimind.paths import RESULTS, digest, product, switched_on
+from multimind.results import notes
 from multimind.results.decision import Course, Situation, decide
-from multimind.results.files import FORMAT, read_results, write_results
-from multimind.results.parameters import are_recorded, full_names
-from multimind.results.provenance import arithmetic, commit, folder_digest, hardware, model_digests
+from multimind.results.experiment import Experiment, model_product
+from multimind.results.files import read_results, write_results
+from multimind.results.notes import announce, announce_run, refuse_parameters, seconds_a_game
+from multimind.results.parameters import are_recorded
+from multimind.results.probe import Seating
+from multimind.results.provenance import commit, model_digests
 from multimind.results.staleness import stale_reason
 
-__all__ = ["announce", "made", "read_results", "recorded", "results"]
+__all__ = [
+    "announce",
+    "announce_run",
+    "findings",
+    "made",
+    "read_results",
+    "recorded",
+    "refuse_parameters",
+    "report_findings",
+    "results",
+    "seconds_a_game",
+]
 
-Compute = Callable[..., pd.DataFrame]
+FINDING = ["comparison", "measure", "mean", "low", "high", "p", "holm", "games"]
 
 
 def results(
     name: str,
-    compute: Compute,
+    compute: Callable[..., pd.DataFrame],
     parameters: Mapping[str, Any],
     *,
+    tables: Sequence[Seating] = (),
     models: Sequence[str] = (),
     makes: Sequence[str] = (),
     corpora: Sequence[Path] = (),
+    size: float | None = None,
     sample: Mapping[str, Any] | None = None,
     keep: bool = False,
     redo: bool = False,
 ) -> pd.DataFrame:
     """`compute(**parameters)`, or its recorded rows. A note on the page says which.
 
-    `models` and `corpora` are what the rows rest on. `makes` are the files that it writes with
-    `product("data/models/FILE")`, which `made` finds afterwards. `sample` are changes to the
-    parameters that give a few of the same rows quickly, to check that the recorded ones hold.
-    `keep` spares rows that cost hours or money from --fresh, and `redo` computes them even so.
-    If `compute` has an argument `work`, it gets a folder to resume from.
+    The rows belong to the code of `compute` and of all that it uses in the notebook, so an edit
+    runs it again. They also rest on the players of its `tables`, and on other `models` and
+    `corpora`. If one of those changes, they are called stale. `sample` are changes to the
+    parameters that give a few of the same rows quickly. With no `tables`, those are the check.
+
+    `size` is any number that grows as its time does, such as games times epochs. `makes` are the
+    files that it writes with `product("data/models/FILE")`, which `made` finds afterwards. `keep`
+    spares rows that cost hours or money from --fresh and from edits, and `redo` computes them even
+    so. If `compute` has an argument `work`, it gets a folder to resume from.
     """
     parameters = json.loads(json.dumps(dict(parameters)))
+    models = list(dict.fromkeys([*models, *(m for table in tables for m in table.model_names())]))
+    tables = [table for table in tables if not table.needs_llm]
+    experiment = Experiment(name, compute, parameters, tables, models, makes, corpora, size)
     missing = [folder for folder in corpora if not folder.is_dir()]
     rows, about = read_results(RESULTS / name) if _is_recorded(name) else (None, {})
     now = Situation(
         recorded=are_recorded(parameters, about) and set(models) <= set(about["models"]),
+        edited=about.get("code", experiment.code) != experiment.code,
         corpus_missing=bool(missing),
         keep=keep,
         redo=redo,
@@ -62,21 +82,24 @@ def results(
     )
     reason = ""
     if decide(now) is Course.USE:
-        replayable = sample is not None and not missing and (not corpora or switched_on("CHECK"))
+        readable = not corpora or (not missing and switched_on("CHECK"))
+        replayable = sample is not None and readable and not tables
         replay = partial(compute, **parameters | dict(sample or {})) if replayable else None
-        reason = stale_reason(rows, about, replay)
-    match decide(replace(now, stale=bool(reason))):
+        reason = "its code has been edited" if now.edited else ""
+        reason = reason or stale_reason(rows, about, tables, replay)
+    untied = "code" not in about and not makes  # recorded before rows were tied to their code
+    match decide(replace(now, stale=bool(reason) or untied)):
         case Course.REFUSE:
             raise InputError(_advice(name, missing[0], parameters, about.get("parameters", {})))
         case Course.USE:
-            _note_recorded(name, about, reason)
+            _note_recorded(name, about, reason, now)
+            if now.record and "code" not in about and not reason:
+                tie = {"code": experiment.code, "probes": experiment.probes(), "size": size}
+                write_json(
+                    product(f"data/results/{name}.json"), about | tie | {"tied": commit()}, indent=1
+                )
         case Course.RECOMPUTE:
-            rows, about = _compute(name, compute, parameters, models, makes, corpora)
-            write_results(product(f"data/results/{name}"), rows, about)
-            _note(
-                "live", f"Computed in this run: {name}, {len(rows):,} rows in {_duration(about)}."
-            )
-            rows.attrs["made"] = {Path(file).stem: str(_model_product(file)) for file in makes}
+            return _computed(experiment, rows, about, sample)
     return rows
 
 
@@ -87,57 +110,56 @@ def made(rows: pd.DataFrame, model: str) -> str:
 
 
 def recorded(name: str) -> pd.DataFrame:
-    """The rows that the book ships for an experiment, such as `arm-bayes-cloned`."""
+    """The rows that the book ships for an experiment, such as `votes-people`."""
     if not _is_recorded(name):
         raise InputError(f"no results are recorded as {name!r}: see the files in {RESULTS}")
     return read_results(RESULTS / name)[0]
 
 
-def announce(text: str) -> None:
-    """A note on the page that whoever runs the build sees at once."""
-    _note("announcement", text)
+def report_findings(chapter: str, tests: pd.DataFrame) -> None:
+    """Hand a chapter's tests to the pages that quote them. Only --record replaces the book's own.
 
-
-def _compute(
-    name: str,
-    compute: Compute,
-    parameters: dict[str, Any],
-    models: Sequence[str],
-    makes: Sequence[str],
-    corpora: Sequence[Path],
-) -> tuple[pd.DataFrame, dict[str, Any]]:
-    """A build that was stopped finds a finished experiment again, with the models that it made."""
-    data = {folder.name: folder_digest(folder) for folder in corpora}
-    code = [folder_digest(root, "*.py") for root in SOURCES], os.environ.get("MULTIMIND_CHAPTER")
-    key = json.dumps([parameters, model_digests(models), data, code]).encode()
-    work = out_folder() / "work" / _chapter() / f"{name}-{hashlib.sha256(key).hexdigest()[:12]}"
-    if not (work / "rows.json").exists():
-        work.mkdir(parents=True, exist_ok=True)
-        start, made_at = time.perf_counter(), commit()
-        wants_folder = "work" in inspect.signature(compute).parameters
-        rows = compute(**parameters, **({"work": work} if wants_folder else {}))
-        outputs = {Path(f).stem: digest(Path(shutil.copy(_model_product(f), work))) for f in makes}
-        about = {"format": FORMAT, "parameters": parameters, "full_names": full_names(parameters)}
-        about |= {"models": model_digests(models) | outputs, "corpora": data}
-        about |= {"commit": made_at, "date": str(date.today())}
-        about |= {"hardware": hardware(), "arithmetic": arithmetic()}
-        write_results(
-            work / "rows", rows, about | {"seconds": round(time.perf_counter() - start, 1)}
+    The columns are `comparison`, `measure`, `mean`, `low`, `high`, `p`, `holm` and `games`.
+    """
+    with replacing(product(f"data/results/findings/{chapter}.csv")) as file:
+        tests.reindex(columns=FINDING).to_csv(
+            file, index=False, float_format="%.4g", lineterminator="\n"
         )
-    for file in makes:
-        shutil.copy(work / file, _model_product(file))
-    finished = read_results(work / "rows")
-    if not _chapter():  # a build clears up once the whole chapter is through
-        shutil.rmtree(work)
-    return finished
+
+
+def findings(chapter: str) -> pd.DataFrame:
+    """The tests that a chapter reported when it was recorded, by comparison and measure."""
+    if not (file := RESULTS / "findings" / f"{chapter}.csv").is_file():
+        raise InputError(f"{chapter} has reported no findings: see the files in {file.parent}")
+    return pd.read_csv(file, index_col=FINDING[:2])
+
+
+def _computed(
+    experiment: Experiment, old: Any, about: dict[str, Any], sample: Mapping[str, Any] | None
+) -> pd.DataFrame:
+    """New rows. If they are put off, the chapter goes on with any others that can be had at once."""
+    name, was_done = experiment.name, experiment.is_done()
+    if not was_done:
+        seconds = experiment.seconds(about)
+        if notes.is_put_off(name, seconds):
+            if sample is None and old is None:
+                raise notes.PutOff(name)
+            return (
+                experiment.compute(**experiment.parameters | dict(sample or {}))
+                if old is None
+                else old
+            )
+        notes.note("starting", f"Computing {name}: {notes.about(seconds)}.")
+    rows, about = experiment.rows()
+    write_results(product(f"data/results/{name}"), rows, about)
+    when, took = "an earlier run" if was_done else "this run", notes.duration(about["seconds"])
+    notes.note("live", f"Computed in {when}: {name}, {len(rows):,} rows in {took}.")
+    rows.attrs["made"] = {Path(file).stem: str(model_product(file)) for file in experiment.makes}
+    return rows
 
 
 def _is_recorded(name: str) -> bool:
     return (RESULTS / f"{name}.json").is_file()
-
-
-def _model_product(file: str) -> Path:
-    return product(f"data/models/{file}")
 
 
 def _advice(name: str, corpus: Path, asked: dict[str, Any], was: dict[str, Any]) -> str:
@@ -148,29 +170,18 @@ def _advice(name: str, corpus: Path, asked: dict[str, Any], was: dict[str, Any])
     ) + (f", or go back to {undo}" if undo else "")
 
 
-def _note_recorded(name: str, about: dict[str, Any], why_stale: str) -> None:
-    origin = f"{name}, made on {about['date']} in {_duration(about)} on {about['hardware']}."
+def _note_recorded(name: str, about: dict[str, Any], why_stale: str, now: Situation) -> None:
+    took = notes.duration(about["seconds"])
+    origin = f"{name}, made on {about['date']} in {took} on {about['hardware']}."
     if why_stale:
-        cure = f"Recompute them with: multimind book {_chapter() or 'CHAPTER'} --fresh"
-        _note("stale", f"Stale recorded rows: {origin} Since then, {why_stale}. {cure}")
-    elif switched_on("FRESH"):
-        _note("kept", f"Recorded rows kept, as they need a corpus, an LLM or hours: {origin}")
+        cure = f"with: multimind book {os.environ.get('MULTIMIND_CHAPTER', 'CHAPTER')} --fresh"
+        if now.keep or now.corpus_missing:
+            cure = (
+                "with the chapter's `redo` parameter." if now.keep else "once the corpus is here."
+            )
+        text = f"Stale recorded rows: {origin} Since then, {why_stale}. Recompute them {cure}"
+        notes.note("stale", text)
+    elif now.fresh:
+        notes.note("kept", f"Recorded rows kept, as they need a corpus, an LLM or hours: {origin}")
     else:
-        _note("recorded", f"Recorded rows: {origin}")
-
-
-def _chapter() -> str:
-    """The chapter that a build is running, if one is."""
-    return os.environ.get("MULTIMIND_CHAPTER", "").split("@")[0]
-
-
-def _duration(about: dict[str, Any]) -> str:
-    seconds = about["seconds"]
-    return f"{seconds:.0f} s" if seconds < 100 else f"{seconds / 60:.0f} min"
-
-
-def _note(kind: str, text: str) -> None:
-    from IPython.display import display
-
-    html = f'<p class="provenance {kind}"><small>{escape(text)}</small></p>'
-    display({"text/plain": text, "text/html": html}, raw=True, metadata={"multimind": kind})
+        notes.note("recorded", f"Recorded rows: {origin}")

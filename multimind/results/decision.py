@@ -13,7 +13,8 @@ class Course(StrEnum):
 @dataclass(frozen=True, kw_only=True)
 class Situation:
     recorded: bool  # there are rows for these very parameters and models
-    stale: bool = False  # but they no longer come out the same
+    edited: bool = False  # but the experiment's code has changed
+    stale: bool = False  # or the module's, so that they no longer come out the same
     corpus_missing: bool = False
     keep: bool = False  # they cost hours or money
     redo: bool = False  # the user wants them computed even so
@@ -26,5 +27,5 @@ def decide(now: Situation) -> Course:
     usable = now.recorded and not now.redo
     if now.corpus_missing:
         return Course.USE if usable else Course.REFUSE
-    wanted_anew = now.fresh or (now.stale and now.record)
+    wanted_anew = now.fresh or now.edited or (now.stale and now.record)
     return Course.USE if usable and (now.keep or not wanted_anew) else Course.RECOMPUTE

@@ -11,13 +11,18 @@ from multimind.players.names import full_name
 AGENTS = ("multimind", "multimind-win", "multimind-llm")  # the opponents' defaults are fixed
 
 
-def agents_in(value: Any) -> Iterator[str]:
-    """The names of planning agents in an experiment's parameters, at any depth."""
+def texts_in(value: Any) -> Iterator[str]:
+    """The texts in an experiment's parameters, at any depth."""
     if isinstance(value, dict | list):
         for each in value.values() if isinstance(value, dict) else value:
-            yield from agents_in(each)
-    elif isinstance(value, str) and split_name(value)[0] in AGENTS:
+            yield from texts_in(each)
+    elif isinstance(value, str):
         yield value
+
+
+def agents_in(value: Any) -> Iterator[str]:
+    """Those that name a planning agent."""
+    return (text for text in texts_in(value) if split_name(text)[0] in AGENTS)
 
 
 def full_names(parameters: Mapping[str, Any]) -> dict[str, str]:

@@ -8,8 +8,6 @@ import subprocess
 from collections.abc import Iterable
 from pathlib import Path
 
-import numpy as np
-
 from multimind.paths import HOME, MODELS, digest
 from multimind.version import __version__
 
@@ -35,13 +33,6 @@ def commit() -> str:
         )
     except (OSError, subprocess.CalledProcessError):
         return f"version {__version__}"
-
-
-def arithmetic() -> str:
-    """A hash of how this machine rounds. It differs between kinds of CPU, and builds of NumPy."""
-    x = np.random.default_rng(0).random((25, 200), np.float32)
-    probes = x @ x.T, x @ x[0], np.exp(x), np.log(x), np.tanh(x), np.einsum("ij->", x), x.sum(1)
-    return hashlib.sha256(b"".join(each.tobytes() for each in probes)).hexdigest()[:16]
 
 
 def hardware() -> str:

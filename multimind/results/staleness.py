@@ -1,30 +1,33 @@
-"""Whether recorded rows still hold."""
+"""Whether recorded rows still hold, when their own code is as it was."""
 
 import io
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from multimind.results.files import read_rows
-from multimind.results.provenance import arithmetic, model_digests
-
-# Other rounding breaks a planner's near ties the other way, in up to one game in ten.
-AGREEMENT_ELSEWHERE = 0.7
+from multimind.results.probe import Seating, difference, probe
+from multimind.results.provenance import model_digests
 
 
 def stale_reason(
-    rows: pd.DataFrame, about: Mapping[str, Any], replay: Callable[[], pd.DataFrame] | None
+    rows: pd.DataFrame,
+    about: Mapping[str, Any],
+    tables: Sequence[Seating],
+    replay: Callable[[], pd.DataFrame] | None,
 ) -> str:
     """Why the recorded rows are stale, or nothing if they hold.
 
-    On a machine that rounds as theirs did, every row that `replay` gives must be among them.
-    New columns change nothing.
+    Every row that `replay` gives must be among them. New columns change nothing.
     """
     for model, now in model_digests(about["models"]).items():
         if now != about["models"][model]:
             return f"the model {model} has changed"
+    for table, then in zip(tables, about.get("probes", ()), strict=False):
+        if then and (what := difference(probe(table), then)):
+            return f"the players' {what} have changed"
     if replay is None:
         return ""
     replayed = replay()
@@ -37,7 +40,6 @@ def stale_reason(
     now, then = (pairs[[c + suffix for c in numbers]].astype(float) for suffix in ("", " then"))
     close = np.isclose(now, then, rtol=1e-3, atol=1.5e-3, equal_nan=True).all(1)
     same = pairs["index"][close].nunique()
-    needed = 1 if about.get("arithmetic") == arithmetic() else AGREEMENT_ELSEWHERE
-    if same < needed * len(again) or again.empty:
+    if same < len(again) or again.empty:
         return f"only {same} of {len(again)} rows came out the same when computed again"
     return ""

@@ -26,7 +26,8 @@ MORE = {
     "possible_acts recorded_view vote_forecast load_records save_records",
     "players": "Player Mind Draft Rate onlooker Onlooker all_worlds make_player full_name",
     "players.offers": "Suspects UsesModel",
-    "arena": "self_play play_teams play_until compare_arms OracleTable standings seat_rows "
+    "arena": "self_play arm_results arm_table play_teams play_until compare_arms "
+    "OracleTable standings seat_rows "
     "statement_rows belief_rows rate_interval promise true_suspicion estimate",
     "perceiver": "perceive_lines Reading fit_classifier",
     "senses": "Senses",
@@ -40,7 +41,8 @@ MORE = {
     "corpora": "read_games study_games corpus_folder",
     "forecast": "Talk Pooled fit_keywords",
     "predict": "predict follow",
-    "results": "results recorded made",
+    "results": "results recorded made announce_run seconds_a_game refuse_parameters "
+    "report_findings findings",
     "display": "Interval mean_interval percent_interval bootstrap_interval change effects_table "
     "plot_intervals belief_map draw_tree Replay panel panels figure show save_latex prose "
     "overturned",

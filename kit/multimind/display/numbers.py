@@ -26,6 +26,8 @@ class Interval(NamedTuple):
             return str(self)
         spec = re.sub(r"^([+ -]?)(?=[,.])", r"\1z", spec)  # so that nothing rounds to "-0.0"
         mean, low, high = (format(float(value), spec).replace("-", "−") for value in self)
+        if self.low == self.high:
+            return f"{mean} (no spread)"
         return f"{mean} ({low} to {high})" if np.isfinite(self.low) else f"{mean} (too few)"
 
     def __neg__(self) -> "Interval":

@@ -66,12 +66,17 @@ def save_latex(
         partial.write_text(as_latex([heads, *cells], caption), "utf-8")
 
 
-def overturned(claims: Mapping[str, object]) -> None:
-    """A conclusion is written for the recorded rows. This warns of claims that a rerun fails."""
+def overturned(claims: Mapping[str, object]) -> bool:
+    """Whether this run fails any of these claims. If so, the page says which.
+
+    Print a conclusion only under `if not overturned({"the plan gains": gain.low > 0}):`.
+    """
     if failed := [claim for claim, holds in claims.items() if not holds]:
-        listed = "; nor that ".join(failed)
-        text = f"Read the numbers, not the words: in this run it is not so that {listed}."
+        text = (
+            f"Unlike the book's own run, this one does not show that {', or that '.join(failed)}."
+        )
         display(HTML(f'<p class="provenance stale"><strong>{escape(text)}</strong></p>'))
+    return bool(failed)
 
 
 def _cell(value: object, digits: int) -> str:
