@@ -81,13 +81,13 @@ class Table:
             game = game_in_setting(self.setting, n, self.deck, cards, self.rules, self.rounds)
         else:
             game = Game(n, deck=self.deck, rules=self.rules, rounds=self.rounds, seed=cards)
-        order = (np.arange(n) - number) % n
+        order = [(seat - number) % n for seat in range(n)]
         if self.seating == "random":
-            order = np.random.default_rng(seating).integers(len(self.players), size=n)
+            order = np.random.default_rng(seating).integers(len(self.players), size=n).tolist()
         elif self.seating == "teams":
             play_until(game, [BayesPlayer(np.random.default_rng(s)) for s in seating.spawn(n)], 0)
-            order = np.array([0 if card.team is Team.WEREWOLF else 1 for card in game.cards])
-        kinds = tuple(self.players[i] for i in order.tolist())
+            order = [0 if card.team is Team.WEREWOLF else 1 for card in game.cards]
+        kinds = tuple(self.players[i] for i in order)
         rngs = map(np.random.default_rng, seats)
         return game, list(map(make_player, kinds, rngs)), tuple(map(kind_name, kinds))
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from uuid import uuid4
 
 import cloudpickle
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from multimind.arena.processes import process_pool
 from multimind.arena.table import Table
@@ -111,8 +111,15 @@ def _ask(table: Table, llm: Client, numbers: range) -> list[GameRecord]:
 
 
 def _play(make: PerGame, table: Table, numbers: range) -> list[Any]:
-    with threadpool_limits(1):  # more threads are no faster here, and round differently
+    # More threads are no faster here, and round differently.
+    with _thread_pools(len(sys.modules)).limit(limits=1):
         return [make(table, number) for number in numbers]
+
+
+@lru_cache(maxsize=1)
+def _thread_pools(modules: int) -> ThreadpoolController:
+    """Finding them takes as long as a game, so it is done again only once `modules` has grown."""
+    return ThreadpoolController()
 
 
 def _payload(make: PerGame, table: Table) -> bytes:

@@ -1,6 +1,7 @@
 """What a player may offer beyond its three moves. It offers one by having all of its members."""
 
 from collections.abc import Collection, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any, Protocol, TypeGuard, TypeVar
 
@@ -61,7 +62,13 @@ class Deliberates(Protocol):
 
 def offers(player: object, extra: type[T]) -> TypeGuard[T]:
     """Whether the player has all the members of this protocol, with its methods callable."""
-    methods = [name for name in vars(extra) if not name.startswith("_")]
-    if not all(callable(getattr(player, name, None)) for name in methods):
-        return False
-    return all(hasattr(player, name) for name in extra.__annotations__)
+    for name, is_method in _members(extra):
+        if not hasattr(player, name) or (is_method and not callable(getattr(player, name))):
+            return False
+    return True
+
+
+@cache
+def _members(extra: Any) -> list[tuple[str, bool]]:
+    methods = [(name, True) for name in vars(extra) if not name.startswith("_")]
+    return methods + [(name, False) for name in extra.__annotations__]

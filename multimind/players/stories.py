@@ -40,7 +40,9 @@ def conflict(first: Story, second: Story, deck: Sequence[Role]) -> bool:
     (ours, our_centre), (theirs, their_centre) = cards_in(first), cards_in(second)
     if any(ours[seat] is not theirs[seat] for seat in ours.keys() & theirs.keys()):
         return True
-    needed = [*(ours | theirs).values(), *(our_centre | their_centre).elements()]
+    needed = [*(ours | theirs).values()]
+    if our_centre or their_centre:
+        needed += (our_centre | their_centre).elements()
     return any(needed.count(card) > deck.count(card) for card in needed)
 
 
@@ -83,10 +85,11 @@ def every_story(view: View) -> list[Report]:
 
 def invent(role: Role, view: View, rng: np.random.Generator) -> Report:
     """A night that someone with this role might have had."""
-    a, b = (int(seat) for seat in rng.permutation(view.others)[:2])
-    rest = [card for card in view.deck if card is not role]
+    others, rest = view.others, [card for card in view.deck if card is not role]
     rest = rest if len(rest) > 1 else list(view.deck)
-    first, second = (rest[i] for i in rng.permutation(len(rest))[:2])
+    rng.shuffle(others)
+    rng.shuffle(rest)
+    (a, b), (first, second) = others[:2], rest[:2]
     match role:
         case Role.SEER if rng.random() < 0.5 and len(view.deck) > len(view.players):
             return Report(role, (), (first, second))

@@ -171,8 +171,10 @@ def test_one_listener_cannot_change_what_another_hears():
             shared **= 0.5
             return shared
 
-    with pytest.raises(InputError, match="Careless.*read-only"):
-        onlooker([Statement(0, (Act(Action.OPPOSE, 1),))], listener=Careless)
+    talk = [Statement(0, (Act(Action.OPPOSE, 1),))]
+    before = onlooker(talk).weights
+    assert not np.array_equal(onlooker(talk, listener=Careless).weights, before)
+    assert np.array_equal(onlooker(talk).weights, before)
 
 
 def test_other_rates_in_the_same_file_are_another_run(tmp_path):

@@ -9,7 +9,12 @@ import numpy as np
 from multimind.game import InputError, Role, Statement, default_deck, member
 from multimind.own import describe_error, load_name, names_own_part
 from multimind.players.listener.posterior import Listener
-from multimind.players.listener.talk_model import TALK_MODELS, TalkModel
+from multimind.players.listener.talk_model import (
+    TALK_MODELS,
+    TalkModel,
+    shipped_talk_models,
+    talk_model_file,
+)
 from multimind.players.listener.worlds import Worlds, all_worlds
 
 # The rates of a plain `Listener`, or what makes one of your own from (worlds, deck, seat, tell).
@@ -23,9 +28,10 @@ def listener_part(source: Any) -> ListenerPart:
     elif isinstance(source, str | Path):
         if str(source).lower() in TALK_MODELS:
             return TALK_MODELS[str(source).lower()]
-        if not Path(source).is_file():
+        if not talk_model_file(source).is_file():
+            names = ", ".join([*TALK_MODELS, *shipped_talk_models()])
             raise InputError(
-                f"no listener {str(source)!r}: give one of {', '.join(TALK_MODELS)}, the path of "
+                f"no listener {str(source)!r}: give one of {names}, the path of "
                 "a talk model, or FILE:NAME"
             )
         return TalkModel.load(source)

@@ -9,16 +9,17 @@ from functools import lru_cache
 import numpy as np
 
 from multimind.game import ACCUSATIONS, Act, InputError, Report, Role, Statement
-from multimind.game.roles import CARDS
 from multimind.players.emotions import TELLS, expression_chances
-from multimind.players.listener.heard import Heard, NewStory, nothing_heard
+from multimind.players.listener.cases import by_guilt, by_target
+from multimind.players.listener.heard import Heard, nothing_heard
 from multimind.players.listener.talk_model import Rate, TalkModel, sort_of
-from multimind.players.listener.worlds import Worlds
+from multimind.players.listener.worlds import Factor, Worlds
 from multimind.players.stories import village_cards
 
 _SHARED = set("worlds deck seat tell talk_model _talk _heard".split())
-MOST_AT_ONCE = 16  # likelihoods, before the weights are normalised
+MOST_AT_ONCE = 16  # factors, before the weights are normalised
 SAFE_TOTAL = 1e-15  # of weights, far enough from where single precision underflows
+EVERYWHERE = slice(None)
 
 
 class Listener:
@@ -60,16 +61,16 @@ class Listener:
 
     def catch_up(self, statements: Sequence[Statement]) -> "Listener":
         """Hear the statements, from the start of the day, that have not been heard yet."""
-        likelihoods: list[np.ndarray] = []
+        factors: list[Factor] = []
         for statement in statements[self._heard :]:
             self._talk = self._talk.after(statement)
             if statement.speaker != self.seat:
-                likelihoods += self._evidence(statement, self._talk)
-            if len(likelihoods) > MOST_AT_ONCE:
-                self._update(likelihoods)
-                likelihoods = []
-        if likelihoods:
-            self._update(likelihoods)
+                factors += self._evidence(statement, self._talk)
+            if len(factors) > MOST_AT_ONCE:
+                self._update(factors)
+                factors = []
+        if factors:
+            self._update(factors)
         self._heard = len(statements)
         return self
 
@@ -79,7 +80,7 @@ class Listener:
         if new and speaker != self.seat:
             said = self._talk.acts | {(speaker, act) for act in new}
             twin._talk = replace(self._talk, acts=said, _next={})
-            twin._update([twin.act_likelihood(speaker, act) for act in new])
+            twin._update([factor for act in new for factor in twin._of_act(speaker, act)])
         return twin
 
     def werewolves(self) -> np.ndarray:
@@ -96,65 +97,89 @@ class Listener:
         """The probability that a speaker's latest story is true, if they have told one."""
         if not (told := self.stories[speaker]):
             return None
-        return float(np.add.reduce(self.weights[self.worlds.where_true(speaker, told[-1])]))
+        true, _ = self.worlds.where_true(speaker, told[-1])
+        return float(np.add.reduce(self.weights.take(true)))
 
     def story_likelihood(self, speaker: int, story: Report, lies: Rate | None = None) -> np.ndarray:
         """For each world, the chance of this story, told truthfully or made up."""
-        lying = self.worlds.by_guilt(speaker, lies or self.talk_model.lies)
-        bluff, look = self._chances_of(story)
-        chance = lying * bluff
-        true = self.worlds.where_true(speaker, story)
-        chance[true] += (1 - lying[true]) * look
+        chance = self.worlds.product(self._story_factors(speaker, story, lies))
+        chance *= self._chances_of(story)[0]
         return chance
 
     def act_likelihood(self, speaker: int, act: Act) -> np.ndarray:
         """For each world, how likely the speaker is to say this of another player, in any unit."""
-        worlds, model, (action, target) = self.worlds, self.talk_model, act
-        if action in ACCUSATIONS:
-            return worlds.by_target(speaker, target, model.accuses_other, model.accuses_werewolf)
-        if not action.role:
-            return worlds.by_target(speaker, target, model.defends_other, model.defends_werewolf)
-        right = worlds.by_guilt(speaker, model.names_right_role)
-        wrong = worlds.by_guilt(speaker, model.names_wrong_role)
-        return np.where(worlds.dealt[target] == CARDS[action.role], right, wrong)
+        return self.worlds.product(self._act_factors(speaker, act))
 
-    def _evidence(self, statement: Statement, talk: Heard) -> list[np.ndarray]:
-        """The likelihoods of what was new in the last statement of the talk."""
-        speaker, model = statement.speaker, self.talk_model
-        likelihoods = []
+    def _story_factors(self, speaker: int, story: Report, lies: Rate | None) -> list[Factor]:
+        """The chance of lying, and how many times likelier the story is where it is true."""
+        innocent, guilty = lies = lies or self.talk_model.lies
+        bluff, look = self._chances_of(story)
+        odds = 1 + (1 / innocent - 1) * look / bluff, 1 + (1 / guilty - 1) * look / bluff
+        return self._if_true(speaker, lies, speaker, story, odds)
+
+    def _act_factors(self, speaker: int, act: Act) -> list[Factor]:
+        model, (action, target) = self.talk_model, act
+        if action in ACCUSATIONS:
+            other, werewolf = model.accuses_other, model.accuses_werewolf
+        elif not action.role:
+            other, werewolf = model.defends_other, model.defends_werewolf
+        else:
+            wrong, right = model.names_wrong_role, model.names_right_role
+            odds = right[0] / wrong[0], right[1] / wrong[1]
+            return self._if_true(speaker, wrong, target, Report(action.role), odds)
+        return [(None, by_target(self.worlds.cases, speaker, target, other, werewolf))]
+
+    def _if_true(
+        self, speaker: int, rate: Rate, seat: int, night: Report, odds: tuple[float, float]
+    ) -> list[Factor]:
+        """A rate by the speaker's guilt, times the `odds` where this was that seat's night."""
+        cases, (true, case) = self.worlds.cases, self.worlds.where_true(seat, night)
+        if_true = by_guilt(cases, speaker, odds).take(case)
+        return [(None, by_guilt(cases, speaker, rate)), (true, if_true)]
+
+    def _of_story(self, speaker: int, story: Report, lies: Rate) -> list[Factor]:
+        """`story_likelihood` in any unit. Only a subclass's own needs a number for every world."""
+        if type(self).story_likelihood is Listener.story_likelihood:
+            return self._story_factors(speaker, story, lies)
+        return [(EVERYWHERE, self.story_likelihood(speaker, story, lies))]
+
+    def _of_act(self, speaker: int, act: Act) -> list[Factor]:
+        if type(self).act_likelihood is Listener.act_likelihood:
+            return self._act_factors(speaker, act)
+        return [(EVERYWHERE, self.act_likelihood(speaker, act))]
+
+    def _evidence(self, statement: Statement, talk: Heard) -> list[Factor]:
+        """The likelihood of what was new in the last statement of the talk."""
+        speaker, model, cases = statement.speaker, self.talk_model, self.worlds.cases
+        factors = []
         for act in talk.new_acts:
-            likelihoods.append(self.act_likelihood(speaker, act))
-        for news in talk.new_stories:
-            likelihoods.append(self._news_likelihood(speaker, news))
+            factors += self._of_act(speaker, act)
+        for story, is_change, adds_details in talk.new_stories:
+            lies = model.lies_again if is_change else model.lies
+            factors += self._of_story(speaker, story, lies)
+            if adds_details:  # the bare claim has been counted
+                bare = self._of_story(speaker, Report(story.role), lies)
+                factors += [(where, 1 / values) for where, values in bare]
+            elif is_change:
+                factors.append((None, by_guilt(cases, speaker, model.changes_story)))
         if not talk.stories[speaker] and (turn := talk.turns[speaker]) <= 2:
             waits = model.waits_first_turn if turn == 1 else model.waits_second_turn
-            likelihoods.append(self.worlds.by_guilt(speaker, waits))
+            factors.append((None, by_guilt(cases, speaker, waits)))
         for emotion in (statement.face, statement.tone) if self.tell else ():
             if emotion in TELLS:
                 chances = expression_chances(emotion, self.tell)
-                likelihoods.append(self.worlds.by_guilt(speaker, chances))
-        return likelihoods
+                factors.append((None, by_guilt(cases, speaker, chances)))
+        return factors
 
-    def _news_likelihood(self, speaker: int, news: NewStory) -> np.ndarray:
-        model = self.talk_model
-        lies = model.lies_again if news.is_change else model.lies
-        likelihood = self.story_likelihood(speaker, news.story, lies)
-        if news.adds_details:
-            return likelihood / self.story_likelihood(speaker, Report(news.story.role), lies)
-        if news.is_change:
-            return self.worlds.by_guilt(speaker, model.changes_story) * likelihood
-        return likelihood
-
-    def _update(self, likelihoods: Sequence[np.ndarray]) -> None:
+    def _update(self, factors: Sequence[Factor]) -> None:
         """Bayes' rule."""
-        weights = self.weights.copy()
-        for likelihood in likelihoods:
-            weights *= likelihood
+        weights = self.worlds.product(factors)
+        weights *= self.weights
         total = float(weights.dot(self.worlds.ones))  # the sum, three times as fast as `sum`
-        if not SAFE_TOTAL < total < math.inf and len(likelihoods) > 1:
-            half = len(likelihoods) // 2
-            self._update(likelihoods[:half])
-            self._update(likelihoods[half:])
+        if not SAFE_TOTAL < total < math.inf and len(factors) > 1:
+            half = len(factors) // 2
+            self._update(factors[:half])
+            self._update(factors[half:])
         elif 0 < total < math.inf:
             weights *= 1 / total
             self.weights = weights

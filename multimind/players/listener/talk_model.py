@@ -10,6 +10,7 @@ from typing import NamedTuple
 from multimind.errors import InputError
 from multimind.formats import read_json, write_json
 from multimind.game import Report
+from multimind.paths import MODELS
 
 FORMAT = 1
 CHANCES = ("lies", "lies_again", "changes_story", "waits_first_turn", "waits_second_turn")
@@ -80,8 +81,12 @@ class TalkModel:
 
     @classmethod
     def load(cls, path: str | Path) -> "TalkModel":
-        """Read a saved one. A rate that the file leaves out keeps its default."""
-        rates = read_json(Path(path), FORMAT, 'a talk model (JSON, with "format": 1)')
+        """Read a saved one, or a shipped one by its name, such as `level-1`.
+
+        A rate that the file leaves out keeps its default.
+        """
+        path = talk_model_file(path)
+        rates = read_json(path, FORMAT, 'a talk model (JSON, with "format": 1)')
         del rates["format"]
         bluffs = rates.pop("bluffs", {})
         for name, pair in rates.items():
@@ -93,6 +98,17 @@ class TalkModel:
             return cls(**{name: Rate(*pair) for name, pair in rates.items()}, bluffs=bluffs)
         except InputError as error:
             raise InputError(f"{path}: {error}") from None
+
+
+def shipped_talk_models() -> list[str]:
+    return sorted(path.stem for path in MODELS.glob("level-*.json"))
+
+
+def talk_model_file(source: str | Path) -> Path:
+    """The file of a shipped talk model's name. Anything else is a path."""
+    name = str(source).lower()
+    is_shipped = not Path(source).is_file() and name in shipped_talk_models()
+    return MODELS / f"{name}.json" if is_shipped else Path(source)
 
 
 def sort_of(story: Report) -> str:

@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import combinations, permutations
@@ -10,13 +11,17 @@ import numpy as np
 
 from multimind.game import Report, Role, Team
 from multimind.game.roles import CARDS
+from multimind.players.listener.cases import Cases, by_guilt, group
 
 IS_GUILTY = np.array([role.team is not Team.VILLAGE for role in Role])
 PASS_RATE = 0.03  # the prior chance that a Robber or a Troublemaker does nothing
 MOST_ENUMERATED_SEATS = 6
 SAMPLES = 200_000
-MOST_REMEMBERED = 64  # likelihoods for each seat: enough for the few talk models at one table
+MOST_REMEMBERED = 2048  # stories, with the worlds in which they are true
 MOST_CACHED_WORLDS = 50_000  # past this, only the cards of each night's worlds are kept
+
+# A factor of a likelihood: None with a number for each case, or some worlds with one for each.
+Factor = tuple[np.ndarray | slice | None, np.ndarray]
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,9 +34,9 @@ class Worlds:
     final: np.ndarray  # [seat, W]
     robbed: np.ndarray  # [W]: a bit for the seat that was robbed, or 0
     swapped: np.ndarray  # [W]: a bit for each seat that the Troublemaker swapped
-    guilt: np.ndarray  # [W]: a bit for each seat that is `guilty`
-    _likelihoods: dict[tuple, np.ndarray] = field(default_factory=dict, init=False)
-    _true: dict[tuple[int, Report], np.ndarray] = field(default_factory=dict, init=False)
+    case: np.ndarray  # [W]: its number among the `cases`
+    cases: Cases
+    _true: dict[tuple, tuple[np.ndarray, np.ndarray]] = field(default_factory=dict, init=False)
 
     def __len__(self) -> int:
         return len(self.prior)
@@ -39,8 +44,8 @@ class Worlds:
     def where(self, keep: np.ndarray) -> "Worlds":
         """The worlds that a mask or an array of indices selects."""
         index = np.arange(len(self))[keep]
-        names = ("prior", "dealt", "centre", "final", "robbed", "swapped", "guilt")
-        return Worlds(**{name: getattr(self, name).take(index, -1) for name in names})
+        names = ("prior", "dealt", "centre", "final", "robbed", "swapped", "case")
+        return replace(self, **{name: getattr(self, name).take(index, -1) for name in names})
 
     @cached_property
     def normalised_prior(self) -> np.ndarray:
@@ -69,38 +74,38 @@ class Worlds:
     @cached_property
     def guilty(self) -> np.ndarray:
         """[seat, W]: 1 where the last card that the seat saw as its own was not the village's."""
-        bits = 1 << np.arange(len(self.dealt), dtype=np.int16)
-        return (self.guilt & bits[:, None] != 0).astype(np.float32)
+        return self.cases.guilty.astype(np.float32).take(self._case_index, 1)
+
+    @cached_property
+    def _case_index(self) -> np.ndarray:
+        return self.case.astype(np.intp)  # which `take` would otherwise do every time
 
     def by_guilt(self, seat: int, rate: tuple[float, float]) -> np.ndarray:
         """[W]: the first number where this seat is innocent, and the second where it is guilty."""
-        if (found := self._likelihoods.get(key := (seat, rate))) is None:
-            innocent, guilty = rate
-            found = self._remember(key, innocent + (guilty - innocent) * self.guilty[seat])
-        return found
+        return self.product([(None, by_guilt(self.cases, seat, rate))])
 
-    def by_target(
-        self, seat: int, target: int, other: tuple[float, float], werewolf: tuple[float, float]
-    ) -> np.ndarray:
-        """[W]: `by_guilt`, with one rate where the target ends as a Werewolf and one elsewhere."""
-        if (found := self._likelihoods.get(key := (seat, target, other, werewolf))) is None:
-            no, yes = self.by_guilt(seat, other), self.by_guilt(seat, werewolf)
-            found = self._remember(key, no + (yes - no) * self.wolf[target])
-        return found
+    def product(self, factors: Sequence[Factor]) -> np.ndarray:
+        """[W]: the factors multiplied together, as a new array."""
+        of_cases = None
+        for where, values in factors:
+            if where is None:
+                of_cases = values if of_cases is None else of_cases * values
+        if of_cases is None:
+            product = self.ones.copy()
+        else:
+            product = of_cases.take(self._case_index, mode="wrap")  # which checks no bounds
+        for where, values in factors:
+            if where is not None:
+                product[where] *= values
+        return product
 
-    def _remember(self, key: tuple, likelihood: np.ndarray) -> np.ndarray:
-        if len(self._likelihoods) > MOST_REMEMBERED * len(self.dealt):
-            self._likelihoods.clear()
-        likelihood.flags.writeable = False  # so that one listener cannot change another's
-        self._likelihoods[key] = likelihood
-        return likelihood
-
-    def where_true(self, seat: int, report: Report) -> np.ndarray:
-        """The indices of the worlds that `agree` with a report."""
+    def where_true(self, seat: int, report: Report) -> tuple[np.ndarray, np.ndarray]:
+        """The indices of the worlds that `agree` with a report, and their cases."""
         if (found := self._true.get((seat, report))) is None:
-            if len(self._true) > MOST_REMEMBERED * len(self.dealt):
+            if len(self._true) > MOST_REMEMBERED:
                 self._true.clear()
-            found = self._true[seat, report] = self.agree(seat, report).nonzero()[0]
+            true = self.agree(seat, report).nonzero()[0]
+            found = self._true[seat, report] = true, self.case.take(true)
         return found
 
     def agree(self, seat: int, report: Report) -> np.ndarray:
@@ -184,15 +189,16 @@ def all_worlds(deck: tuple[Role, ...], n_players: int) -> Worlds:
     final = columns[size : size + n_players].astype(np.int8)
     robbed, swapped = columns[-2:].copy()
     prior = (prior / prior.sum()).astype(np.float32)
-    return Worlds(prior, dealt, centre, final, robbed, swapped, _guilt(dealt, final, robbed))
+    cases, case = group(_guilty(dealt, final, robbed), final == CARDS[Role.WEREWOLF])
+    return Worlds(prior, dealt, centre, final, robbed, swapped, case, cases)
 
 
-def _guilt(dealt: np.ndarray, final: np.ndarray, robbed: np.ndarray) -> np.ndarray:
-    """[W]: a bit for each seat whose last sight of its own card was not of the village's."""
+def _guilty(dealt: np.ndarray, final: np.ndarray, robbed: np.ndarray) -> np.ndarray:
+    """[seat, W]: whether the last card that the seat saw as its own was not the village's."""
     seen = np.where(dealt == CARDS[Role.INSOMNIAC], final, dealt)
     for seat, card in enumerate(dealt):
         seen = np.where((dealt == CARDS[Role.ROBBER]) & (robbed == 1 << seat), card, seen)
-    return (1 << np.arange(len(dealt), dtype=np.int16)) @ IS_GUILTY[seen]
+    return IS_GUILTY[seen]
 
 
 def _swaps(role: Role, seat: int, n: int, size: int) -> tuple[list[tuple[int, int]], list[float]]:

@@ -85,15 +85,19 @@ def cues(tables: np.ndarray, me: int) -> np.ndarray:
     def own(index: int) -> np.ndarray:
         return tables[..., index].diagonal(0, 1, 2)
 
+    def any_of(counts: np.ndarray) -> np.ndarray:
+        return np.minimum(counts, 1)
+
     def by_others(pairs: np.ndarray) -> np.ndarray:
         return (pairs.sum(1) - pairs[:, me]) * (4 / (n - 1)) ** 0.5
 
     accusations, support = (
         tables[..., k] for k in (feature.TIMES_ACCUSED, feature.TIMES_SUPPORTED)
     )
-    accused, supported = accusations.clip(max=1), support.clip(max=1)
+    accused, supported = any_of(accusations), any_of(support)
+    just_accused = any_of(tables[..., feature.JUST_ACCUSED])
     against = accused - supported  # [game, speaker, target]
-    liking = -(against[:, me] + against[:, :, me]).clip(-1, 1)
+    liking = -np.sign(against[:, me] + against[:, :, me])
     wolves, mine = own(feature.WOLF), tables[:, me]
     saw = tables[..., LATEST + ROLES : LATEST + 2 * ROLES].sum(-1)
     saw_wolf = tables[..., LATEST + _SAW_WOLF]
@@ -119,13 +123,13 @@ def cues(tables: np.ndarray, me: int) -> np.ndarray:
         "conflicts with my story": mine[..., feature.CONFLICT],
         "conflicts with another's": by_others(tables[..., feature.CONFLICT]),
         "claims a card that too many claim": own(feature.OVERCLAIMED),
-        "claims nothing": own(feature.WAITED).clip(max=1) * (1 - named.diagonal(0, 1, 2)),
+        "claims nothing": any_of(own(feature.WAITED)) * (1 - named.diagonal(0, 1, 2)),
         "waited": own(feature.WAITED),
         "changed its story": own(feature.CHANGES),
         "claims a guilty card": own(LATEST + CARDS[Role.WEREWOLF]) + took_wolf,
         "accusers": by_others(accused),
         "accusations": by_others(accusations),
-        "accusations of late": by_others(tables[..., feature.JUST_ACCUSED].clip(max=1)),
+        "accusations of late": by_others(just_accused),
         "called a Werewolf": by_others(tables[..., _WOLF]),
         "accusers whom I trust": by_others(accused * (1 - wolves[..., None])),
         "supporters": by_others(supported),
@@ -133,7 +137,7 @@ def cues(tables: np.ndarray, me: int) -> np.ndarray:
         "accused me": accused[:, :, me],
         "accusations of me": accusations[:, :, me],
         "words of support for me": support[:, :, me],
-        "I last accused": mine[..., feature.JUST_ACCUSED].clip(max=1),
+        "I last accused": just_accused[:, me],
         "my accusations": accusations[:, me],
         "my words of support": support[:, me],
         "my friends are against": (liking[..., None] * against).sum(1),
@@ -141,11 +145,11 @@ def cues(tables: np.ndarray, me: int) -> np.ndarray:
         "disagrees with me": -(against * against[:, me, None]).sum(2),
         "backs my suspects": -(against * (wolves - wolves.mean(1, keepdims=True))[:, None]).sum(2),
         "claims a Villager's card": own(LATEST + CARDS[Role.VILLAGER]),
-        "gives details": (saw + named * apart).sum(2).clip(max=1),
+        "gives details": any_of((saw + named * apart).sum(2)),
         "is named in a story": by_others(named * apart),
         "accuses much": accusations.sum(2),
         "accuses many": accused.sum(2),
         "supports much": support.sum(2),
-        "spoke last": np.broadcast_to(np.arange(n, dtype=np.float32) == n - 1, wolves.shape),
+        "spoke last": np.ones_like(wolves) * (np.arange(n) == n - 1),
     }
-    return np.stack([found[name] for name in CUES], -1)
+    return np.array([found[name] for name in CUES]).transpose(1, 2, 0).copy()

@@ -24,6 +24,8 @@ FITTED = MODELS / "generated.json"  # weights that fit the votes of real games
 FITTED_SHARE = 0.3  # of minds, which start from one of those
 LOTS = 7  # random numbers from 0 to 1 that a turn uses
 NO_STORY, FIRST_STORY, SPARE_STORY, TRUTH = range(4)
+_GROUP = np.array([name for name, members in GROUPS.items() for _ in members])  # of each cue
+_GROUP_NUMBER = np.unique(_GROUP, return_inverse=True)[1]
 
 
 class Minds(NamedTuple):
@@ -64,15 +66,13 @@ def draw_minds(count: int, rng: np.random.Generator) -> Minds:
     def between(low: float, high: float) -> np.ndarray:
         return rng.uniform(low, high, count)
 
-    group = np.array([name for name, members in GROUPS.items() for _ in members])
-    group_number = np.unique(group, return_inverse=True)[1]
-    heeded = (sometimes(0.65, len(GROUPS)) * scale(0.6, len(GROUPS)))[:, group_number]
-    heeded[:, np.isin(group, ["my night", "allies"])] += 0.3  # nobody forgets their own night
-    heeded *= sometimes(0.6, len(CUES)) | (group == "allies")
+    heeded = (sometimes(0.65, len(GROUPS)) * scale(0.6, len(GROUPS)))[:, _GROUP_NUMBER]
+    heeded[:, _cues_of("my night", "allies")] += 0.3  # nobody forgets their own night
+    heeded *= sometimes(0.6, len(CUES)) | _cues_of("allies")
     village = heeded * scale(0.5, len(CUES)) * list(CUES.values())
-    village *= np.where(sometimes(0.35, len(CUES)) & (group == "manner"), -1, 1)
+    village *= np.where(sometimes(0.35, len(CUES)) & _cues_of("manner"), -1, 1)
     # A Werewolf may shield those whom the evidence is against, ignore it, or go along with it.
-    is_evidence = np.isin(group, ["reasoning", "my night"])
+    is_evidence = _cues_of("reasoning", "my night").copy()
     is_evidence[list(CUES).index("would serve my team dead")] = False
     shields = rng.choice([-1, 0, 0.5], (count, 1), p=[0.5, 0.3, 0.2])
     wolves = village * np.where(is_evidence, shields, scale(0.3, len(CUES)))
@@ -99,6 +99,12 @@ def draw_minds(count: int, rng: np.random.Generator) -> Minds:
         says_werewolf=between(-0.1, 1.1),
         names_card=between(0, 0.5) * sometimes(0.4),
     )
+
+
+@cache
+def _cues_of(*groups: str) -> np.ndarray:
+    """[CUES]: whether each is in one of these groups."""
+    return np.isin(_GROUP, groups)
 
 
 @cache
@@ -135,8 +141,8 @@ def story_to_tell(
     may_change = ~(claimed * dealt).any(1) & (own[:, feature.CHANGES] == 0)  # only a lie, once
     fickle = (lots[:, 0] < minds.changes_story) & (claimed[games, cards[:, 1]] == 0)
     comes_clean = minds.comes_clean & (own[:, feature.WOLF_TEAM] < COMES_CLEAN_BELOW)
-    later = np.select([~may_change, comes_clean, fickle], [NO_STORY, TRUTH, SPARE_STORY], NO_STORY)
-    return np.where(claimed.any(1), later, first)
+    later = np.where(comes_clean, TRUTH, np.where(fickle, SPARE_STORY, NO_STORY))
+    return np.where(claimed.any(1), np.where(may_change, later, NO_STORY), first)
 
 
 def dislikes(minds: Minds, tables: np.ndarray, me: int, first_sight: np.ndarray) -> np.ndarray:
