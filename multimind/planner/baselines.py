@@ -9,12 +9,14 @@ from typing import NamedTuple
 import numpy as np
 
 from multimind.game import InputError
+from multimind.planner.batched import buffered
 from multimind.planner.decision import Decision, Node
 from multimind.planner.mcts import roll_out
 from multimind.planner.tree import Tree
 
 MOST_ENUMERATED = 50_000_000
 CHUNK = 1024
+BATCH = 64
 
 
 def no_search(tree: Tree, rng: np.random.Generator) -> None:
@@ -24,9 +26,10 @@ def no_search(tree: Tree, rng: np.random.Generator) -> None:
 
 def random_search(tree: Tree, rng: np.random.Generator) -> None:
     """Nothing but roll-outs."""
-    stems = tree.problem.stems
-    drawn = rng.integers(len(stems), size=tree.left)
-    tree.score([roll_out(stems[i], tree.problem, rng) for i in drawn])
+    problem, stems = tree.problem, tree.problem.stems
+    drawn = rng.integers(len(stems), size=tree.left).tolist()
+    with buffered(rng) as draws:
+        _score_in_turn(tree, (roll_out(stems[i], problem, draws) for i in drawn))
 
 
 def depth_first(tree: Tree, rng: np.random.Generator) -> None:
@@ -38,18 +41,19 @@ def depth_first(tree: Tree, rng: np.random.Generator) -> None:
             yield from walk(child)
 
     stems = _shuffled_stems(tree.problem, rng)
-    tree.score(list(islice((node for stem in stems for node in walk(stem)), tree.left)))
+    _score_in_turn(tree, (node for stem in stems for node in walk(stem)))
 
 
 def breadth_first(tree: Tree, rng: np.random.Generator) -> None:
     """Every statement of one act before any of two, with the branches in random order."""
-    queue = deque(_shuffled_stems(tree.problem, rng))
-    nodes: list[Node] = []
-    while queue and len(nodes) < tree.left:
-        children = _children(queue.popleft(), tree.problem, rng)
-        nodes += children
-        queue += children
-    tree.score(nodes)
+
+    def walk(queue: deque[Node]) -> Iterator[Node]:
+        while queue:
+            children = _children(queue.popleft(), tree.problem, rng)
+            queue += children
+            yield from children
+
+    _score_in_turn(tree, walk(deque(_shuffled_stems(tree.problem, rng))))
 
 
 def beam(tree: Tree, rng: np.random.Generator, *, width: int | None = None) -> None:
@@ -103,6 +107,11 @@ def exhaustive(problem: Decision) -> Optimum:
     return Optimum(best, reward, float(total / count), count)
 
 
+def _score_in_turn(tree: Tree, nodes: Iterator[Node]) -> None:
+    while batch := list(islice(nodes, min(tree.left, BATCH))):
+        tree.score(batch)
+
+
 def _shuffled_stems(problem: Decision, rng: np.random.Generator) -> list[Node]:
     stems = problem.stems
     return [stems[i] for i in rng.permutation(len(stems))]
@@ -112,5 +121,6 @@ def _children(node: Node, problem: Decision, rng: np.random.Generator) -> list[N
     if len(node.acts) == problem.depth:
         return []
     order = rng.permutation(len(problem.acts)).tolist()
-    barred = problem.barred(node.acts)
-    return [node.then(act) for act in order if act not in barred]
+    face, tone, acts = node
+    barred = problem.barred(acts)
+    return [Node(face, tone, (*acts, act)) for act in order if act not in barred]

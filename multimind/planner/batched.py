@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from heapq import heapify, heapreplace
 from itertools import chain
 from math import log, sqrt
 from types import SimpleNamespace
@@ -25,23 +26,27 @@ class Branch:
     total = 0.0
     untried: list[int] | None = None
     children: list["Branch"]
-    # For each child, until the next back-up: its mean reward, and 1 / sqrt(visits).
-    statistics: np.ndarray | None = None
+    # Until the next back-up: a heap of minus each child's upper bound, its place and its mean.
+    bounds: list[tuple[float, int, float]] | None = None
 
     def __init__(self, node: Node) -> None:
         self.node = node
 
     def most_promising(self, exploration: float) -> "Branch":
-        children = self.children
-        if self.statistics is None:
+        if self.bounds is None:
+            self._log = log(self.visits)
             usual = self.total / max(self.returns, 1)  # stands in while a reward is pending
-            means = [child.total / child.returns if child.returns else usual for child in children]
-            self.statistics = np.array([means, [child.visits**-0.5 for child in children]])
-            self._weights = np.ones(2)
-        self._weights[1] = exploration * sqrt(log(self.visits))
-        best = int(self._weights.dot(self.statistics).argmax())
-        self.statistics[1, best] = (children[best].visits + 1) ** -0.5
-        return children[best]
+            self.bounds = []
+            for place, child in enumerate(self.children):
+                mean = child.total / child.returns if child.returns else usual
+                bonus = exploration * sqrt(self._log / child.visits)
+                self.bounds.append((-mean - bonus, place, mean))
+            heapify(self.bounds)
+        _, place, mean = self.bounds[0]
+        child = self.children[place]
+        bonus = exploration * sqrt(self._log / (child.visits + 1))
+        heapreplace(self.bounds, (-mean - bonus, place, mean))
+        return child
 
 
 @contextmanager
@@ -74,19 +79,22 @@ def batched_mcts(
     problem, stems = tree.problem, tree.problem.stems
     root = Branch(stems[0])
     root.untried, root.children, root.visits = rng.permutation(len(stems)).tolist(), [], 0
+    moves: dict[tuple[int, ...], list[int]] = {}  # the same under every face and tone
 
     def select_and_expand() -> list[Branch]:
         path = [branch := root]
         while not branch.stopped:
             if branch.untried is None:
-                branch.untried, branch.children = moves_after(branch.node, problem, own_claims), []
+                if (acts := branch.node.acts) not in moves:
+                    moves[acts] = moves_after(branch.node, problem, own_claims)
+                branch.untried, branch.children = moves[acts].copy(), []
             if branch.untried:
                 move = branch.untried.pop(int(draws.random() * len(branch.untried)))
-                face, tone, acts = stems[move] if branch is root else branch.node
+                node = stems[move] if branch is root else branch.node
                 if move != STOP and branch is not root:
-                    acts += (move,)
-                leaf = Branch(Node(face, tone, acts))
-                leaf.stopped = move == STOP or len(acts) == problem.depth
+                    node = Node(node.face, node.tone, (*node.acts, move))
+                leaf = Branch(node)
+                leaf.stopped = move == STOP or len(node.acts) == problem.depth
                 branch.children.append(leaf)
                 tree.expanded.append(leaf.node)
                 branch.visits += 1
@@ -110,4 +118,4 @@ def batched_mcts(
                 for branch in path:
                     branch.returns += 1
                     branch.total += reward
-                    branch.statistics = None
+                    branch.bounds = None

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import NamedTuple
+from functools import cache, cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from multimind.game import Act, Emotion, InputError, Statement, possible_acts
 from multimind.planner.incremental import Cache, CachedScorer
+from multimind.planner.unordered import Key, UnorderedCache, UnorderedScorer
 
 EMOTIONS = (*Emotion, None)  # so that the index -1 shows none
 EVERY_EMOTION = tuple(range(len(Emotion)))
@@ -29,6 +30,23 @@ class Node(NamedTuple):
         return Node(self.face, self.tone, self.acts[:-1])
 
 
+class OnDemand:
+    """A field that may be given as a function, which is called when the field is first read."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    def __set__(self, holder: Any, value: np.ndarray | Callable[[], np.ndarray]) -> None:
+        vars(holder)[self.name] = value
+
+    def __get__(self, holder: Any, owner: type) -> np.ndarray:
+        if holder is None:  # tells `dataclass` that there is no default
+            raise AttributeError(self.name)
+        if callable(value := vars(holder)[self.name]):
+            value = vars(holder)[self.name] = value()
+        return value
+
+
 @dataclass(frozen=True, kw_only=True)
 class Decision:
     """What may be said, how it would be heard, and what is wanted.
@@ -37,10 +55,10 @@ class Decision:
     """
 
     speaker: int
-    belief: np.ndarray  # B [n, n] before the search adds anything
+    belief: OnDemand = OnDemand()  # B [n, n] before the search adds anything
     reward: Callable[[np.ndarray], np.ndarray]  # B [batch, n, n] to [batch]
     hear: Callable[[Sequence[Statement]], np.ndarray] | None = None  # B after each statement
-    cache: Cache | None = None
+    cache: Cache | UnorderedCache | None = None
     depth: int = 3  # the most acts to add
     faces: Sequence[int] = EVERY_EMOTION
     tones: Sequence[int] = EVERY_EMOTION
@@ -66,36 +84,41 @@ class Decision:
     @property
     def stems(self) -> list[Node]:
         """The root's children: each face and tone, with no act yet."""
-        return [Node(face, tone) for face in self.faces for tone in self.tones]
+        return list(_stems(tuple(self.faces), tuple(self.tones)))
 
     def barred(self, said: tuple[int, ...]) -> Collection[int]:
         """The acts that cannot join these in one statement."""
-        if not self.limits or not said:
-            return said
-        if said not in self._barred:
-            barred = {said[-1], *self.barred(said[:-1])}
+        if (barred := self._barred.get(said)) is None:
+            if not self.limits or not said:
+                return said
+            barred = self._barred[said] = {said[-1], *self.barred(said[:-1])}
             for group, most in self._limits_on[said[-1]]:
                 if most == 1 or len(group.intersection(said)) >= most:
                     barred |= group
-            self._barred[said] = barred
-        return self._barred[said]
+        return barred
 
     @cached_property
     def _limits_on(self) -> list[list[tuple[set[int], int]]]:
         """For each act, the groups that it is in, as indexes."""
         index = {act: i for i, act in enumerate(self.acts)}
-        groups = [
-            ({index[act] for act in acts if act in index}, most) for acts, most in self.limits
-        ]
-        return [[(group, most) for group, most in groups if i in group] for i in index.values()]
+        limits_on: list[list[tuple[set[int], int]]] = [[] for _ in self.acts]
+        for acts, most in self.limits:
+            if len(group := {index[act] for act in acts if act in index}) > most:
+                for i in group:
+                    limits_on[i].append((group, most))
+        return limits_on
 
     def statement(self, node: Node) -> Statement:
         opening = self.opening or Statement(self.speaker)
         acts = (*(opening.acts or ()), *(self.acts[i] for i in node.acts))
         return replace(opening, acts=acts, face=EMOTIONS[node.face], tone=EMOTIONS[node.tone])
 
-    def scorer(self) -> "Scorer | CachedScorer":
-        return CachedScorer(self.cache, self.speaker, self.acts) if self.cache else Scorer(self)
+    def scorer(self) -> "Scorer | CachedScorer | UnorderedScorer":
+        cache: Any = self.cache
+        if cache is None:
+            return Scorer(self)
+        fast = CachedScorer if hasattr(cache, "extend") else UnorderedScorer
+        return fast(cache, self.speaker, self.acts)
 
     def rewards(self, beliefs: np.ndarray) -> np.ndarray:
         if not np.isfinite(beliefs).all():
@@ -106,13 +129,19 @@ class Decision:
         return rewards
 
 
+@cache
+def _stems(faces: tuple[int, ...], tones: tuple[int, ...]) -> tuple[Node, ...]:
+    return tuple(Node(face, tone) for face in faces for tone in tones)
+
+
 class Scorer:
     """The plain way to find B after a statement: have the model hear the whole of it."""
 
     def __init__(self, problem: Decision) -> None:
         self.problem, self.tokens_read = problem, 0
 
-    def beliefs(self, nodes: Sequence[Node]) -> np.ndarray:
+    def beliefs(self, keys: Sequence[Key]) -> np.ndarray:
         assert self.problem.hear
+        nodes = [Node(*key) for key in keys]
         self.tokens_read += sum(len(node.acts) for node in nodes)
         return self.problem.hear([self.problem.statement(node) for node in nodes])

@@ -1,6 +1,6 @@
 """Every search, behind one call."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -19,11 +19,9 @@ from multimind.planner.baselines import (
 from multimind.planner.batched import batched_mcts
 from multimind.planner.climb import climb
 from multimind.planner.decision import Decision
+from multimind.planner.deferred import DeferredTree, search_until_settled
 from multimind.planner.mcts import mcts
-from multimind.planner.tree import Tree
-
-# A search spends a tree's budget on the statements of its choice.
-Search = Callable[[Tree, np.random.Generator], None]
+from multimind.planner.tree import Search, Tree
 
 SEARCHES: dict[str, Search] = {
     "climb": climb,
@@ -46,6 +44,8 @@ def decision_after(
     `choices` are the other fields of a `Decision`, such as `reward` and `depth`.
     """
 
+    talk = list(talk)
+
     def hear(statements: Sequence[Statement]) -> np.ndarray:
         return model.beliefs([[*talk, said] for said in statements], n_players)
 
@@ -54,8 +54,8 @@ def decision_after(
         depth = choices.get("depth", Decision.depth)
         cache = model.attention_cache(talk, opening, n_players, depth)
         choices["ordered"] = choices.get("ordered", True) and getattr(cache, "ordered", True)
-        return Decision(belief=cache.belief, cache=cache, **choices)
-    return Decision(belief=model.beliefs([list(talk)], n_players)[0], **choices)
+        return Decision(belief=lambda: cache.belief, cache=cache, **choices)
+    return Decision(belief=lambda: model.beliefs([list(talk)], n_players)[0], **choices)
 
 
 def plan(
@@ -68,9 +68,17 @@ def plan(
     """Score at most `budget` statements. The tree's `statement` is the best of them."""
     if not callable(search):
         search = SEARCHES[one_of(SEARCHES, search, "search")]
-    tree = Tree(problem, budget)
-    if problem.acts:
-        search(tree, rng)
-    else:  # only the face and the tone are left to choose
-        tree.score(problem.stems)
-    return tree
+    tree, stems = Tree(problem, budget), problem.stems
+
+    def whole_search() -> Tree:
+        if problem.acts or search is no_search:
+            search(tree, rng)
+        else:  # only the face and the tone are left to choose
+            tree.score(stems)
+        return tree
+
+    if search is no_search or (len(stems) == 1 and not problem.acts):  # there is no choice
+        return DeferredTree(problem, stems[0], whole_search)
+    if problem.acts and search in SEARCHES.values():  # yours may do more than score statements
+        return search_until_settled(problem, rng, search, budget) or whole_search()
+    return whole_search()

@@ -1,12 +1,14 @@
 """The tree of statements that every search explores, and the budget that it spends there."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cached_property
 from math import inf, isclose
 
 import numpy as np
 
 from multimind.game import InputError, Statement
 from multimind.planner.decision import Decision, Node
+from multimind.planner.unordered import Key, UnorderedScorer
 
 ROUNDING = 1e-5  # rewards this close, for their size, are a tie: float32 sums vary by machine
 
@@ -21,22 +23,36 @@ class Tree:
         self.trace: list[tuple[Node, float]] = []  # every evaluation
         self.scores: dict[Node, float] = {}
         self.expanded: list[Node] = []  # the nodes that MCTS grew, as opposed to rolled out
-        self.silence = float(problem.rewards(problem.belief[None])[0])  # the reward for no act
         # A model that is blind to order gives many acts one reward, and rounding must not choose.
         self._tie = 0.0 if problem.ordered else ROUNDING
         self._scorer = problem.scorer()
-        self._beliefs: list[np.ndarray] = []  # in batches, in the order of `scores`
+        self._known: dict[Key, float] = {}  # the reward of all that the model has been asked
+        self._beliefs: list[np.ndarray] = []  # in batches, in the same order
 
     def score(self, nodes: Sequence[Node]) -> list[float]:
         """The rewards of these statements, as far as the budget goes, computed together."""
-        nodes = nodes[: self.left]
-        if new := [node for node in dict.fromkeys(nodes) if node not in self.scores]:
-            beliefs = self._scorer.beliefs(new)
-            self.scores.update(zip(new, self.problem.rewards(beliefs).tolist(), strict=True))
-            self._beliefs.append(beliefs)
-        rewards = [self.scores[node] for node in nodes]
-        self.trace += zip(nodes, rewards, strict=True)
+        nodes = nodes[: self.budget - len(self.trace)]
+        rewards = self._rewards_of(self._keys(nodes))
+        scored = list(zip(nodes, rewards, strict=True))
+        self.trace += scored
+        self.scores.update(scored)
         return rewards
+
+    def _keys(self, nodes: Sequence[Node]) -> Sequence[Key]:
+        return self._scorer.keys(nodes) if isinstance(self._scorer, UnorderedScorer) else nodes
+
+    def _rewards_of(self, keys: Sequence[Key]) -> list[float]:
+        known = self._known
+        if new := [key for key in dict.fromkeys(keys) if key not in known]:
+            beliefs = self._scorer.beliefs(new)
+            known.update(zip(new, self.problem.rewards(beliefs).tolist(), strict=True))
+            self._beliefs.append(beliefs)
+        return [known[key] for key in keys]
+
+    @cached_property
+    def silence(self) -> float:
+        """The reward for saying nothing at all."""
+        return float(self.problem.rewards(self.problem.belief[None])[0])
 
     @property
     def left(self) -> int:
@@ -49,7 +65,9 @@ class Tree:
     @property
     def best(self) -> Node:
         top = max(self.scores.values())
-        return next(n for n in self.scores if isclose(self.scores[n], top, rel_tol=self._tie))
+        return next(
+            n for n, reward in self.scores.items() if isclose(reward, top, rel_tol=self._tie)
+        )
 
     @property
     def reward(self) -> float:
@@ -61,9 +79,10 @@ class Tree:
 
     def belief(self, node: Node) -> np.ndarray:
         """B after a statement. It costs none of the budget."""
-        if node not in self.scores:
-            return self._scorer.beliefs([node])[0]
-        return np.concatenate(self._beliefs)[list(self.scores).index(node)]
+        [key] = self._keys([node])
+        if key not in self._known:
+            return self._scorer.beliefs([key])[0]
+        return np.concatenate(self._beliefs)[list(self._known).index(key)]
 
     def ranked(self, nodes: Sequence[Node]) -> list[Node]:
         """The best first, and the unscored last. Those that tie keep their order."""
@@ -82,3 +101,7 @@ class Tree:
                 break
             found.setdefault(frozenset(node.acts), node)
         return [(self.problem.statement(node), self.scores[node]) for node in found.values()]
+
+
+# A search spends a tree's budget on the statements of its choice.
+Search = Callable[[Tree, np.random.Generator], None]

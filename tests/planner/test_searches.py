@@ -5,6 +5,7 @@ from itertools import permutations, product
 import numpy as np
 import pytest
 
+from multimind.arena import Table, play_until
 from multimind.game import (
     Act,
     Action,
@@ -30,6 +31,7 @@ from multimind.planner import (
     textbook_mcts,
     win_chances,
 )
+from multimind.players import Agent
 from multimind.reasoner import belief_model, load_model
 
 ACTIONS, FACES = list(Action), list(Emotion)
@@ -156,6 +158,33 @@ def test_the_fast_path_scores_as_the_plain_scorer_does(games, name, checkpoint):
     tree = search(fast, name, 150)
     nodes, rewards = zip(*tree.trace, strict=True)
     assert Tree(plain).score(nodes) == pytest.approx(rewards, abs=1e-4)
+
+
+@pytest.mark.parametrize("name", SEARCHES)
+@pytest.mark.parametrize("budget", [10, 200])
+def test_a_search_that_stops_early_says_what_the_whole_search_would(name, budget):
+    for seed in range(4):
+        game, players, _ = Table(["bayes"] * 5).deal(seed)
+        play_until(game, players, 4 * seed)
+        problem = Agent(np.random.default_rng(seed)).problem(game.view(game.turn))
+        whole, plain = Tree(problem, budget), Tree(replace(problem, cache=None))
+        SEARCHES[name](whole, np.random.default_rng(seed))
+        tree = plan(problem, np.random.default_rng(seed), search=name, budget=budget)
+        assert tree.statement == whole.statement
+        assert list(tree.scores) == list(whole.scores) and tree.left == whole.left
+        assert tree.best == whole.best and tree.expanded == whole.expanded
+        nodes = list(tree.scores)[:5]
+        assert plain.score(nodes) == pytest.approx([tree.scores[n] for n in nodes], abs=1e-5)
+
+
+def test_with_nothing_to_choose_the_model_is_asked_only_for_the_reward():
+    asked = []
+    problem = toy(
+        lambda state: asked.append(state) or 3, opening=Statement(0, (Act(ACTIONS[0], 1),))
+    )
+    tree = search(problem, "none")
+    assert tree.statement.acts == problem.opening.acts and not asked
+    assert tree.reward == 3 and len(asked) == 1
 
 
 def test_what_cannot_be_planned_is_a_clear_error():

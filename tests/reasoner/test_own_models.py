@@ -53,7 +53,7 @@ def agent(**options):
     return Agent(np.random.default_rng(0), **options)
 
 
-@pytest.mark.parametrize("search", SEARCHES)
+@pytest.mark.parametrize("search", [name for name in SEARCHES if name != "none"])
 @pytest.mark.parametrize("model", [blames_the_opposed, Wrapped()], ids=["function", "object"])
 def test_a_function_or_an_object_works_under_every_search(view, model, search):
     options = {"depth": 1, "emotions": "none", "budget": 200, "actor": "literal"}

@@ -81,7 +81,7 @@ class Agent(Mind):
         self.actor, self.voter = _part(actor, ACTORS, "actor"), _part(voter, VOTERS, "voter")
         self.emotions, self.device = one_of(EMOTION_CHOICES, emotions, "emotions"), device
         self.reads, self.shows, self.consistent = reads, shows, consistent
-        self.considered: list[tuple[Statement, float]] = []  # at its last turn, the best first
+        self._thought: Tree | None = None  # at its last turn
         self._noticed: list[Statement] = []
         self._untrained: Any = None
         self._latest: tuple[View, Any, Standpoint] | None = None
@@ -92,11 +92,16 @@ class Agent(Mind):
         return self.rng.spawn(1)[0]
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_latest": None}  # a copy can work that out again
+        return vars(self) | {"_latest": None, "_thought": None}  # a copy thinks for itself
+
+    @property
+    def considered(self) -> list[tuple[Statement, float]]:
+        """The best statements of its last turn, with their rewards."""
+        return self._thought.shortlist() if self._thought else []
 
     def speak(self, view: View) -> Statement:
-        tree = self.think(view)
-        said, self.considered = self.chosen(tree), tree.shortlist()
+        self._thought = self.think(view)
+        said = self.chosen(self._thought)
         self.story = said.report or self.story
         return voice(said, view.players, self.plan_rng)
 

@@ -9,10 +9,10 @@ import numpy as np
 
 from multimind.game import Game, Statement
 from multimind.planner.decision import EMOTIONS
+from multimind.planner.unordered import Acts, Indexes
 from multimind.players.listener import Listener, onlooker
 from multimind.players.mind import Mind
 from multimind.reasoner.seated import Talks
-from multimind.reasoner.unordered import Acts, UnorderedCache
 
 
 class ListenerModel:
@@ -67,24 +67,30 @@ class Oracle(ListenerModel):
         return [deepcopy(listener).catch_up(talk) for listener in so_far]
 
 
-class ListenerCache(UnorderedCache):
+class ListenerCache:
     """The listeners hear the opening once, and copies of them hear each plan."""
+
+    ordered = False
 
     def __init__(
         self, listeners: list[Listener], talk: Sequence[Statement], opening: Statement
     ) -> None:
-        super().__init__(_rows(listeners), opening, any(each.tell for each in listeners))
-        self.listeners, self.talk = listeners, talk
+        self.listeners, self.talk, self.opening = listeners, talk, opening
+        self.belief, self.reads_emotions = _rows(listeners), any(each.tell for each in listeners)
         self._opened: dict[tuple, list[Listener]] = {}
 
-    def after(self, claims: Acts, opinions: Acts, face: int, tone: int) -> np.ndarray:
+    def after(
+        self, claims: Acts, acts: Acts, plans: Sequence[Indexes], face: int, tone: int
+    ) -> np.ndarray:
         if (key := (claims, face, tone)) not in self._opened:
-            acts = (*(self.opening.acts or ()), *claims)
-            said = replace(self.opening, acts=acts, face=EMOTIONS[face], tone=EMOTIONS[tone])
+            told = (*(self.opening.acts or ()), *claims)
+            said = replace(self.opening, acts=told, face=EMOTIONS[face], tone=EMOTIONS[tone])
             self._opened[key] = [
                 deepcopy(each).catch_up([*self.talk, said]) for each in self.listeners
             ]
-        return _rows([each.also_said(self.opening.speaker, opinions) for each in self._opened[key]])
+        opened, speaker = self._opened[key], self.opening.speaker
+        opinions = (tuple(sorted(acts[i] for i in plan)) for plan in plans)
+        return np.array([_rows([each.also_said(speaker, o) for each in opened]) for o in opinions])
 
 
 def _rows(listeners: Sequence[Listener]) -> np.ndarray:
