@@ -62,7 +62,7 @@ from multimind.exercises import check
 from multimind.fitting import Patterns, distil_meanings, train_tagger
 from multimind.game import POINT_AS, GameRecord, Source, Statement
 from multimind.paths import HOME, product
-from multimind.perceiver import LABELS, Reading, fit_classifier, perceive, perceive_lines
+from multimind.perceiver import LABELS, Reading, fit_classifier, perceive_lines
 from multimind.perceiver.tagger import TAGS, Tagger
 from multimind.perceiver.typed import understand
 from multimind.play.phrases import meaning
@@ -158,7 +158,8 @@ def by_tagger(lines, players):
 
 def by_rules(lines, players):
     said = tuple(Statement(seat, None, text=text) for seat, text in lines)
-    return perceive(GameRecord("lines", Source.PEOPLE, tuple(players), said)).statements
+    game = GameRecord("lines", Source.PEOPLE, tuple(players), said)
+    return Reading(game).perceived(None).statements
 
 
 casual = pd.read_json(HOME / "data/casual.jsonl", lines=True)

@@ -75,7 +75,8 @@ class Topic(StrEnum):
     """What a player can be asked for."""
 
     STORY = "story"  # their card, or their night
-    SUSPECT = "suspect"  # whom they suspect, or why
+    SUSPECT = "suspect"  # whom they suspect, or will vote for
+    REASON = "reason"  # why they said what they did
 
 
 class Question(NamedTuple):

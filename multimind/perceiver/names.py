@@ -28,7 +28,7 @@ ORDINARY = frozenset(
     """
     will may mark bill pat rob sue drew jack chuck rich hunter mason seer villager robber wolf
     grant chase hope faith grace joy art max ray frank pierce dawn don miles chance rose a i
-    so do no he an
+    so do no he an werewolf troublemaker insomniac minion tanner drunk
     """.split()
 )
 NEVER_SHORT = frozenset(

@@ -1,5 +1,6 @@
 """Lines that a person types at the table: from the tagger's tags to a statement."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
@@ -15,18 +16,25 @@ from multimind.game import (
     Statement,
     Topic,
 )
+from multimind.perceiver.acts import DEEDS, with_cues
 from multimind.perceiver.clauses import Line, split_lines
 from multimind.perceiver.cue import Cue
 from multimind.perceiver.names import Names, plain
 from multimind.perceiver.rules import cues
+from multimind.perceiver.scope import either_or, reversals, reverse
 from multimind.perceiver.tagger import OF_PLAYER, TAGS, Tagger, shipped_tagger, split_words
-from multimind.perceiver.text import with_cues
 
 # By the word that the tagger is least sure of: where it gives way to the rules, and to nothing.
 SURE, LOST = 0.7, 0.45
 YOU = {"you", "u", "youre", "ur", "your", "ya", "yours"}
 HE = {"he", "she", "hes", "shes", "him", "her", "his"}
 THEY = {"they", "theyre", "them", "their", "those", "these", "both"}
+EVERYONE = {"everyone", "everybody", "all", "yall", "guys", "anyone", "anybody"}
+# Of the lines of a game. No transcript of speech in Lai et al.'s corpus has over 0.12.
+CASUAL_SHARE = 0.25
+_FULL_SENTENCE = re.compile(r"[^a-z].*[.?!…\"”\])-]", re.S)
+_WHY = re.compile(r"\b(?:why|how come|how (?:do|can) (?:you|u)|what makes|evidence|proof)\b")
+_OF_THE_NIGHT = re.compile(r"\b(?:rob|swap|switch|look|check|peek|story|claim|card)")
 
 
 class Understood(NamedTuple):
@@ -50,22 +58,44 @@ def understand(
     """Each (seat, text), as the tagger reads it. The rules step in where it is lost."""
     statements = tuple(Statement(seat, None, text=text) for seat, text in talk)
     record = GameRecord("lines", Source.PEOPLE, tuple(players), statements)  # which checks them
+    return understand_record(record, tagger)
+
+
+def is_typed(record: GameRecord) -> bool:
+    """Whether people typed this game of One Night casually, dropping capitals or full stops.
+
+    The tagger reads such talk far better than the rules do, and transcribed speech worse.
+    """
+    texts = [said.text.strip() for said in record.statements if said.text]
+    casual = sum(not _FULL_SENTENCE.fullmatch(text) for text in texts)
+    is_one_night = record.source is Source.PEOPLE and record.earlier is None
+    return is_one_night and casual > CASUAL_SHARE * len(texts)
+
+
+def understand_record(record: GameRecord, tagger: Tagger | None = None) -> Iterator[Understood]:
+    """Each statement of a record, as the tagger reads it. Acts that are known are kept."""
+    players, talk = record.players, [(said.speaker, said.text) for said in record.statements]
     tagger, names, claimed = tagger or shipped_tagger(), Names(players), set[tuple[int, str]]()
     before: tuple[int, ...] = ()
     for said, line in zip(record.statements, split_lines(players, talk), strict=True):
         words = split_words(said.text, names, tagger.known)
-        words = ["i" if word == f"@{line.speaker}" else word for word in words] or ["."]
+        words = ["i" if word == f"@{line.speaker}" else word for word in words]
+        words, reversed_seats = reversals(words, line.speaker)
         chances = tagger.chances(words)
         tags = [TAGS[number] for number in chances.argmax(1)]
         tagged = list(_Tagged(words, tags, line, before, players).cues())
-        is_possible = tags.count("swapped") <= 2
-        found = _settled(tagged, cues(line), chances.max(1).min() if is_possible else LOST)
-        asks = (
-            Question(Topic(c.role), seat) for c in tagged if c.kind == "asks" for seat in c.seats
-        )
-        denied = {cue.role for cue in found if cue[:2] == ("denies", (line.speaker,))}
-        denies = tuple(role for role in Role if role in denied)
-        said = replace(said, asks=tuple(dict.fromkeys(asks)), denies=denies)
+        if reversed_seats:  # the rules have read the line as it stood
+            found = list(reverse(tagged, reversed_seats))
+        else:
+            is_possible = tags.count("swapped") <= 2
+            found = _settled(tagged, cues(line), chances.max(1).min() if is_possible else LOST)
+        found = [cue for cue in found if not (cue.kind in DEEDS and line.speaker in cue.seats)]
+        found = either_or(found, words)
+        if said.acts is None:
+            asks = (Question(Topic(c.role), s) for c in tagged if c.kind == "asks" for s in c.seats)
+            denied = {cue.role for cue in found if cue[:2] == ("denies", (line.speaker,))}
+            denies = tuple(role for role in Role if role in denied)
+            said = replace(said, asks=tuple(dict.fromkeys(asks)), denies=denies)
         unsure = tuple(dict.fromkeys(cue.role for cue in found if cue.kind == "unsure"))
         yield Understood(with_cues(said, line, found, claimed), unsure)
         before = line.named
@@ -132,7 +162,7 @@ class _Tagged:
             case "partner":
                 return Cue("role", seats, Role.MASON)
             case "story" | "suspect":
-                return Cue("asks", seats, tag)
+                return self._question(place, () if self._is_asked_about(place) else seats, tag)
             case "role" if card := self._nearest(place, "of"):
                 telling = (*POINT_AS, Role.MINION, Role.TANNER, *self._cards("claim"))
                 return Cue("role", seats, card) if card in telling else Cue("support", seats)
@@ -148,14 +178,38 @@ class _Tagged:
     def _of_line(self, place: int) -> Iterator[Cue]:
         whom, _, what = self.tags[place].rpartition("-")
         seats = self.last if whom == "last" else tuple(self.others.values())
-        if whom and seats:
-            yield Cue("asks", seats, what) if what in list(Topic) else Cue(what, seats)
+        if whom and what in list(Topic):
+            is_to_all = whom == "all" and (EVERYONE & {*self.words} or not YOU & {*self.words})
+            yield self._question(
+                place, seats if is_to_all else self._addressed(place) or seats, what
+            )
+        elif whom and seats:
+            yield Cue(what, seats)
+        elif self.words[place : place + 2] == ["why", "should"] and YOU & {*self.words[place:]}:
+            yield Cue("asks", self._addressed(place) or self.last, Topic.REASON)
         elif what == "deny":
             yield Cue("denies", self.me, Role.WEREWOLF)
         elif what == "same":
             yield from (Cue("woke"), Cue("card", self.me, Role.INSOMNIAC))
         elif what == "echo" and (card := self._nearest(place, "none")):
             yield Cue("claim", self.me, card)
+
+    def _question(self, place: int, seats: tuple[int, ...], topic: str) -> Cue:
+        """The tagger has no tag for "why", so the sentence's own words tell."""
+        before, after = (" ".join(part) for part in (self.words[:place], self.words[place:]))
+        sentence = f"{re.split('[.?]', before)[-1]} {re.split('[.?]', after)[0]}"
+        asks_why = _WHY.search(sentence) and not _OF_THE_NIGHT.search(sentence)
+        return Cue("asks", seats, Topic.REASON if asks_why else topic)
+
+    def _addressed(self, place: int) -> tuple[int, ...]:
+        """The player who was last spoken to by name before this word, if any."""
+        spoken_to = ("called", "story", "suspect")
+        return tuple(s for p, s in self.names if p < place and self.tags[p] in spoken_to)[-1:]
+
+    def _is_asked_about(self, place: int) -> bool:
+        """As Bo is, in "Ann, why do you trust Bo?"."""
+        is_object = place > 1 and self.words[place - 2] in YOU and self.words[place - 1].isalpha()
+        return is_object and bool(self._addressed(place))
 
     def _seats(self, place: int) -> tuple[int, ...]:
         """Whom a word stands for. It is nobody if there is more than one answer."""

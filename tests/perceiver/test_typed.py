@@ -10,7 +10,9 @@ from hypothesis import strategies as st
 
 from multimind.fitting import Patterns, train_tagger
 from multimind.fitting.tagger import MEANING, Network
+from multimind.game import Act, Action, GameRecord, Source, Statement
 from multimind.paths import HOME
+from multimind.perceiver import Reading, perceive, perceive_lines
 from multimind.perceiver.tagger import TAGS, Tagger, pieces, shipped_tagger
 from multimind.perceiver.typed import understand
 from multimind.play.phrases import meaning
@@ -40,6 +42,26 @@ def heard(text, before="Hmm."):
         ("bo what did u do last night", "asks Bo for their story"),
         ("who do you suspect, cy?", "asks Cy whom they suspect"),
         ("whos the seer?", "asks everyone for their story"),
+        ("i trust everyone except ann", "opposes Ann"),
+        ("everyone seems fine apart from cy and bo", "opposes Bo; opposes Cy"),
+        ("everyone but bo is lying", "supports Bo"),
+        ("i dont trust anyone except ann", "supports Ann"),
+        ("i trust nobody but ann", "supports Ann"),
+        ("i trust everyone but bo is sus", "opposes Bo"),
+        ("ann is the wolf? no way", "supports Ann"),
+        ("ann is the wolf? no. its bo", "Bo is Werewolf; supports Ann"),
+        ("trust bo? never", "opposes Bo"),
+        ("cy the seer? yeah right", "opposes Cy"),
+        ("am i the wolf? no. im the seer", "claims Seer; denies being a Werewolf"),
+        ("Either dee or cy is the wolf", "opposes Cy; opposes Dee"),
+        ("its ann or bo", "opposes Ann; opposes Bo"),
+        ("ann and bo are the wolves", "Ann is Werewolf; Bo is Werewolf"),
+        ("Cy u havent said anything, whats ur role", "asks Cy for their story"),
+        ("Why did you accuse me?", "asks Dee why"),
+        ("bo why did you accuse me", "asks Bo why"),
+        ("ann why do you trust bo", "asks Ann why"),
+        ("why should we believe you", "asks Dee why"),
+        ("bo why did you change your story", "asks Bo for their story"),
     ],
 )
 def test_casual_lines(text, means):
@@ -60,11 +82,31 @@ def test_most_casual_lines_of_new_wording_are_understood():
     assert np.mean([heard(e["text"], e["before"])[0] == e["means"] for e in lines]) > 0.8
 
 
+def test_a_casual_file_is_read_as_at_the_table_and_careful_prose_by_the_rules():
+    def read(*texts, **more):
+        talk = tuple(Statement(seat, None, text=text) for seat, text in enumerate(texts))
+        record = GameRecord("class", Source.PEOPLE, tuple(PLAYERS), talk, **more)
+        return list(perceive(record).statements), list(Reading(record).perceived(None).statements)
+
+    texts = ["troublemaker, dee and bo", "Cy's fine", "ann is the warewolf", "cys story is fake"]
+    heard, ruled = read(*texts)
+    assert heard == perceive_lines(zip(PLAYERS, texts, strict=False), PLAYERS) != ruled
+    assert all(said.acts for said in heard)
+    assert not read(*texts, earlier=())[0][0].acts  # a day of Mafia
+    assert not read("Troublemaker, Dee and Bo.", "Who is the Seer?")[0][1].asks
+
+
+def test_a_player_named_after_a_card_is_told_from_the_card():
+    [said] = perceive_lines([("Ann", "I think Bo is a werewolf")], ["Ann", "Bo", "Werewolf"])
+    assert said.acts == (Act(Action.POINT_AS_WEREWOLF, 1),)
+
+
 @settings(max_examples=60, derandomize=True, deadline=None)
 @given(
     st.lists(
         st.sampled_from(
             "ann bo eli i you he them wolf seer robbed swapped saw not is ? , @3 #x é 's".split()
+            + "everyone except no or why".split()
         )
     )
 )

@@ -28,6 +28,7 @@ from multimind.players.stories import every_story, story_acts
 # A menu's entry has a `label`, and either `more` entries or a `sentence` with its `act` or `story`.
 # One with only `words` types them.
 Entry = dict[str, Any]
+ASKED = {Topic.STORY: "for their story", Topic.SUSPECT: "whom they suspect", Topic.REASON: "why"}
 
 
 def menu(view: View) -> list[Entry]:
@@ -105,7 +106,7 @@ def meaning(said: Statement, players: Sequence[str]) -> list[Entry]:
         if act not in _implied(said):
             parts.append({"label": describe(act, said.speaker, players), "act": act})
     parts += [{"label": f"denies being {a_card(role)}"} for role in said.denies]
-    for topic, what in {Topic.STORY: "for their story", Topic.SUSPECT: "whom they suspect"}.items():
+    for topic, what in ASKED.items():
         asked = [players[seat] for about, seat in said.asks if about is topic]
         if asked:
             whom = "everyone" if len(asked) == len(players) - 1 else " and ".join(asked)
