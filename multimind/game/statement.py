@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from functools import cache
+from functools import cache, cached_property
 from numbers import Integral
 from typing import NamedTuple
 
@@ -26,7 +26,7 @@ class Action(StrEnum):
     SUPPORT = "support"
     OPPOSE = "oppose"
 
-    @property
+    @cached_property
     def role(self) -> Role | None:
         """The role that this action points at, if any."""
         return _POINTED_AT.get(self)
@@ -75,7 +75,8 @@ class Topic(StrEnum):
     """What a player can be asked for."""
 
     STORY = "story"  # their card, or their night
-    SUSPECT = "suspect"  # whom they suspect, or why
+    SUSPECT = "suspect"  # whom they suspect, or will vote for
+    REASON = "reason"  # why they said what they did
 
 
 class Question(NamedTuple):
