@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from multimind.actor import voice
-from multimind.arena.table import Table, play_until
+from multimind.arena.arms import seated
+from multimind.arena.table import Table, play_until, table_size
 from multimind.game import Game, InputError, Statement
 from multimind.players import Agent, Kind, Player, make_player
 from multimind.players.asking import suspicion_if
@@ -23,18 +24,30 @@ def true_suspicion(game: Game, speaker: int, *said: Statement, players: Sequence
     return float(np.mean(held))
 
 
-def promise(kind: Kind, number: int, seed: int = 0, opponents: Kind = "bayes") -> dict[str, Any]:
+def promise(
+    kind: Kind,
+    number: int,
+    seed: int = 0,
+    opponents: Kind | Sequence[Kind] = "bayes",
+    *,
+    n_players: int = 5,
+    rules: str = "paper",
+    deck: Sequence[str] | None = None,
+) -> dict[str, Any]:
     """An agent's forecast for one statement, beside the truth.
 
-    It takes over one turn of game `number` between five `opponents`. Each turn comes up in turn.
-    `predicted` and `true` are the change in the listeners' suspicion of it. `plan_predicted` and
-    `plan_true` are the part of that which the plan adds to what it would have said anyway.
+    It takes over one turn of game `number`, in which `opponents` hold every seat. Each turn comes
+    up in turn. `predicted` and `true` are the change in the listeners' suspicion of it.
+    `plan_predicted` and `plan_true` are the part of that which the plan adds to what it would have
+    said anyway.
     """
-    game, players, _ = Table([opponents] * 5, seed).deal(number)
-    play_until(game, players, number % 15)
+    others = seated(kind, opponents, table_size(n_players, deck))[1:]
+    table = Table([others[0], *others], seed, rules, deck=deck or None)
+    game, players, _ = table.deal(number)
+    play_until(game, players, number % (table.rounds * table.size))
     view, agent = game.view(game.turn), make_player(kind, np.random.default_rng([seed, number]))
     if not isinstance(agent, Agent):
-        raise InputError("only a player that plans makes a promise")
+        raise InputError("`kind` must be a planning agent, such as multimind")
     agent.story = getattr(players[view.seat], "story", None)
     tree = agent.think(view)
     unplanned = tree.best._replace(acts=())

@@ -41,6 +41,7 @@ MORE = {
     "corpora": "read_games study_games corpus_folder",
     "forecast": "Talk Pooled fit_keywords",
     "predict": "predict follow",
+    "scoring": "score_model",
     "results": "results recorded made announce_run seconds_a_game refuse_parameters "
     "report_findings findings",
     "display": "Interval mean_interval percent_interval bootstrap_interval change effects_table "
