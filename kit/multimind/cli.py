@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 import sys
 from collections.abc import Callable, Sequence
 
@@ -52,6 +53,7 @@ def parser() -> argparse.ArgumentParser:
 
     def command(name: str, about: str, *, table: bool = True, paths: int | str = 0) -> Callable:
         sub = commands.add_parser(name, help=about, description=about, allow_abbrev=False)
+        sub._negative_number_matcher = re.compile(r"-\.?\d")  # or -1e-1 is taken for a flag
         if table:
             sub.add_argument("--json", action="store_true", help="print JSON Lines")
         if paths:
@@ -74,7 +76,8 @@ def parser() -> argparse.ArgumentParser:
     add("chapters", nargs="*", metavar="CHAPTER", help="by default, all")
     pair = {"nargs": 2, "action": "append", "default": [], "metavar": ("NAME", "VALUE")}
     add("-p", "--parameter", **pair, help="set a parameter in the chapters that have it")
-    add("--profile", default="default", help="default, or smoke for a quick check")
+    add("--profile", default="default", help="quick for a first look, with wider intervals")
+    add("--dry-run", action="store_true", help="only say what would be computed, and for how long")
     add("--fresh", action="store_true", help="compute the recorded results again")
     add("--record", action="store_true", help="write what is computed to data/ and figures/")
     add("--out", metavar="DIR", help="by default, _build")

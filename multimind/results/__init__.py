@@ -1,4 +1,4 @@
-"""The rows of an experiment: recorded ones if they fit its code and parameters, or else computed."""
+"""The rows of an experiment: recorded ones if they fit its code and parameters, or new ones."""
 
 import json
 import os
@@ -137,7 +137,7 @@ def findings(chapter: str) -> pd.DataFrame:
 def _computed(
     experiment: Experiment, old: Any, about: dict[str, Any], sample: Mapping[str, Any] | None
 ) -> pd.DataFrame:
-    """New rows. If they are put off, the chapter goes on with any others that can be had at once."""
+    """New rows. If they are put off, the chapter goes on with any that can be had at once."""
     name, was_done = experiment.name, experiment.is_done()
     if not was_done:
         seconds = experiment.seconds(about)

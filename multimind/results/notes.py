@@ -1,6 +1,7 @@
 """What a notebook says about its experiments: where their rows came from, and what is to come."""
 
 import os
+import sys
 import time
 from collections.abc import Mapping
 from html import escape
@@ -46,10 +47,10 @@ def is_put_off(what: str, seconds: float | None) -> bool:
 def seconds_a_game(table: Seating) -> float:
     """How long one of this table's games takes here, on one core."""
     table.play(0)  # which loads the models
-    start = time.perf_counter()
+    start = time.thread_time()
     for number in range(1, 1 + TIMED_GAMES):
         table.play(number)
-    return (time.perf_counter() - start) / TIMED_GAMES
+    return (time.thread_time() - start) / TIMED_GAMES
 
 
 def refuse_parameters(names: Mapping[str, Any], **reasons: str) -> None:
@@ -73,6 +74,9 @@ def about(seconds: float | None) -> str:
 
 
 def note(kind: str, text: str, **facts: Any) -> None:
+    if "ipykernel" not in sys.modules:
+        print(text, file=sys.stderr)
+        return
     from IPython.display import display
 
     html = f'<p class="provenance {kind}"><small>{escape(text)}</small></p>'

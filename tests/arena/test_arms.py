@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from multimind.arena import Table, compare, compare_arms, play_arm, recorded
+from multimind.arena import Table, arm_results, arm_table, compare, compare_arms, play_arm
 from multimind.arena.seeds import seeded_difference
 from multimind.display import change, effects_table, verdict
 from multimind.game import InputError
@@ -24,6 +24,22 @@ def test_an_arm_follows_its_player_round_the_table():
     ]
     assert rows.suspicion[6] == pytest.approx(held, abs=1e-3)
     assert play_arm("bayes", "random", 2).suspicion.isna().all()
+
+
+def test_an_arm_is_the_same_with_and_without_its_records_and_however_it_is_spelt(tmp_path):
+    table = {"seed": 2, "n_players": 4, "rules": "official"}
+    kept = play_arm("script", "bayes,cloned", 6, out=tmp_path / "run", **table)
+    pd.testing.assert_frame_equal(play_arm("script", "bayes,cloned", 6, **table), kept)
+    assert arm_table("script", "bayes, cloned", **table).players[1:] == ["bayes", "cloned", "bayes"]
+    arms = {"a": "multimind:search=none", "b": "multimind:budget=500:search=none:checkpoint=auto"}
+    assert len(arm_results(arms, games=2)["b"]) == 2
+    assert len(list((tmp_path / "out/data/results").glob("*.json"))) == 1
+
+
+def test_a_few_equal_games_do_not_prove_that_two_arms_are_equal():
+    found = compare(arm([0, 1] * 6), arm([0, 1] * 6)).loc["won"]
+    assert found.high == pytest.approx(stats.binomtest(0, 12).proportion_ci().high)
+    assert found.detectable > found.high == -found.low
 
 
 def test_compare_is_the_paired_t_test_in_any_order():
@@ -53,7 +69,7 @@ def test_arms_that_are_not_paired_are_refused():
     with pytest.raises(InputError, match="same seed"):
         compare(*(play_arm("random", "random", 3, seed=seed) for seed in (0, 1)))
     with pytest.raises(InputError, match="two arms at a time"):
-        compare(recorded("retrained-labels"), arm([0, 1]))
+        compare(pd.concat([arm([0, 1])] * 2), arm([0, 1]))
 
 
 def test_with_one_seed_a_side_arms_get_the_paired_t_test(tmp_path):
@@ -61,7 +77,8 @@ def test_with_one_seed_a_side_arms_get_the_paired_t_test(tmp_path):
     found = compare_arms(arms, "plain", games=40, seed=2, out=tmp_path).set_index("arm")
     paired = compare(*(play_arm(kind, games=40, seed=2) for kind in ("silent", "bayes"))).loc["won"]
     columns = ["difference", "low", "high", "p"]
-    assert found.loc["quiet", columns].tolist() == pytest.approx(paired[columns].tolist())
+    in_points = paired[columns] * [100, 100, 100, 1]
+    assert found.loc["quiet", columns].tolist() == pytest.approx(in_points.tolist())
     assert list(found.index) == ["quiet", "wild"] and found.holm.min() == 2 * found.p.min()
     with pytest.raises(InputError, match="unknown control"):
         compare_arms(arms, "bayes")

@@ -1,11 +1,14 @@
 """The builder, on a little book of its own."""
 
 import json
+import re
 
 import pytest
 
 from multimind.book import build
+from multimind.book.build import dry_run
 from multimind.game import InputError
+from multimind.paths import COPY_MARK
 
 pytestmark = pytest.mark.slow
 START = '# %% [markdown]\n# # {0}\n\n# %% tags=["parameters"]\nseed = 0\nword = "plain"\n\n'
@@ -53,6 +56,42 @@ def test_values_reach_the_prose_as_text_and_other_pages_are_kept(little, tmp_pat
 def test_a_fault_fails_the_build_and_names_its_place(little, cells, message):
     with pytest.raises(InputError, match=message):
         little(cells)
+
+
+EXPERIMENT = """# %%
+import pandas as pd
+from multimind.results import announce_run, results
+def count(seed):
+    return pd.DataFrame({"x": [seed + 100]})
+rows = results("count", count, {"seed": seed})
+# %%
+print("found", rows.x[0])
+# %%
+announce_run("a long step", 600)
+print("took the step")
+"""
+
+
+def test_a_long_run_is_announced_and_an_edit_runs_it_again(little, tmp_path, capsys):
+    assert "took the step" in (page := little(EXPERIMENT)) and "found 100" in page
+    said = capsys.readouterr().err
+    assert re.search(r"(?s)a long step: about 10 min\n.*In all.*second: Computing count", said)
+    assert "an earlier run: count" in little(EXPERIMENT.replace("def count", "# So\ndef count"))
+    assert "found 200" in little(EXPERIMENT.replace("100", "200"))
+    before = {file: file.read_bytes() for file in tmp_path.glob("out put/[ed]*/**/*.*")}
+    lines = dry_run(["second"], {"seed": 5}, out=tmp_path / "out put", home=tmp_path / "my book")
+    assert "  second: a long step: about 10 min" in lines and "count" in lines[1]
+    assert {file: file.read_bytes() for file in tmp_path.glob("out put/[ed]*/**/*.*")} == before
+
+
+def test_what_is_recorded_with_other_parameters_lasts(little, tmp_path, monkeypatch, capsys):
+    (home := tmp_path / "my book").joinpath(COPY_MARK).touch()
+    monkeypatch.chdir(home)
+    (home / "notebooks/01_second.py").write_text(START.format("Second") + EXPERIMENT)
+    build(["second"], {"seed": 7}, record=True, out=tmp_path / "first", home=home)
+    page = build(["second"], out=tmp_path / "next", home=home).with_name("second.html")
+    assert re.search(r"(?s)found 107", text := page.read_text("utf-8"))
+    assert "Recorded rows: count" in text
 
 
 @pytest.mark.parametrize("name", ["html/a.html", "figures/loss.png", "data/models/a", "book.pdf"])

@@ -10,10 +10,12 @@ import pytest
 
 from multimind.book import build, chapters
 from multimind.book.chapters import Chapter, convert, settings_for, with_values
+from multimind.cli import parser
 from multimind.game import InputError
 from multimind.paths import HOME
 
 BOOK = chapters()
+LESSONS = {name: chapter for name, chapter in BOOK.items() if chapter.title[0].isdigit()}
 
 
 @pytest.mark.parametrize("chapter", BOOK.values(), ids=BOOK)
@@ -61,6 +63,8 @@ def test_the_chapters_are_numbered_in_order():
     [
         ("137", 5, 137),
         ("1", 0.5, 1.0),
+        ("1e2", 5, 100),
+        ("-1e-1", 0.5, -0.1),
         ("False", True, False),
         ("TRUE", False, True),
         ("007", "name", "007"),
@@ -85,7 +89,24 @@ def test_values_go_into_the_cell_as_values():
 def test_the_user_goes_over_the_profile():
     settings = settings_for(list(BOOK.values()), {"n_games": "137"}, "smoke", HOME)
     assert (settings["training"]["n_games"], settings["training"]["epochs"]) == (137, 2)
-    assert "n_games" not in settings["planner"]
+    assert "n_games" not in settings["theory"]
+    assert parser().parse_args(["book", "-p", "x", "-1e-1"]).parameter == [["x", "-1e-1"]]
+
+
+KNOBS = {"seed", "n_games", "n_players", "rules", "deck", "opponents", "checkpoint"}
+
+
+@pytest.mark.parametrize("chapter", LESSONS.values(), ids=LESSONS)
+def test_a_chapter_takes_each_usual_knob_or_says_why_not(chapter):
+    assert chapter.defaults.keys() ^ chapter.refusals.keys() >= KNOBS
+    for name, reason in chapter.refusals.items():
+        with pytest.raises(InputError, match=re.escape(reason)):
+            settings_for([chapter], {name: "1"}, "default", HOME)
+
+
+def test_a_merged_chapter_names_its_new_home():
+    with pytest.raises(InputError, match="tournament is now a part of significance"):
+        build(["tournament"])
 
 
 def test_no_node_is_a_message_and_not_a_hang(monkeypatch, tmp_path):

@@ -5,10 +5,8 @@ import re
 import shutil
 import subprocess
 import sys
-import time
-from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
-from functools import partial
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -17,16 +15,14 @@ import nbformat
 import yaml
 from filelock import FileLock, Timeout
 
-from multimind.book.chapters import Chapter, chapters, read_yaml, settings_for, toc_files
+from multimind.book.chapters import Chapter, chapters, read_yaml, toc_files
 from multimind.book.downloads import write_downloads
-from multimind.book.execute import Client, provenance, run_chapter
+from multimind.book.running import Run
 from multimind.book.site import write_site
-from multimind.errors import InputError, one_of
+from multimind.errors import InputError
 from multimind.needs import node_fault
 from multimind.paths import HOME, digest, out_folder
 
-AT_ONCE = min(os.cpu_count() or 1, 2)  # chapters. Each takes up to a gigabyte
-QUOTING = ("opening", "scorecard", "slides")  # these use the others' results, and so run last
 MARK = ".multimind"  # in each folder that a build has made, and may therefore replace
 SHIPPED = ("data", "figures")
 PRODUCTS = (*SHIPPED, "models", "llm", "work", "book.pdf", "slides.pdf")
@@ -46,37 +42,46 @@ def build(
 
     The other chapters appear as the last build in `out` left them, or else as a short notice.
     """
-    book, out = chapters(home), Path(out or out_folder()).expanduser().resolve()
-    asked = {re.sub(r"^\d+_", "", Path(name).stem.lower()) for name in names} or set(book)
-    for name in sorted(asked):
-        one_of(book, name, "chapter")
+    out = Path(out or out_folder()).expanduser().resolve()
     if record and profile == "smoke":
         raise InputError("--record would replace the book's results by the smoke profile's")
-    chosen = [chapter for chapter in book.values() if chapter.name in asked]
-    chosen.sort(key=lambda chapter: chapter.name in QUOTING)
-    settings = settings_for(chosen, parameters or {}, profile, home)
-    for chapter in chosen:
-        chapter.check_current()
+    run = Run.of(names, parameters or {}, profile, home, out, fresh=fresh, record=record)
     check_needs()
+    with _holding(out):
+        run.to_the_end()
+        book = chapters(home)
+        _parse(_stage(home, book, out), book)
+        write_downloads(_claim(out / "stage" / "html"), out / "executed", home)
+        write_site(out / "stage", out / "stage" / "html")
+        shutil.rmtree(out / "html", ignore_errors=True)
+        (out / "stage" / "html").rename(out / "html")
+    return out / "html" / "index.html"
+
+
+def dry_run(
+    names: Sequence[str] = (),
+    parameters: Mapping[str, Any] | None = None,
+    *,
+    profile: str = "default",
+    out: str | Path | None = None,
+    home: Path = HOME,
+    **switches: bool,
+) -> list[str]:
+    """The lines that say what `build` would compute with these arguments, and for how long."""
+    out = Path(out or out_folder()).expanduser().resolve()
+    run = Run.of(names, parameters or {}, profile, home, out, **switches)
+    with _holding(out):
+        return run.estimate()
+
+
+@contextmanager
+def _holding(out: Path) -> Iterator[None]:
     _check_ours(out)
-    _claim(out / "executed")
-    switches = {"OUT": str(out), "FRESH": str(int(fresh)), "RECORD": str(int(record))}
     try:
-        with FileLock(out / "executed" / ".lock", timeout=0):
-            runs = [
-                partial(_run, chapter, settings[chapter.name], profile, switches, out / "executed")
-                for chapter in chosen
-            ]
-            # Long experiments have workers of their own, and may make what a later chapter reads.
-            _run_all(runs, 1 if fresh or record or parameters or len(runs) == 1 else AT_ONCE)
-            _parse(_stage(home, book, out), book)
-            write_downloads(_claim(out / "stage" / "html"), out / "executed", home)
-            write_site(out / "stage", out / "stage" / "html")
-            shutil.rmtree(out / "html", ignore_errors=True)
-            (out / "stage" / "html").rename(out / "html")
+        with FileLock(_claim(out / "executed") / ".lock", timeout=0):
+            yield
     except Timeout:
         raise InputError(f"another build is writing to {out}") from None
-    return out / "html" / "index.html"
 
 
 def check_needs() -> None:
@@ -108,48 +113,6 @@ def _claim(folder: Path) -> Path:
     folder.mkdir(parents=True, exist_ok=True)
     (folder / MARK).touch()
     return folder
-
-
-def _run_all(runs: Sequence[Callable[[int], None]], at_once: int) -> None:
-    """Each run is told how many threads it may use, or 0 for all. A failure stops the others."""
-    if at_once == 1:
-        for run in runs:
-            run(0)
-        return
-    pool, threads = ThreadPoolExecutor(at_once), max((os.cpu_count() or 1) // at_once, 1)
-    try:
-        for done in as_completed([pool.submit(run, threads) for run in runs]):
-            done.result()
-    finally:
-        Client.stopping.set()
-        pool.shutdown(cancel_futures=True)
-        Client.stopping.clear()
-
-
-def _run(
-    chapter: Chapter,
-    settings: dict[str, Any],
-    profile: str,
-    switches: dict[str, str],
-    folder: Path,
-    threads: int,
-) -> None:
-    start, source = time.perf_counter(), digest(chapter.source)
-    switches = switches | {"CHAPTER": f"{chapter.name}@{source}"}
-    env = os.environ | {f"MULTIMIND_{name}": value for name, value in switches.items()}
-    if threads:
-        env |= {"OMP_NUM_THREADS": str(threads), "OPENBLAS_NUM_THREADS": str(threads)}
-    env.pop("MPLBACKEND", None)  # figures have to reach the notebook
-    running = folder / f"{chapter.source.stem}.unfinished.ipynb"
-    notebook = run_chapter(chapter, settings, running, env)
-    notebook.metadata["multimind"] = {"source": source, "profile": profile, "settings": settings}
-    nbformat.write(notebook, running)
-    running.replace(folder / f"{chapter.source.stem}.ipynb")
-    shutil.rmtree(folder.parent / "work" / chapter.name, ignore_errors=True)
-    print(f"{chapter.name}: ran in {time.perf_counter() - start:.0f} s", file=sys.stderr)
-    for kind, text in provenance(notebook):
-        if kind in ("stale", "kept"):
-            print(f"  {text}", file=sys.stderr)
 
 
 def _stage(home: Path, book: dict[str, Chapter], out: Path) -> Path:

@@ -15,7 +15,22 @@ import yaml
 from nbformat import NotebookNode
 
 from multimind.errors import InputError, one_of
+from multimind.formats import replacing
 from multimind.paths import HOME
+
+# Chapters of earlier releases, and the ones that they are now part of.
+MERGED = {
+    "retraining": "training",
+    "planner": "mcts",
+    "llm": "actor",
+    "reanalysis": "significance",
+    "tournament": "significance",
+    "ceiling": "foresight",
+    "teams": "ablations",
+    "forecasts": "calibration",
+    "population": "beyond",
+    "compare": "agent",
+}
 
 
 @dataclass(frozen=True)
@@ -50,6 +65,28 @@ class Chapter:
         except (ValueError, SyntaxError) as error:
             message = f"{self.source}: the parameters cell must hold plain values ({error})"
             raise InputError(message) from None
+
+    @cached_property
+    def refusals(self) -> dict[str, str]:
+        """The reasons that it gives to `refuse_parameters`."""
+        cells = [c.source for c in self.read().cells if c.cell_type == "code"]
+        trees = [ast.parse(source) for source in cells if "refuse_parameters(" in source]
+        calls = [node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Call)]
+        return {
+            str(given.arg): ast.literal_eval(given.value)
+            for call in calls
+            if ast.unparse(call.func) == "refuse_parameters"
+            for given in call.keywords
+        }
+
+    def set_defaults(self, values: Mapping[str, Any]) -> "Chapter":
+        """Write these values into its parameters cell. Returns the chapter as it then is."""
+        text, cell = self.source.read_text("utf-8-sig"), tagged(self.read(), "parameters")
+        if cell and values:
+            with replacing(self.source) as file:
+                changed = text.replace(cell.source, with_values(cell.source, values), 1)
+                file.write_text(changed, "utf-8", newline="\n")
+        return Chapter(self.source)
 
     def check_current(self) -> None:
         """Refuse to run the source if the notebook beside it has later edits."""
@@ -101,6 +138,12 @@ def chapters(home: Path = HOME) -> dict[str, Chapter]:
     return {chapter.name: chapter for chapter in found}
 
 
+def chapter_named(book: Mapping[str, Chapter], name: str) -> Chapter:
+    if name not in book and MERGED.get(name) in book:
+        raise InputError(f"the chapter {name} is now a part of {MERGED[name]}")
+    return book[one_of(book, name, "chapter")]
+
+
 def settings_for(
     chosen: Sequence[Chapter], given: Mapping[str, Any], profile: str, home: Path
 ) -> dict[str, dict[str, Any]]:
@@ -133,6 +176,8 @@ def convert(name: str, value: Any, default: Any) -> Any:
     value = _literal(value)
     if type(value) is int and type(default) is float:
         return float(value)
+    if type(value) is float and type(default) is int and value.is_integer():  # as in 1e4
+        value = int(value)
     if default is not None and type(value) is not type(default):
         wanted = {bool: "true or false", int: "a whole number", float: "a number"}
         raise InputError(f"{name} must be {wanted.get(type(default), default)}, not {value!r}")
@@ -181,6 +226,9 @@ def _literal(value: Any) -> Any:
 def _check_known(name: str, among: Sequence[Chapter], place: str) -> None:
     known = sorted({each for chapter in among for each in chapter.defaults})
     if name not in known:
+        for chapter in among:
+            if reason := chapter.refusals.get(name):
+                raise InputError(f"{place}{chapter.name} takes no {name}: {reason}")
         close = get_close_matches(name, known, 1)
         hint = f"did you mean {close[0]}?" if close else f"choose from {', '.join(known)}"
         where = ", ".join(chapter.name for chapter in among)

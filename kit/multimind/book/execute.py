@@ -4,6 +4,7 @@ import ast
 import logging
 import re
 import sys
+import time
 from collections.abc import Mapping
 from pathlib import Path
 from threading import Event
@@ -12,7 +13,7 @@ from typing import Any
 import nbformat
 import papermill
 from jupyter_client.kernelspec import KernelSpecManager
-from nbclient.exceptions import DeadKernelError
+from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbformat import NotebookNode
 from papermill.clientwrap import PapermillNotebookClient
 from papermill.engines import Engine, papermill_engines
@@ -20,8 +21,11 @@ from tqdm import tqdm
 
 from multimind.book.chapters import Chapter, tagged, with_values
 from multimind.game import InputError
+from multimind.results.notes import duration
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
+PASSING = ("announcement", "starting")  # notes for whoever runs the build
+PULSE = 60  # seconds between the lines that show that a chapter is still running
 
 
 class ProseError(Exception):
@@ -32,10 +36,16 @@ class Client(PapermillNotebookClient):
     """Also works out each {eval} of the prose, at its place in the chapter."""
 
     stopping = Event()  # set to end the chapters that other threads are running
+    chapter = ""
+    is_dry = False  # once something is put off, the cells that need its rows may fail
+    doing, since, pulses = "", 0.0, 0
 
     async def _async_check_alive(self) -> None:
         if self.stopping.is_set():
             raise DeadKernelError("stopped")
+        if (spent := time.monotonic() - self.since) > PULSE * (self.pulses + 1):
+            self.pulses += 1
+            tqdm.write(f"{self.chapter}: {duration(spent)} so far. {self.doing}", file=sys.stderr)
         await super()._async_check_alive()
 
     def create_kernel_manager(self) -> Any:
@@ -47,13 +57,29 @@ class Client(PapermillNotebookClient):
     def process_message(self, *arguments: Any) -> NotebookNode | None:
         """What a chapter announces, such as a cost, cannot wait until it is through."""
         output = super().process_message(*arguments)
-        if output and output.get("metadata", {}).get("multimind") == "announcement":
-            tqdm.write(output.data["text/plain"], file=sys.stderr)
+        kind = output.get("metadata", {}).get("multimind") if output else None
+        self.is_dry |= kind == "planned"
+        if output and kind in PASSING:
+            self.doing, self.since, self.pulses = output.data["text/plain"], time.monotonic(), 0
+            tqdm.write(f"{self.chapter}: {self.doing}", file=sys.stderr)
         return output
 
     def execute_cell(self, cell: NotebookNode, index: int) -> NotebookNode:
         if self.stopping.is_set():
             raise DeadKernelError("stopped")
+        self.doing, self.since, self.pulses = f"Running cell {index + 1}.", time.monotonic(), 0
+        try:
+            self._evaluate_prose(cell)
+            return super().execute_cell(cell, index)
+        except (CellExecutionError, ProseError):
+            if not self.is_dry:
+                raise
+            cell.metadata["failed"] = [each.get("ename") for each in cell.get("outputs", ())][-1:]
+            if cell.cell_type == "code":
+                cell.outputs = [each for each in cell.outputs if each.output_type != "error"]
+            return cell
+
+    def _evaluate_prose(self, cell: NotebookNode) -> None:
         prose = cell.source if cell.cell_type == "markdown" else ""
         for expression in re.findall(r"\{eval\}`([^`]+)`", prose):
             asked = self.kc.execute("", silent=True, user_expressions={"it": f"str({expression})"})
@@ -63,7 +89,6 @@ class Client(PapermillNotebookClient):
             result["data"] = {"text/plain": ast.literal_eval(result["data"]["text/plain"])}
             known = cell.metadata.setdefault("user_expressions", [])
             known.append({"expression": expression, "result": result})
-        return super().execute_cell(cell, index)
 
 
 class BookEngine(Engine):
@@ -71,6 +96,7 @@ class BookEngine(Engine):
     def execute_managed_notebook(cls, nb_man: Any, kernel_name: str, **options: Any) -> Any:
         client = Client(nb_man, kernel_name=kernel_name, timeout=None, startup_timeout=180)
         client.extra_arguments = ["--log-level=CRITICAL", "--HistoryManager.hist_file=:memory:"]
+        client.chapter, client.is_dry = options["chapter"], "MULTIMIND_DRY" in options["env"]
         return client.execute(env=options["env"])
 
 
@@ -94,7 +120,12 @@ def run_chapter(
     bar = {"desc": f"{chapter.name:12}", "disable": None, "leave": False}
     try:
         notebook = papermill.execute_notebook(
-            path, path, engine_name="multimind", env=dict(env), progress_bar=bar
+            path,
+            path,
+            engine_name="multimind",
+            env=dict(env),
+            chapter=chapter.name,
+            progress_bar=bar,
         )
     except papermill.PapermillExecutionError as error:
         place = chapter.place(error.source)
@@ -124,8 +155,18 @@ def provenance(notebook: NotebookNode) -> list[tuple[str, str]]:
         (output.metadata.multimind, output.data["text/plain"])
         for cell in notebook.cells
         for output in cell.get("outputs", ())
-        if output.get("metadata", {}).get("multimind") not in (None, "announcement")
+        if output.get("metadata", {}).get("multimind") not in (None, *PASSING)
     ]
+
+
+def put_off(notebook: NotebookNode) -> dict[str, float | None]:
+    """What a chapter would have computed, had it not been told to plan, each with its seconds."""
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
+    notes = [output.get("metadata", {}) for output in outputs]
+    found = {each["what"]: each["seconds"] for each in notes if each.get("multimind") == "planned"}
+    if any(cell.metadata.get("failed", ["PutOff"]) != ["PutOff"] for cell in notebook.cells):
+        found["perhaps more, which rests on the above"] = None
+    return found
 
 
 def _tidy(notebook: NotebookNode, chapter: Chapter) -> NotebookNode:
@@ -142,6 +183,8 @@ def _tidy(notebook: NotebookNode, chapter: Chapter) -> NotebookNode:
             cell.outputs = [
                 output
                 for output in cell.outputs
-                if output.get("name") != "stderr" and WIDGET not in output.get("data", ())
+                if output.get("name") != "stderr"
+                and WIDGET not in output.get("data", ())
+                and output.get("metadata", {}).get("multimind") != "starting"
             ]
     return notebook

@@ -11,7 +11,7 @@ from typing import Any
 import nbformat
 import pandas as pd
 
-from multimind.book.chapters import Chapter, chapters, settings_for
+from multimind.book.chapters import Chapter, chapter_named, chapters, settings_for
 from multimind.book.execute import run_chapter
 from multimind.game import InputError
 from multimind.paths import HOME
@@ -30,11 +30,8 @@ def run_grid(
     back as one, with a column for each parameter of the grid. Exercises are left out.
     """
     known = chapters()
-    if str(chapter) not in known and not Path(chapter).is_file():
-        raise InputError(
-            f"unknown chapter {str(chapter)!r}: give a file or one of {', '.join(known)}"
-        )
-    source = known.get(str(chapter)) or Chapter(Path(chapter))
+    is_file = str(chapter) not in known and Path(chapter).is_file()
+    source = Chapter(Path(chapter)) if is_file else chapter_named(known, str(chapter))
     if wrong := [
         k for k, v in grid.items() if isinstance(v, str) or not hasattr(v, "__len__") or not len(v)
     ]:

@@ -14,12 +14,16 @@ from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
 from pygments.formatters import HtmlFormatter
 
+from multimind.book.chapters import MERGED
 from multimind.book.render import Page
 from multimind.book.runtime import write_game
 from multimind.book.tables import with_tables, write_table_archive
 from multimind.game import InputError
 
 THEME = Path(__file__).parent / "theme"
+REDIRECT = """<!doctype html><html lang="en"><meta charset="utf-8"><title>Moved</title>
+<meta http-equiv="refresh" content="0; url={0}"><a href="{0}">This chapter has moved.</a>
+"""
 
 
 def write_site(stage: Path, out: Path) -> None:
@@ -47,6 +51,9 @@ def write_site(stage: Path, out: Path) -> None:
         html = template.render(page=page, body=Markup(body), **around, **_run_of(page, stage))
         (out / page.file).write_text(html, "utf-8")
         index += islice(_sections(page, body), 1 if page.slug == "slides" else None)
+    for old, new in MERGED.items():
+        if old not in by_slug and new in by_slug:
+            (out / f"{old}.html").write_text(REDIRECT.format(by_slug[new].file), "utf-8")
     (out / "search-index.js").write_text(f"const SECTIONS = {json.dumps(index)};\n", "utf-8")
     scripts = [(THEME / f"{name}.js").read_text("utf-8") for name in ("book", "search", "slides")]
     (out / "book.js").write_text("\n".join(scripts), "utf-8")

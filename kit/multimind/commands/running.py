@@ -20,12 +20,15 @@ from multimind.terminal import say, say_rows, warn
 
 
 def book(args: Namespace) -> int:
-    from multimind.book.build import MARK, build
+    from multimind.book.build import MARK, build, dry_run
     from multimind.book.pdf import find_browser, write_pdfs
     from multimind.book.runtime import write_game
     from multimind.book.serving import site_server
 
     options = {name: getattr(args, name) for name in ("profile", "fresh", "record", "out")}
+    if args.dry_run:
+        say(*dry_run(args.chapters, dict(args.parameter), **options))
+        return 0
     site = Path(args.out or out_folder()).expanduser().resolve() / "html"
     changed = args.chapters or args.parameter or args.fresh or args.record or args.pdf
     as_it_is = args.serve and not changed and args.profile == "default"

@@ -7,8 +7,10 @@ from collections.abc import Sequence
 from html import escape
 from typing import TYPE_CHECKING
 
-from IPython.display import HTML, Image, display
+from IPython import get_ipython
+from IPython.display import Image, display
 
+from multimind.display.text import Html
 from multimind.formats import replacing
 from multimind.paths import HOME, out_folder, product
 
@@ -54,12 +56,13 @@ def figure(name: str, caption: str, formats: Sequence[str] = ()) -> None:
             with replacing(out_folder() / f"figures/{panel_name}.{suffix}") as partial:
                 plt.savefig(partial, format=suffix)
         width = round(SHOWN * plt.gcf().get_figwidth())
-        display(
-            Image(pictures[-1], width=width, metadata={"alt": caption})
-        )  # IPython 7 has no alt=
+        if get_ipython():  # IPython 7's Image has no alt=
+            display(Image(pictures[-1], width=width, metadata={"alt": caption}))
     plt.close("all")
     _side_by_side(pictures, name)
-    display(HTML(f'<p class="caption">{escape(caption)}</p>'))
+    display(Html(f'<p class="caption">{escape(caption)}</p>'))
+    if not get_ipython():
+        print(f"Saved as {product(f'figures/{name}.png')}")
 
 
 def diagram(name: str, caption: str) -> None:
@@ -68,8 +71,8 @@ def diagram(name: str, caption: str) -> None:
     described = re.search("<desc>(.*?)</desc>", drawing.decode(), re.S)
     alt = escape(" ".join(described[1].split()) if described else caption)
     source = f"data:image/svg+xml;base64,{b64encode(drawing).decode()}"
-    display(HTML(f'<img class="diagram" width="500" src="{source}" alt="{alt}">'))
-    display(HTML(f'<p class="caption">{escape(caption)}</p>'))
+    display(Html(f'<img class="diagram" width="500" src="{source}" alt="{alt}">'))
+    display(Html(f'<p class="caption">{escape(caption)}</p>'))
 
 
 def _side_by_side(pictures: list[bytes], name: str) -> None:

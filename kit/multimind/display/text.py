@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
-from html import escape
+from html import escape, unescape
 from pathlib import Path
 from textwrap import dedent
 
@@ -16,10 +16,23 @@ _NUMBER = re.compile(r"[−+-]?\d[\d,]*(\.\d+)?(e-?\d+)?(?=%?$|%? \()")
 _OPENS = "list-style: revert; cursor: pointer"  # JupyterLab's MyST extension hides the triangle
 
 
+class Html(HTML):
+    """In a script, which cannot show HTML, it prints as its text."""
+
+    def __str__(self) -> str:
+        spaced = re.sub(r"</t[dh]>", "\t", str(self.data)).replace("</caption>", "\n")
+        return unescape(re.sub(r"<[^>]*>", "", spaced))
+
+
+class _Prose(Markdown):
+    def __str__(self) -> str:
+        return unescape(str(self.data))
+
+
 def prose(markdown: str) -> None:
     """Display Markdown, such as an f-string with this run's numbers. HTML in it stays text."""
     text = dedent(markdown).strip().replace("<", "&lt;").replace("{", "&#123;")
-    display(Markdown(text))
+    display(_Prose(text))
 
 
 def show(
@@ -53,7 +66,7 @@ def show(
     if folded:
         summary = f'<summary style="{_OPENS}">{escape(caption or "A table")}</summary>'
         html_table = f'<details class="more">{summary}{html_table}</details>'
-    display(HTML(html_table))
+    display(Html(html_table))
 
 
 def save_latex(
@@ -72,10 +85,9 @@ def overturned(claims: Mapping[str, object]) -> bool:
     Print a conclusion only under `if not overturned({"the plan gains": gain.low > 0}):`.
     """
     if failed := [claim for claim, holds in claims.items() if not holds]:
-        text = (
-            f"Unlike the book's own run, this one does not show that {', or that '.join(failed)}."
-        )
-        display(HTML(f'<p class="provenance stale"><strong>{escape(text)}</strong></p>'))
+        listed = ", or that ".join(failed)
+        text = f"Unlike the book's own run, this one does not show that {listed}."
+        display(Html(f'<p class="provenance stale"><strong>{escape(text)}</strong></p>'))
     return bool(failed)
 
 
