@@ -16,7 +16,6 @@ from multimind.planner.tree import Tree
 
 MOST_ENUMERATED = 50_000_000
 CHUNK = 1024
-BATCH = 64
 
 
 def no_search(tree: Tree, rng: np.random.Generator) -> None:
@@ -108,7 +107,7 @@ def exhaustive(problem: Decision) -> Optimum:
 
 
 def _score_in_turn(tree: Tree, nodes: Iterator[Node]) -> None:
-    while batch := list(islice(nodes, min(tree.left, BATCH))):
+    while batch := list(islice(nodes, min(tree.left, tree.problem.batch))):
         tree.score(batch)
 
 
@@ -121,6 +120,5 @@ def _children(node: Node, problem: Decision, rng: np.random.Generator) -> list[N
     if len(node.acts) == problem.depth:
         return []
     order = rng.permutation(len(problem.acts)).tolist()
-    face, tone, acts = node
-    barred = problem.barred(acts)
-    return [Node(face, tone, (*acts, act)) for act in order if act not in barred]
+    barred = problem.barred(node.acts)
+    return [node.then(act) for act in order if act not in barred]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from heapq import heapify, heapreplace
 from itertools import chain
 from math import log, sqrt
@@ -14,13 +15,12 @@ from multimind.planner.decision import Node
 from multimind.planner.mcts import STOP, moves_after, roll_out
 from multimind.planner.tree import Tree
 
-BULK = 512
+BULK = 256
 
 
 class Branch:
     """Most leaves are never visited again, so they start with these shared values."""
 
-    stopped = False
     visits = 1  # counted on the way down, so that one batch spreads out
     returns = 0  # the visits whose rewards are in
     total = 0.0
@@ -29,8 +29,8 @@ class Branch:
     # Until the next back-up: a heap of minus each child's upper bound, its place and its mean.
     bounds: list[tuple[float, int, float]] | None = None
 
-    def __init__(self, node: Node) -> None:
-        self.node = node
+    def __init__(self, node: Node, stopped: bool) -> None:
+        self.node, self.stopped = node, stopped
 
     def most_promising(self, exploration: float) -> "Branch":
         if self.bounds is None:
@@ -72,29 +72,31 @@ def batched_mcts(
     rng: np.random.Generator,
     *,
     exploration: float = 1.414,
-    batch: int = 64,
+    batch: int | None = None,
     own_claims: bool = True,
 ) -> None:
     """Select, expand, roll out at random, and back up, for `batch` leaves at a time."""
-    problem, stems = tree.problem, tree.problem.stems
-    root = Branch(stems[0])
+    problem, stems, depth = tree.problem, tree.problem.stems, tree.problem.depth
+    batch = batch or problem.batch
+    root = Branch(stems[0], False)
     root.untried, root.children, root.visits = rng.permutation(len(stems)).tolist(), [], 0
-    moves: dict[tuple[int, ...], list[int]] = {}  # the same under every face and tone
+    moves = cache(lambda acts: moves_after(Node(0, 0, acts), problem, own_claims))
 
     def select_and_expand() -> list[Branch]:
         path = [branch := root]
         while not branch.stopped:
-            if branch.untried is None:
-                if (acts := branch.node.acts) not in moves:
-                    moves[acts] = moves_after(branch.node, problem, own_claims)
-                branch.untried, branch.children = moves[acts].copy(), []
-            if branch.untried:
-                move = branch.untried.pop(int(draws.random() * len(branch.untried)))
-                node = stems[move] if branch is root else branch.node
-                if move != STOP and branch is not root:
-                    node = Node(node.face, node.tone, (*node.acts, move))
-                leaf = Branch(node)
-                leaf.stopped = move == STOP or len(node.acts) == problem.depth
+            if (untried := branch.untried) is None:
+                untried = branch.untried = moves(branch.node.acts).copy()
+                branch.children = []
+            if untried:
+                move = untried.pop(int(draws.random() * len(untried)))
+                if branch is root:
+                    leaf = Branch(stems[move], False)
+                elif move == STOP:
+                    leaf = Branch(branch.node, True)
+                else:
+                    node = branch.node.then(move)
+                    leaf = Branch(node, len(node.acts) == depth)
                 branch.children.append(leaf)
                 tree.expanded.append(leaf.node)
                 branch.visits += 1

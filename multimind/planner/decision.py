@@ -23,7 +23,8 @@ class Node(NamedTuple):
     acts: tuple[int, ...] = ()
 
     def then(self, act: int) -> "Node":
-        return Node(self.face, self.tone, (*self.acts, act))
+        face, tone, acts = self
+        return tuple.__new__(Node, (face, tone, acts + (act,)))  # twice as fast as `Node(...)`
 
     @property
     def parent(self) -> "Node":
@@ -85,6 +86,11 @@ class Decision:
     def stems(self) -> list[Node]:
         """The root's children: each face and tone, with no act yet."""
         return list(_stems(tuple(self.faces), tuple(self.tones)))
+
+    @property
+    def batch(self) -> int:
+        """How many statements to score at once. Fewer, if most will have a reward already."""
+        return 128 if self.ordered else 16
 
     def barred(self, said: tuple[int, ...]) -> Collection[int]:
         """The acts that cannot join these in one statement."""

@@ -8,7 +8,6 @@ import numpy as np
 from multimind.game import Act
 from multimind.game.statement import ACTION_CODES
 
-Path = tuple[int, ...]  # a face, a tone, and then the numbers of some tokens
 NO_ROW = -1
 
 
@@ -44,37 +43,45 @@ class CachedScorer:
         tokens = [(speaker, ACTION_CODES[action], target, -1, -1) for action, target in acts]
         self._tokens = np.array([*tokens, *cache.opening_tokens], np.int64).reshape(-1, 5)
         self._opening = tuple(range(len(acts), len(self._tokens)))
-        self._states: dict[Path, Any] = {}
+        # Every token that has been read has a number, from 1. The talk is 0.
+        self._states = [cache.root]
+        self._stems: dict[tuple[int, int], int] = {}  # the opening's last token, under each stem
+        self._next: dict[tuple[int, int, int, int], int] = {}  # by face, tone, parent and token
 
     def beliefs(self, nodes: Sequence[tuple[int, int, tuple[int, ...]]]) -> np.ndarray:
-        states, opening = self._states, self._opening
-        rows: dict[Path, int] = {}  # the paths to read, each after its beginnings
-        starts, follows, asked = [], [], []
+        first, steps, asked = len(self._states), list[tuple[int, int, int, int]](), []
+        following = self._next
         for face, tone, acts in nodes:
-            path = (face, tone) + opening + acts
-            if len(path) > 2 and path not in rows:
-                known = path[:-1]  # its longest beginning that has been read, or is about to be
-                while len(known) > 2 and known not in states and known not in rows:
-                    known = known[:-1]
-                start = states.get(known, self.cache.root)
-                earlier = NO_ROW if known in states else rows.get(known, NO_ROW)
-                for length in range(len(known) + 1, len(path) + 1):
-                    starts.append(start)
-                    follows.append(earlier)
-                    earlier = rows[path[:length]] = len(rows)
-            asked.append(rows.get(path, NO_ROW))
-        # A statement with no token has no row, and leaves the belief as it was.
-        found, wanted = [self.cache.belief[None]], sorted(set(asked) - {NO_ROW})
-        if rows:
-            found.append(self._read(list(rows), starts, follows, wanted))
-        return np.concatenate(found)[np.searchsorted([NO_ROW, *wanted], asked)]
+            at = self._stems.get((face, tone), 0) if acts else 0
+            if not at:
+                for token in self._opening:
+                    if (step := (face, tone, at, token)) not in following:
+                        following[step] = first + len(steps)
+                        steps.append(step)
+                    at = following[step]
+                self._stems[face, tone] = at
+            for token in acts:
+                if not (at := following.get(step := (face, tone, at, token), 0)):
+                    at = following[step] = first + len(steps)
+                    steps.append(step)
+            if 0 < at < first:  # read on the way to another statement, so B was not kept
+                at = first + len(steps)
+                steps.append(step)
+            asked.append(at)
+        # A statement with no token leaves the belief as it was.
+        found, wanted = [self.cache.belief[None]], sorted(set(asked) - {0})
+        if steps:
+            found.append(self._read(steps, [at - first for at in wanted]))
+        return np.concatenate(found)[np.searchsorted([0, *wanted], asked)]
 
-    def _read(
-        self, paths: list[Path], states: list[Any], follows: list[int], wanted: list[int]
-    ) -> np.ndarray:
-        self.tokens_read += len(paths)
-        tokens = self._tokens.take([path[-1] for path in paths], 0)
-        tokens[:, 3], tokens[:, 4] = [path[0] for path in paths], [path[1] for path in paths]
+    def _read(self, steps: list[tuple[int, int, int, int]], wanted: list[int]) -> np.ndarray:
+        faces, tones, parents, numbers = zip(*steps, strict=True)
+        first, known = len(self._states), self._states
+        tokens = self._tokens.take(numbers, 0)
+        tokens[:, 3], tokens[:, 4] = faces, tones
+        states = [known[at if at < first else 0] for at in parents]
+        follows = [NO_ROW if at < first else at - first for at in parents]
         children, beliefs = self.cache.extend(states, tokens, follows, wanted)
-        self._states.update(zip(paths, children, strict=True))
+        self._states += children
+        self.tokens_read += len(steps)
         return beliefs

@@ -76,8 +76,9 @@ class Mind:
 
     def seat_table(self, view: View, *said: Statement) -> np.ndarray:
         """All that this player would know after these further statements, as a model reads it."""
-        talk = [*self.noticed(view), *said]
-        listener = listen(self.listener_part, deepcopy(self.listener(view)), talk)
+        talk, listener = [*self.noticed(view), *said], self.listener(view)
+        if said:
+            listener = listen(self.listener_part, deepcopy(listener), talk)
         return seat_table(view, talk, listener, self.gains_from_deaths(view))
 
     def gains_from_deaths(self, view: View) -> np.ndarray:

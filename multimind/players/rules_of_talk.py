@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import cache
 from typing import NamedTuple
 
 from multimind.game import ACCUSATIONS, POINT_AS, Act, Action, Report, Role, Statement, View
@@ -13,6 +14,7 @@ STANCES = {*ACCUSATIONS, Action.SUPPORT}
 MOST_ACCUSED = 2  # players in a game, unless the speaker has heard a reason to accuse another
 
 # Groups of acts, each with how many of them one statement may hold.
+Limit = tuple[frozenset[Act], int]
 Limits = Sequence[tuple[Collection[Act], int]]
 
 
@@ -33,28 +35,44 @@ def coherent_additions(
 
     All are about others, so the speaker never claims a second card.
     """
-    claimed, candidates, groups = claims(view), [], []
+    claimed, candidates, groups = claims(view), list[Act](), list[Limit]()
     for seat in view.others:
-        roles = {Act(action, seat) for action in POINT_AS.values()}
-        support, oppose = Act(Action.SUPPORT, seat), Act(Action.OPPOSE, seat)
-        accuse = Act(Action.POINT_AS_WEREWOLF, seat)
-        groups += [(roles, 1), ({support, oppose}, 1), ({support, accuse}, 1)]  # one role, one side
+        roles, sides, limits = _acts_about(seat, claimed[seat])
         if not (story and story.seen and seat in (story.seats or ())):  # else it has named the card
-            candidates += [Act(action, seat) for action in POINT_AS.values()]
-        if claimed[seat]:  # only a story that has been told can be believed or doubted
-            candidates += [support, oppose]
-            agreeing = {act for act in roles if act.action.role is claimed[seat]}
-            groups += [({support} | roles - agreeing, 1), ({oppose} | agreeing, 1)]
+            candidates += roles
+        candidates += sides
+        groups += limits
     in_centre = story.seen if story and story.seats == () else ()
-    for role, action in POINT_AS.items():  # no card is in more hands than the deck allows
-        holders = {Act(action, seat) for seat in range(len(view.players))}
-        groups.append((holders, view.deck.count(role) - in_centre.count(role)))
+    for role in POINT_AS:  # no card is in more hands than the deck allows
+        copies = view.deck.count(role) - in_centre.count(role)
+        groups.append((_holders(role, len(view.players)), copies))
 
     said = {*(opening.acts or ()), *(story_acts(story, view.seat) if story else ())}
-    room = [(group - said, most - len(group & said)) for group, most in groups]
+    room = [
+        (group, most) if said.isdisjoint(group) else (group - said, most - len(group & said))
+        for group, most in groups
+    ]
     barred = said.union(*(group for group, left in room if left <= 0))
     allowed = tuple(act for act in candidates if act not in barred)
     return allowed, [(group, left) for group, left in room if left > 0]
+
+
+@cache
+def _acts_about(seat: int, claimed: Role | None) -> tuple[list[Act], list[Act], list[Limit]]:
+    """The acts that name a player's card, those that take a side, and the limits among them."""
+    roles = [Act(action, seat) for action in POINT_AS.values()]
+    support, oppose = Act(Action.SUPPORT, seat), Act(Action.OPPOSE, seat)
+    accuse = Act(Action.POINT_AS_WEREWOLF, seat)
+    groups = [set(roles), {support, oppose}, {support, accuse}]  # one role, one side
+    if claimed:  # only a story that has been told can be believed or doubted
+        agreeing = {act for act in roles if act.action.role is claimed}
+        groups += [{support, *roles} - agreeing, {oppose} | agreeing]
+    return roles, [support, oppose] if claimed else [], [(frozenset(each), 1) for each in groups]
+
+
+@cache
+def _holders(role: Role, n_players: int) -> frozenset[Act]:
+    return frozenset(Act(POINT_AS[role], seat) for seat in range(n_players))
 
 
 def stances_after(opening: Statement, view: View, story: Report | None, most: int = 3) -> Draft:
@@ -105,9 +123,13 @@ class History:
             return self.story is None or act.action.role is self.story.role
         if side < 0 and act.target in self.rivals:
             return False
-        accused = self.accused | _accused(earlier, self.seat)
-        is_third = side > 0 and len(accused - {act.target}) >= MOST_ACCUSED
-        return has_reason or not (self.sides.get(act.target) == -side or is_third)
+        if has_reason:
+            return True
+        if self.sides.get(act.target) == -side:
+            return False
+        if side < 0:
+            return True
+        return len((self.accused | _accused(earlier, self.seat)) - {act.target}) < MOST_ACCUSED
 
 
 def made_consistent(draft: Draft, view: View, story: Report | None) -> Draft:
@@ -128,7 +150,7 @@ def made_consistent(draft: Draft, view: View, story: Report | None) -> Draft:
     allowed = tuple(
         act
         for act in draft.allowed
-        if past.fits(act, acts, False) and _is_grounded(act, past, view)
+        if _is_grounded(act, past, view) and past.fits(act, acts, False)
     )
     new = {act for act in allowed if act.action in ACCUSATIONS and act.target not in accused}
     limits = [*draft.limits, (new, max(MOST_ACCUSED - len(accused), 1))]

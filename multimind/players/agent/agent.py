@@ -83,6 +83,7 @@ class Agent(Mind):
         self.reads, self.shows, self.consistent = reads, shows, consistent
         self._thought: Tree | None = None  # at its last turn
         self._noticed: list[Statement] = []
+        self._masked: Sequence[Statement] = ()  # the talk that those come from
         self._untrained: Any = None
         self._latest: tuple[View, Any, Standpoint] | None = None
 
@@ -136,10 +137,11 @@ class Agent(Mind):
         channel = self.emotions if self.reads else "none"
         if channel == "both":
             return view.statements
-        if channel != "random":
-            return [mask_emotions(channel, said, self.rng) for said in view.statements]
+        if channel != "random" and view.statements[: len(self._masked)] != self._masked:
+            self._noticed = []  # it is another talk
         for said in view.statements[len(self._noticed) :]:  # each is drawn once
             self._noticed.append(mask_emotions(channel, said, self.plan_rng))
+        self._masked = view.statements
         return self._noticed[: len(view.statements)]
 
     def belief_model(self, view: View) -> Any:
