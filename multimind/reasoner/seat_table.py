@@ -5,6 +5,7 @@ so a new one goes at the end.
 """
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -77,6 +78,7 @@ def _mark(cell: np.ndarray, action: Action) -> None:
         cell[TIMES_SUPPORTED] += 1
 
 
+@lru_cache(maxsize=4096)
 def story_marks(story: Report, teller: int, n_players: int) -> np.ndarray:
     """[seat, 2 * ROLES]: its role, at its teller and at each seat it names, then the cards seen."""
     marks = np.zeros((n_players, 2 * ROLES), np.float32)
@@ -84,6 +86,7 @@ def story_marks(story: Report, teller: int, n_players: int) -> np.ndarray:
         marks[seat, CARDS[story.role]] = 1
     for card in story.seen[:2]:
         marks[(story.seats or (teller,))[0], ROLES + CARDS[card]] += 1
+    marks.flags.writeable = False
     return marks
 
 

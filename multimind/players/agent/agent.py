@@ -85,6 +85,7 @@ class Agent(Mind):
         self._noticed: list[Statement] = []
         self._masked: Sequence[Statement] = ()  # the talk that those come from
         self._untrained: Any = None
+        self._model: Any = None
         self._latest: tuple[View, Any, Standpoint] | None = None
 
     @cached_property
@@ -93,7 +94,7 @@ class Agent(Mind):
         return self.rng.spawn(1)[0]
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_latest": None, "_thought": None}  # a copy thinks for itself
+        return vars(self) | dict.fromkeys(["_latest", "_model", "_thought"])  # a copy thinks anew
 
     @property
     def considered(self) -> list[tuple[Statement, float]]:
@@ -183,7 +184,9 @@ class Agent(Mind):
     def _situation(self, view: View) -> tuple[Any, Standpoint]:
         """The belief model and the standpoint, worked out once for each view."""
         if self._latest is None or self._latest[0] is not view:
-            model, me = self.model(view), standpoint(self.listener(view), view)
+            if self._latest is None or not view.continues(self._latest[0]):
+                self._model = self.model(view)  # once a game
+            model, me = self._model, standpoint(self.listener(view), view)
             if reads_night(model):
                 model = model.seated(view, self, me)
                 me = model.standpoint

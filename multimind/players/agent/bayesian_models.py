@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -68,7 +69,7 @@ class Oracle(ListenerModel):
 
 
 class ListenerCache:
-    """The listeners hear the opening once, and copies of them hear each plan."""
+    """The listeners hear the opening once, and then weigh each act of a plan."""
 
     ordered = False
 
@@ -88,9 +89,27 @@ class ListenerCache:
             self._opened[key] = [
                 deepcopy(each).catch_up([*self.talk, said]) for each in self.listeners
             ]
-        opened, speaker = self._opened[key], self.opening.speaker
-        opinions = (tuple(sorted(acts[i] for i in plan)) for plan in plans)
-        return np.array([_rows([each.also_said(speaker, o) for each in opened]) for o in opinions])
+        speaker = self.opening.speaker
+        rows = np.stack([_suspicions(each, speaker, acts, plans) for each in self._opened[key]], 1)
+        return np.broadcast_to(rows, (len(plans), *self.belief.shape))
+
+
+def _suspicions(
+    listener: Listener, speaker: int, acts: Acts, plans: Sequence[Indexes]
+) -> np.ndarray:
+    """[plan, seat]: a listener's suspicion, if the last statement went on with each plan."""
+    if type(listener) is not Listener:  # one of your own may not just multiply its evidence
+        heard = (listener.also_said(speaker, sorted(acts[i] for i in plan)) for plan in plans)
+        return np.array([each.suspicion() for each in heard])
+    if speaker == listener.seat:
+        return np.tile(listener.suspicion(), (len(plans), 1))
+    before = listener.weights.clip(np.finfo(listener.weights.dtype).tiny)
+    used = {i for plan in plans for i in plan}
+    factors = {i: listener.also_said(speaker, [acts[i]]).weights / before for i in used}
+    after = (reduce(np.multiply, map(factors.__getitem__, plan), before) for plan in plans)
+    chances = np.array([listener.worlds.wolf.dot(weights) for weights in after], float)
+    chances[~chances.any(1)] = 1  # no Werewolf is in play
+    return chances / chances.sum(1, keepdims=True)
 
 
 def _rows(listeners: Sequence[Listener]) -> np.ndarray:
