@@ -84,7 +84,8 @@ def _exact_problem(real: Any, seen: dict[str, list[float]], view: View) -> Decis
     """Note what the model makes of some random plans, and then put the stand-in in its place."""
     problem: Decision = real(view)
     tree = plan(problem, np.random.default_rng(0), search="random", budget=PLANS)
-    seen["beliefs"] += problem.belief.ravel().tolist()
+    if problem.belief.ndim == 2:  # with one for each case, rounding decides the order of the cases
+        seen["beliefs"] += problem.belief.ravel().tolist()
     seen["rewards"] += [reward for _, reward in tree.trace]
     n = len(view.players)
     return replace(problem, cache=None, hear=partial(_made_up_beliefs, n), belief=np.eye(n))

@@ -8,14 +8,14 @@ import subprocess
 from collections.abc import Iterable
 from pathlib import Path
 
-from multimind.paths import HOME, MODELS, digest
+from multimind.paths import HOME, digest, model_folders
 from multimind.version import __version__
 
 
 def model_digests(names: Iterable[str]) -> dict[str, str | None]:
-    """A hash for each shipped model's name, or path. None stands for a missing file."""
-    shipped = {path.stem: path for path in MODELS.glob("*.*")}
-    paths = {str(name): shipped.get(name, Path(name)) for name in names}
+    """A hash for each model's name or path. None stands for a missing file."""
+    named = {path.stem: path for each in model_folders()[::-1] for path in each.glob("*.*")}
+    paths = {str(name): named.get(name, Path(name)) for name in names}
     return {name: digest(path) if path.is_file() else None for name, path in paths.items()}
 
 
