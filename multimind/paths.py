@@ -51,6 +51,11 @@ def out_folder() -> Path:
     return Path(os.environ.get("MULTIMIND_OUT") or default)
 
 
+def model_folders() -> tuple[Path, Path]:
+    """Where a model's name is looked up: among the shipped ones, and then among a reader's own."""
+    return MODELS, out_folder() / "models"
+
+
 def product(name: str) -> Path:
     """The place for a model or a figure of the book. Only --record writes over the book's own."""
     folder = HOME if switched_on("RECORD") else out_folder()

@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from multimind.errors import InputError
+from multimind.paths import out_folder
 
 
 class _Pool(ProcessPoolExecutor):
@@ -28,7 +29,7 @@ class _Pool(ProcessPoolExecutor):
 
 @contextmanager
 def process_pool(workers: int) -> Iterator[ProcessPoolExecutor]:
-    pool = _Pool(workers, multiprocessing.get_context("spawn"), _start_worker)
+    pool = _Pool(workers, multiprocessing.get_context("spawn"), _start_worker, (str(out_folder()),))
     try:
         yield pool
     except BrokenProcessPool:
@@ -40,7 +41,8 @@ def process_pool(workers: int) -> Iterator[ProcessPoolExecutor]:
         pool.shutdown(cancel_futures=True)
 
 
-def _start_worker() -> None:
+def _start_worker(out: str) -> None:
+    os.environ["MULTIMIND_OUT"] = out  # a notebook's default is not a plain process's
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     gc.set_threshold(50_000)  # a search makes thousands of small objects, and no cycles

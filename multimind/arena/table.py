@@ -13,11 +13,12 @@ from multimind.game.roles import CENTRE_CARDS
 from multimind.game.settings import game_in_setting
 from multimind.llm import Client, LLMError
 from multimind.own import describe_error, forget_files
-from multimind.paths import MODELS, digest
+from multimind.paths import digest
 from multimind.players import BayesPlayer, Kind, Player, kind_name, make_player
 from multimind.players.asking import QUESTIONS, ask_everyone, check_cards, connect
 from multimind.players.kinds import code_digest, recipe
 from multimind.players.offers import AsksLLM, KeepsAccounts, UsesModel, offers
+from multimind.reasoner.checkpoint import checkpoint_name
 
 SEATINGS = ("rotate", "random", "teams")
 
@@ -131,9 +132,8 @@ class Table:
         }
 
     def model_names(self) -> list[str]:
-        """Those checkpoints as `results` takes them: the shipped ones by name, others by path."""
-        files = dict.fromkeys(self.model_files().values())
-        return [path.stem if path.parent == MODELS else str(path) for path in files]
+        """Those checkpoints as `results` takes them: by name, or if they have none by path."""
+        return list(dict.fromkeys(map(checkpoint_name, self.model_files().values())))
 
     def _one_of_each(self) -> dict[str, Player]:
         rng = np.random.default_rng(0)

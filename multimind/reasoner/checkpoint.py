@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from multimind.formats import read_arrays, write_arrays
 from multimind.game import InputError
-from multimind.paths import MODELS
+from multimind.paths import model_folders
 from multimind.reasoner.config import Config
 
 if TYPE_CHECKING:
@@ -19,15 +19,24 @@ Module = TypeVar("Module", bound="nn.Module")
 
 
 def checkpoint_path(name: str | Path) -> Path:
-    """The file for a path, or for the name of a shipped model such as `selfplay`."""
+    """The file for a path, or for the name of a shipped model or of one in `models/` of --out."""
     if not isinstance(name, str | Path):
         raise InputError(f"a checkpoint is a name or a path, not a {type(name).__name__}")
-    named = MODELS / f"{name}.safetensors"
-    path = named if named.parent == MODELS and named.is_file() else Path(name)
-    if not path.is_file():
-        shipped = sorted(path.stem for path in MODELS.glob("*.safetensors"))
-        raise InputError(f"no checkpoint {str(name)!r}: give a path or one of {', '.join(shipped)}")
-    return path
+    for folder in model_folders():
+        if (named := folder / f"{name}.safetensors").parent == folder and named.is_file():
+            return named
+    if Path(name).is_file():
+        return Path(name)
+    if name == "trained":
+        raise InputError("no checkpoint 'trained' in this out folder: run the chapter `training`")
+    known = sorted(path.stem for each in model_folders() for path in each.glob("*.safetensors"))
+    raise InputError(f"no checkpoint {str(name)!r}: give a path or one of {', '.join(known)}")
+
+
+def checkpoint_name(path: Path) -> str:
+    """The name by which `checkpoint_path` finds this file, or else its path."""
+    has_name = path.parent in model_folders() and path.suffix == ".safetensors"
+    return path.stem if has_name and checkpoint_path(path.stem) == path else str(path)
 
 
 def self_play_model(n_players: int) -> str:
