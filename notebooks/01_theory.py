@@ -21,6 +21,9 @@
 
 # %% tags=["parameters"]
 seed = 0
+n_players = 5
+rules = "paper"
+deck = []
 levels = 3  # of reasoning
 rationality = 2.0  # of the walker: 0 wanders at random
 game_number = 4  # the simulated game whose belief matrix we look at
@@ -33,19 +36,28 @@ import numpy as np
 import pandas as pd
 from scipy.special import softmax
 
-from multimind.arena import Table
+from multimind.arena import arm_table
 from multimind.display import (
     belief_map,
     diagram,
     figure,
+    overturned,
     panel,
     panels,
+    prose,
     show,
     use_style,
 )
 from multimind.exercises import check
 from multimind.game import Game, NightMove
+from multimind.results import refuse_parameters
 
+refuse_parameters(
+    globals(),
+    n_games="it looks at a single game, which game_number chooses",
+    opponents="its one game is there to show the private beliefs of bayes",
+    checkpoint="it uses no trained model",
+)
 use_style()
 
 # %% [markdown]
@@ -131,10 +143,22 @@ ax.set_xticks(range(len(path)), map(str, path))
 ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1))
 figure("walker", "What an observer makes of Wes, as he walks towards the tea and then turns back.")
 
+# %% jupyter={"source_hidden": true} tags=["remove-input"]
+# What that shows, with the numbers of this run
+at_the_sign, at_the_end = minds.iloc[3], minds.iloc[-1]
+claims = {
+    "Wes first seems to want tea": at_the_sign["tea"].sum() > 0.6,
+    "his turn gives away a false belief": at_the_end["coffee", True] > 0.5,
+}
+if not overturned(claims):
+    prose("""
+    While he walks left, the simplest story is that he wants tea. Once he turns at the sign, a better
+    one takes over: he wanted coffee all along, and had a false belief. We wrote no rule about
+    turning back.
+    """)
+
 # %% [markdown]
-# A `rationality` near zero makes Wes wander, and then his steps tell us nothing. Otherwise,
-# while he walks left, the simplest story is that he wants tea. Once he turns at the sign, a better one
-# takes over: he wanted coffee all along, and had a false belief. We wrote no rule about turning back.
+# A `rationality` of zero would make Wes wander, and then his steps would tell us nothing.
 # [The listener](./03_listener.ipynb) is this same loop, with cards for minds and statements for steps.
 #
 # ## The same story, with cards
@@ -231,7 +255,8 @@ show(pd.DataFrame(rows), digits=0, caption="How each level votes.")
 # much player $i$ suspects player $j$ of being a Werewolf, and each row sums to one.
 
 # %%
-game = Table(["bayes"] * 5, seed, suspicion=True).play(game_number)
+table = arm_table("bayes", seed=seed, n_players=n_players, rules=rules, deck=deck, suspicion=True)
+game = table.play(game_number)
 early, late = np.array(game.suspicion[0]), np.array(game.suspicion[-1])
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
@@ -240,7 +265,7 @@ for ax, belief, title in zip(panels(2, 3.2), (early, late), ("Early", "Late"), s
     belief_map(belief, game.players, ax, title)
 figure(
     "matrix",
-    "What five simulated players believe after the first statement of a game, and after the last. A row is one mind. A column is one reputation.",
+    f"What {table.size} simulated players believe after the first statement of a game, and after the last. A row is one mind. A column is one reputation.",
 )
 
 # %% [markdown]
@@ -250,10 +275,10 @@ figure(
 #
 # | Stage | Its question | Built in |
 # |---|---|---|
-# | [Perceiver](./glossary.md#perceiver) | What was just said, and how? | Chapters [4](./06_perceiver.ipynb) and [23](./18_emotions.ipynb) |
-# | [Reasoner](./glossary.md#reasoner) | What does everyone believe now? | Chapters [5](./07_transformer.ipynb) and [6](./08_training.ipynb) |
-# | [Planner](./glossary.md#planner) | What would they believe if I said this? | Chapters [7](./09_mcts.ipynb) and [8](./09_mcts.ipynb) |
-# | [Actor](./glossary.md#actor) | How do I put it in words? | Chapters [9](./10_actor.ipynb) and [22](./10_actor.ipynb) |
+# | [Perceiver](./glossary.md#perceiver) | What was just said, and how? | Chapters [6](./06_perceiver.ipynb) and [18](./18_emotions.ipynb) |
+# | [Reasoner](./glossary.md#reasoner) | What does everyone believe now? | Chapters [7](./07_transformer.ipynb) and [8](./08_training.ipynb) |
+# | [Planner](./glossary.md#planner) | What would they believe if I said this? | [Chapter 9](./09_mcts.ipynb) |
+# | [Actor](./glossary.md#actor) | How do I put it in words? | [Chapter 10](./10_actor.ipynb) |
 #
 # ## Where MultiMind stands
 #
@@ -261,13 +286,13 @@ figure(
 # |---|---|---|---|
 # | Inverse planning | A model written by hand, inverted by Bayes' rule | [Baker et al. (2009)](./references.md#baker-et-al-2009) | `bayes` |
 # | Learned theory of mind | A network that predicts agents from their past | [Rabinowitz et al. (2018)](./references.md#rabinowitz-et-al-2018) | The reasoner |
-# | Game solving | A rational player, found by self-play over beliefs | DeepRole, for Avalon ([Serrino et al., 2019](./references.md#serrino-et-al-2019)) | [Chapter 19](./05_equilibrium.ipynb) |
+# | Game solving | A rational player, found by self-play over beliefs | DeepRole, for Avalon ([Serrino et al., 2019](./references.md#serrino-et-al-2019)) | [Chapter 5](./05_equilibrium.ipynb) |
 # | A planner behind a language model | A prediction of what people will do, given the talk | Cicero, for Diplomacy ([FAIR, 2022](./references.md#fair-2022)) | Planner and actor |
 # | An LLM with a tactic | Whatever the LLM writes down | [Jin et al. (2024)](./references.md#jin-et-al-2024) | The four baselines |
 #
 # MultiMind joins the second row and the fourth, and adds faces and voices. Its model is small
 # enough to ask hundreds of times a turn. The price is that it reasons at one level only: it does
-# not expect to be seen through. Chapters [18](./04_levels.ipynb) and [19](./05_equilibrium.ipynb) climb higher.
+# not expect to be seen through. Chapters [4](./04_levels.ipynb) and [5](./05_equilibrium.ipynb) climb higher.
 #
 # ## The answer
 #

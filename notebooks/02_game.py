@@ -19,6 +19,9 @@ seed = 0
 n_games = 300
 n_players = 5  # 3 to 10
 rules = "paper"  # paper or official
+deck = []  # three more cards than players
+opponents = "bayes"
+workers = 2
 game_number = 4  # the game that we look at closely
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
@@ -29,12 +32,11 @@ import pandas as pd
 import seaborn as sns
 
 from multimind.actor import voice
-from multimind.arena import Table, play_games
+from multimind.arena import arm_table, play_games
 from multimind.display import (
     Replay,
     diagram,
     figure,
-    interval,
     mean_interval,
     overturned,
     panel,
@@ -49,10 +51,13 @@ from multimind.game import (
     NightMove,
     Role,
     Statement,
+    Team,
     recorded_view,
 )
 from multimind.players import BayesPlayer
+from multimind.results import announce_run, refuse_parameters, seconds_a_game
 
+refuse_parameters(globals(), checkpoint="it uses no trained model")
 use_style()
 
 # %% [markdown]
@@ -152,56 +157,74 @@ except IllegalMove as error:
 # With five players and talk, nobody has [solved](./05_equilibrium.ipynb) the game. Our plain player,
 # `bayes`, keeps a probability for every way that the night could have gone. If it is innocent, it
 # reports its night. If it is a Werewolf, it tells the safest lie that it can think of.
-# [The next chapter](./03_listener.ipynb) builds it.
+# [The next chapter](./03_listener.ipynb) builds it. It takes one seat, and the `opponents` take the
+# others. Unless you change that parameter, they are `bayes` too.
 
 # %%
-table = Table(["bayes"] * n_players, seed, rules, suspicion=True)
+knobs = {"opponents": opponents, "n_players": n_players, "rules": rules, "deck": deck}
+table = arm_table("bayes", seed=seed, **knobs)
 record = table.play(game_number)
+
+# %% [markdown]
+# To follow the game, we put the mind of `bayes` in each seat. It knows that seat's night, and hears
+# the talk one statement at a time.
 
 
 # %%
 def listeners(record, heard):
-    """Each player's own mind, after so many statements."""
-    views = (recorded_view(record, seat, heard) for seat in range(n_players))
+    """A mind for each seat, after so many statements."""
+    views = (recorded_view(record, seat, heard) for seat in range(table.size))
     return [BayesPlayer(np.random.default_rng(0)).listener(view) for view in views]
 
 
-dawn = [listener.suspicion() for listener in listeners(record, 0)]
-Replay(record, np.array([dawn, *record.suspicion]), "What each row's player privately believes.")
+steps = range(len(record.statements) + 1)
+beliefs = [[mind.suspicion() for mind in listeners(record, heard)] for heard in steps]
+Replay(record, np.array(beliefs), "What bayes privately believes in each row's seat.")
 
 # %% [markdown]
-# These are true beliefs, which no onlooker could see. They differ from row to row even at dawn,
-# since each player has had its own night.
+# No onlooker could see these beliefs. They differ from row to row even at dawn, since each seat has
+# had its own night.
 #
 # ## What is talk worth?
 #
-# We play many such games. After each round we ask how likely the village's players think it that
-# each *true* Werewolf is one. We also follow those who were handed a Werewolf card in their sleep,
-# to see whether they find out.
-
-# %%
-records = list(play_games(Table(["bayes"] * n_players, seed + 1, rules), n_games, progress=False))
+# We play many such games. After each round we ask how likely a mind on the village team thinks it
+# that each *true* Werewolf is one, and the same of each other villager. We also follow those who
+# were handed a Werewolf card in their sleep, to see whether they find out.
 
 
 # %%
-def findings(record):
-    wolves = np.array([card is Role.WEREWOLF for card in record.final])
-    knowing = (Role.WEREWOLF, Role.ROBBER, Role.INSOMNIAC)
-    unaware = wolves & [card not in knowing for card in record.dealt]
-    pairs = {
-        "a villager, of a Werewolf": np.outer(~wolves, wolves),
-        "a villager, of another villager": np.outer(~wolves, ~wolves) & ~np.diag(~wolves),
-        "a swapped-in Werewolf, of itself": np.diag(unaware),
-    }
-    for rounds in range(4) if wolves.any() else ():
-        chances = np.array([each.werewolves() for each in listeners(record, rounds * n_players)])
-        yield from (
-            (rounds, who, chances[cells].mean()) for who, cells in pairs.items() if cells.any()
-        )
+def chances_given(record, rounds):
+    """Who is judging whom, and the probability of Werewolf that it gives."""
+    village = [card.team is Team.VILLAGE for card in record.final]
+    wolves = [card is Role.WEREWOLF for card in record.final]
+    for seat, mind in enumerate(listeners(record, rounds * table.size)):
+        slept = record.dealt[seat] not in (Role.WEREWOLF, Role.ROBBER, Role.INSOMNIAC)
+        for other, chance in enumerate(mind.werewolves()):
+            if village[seat] and wolves[other]:
+                yield "a villager, of a Werewolf", chance
+            elif village[seat] and village[other] and other != seat:
+                yield "a villager, of another villager", chance
+            elif wolves[seat] and slept and other == seat:
+                yield "a swapped-in Werewolf, of itself", chance
 
 
-found = [row for record in records for row in findings(record)]
-rows = pd.DataFrame(found, columns=["rounds", "belief", "chance"])
+# %% [markdown]
+# We leave out games that end with no Werewolf. The chances within one game hang together, so each
+# game gives one mean of each sort.
+
+# %%
+many = arm_table("bayes", seed=seed + 1, **knobs)
+announce_run(f"{n_games:,} games", 4 * n_games * seconds_a_game(many))
+records = list(play_games(many, n_games, workers=workers, progress=False))
+found = [
+    (record.id, rounds, who, chance)
+    for record in records
+    if Role.WEREWOLF in record.final
+    for rounds in range(4)
+    for who, chance in chances_given(record, rounds)
+]
+rows = pd.DataFrame(found, columns=["game", "rounds", "belief", "chance"])
+rows = rows.groupby(["game", "rounds", "belief"], as_index=False).mean()
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Draw the figure
@@ -215,7 +238,7 @@ ax.set(
 sns.move_legend(ax, "lower center", bbox_to_anchor=(0.5, 1), title=None)
 figure(
     "talk",
-    "The probability that a player gives to someone's being a Werewolf, with 95% bands. Most is learned in the first round, when the stories are told.",
+    "The probability that a player gives to someone's being a Werewolf, with 95% bands.",
 )
 
 # %% [markdown]
@@ -230,17 +253,20 @@ def belief(who, rounds):
 
 at_dawn, at_vote = (belief("a villager, of a Werewolf", heard) for heard in (0, 3))
 village = percent_interval(["village" in record.winners for record in records])
-overturned({"talk exposes the Werewolves": at_vote.low > at_dawn.high})
 prose(f"""
-Talk is worth a great deal, lies and all. At dawn, a villager gives a true Werewolf a probability
-of only {at_dawn:.2f}. The brackets hold a 95% [interval](./glossary.md#interval), as they do
-throughout the book. By the vote that has risen to {at_vote:.2f}, and the village wins
-{village:.0f} per cent of these games.
-
-A player who became a Werewolf in its sleep can learn that only from the talk, and ends
-{belief("a swapped-in Werewolf, of itself", 3):.2f} sure of it. Since what is said moves beliefs
-so far, it may pay to plan it.
+We seated `bayes` among `{opponents}`, at {table.size} seats and by the `{rules}` rules. At dawn, a mind on
+the village team gives a true Werewolf a probability of {at_dawn:.2f}. The brackets hold a 95%
+[interval](./glossary.md#interval), as they do throughout the book. By the vote it gives
+{at_vote:.2f}, and the village wins {village:.0f} per cent of these {n_games:,} games.
 """)
+sleeper = belief("a swapped-in Werewolf, of itself", 3)
+if not np.isnan(sleeper.mean):
+    prose(f"""
+    A player who became a Werewolf in its sleep can learn that only from the talk, and ends
+    {sleeper:.2f} sure of it.
+    """)
+if not overturned({"talk exposes the Werewolves": at_vote.low > at_dawn.high}):
+    prose("So talk is worth hearing, lies and all. Since it moves beliefs, it may pay to plan it.")
 
 # %% [markdown]
 # ## Exercises
@@ -302,14 +328,18 @@ check(who_dies)
 # %% [markdown] tags=["solution", "hide-cell"]
 # **Solution**
 #
-# It helps the village, by dozens of points. Without talk, most villagers vote blind and their
-# votes scatter. With it, honest stories fit together, and a liar's has to fit in among them.
+# Play each deal twice, and subtract game by game. Without talk, most villagers vote blind. With it,
+# honest stories fit together, and a liar's has to fit in among them.
 
 
 # %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 def village_wins(rounds):
-    table = Table(["bayes"] * 5, seed, rounds=rounds)
-    return pd.Series(100 * ("village" in g.winners) for g in play_games(table, 150, progress=False))
+    table = arm_table("bayes", seed=seed, rounds=rounds, **knobs)
+    played = play_games(table, max(n_games // 2, 2), progress=False)
+    return pd.Series(100 * ("village" in game.winners) for game in played)
 
 
-print("One round changes it by", interval(village_wins(1) - village_wins(0), digits=0), "points.")
+gain = mean_interval(village_wins(1) - village_wins(0))
+prose(f"One round of talk changes the village's wins by {gain:+.0f} points.")
+if not overturned({"talk helps the village": gain.low > 0}):
+    prose("So it helps the village.")

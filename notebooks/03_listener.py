@@ -17,6 +17,9 @@
 # %% tags=["parameters"]
 seed = 0
 n_games = 100  # for comparing our listener with the module's
+rules = "paper"
+opponents = "bayes"
+workers = 2
 guilty_lies = 0.85  # the chance that a Werewolf's claim is a bluff
 innocent_lies = 0.04  # and that anyone else's is
 
@@ -28,7 +31,7 @@ from itertools import permutations
 import numpy as np
 import pandas as pd
 
-from multimind.arena import Table, play_games
+from multimind.arena import arm_table, play_games
 from multimind.display import (
     diagram,
     figure,
@@ -43,7 +46,15 @@ from multimind.display import (
 from multimind.exercises import check
 from multimind.game import NAMES, Report, Role, Statement, default_deck
 from multimind.players import Listener, Rate, TalkModel, all_worlds, onlooker
+from multimind.players.notes import claim_in
+from multimind.results import announce_run, refuse_parameters, seconds_a_game
 
+refuse_parameters(
+    globals(),
+    n_players="the listener that it writes out lists every deal of the paper's deck to five seats",
+    deck="the listener that it writes out lists every deal of the paper's deck to five seats",
+    checkpoint="it uses no trained model",
+)
 use_style()
 
 # %% [markdown]
@@ -111,8 +122,8 @@ def likelihood(speaker, claim):
 
 
 # %% [markdown]
-# No claim has a likelihood of zero, not even a confession. One zero would rule a world out for
-# good, whatever was said later.
+# As long as anyone may bluff, no claim has a likelihood of zero, not even a confession. One zero
+# would rule a world out for good, whatever was said later.
 #
 # ## The update
 
@@ -138,19 +149,29 @@ chances = pd.DataFrame([werewolves(weights) for weights in beliefs], columns=NAM
 chances.insert(0, "after hearing", steps)
 show(chances, digits=2, caption="An onlooker's probability that each player is a Werewolf.")
 
+# %% jupyter={"source_hidden": true} tags=["remove-input"]
+# What that shows, with the numbers of this run
+at_first, one_seer, two_seers = (werewolves(weights) for weights in beliefs[:3])
+expected = {
+    "one claim says little": abs(one_seer[0] - at_first[0]) < 0.1,
+    "a clash makes suspects of both": two_seers[0] > at_first[0] + 0.1,
+}
+if not overturned(expected):
+    prose("""
+    Ann's claim alone says little, since a Werewolf might well have made it. Bo's claim makes both of
+    them suspects, and clears the others a little. We wrote no rule about contradictions. They fall
+    out of the arithmetic: in every world one of the two is lying, and liars are mostly Werewolves.
+    """)
+
 # %% [markdown]
-# Ann's claim alone says little, since a Werewolf might well have made it. Bo's claim makes both of
-# them suspects, and clears the others a little. We wrote no rule about contradictions. They fall
-# out of the arithmetic: in every world one of the two is lying, and liars are mostly Werewolves.
-#
 # ## Checking it against the module
 #
 # The module's `Listener` does the same on worlds that also hold the night's swaps. If we keep only
 # those in which nobody swapped, with our prior, it should agree with ours.
 
 # %%
-deck = default_deck(5)
-every = all_worlds(deck, 5)
+cards = default_deck(5)
+every = all_worlds(cards, 5)
 still = every.where((every.robbed == 0) & (every.swapped == 0))
 
 
@@ -166,11 +187,12 @@ still.prior[:] = [copies(deal) for deal in still.dealt.T]
 
 # %%
 talk = [Statement(speaker, (), report=Report(Role(claim))) for speaker, claim in claims]
-theirs = Listener(still, deck).catch_up(talk).werewolves()
+theirs = Listener(still, cards).catch_up(talk).werewolves()
 print(f"largest difference: {abs(theirs - werewolves(beliefs[-1])).max():.0e}")
 
 # %% [markdown]
-# With the default parameters, that is only rounding.
+# The module's listener takes 0.85 and 0.04 for the two chances of a bluff. If ours does too, any
+# difference is only rounding.
 #
 # ## What the full listener adds
 #
@@ -183,24 +205,31 @@ print(f"largest difference: {abs(theirs - werewolves(beliefs[-1])).max():.0e}")
 #   suspicions are then one row of the [belief matrix](./glossary.md#belief-matrix).
 #
 # How much is all that worth? We let both listeners watch whole games as onlookers, and note the
-# probability that each gives to the true Werewolves.
+# probability that each gives to the true Werewolves. Ours hears the first card that each player
+# claims.
 
 
 # %%
 def ours(game):
     weights = prior
-    first = {said.speaker: said.report for said in reversed(game.statements) if said.report}
-    for speaker, report in first.items():
-        weights = hear(weights, speaker, str(report.role))
+    first = {said.speaker: claim_in(said) for said in reversed(game.statements) if claim_in(said)}
+    for speaker, card in first.items():
+        weights = hear(weights, speaker, str(card))
     return werewolves(weights)
 
 
 def full(game):
-    return Listener(every, deck).catch_up(game.statements).werewolves()
+    return Listener(every, cards).catch_up(game.statements).werewolves()
 
+
+# %% [markdown]
+# In these games `bayes` takes one seat, and the `opponents` take the other four. We leave out the
+# games that end with no Werewolf.
 
 # %%
-games = play_games(Table(["bayes"] * 5, seed), n_games, progress=False)
+table = arm_table("bayes", opponents, seed=seed, rules=rules)
+announce_run(f"{n_games:,} games", 3 * n_games * seconds_a_game(table))
+games = play_games(table, n_games, workers=workers, progress=False)
 listeners = {
     "no talk": lambda game: werewolves(prior),
     "our listener": ours,
@@ -243,19 +272,22 @@ for name, theory in {"usual": "bayes", "doubtful": doubtful, "deaf": "deaf"}.ite
 
 # %% jupyter={"source_hidden": true} tags=["remove-input"]
 # What that shows, with the numbers of this run
-overturned(
-    {"the full listener does best": found["the full listener"].low > found["our listener"].high}
-)
 prose(f"""
-When two players claim the Seer, an onlooker should put each one's chance of being a Werewolf at
-about {werewolves(beliefs[2])[0]:.2f}, where it was a quarter before they spoke. To get there we needed only a list of
-worlds and a theory of who lies.
+When two players claim the Seer, our listener puts Ann's chance of being a Werewolf at
+{two_seers[0]:.2f}, and Bo's too, where it was a quarter before they spoke. To get there we needed only a
+list of worlds and a theory of who lies.
 
-In whole games, our short listener gives a true Werewolf a probability of
-{found["our listener"]:.2f}. The full one, which weighs {len(every):,} worlds, reaches
-{found["the full listener"]:.2f}. Both are only as good as their theory of talk, and both need it
-written out by hand. That is why MultiMind learns its model of other minds instead.
+In whole games of `bayes` among `{opponents}`, our short listener gives a true Werewolf a probability of
+{found["our listener"]:.2f}. The full one, which weighs {len(every):,} worlds, gives
+{found["the full listener"]:.2f}.
 """)
+gain = mean_interval(rows["the full listener"] - rows["our listener"])
+if not overturned({"the full listener does best": gain.low > 0}):
+    prose(f"So swaps, details and opinions are worth weighing: they add {gain:.2f}.")
+
+# %% [markdown]
+# Both listeners are only as good as their theory of talk, and both need it written out by hand. That
+# is why MultiMind learns its model of other minds instead.
 
 # %% [markdown]
 # ## Exercises
@@ -318,8 +350,8 @@ check(posterior)
 # **Solution**
 #
 # Strike out the worlds in which Dee holds another card, and listen as before. Dee knows that both
-# are lying, so both are very probably Werewolves. The same talk leaves different players with
-# different beliefs, which is why the belief matrix needs a row for each.
+# are lying. If the innocent seldom lie, both are then very probably Werewolves. The same talk leaves
+# different players with different beliefs, which is why the belief matrix needs a row for each.
 
 # %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 weights = prior * (worlds[:, 3] == "seer")
