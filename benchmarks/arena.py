@@ -10,7 +10,7 @@ counted, since it pays for loading the models and listing the worlds.
 import os
 import subprocess
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 BATCHES = 10
@@ -39,7 +39,7 @@ for line in sys.stdin:
 MEGABYTE = 2**20 if sys.platform == "darwin" else 2**10  # in the units of `ru_maxrss`
 
 
-def start(checkout: Path, players: list[str]) -> "subprocess.Popen[str]":
+def start(checkout: Path, players: list[str]) -> "subprocess.Popen[bytes]":
     threads = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
     path = os.pathsep.join(map(str, [checkout, checkout / "kit"]))
     return subprocess.Popen(
@@ -48,14 +48,15 @@ def start(checkout: Path, players: list[str]) -> "subprocess.Popen[str]":
         env=os.environ | threads | {"PYTHONPATH": path},
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
-        text=True,
+        bufsize=0,
     )
 
 
-def play(process: "subprocess.Popen[str]", first: int, games: int) -> tuple[float, float]:
+def play(process: "subprocess.Popen[bytes]", first: int, games: int) -> tuple[float, float]:
     """The seconds that these games took, and the process's peak megabytes so far."""
     assert process.stdin and process.stdout
-    print(first, first + games, file=process.stdin, flush=True)
+    with suppress(BrokenPipeError):
+        process.stdin.write(f"{first} {first + games}\n".encode())
     if not (answer := process.stdout.readline()):
         sys.exit("a checkout could not play this table: its error is above")
     seconds, peak = map(float, answer.split())

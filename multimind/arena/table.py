@@ -77,19 +77,25 @@ class Table:
     def deal(self, number: int) -> tuple[Game, list[Player], tuple[str, ...]]:
         """Game `number` with its players and their kinds. Only a fixed or teams' night is over."""
         n = self.size
-        cards, seating, *seats = np.random.SeedSequence([self.seed, number]).spawn(2 + n)
+
+        def stream(*key: int) -> np.random.SeedSequence:
+            return np.random.SeedSequence([self.seed, number], spawn_key=key)
+
+        cards = stream(0)
         if self.setting:
             game = game_in_setting(self.setting, n, self.deck, cards, self.rules, self.rounds)
         else:
             game = Game(n, deck=self.deck, rules=self.rules, rounds=self.rounds, seed=cards)
         order = [(seat - number) % n for seat in range(n)]
         if self.seating == "random":
-            order = np.random.default_rng(seating).integers(len(self.players), size=n).tolist()
+            order = np.random.default_rng(stream(1)).integers(len(self.players), size=n).tolist()
         elif self.seating == "teams":
-            play_until(game, [BayesPlayer(np.random.default_rng(s)) for s in seating.spawn(n)], 0)
+            play_until(
+                game, [BayesPlayer(np.random.default_rng(stream(1, s))) for s in range(n)], 0
+            )
             order = [0 if card.team is Team.WEREWOLF else 1 for card in game.cards]
         kinds = tuple(self.players[i] for i in order)
-        rngs = map(np.random.default_rng, seats)
+        rngs = (np.random.default_rng(stream(2 + seat)) for seat in range(n))
         return game, list(map(make_player, kinds, rngs)), tuple(map(kind_name, kinds))
 
     def play(self, number: int = 0, llm: Client | None = None) -> GameRecord:

@@ -51,14 +51,14 @@ def signs(view: View, notes: Notes | None = None) -> np.ndarray:
     stories = {seat: story for seat, story in notes.detailed.items() if story.role is not view.card}
     stories[me] = view.night
     heat, favour = ((said.sum(0) - said[me]) * 4 / (n - 1) for said in (accused, supported))
-    cards = np.column_stack([_card_signs(view, stories, [*notes.claims]), heat])
+    cards = np.array([*_card_signs(view, stories, [*notes.claims]), heat])  # [sign, player]
     spoke_last = np.arange(n) == (view.statements[-1].speaker if view.statements else -1)
     own = [favour, accused[:, me], accused[me], supported[me], spoke_last]
-    plain = np.column_stack([cards, cards[holdings(stories, n)], *own])
-    return np.hstack([plain, plain * guilty(view.night)])
+    plain = np.concatenate([cards, cards[:, holdings(stories, n)], own])
+    return np.concatenate([plain, plain * guilty(view.night)]).T.copy()
 
 
-def _card_signs(view: View, stories: dict[int, Report], claimed: list[Role | None]) -> np.ndarray:
+def _card_signs(view: View, stories: dict[int, Report], claimed: list[Role | None]) -> list:
     n, me = len(view.players), view.seat
     claimed[me], known = view.card, {me: view.card}
     seen = np.zeros((2, 2, n))  # by me or by another; a werewolf or not
@@ -79,7 +79,7 @@ def _card_signs(view: View, stories: dict[int, Report], claimed: list[Role | Non
         [role is sought for role in claimed] for sought in (None, Role.WEREWOLF, Role.VILLAGER)
     ]
     clash = [role is not None and scarce.count(role) > 1 for role in scarce]
-    return np.column_stack([*seen.reshape(4, n), *claim, false, clash])
+    return [*seen.reshape(4, n), *claim, false, clash]
 
 
 def holdings(stories: dict[int, Report], n: int) -> list[int]:
@@ -96,7 +96,8 @@ def holdings(stories: dict[int, Report], n: int) -> list[int]:
 def stance_inputs(view: View, notes: Notes | None = None) -> np.ndarray:
     """`signs`, with which turn it is, whether this player is guilty, and who has spoken."""
     n = len(view.players)
-    turn = np.eye(3)[min(len(view.statements) // n, 2)]
+    turn = min(len(view.statements) // n, 2)
     notes = Notes.after(view, notes)
-    own = np.tile([*turn, guilty(view.night)], (n, 1))
-    return np.column_stack([signs(view, notes), own, notes.spoken])
+    own = [turn == 0, turn == 1, turn == 2, guilty(view.night)]
+    rest = [[*own, has_spoken] for has_spoken in notes.spoken.tolist()]
+    return np.concatenate([signs(view, notes), rest], 1)

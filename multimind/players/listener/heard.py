@@ -31,7 +31,7 @@ class Heard:
     def after(self, statement: Statement) -> "Heard":
         """The talk with one more statement, worked out once for all who hear it."""
         found = self._next.get(id(statement))
-        if found is None or found[0] is not statement:
+        if found is None or found[0] is not statement:  # a copy has the ids of its original
             if len(self._next) >= MOST_CONTINUATIONS:
                 self._next.clear()
             found = self._next[id(statement)] = statement, self._read(statement)

@@ -85,7 +85,7 @@ class Listener:
 
     def werewolves(self) -> np.ndarray:
         """[seat]: the probability of ending with a Werewolf card."""
-        return self.worlds.wolf @ self.weights
+        return self.worlds.wolf.dot(self.weights)
 
     def suspicion(self) -> np.ndarray:
         """`werewolves`, normalised: this listener's row of the belief matrix."""
@@ -97,8 +97,8 @@ class Listener:
         """The probability that a speaker's latest story is true, if they have told one."""
         if not (told := self.stories[speaker]):
             return None
-        true, _ = self.worlds.where_true(speaker, told[-1])
-        return float(np.add.reduce(self.weights.take(true)))
+        true = self.worlds.where_true(speaker, told[-1])
+        return float(np.add.reduce(self.weights[true]))
 
     def story_likelihood(self, speaker: int, story: Report, lies: Rate | None = None) -> np.ndarray:
         """For each world, the chance of this story, told truthfully or made up."""
@@ -115,7 +115,8 @@ class Listener:
         innocent, guilty = lies = lies or self.talk_model.lies
         bluff, look = self._chances_of(story)
         odds = 1 + (1 / innocent - 1) * look / bluff, 1 + (1 / guilty - 1) * look / bluff
-        return self._if_true(speaker, lies, speaker, story, odds)
+        lying = by_guilt(self.worlds.cases, speaker, lies)
+        return [(None, lying), self.worlds.if_true(speaker, story, speaker, odds)]
 
     def _act_factors(self, speaker: int, act: Act) -> list[Factor]:
         model, (action, target) = self.talk_model, act
@@ -126,16 +127,9 @@ class Listener:
         else:
             wrong, right = model.names_wrong_role, model.names_right_role
             odds = right[0] / wrong[0], right[1] / wrong[1]
-            return self._if_true(speaker, wrong, target, Report(action.role), odds)
+            if_right = self.worlds.if_true(target, Report(action.role), speaker, odds)
+            return [(None, by_guilt(self.worlds.cases, speaker, wrong)), if_right]
         return [(None, by_target(self.worlds.cases, speaker, target, other, werewolf))]
-
-    def _if_true(
-        self, speaker: int, rate: Rate, seat: int, night: Report, odds: tuple[float, float]
-    ) -> list[Factor]:
-        """A rate by the speaker's guilt, times the `odds` where this was that seat's night."""
-        cases, (true, case) = self.worlds.cases, self.worlds.where_true(seat, night)
-        if_true = by_guilt(cases, speaker, odds).take(case)
-        return [(None, by_guilt(cases, speaker, rate)), (true, if_true)]
 
     def _of_story(self, speaker: int, story: Report, lies: Rate) -> list[Factor]:
         """`story_likelihood` in any unit. Only a subclass's own needs a number for every world."""

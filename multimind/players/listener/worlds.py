@@ -6,12 +6,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import combinations, permutations
+from typing import Any
 
 import numpy as np
 
 from multimind.game import Report, Role, Team
 from multimind.game.roles import CARDS
 from multimind.players.listener.cases import Cases, by_guilt, group
+from multimind.players.signs import guilty
 
 IS_GUILTY = np.array([role.team is not Team.VILLAGE for role in Role])
 PASS_RATE = 0.03  # the prior chance that a Robber or a Troublemaker does nothing
@@ -20,8 +22,8 @@ SAMPLES = 200_000
 MOST_REMEMBERED = 2048  # stories, with the worlds in which they are true
 MOST_CACHED_WORLDS = 50_000  # past this, only the cards of each night's worlds are kept
 
-# A factor of a likelihood: None with a number for each case, or some worlds with one for each.
-Factor = tuple[np.ndarray | slice | None, np.ndarray]
+# A factor of a likelihood: None with a number for each case, or some worlds with their numbers.
+Factor = tuple[np.ndarray | slice | None, Any]
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +38,7 @@ class Worlds:
     swapped: np.ndarray  # [W]: a bit for each seat that the Troublemaker swapped
     case: np.ndarray  # [W]: its number among the `cases`
     cases: Cases
-    _true: dict[tuple, tuple[np.ndarray, np.ndarray]] = field(default_factory=dict, init=False)
+    _true: dict[tuple[int, Report], np.ndarray] = field(default_factory=dict, init=False)
 
     def __len__(self) -> int:
         return len(self.prior)
@@ -78,7 +80,7 @@ class Worlds:
 
     @cached_property
     def _case_index(self) -> np.ndarray:
-        return self.case.astype(np.intp)  # which `take` would otherwise do every time
+        return self.case.astype(np.intp)  # which indexing would otherwise do every time
 
     def by_guilt(self, seat: int, rate: tuple[float, float]) -> np.ndarray:
         """[W]: the first number where this seat is innocent, and the second where it is guilty."""
@@ -90,22 +92,25 @@ class Worlds:
         for where, values in factors:
             if where is None:
                 of_cases = values if of_cases is None else of_cases * values
-        if of_cases is None:
-            product = self.ones.copy()
-        else:
-            product = of_cases.take(self._case_index, mode="wrap")  # which checks no bounds
+        product = self.ones.copy() if of_cases is None else of_cases[self._case_index]
         for where, values in factors:
             if where is not None:
                 product[where] *= values
         return product
 
-    def where_true(self, seat: int, report: Report) -> tuple[np.ndarray, np.ndarray]:
-        """The indices of the worlds that `agree` with a report, and their cases."""
+    def if_true(self, seat: int, report: Report, speaker: int, odds: tuple[float, float]) -> Factor:
+        """`odds` by the speaker's guilt, for the worlds that `agree` with this seat's report."""
+        true = self.where_true(seat, report)
+        if seat == speaker and _says_last_card(report):
+            return true, odds[guilty(report)]
+        return true, by_guilt(self.cases, speaker, odds)[self._case_index[true]]
+
+    def where_true(self, seat: int, report: Report) -> np.ndarray:
+        """The indices of the worlds that `agree` with a report."""
         if (found := self._true.get((seat, report))) is None:
             if len(self._true) > MOST_REMEMBERED:
                 self._true.clear()
-            true = self.agree(seat, report).nonzero()[0]
-            found = self._true[seat, report] = true, self.case.take(true)
+            found = self._true[seat, report] = self.agree(seat, report).nonzero()[0]
         return found
 
     def agree(self, seat: int, report: Report) -> np.ndarray:
@@ -146,6 +151,13 @@ class Worlds:
                 if (weighted := likelihood * ways.take(self._in_centre(card))).any():
                     likelihood = weighted
         return likelihood
+
+
+def _says_last_card(report: Report) -> bool:
+    """Whether a report says which card its teller last saw as its own."""
+    if report.role is Role.ROBBER:
+        return bool(report.seats and report.seen)
+    return report.role is not Role.INSOMNIAC or bool(report.seen)
 
 
 @lru_cache(maxsize=8)

@@ -73,7 +73,9 @@ def _unworded(mind: Mind, view: View, noise: float) -> Statement:
     if view.statements and not mind.is_tanner(view):  # a Tanner keeps all eyes on its story
         named = {act.target for act in acts}
         acts += [act for act in _opinions(mind, view) if act.target not in named]
-    face, tone = (expression(guilty(view.night), mind.tell, mind.rng) for _ in range(2))
+    is_guilty = guilty(view.night)
+    face = expression(is_guilty, mind.tell, mind.rng)
+    tone = expression(is_guilty, mind.tell, mind.rng)
     return Statement(view.seat, tuple(acts[:3]), face, tone, report=story)
 
 

@@ -3,7 +3,10 @@
 It keeps no posterior and uses no belief model. `fitting.fit_habits` fits its habits.
 """
 
+from bisect import bisect_left
+from collections.abc import Iterable
 from functools import lru_cache
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +33,7 @@ from multimind.players.stories import invent, story_acts
 from multimind.reasoner.layers import softmax
 
 FORMAT = 1
+SHIPPED = MODELS / "cloned.json"
 STANCES = ("nothing", "calls werewolf", "opposes", "supports", "repeats role")
 
 
@@ -40,7 +44,7 @@ class ClonedPlayer:
 
     def __init__(self, rng: np.random.Generator, *, habits: str = "") -> None:
         self.rng, self._lot = rng, rng.random()
-        self._file = Path(habits or MODELS / "cloned.json")
+        self._file = Path(habits) if habits else SHIPPED
         if not self._file.is_file():
             raise InputError(f"{self._file}: no such file of habits")
         self.habits = _load(self._file, self._file.stat().st_mtime_ns)
@@ -62,7 +66,7 @@ class ClonedPlayer:
         self._notes = notes = Notes.after(view, self._notes)
         story = self._story_now(view)
         acts = story_acts(story, view.seat) if story else []
-        chances = softmax(stance_inputs(view, notes) @ self.habits["stances"])
+        chances = softmax(stance_inputs(view, notes) @ self.habits["stances"]).tolist()
         for seat in self.rng.permutation(view.others).tolist():
             role = notes.claims[seat]
             repeats = POINT_AS.get(role) if role else None
@@ -84,22 +88,23 @@ class ClonedPlayer:
 
     def _story_now(self, view: View) -> Report | None:
         habit = self.habits["claims"].get(situation(view, self._notes), {"nothing": 1})
-        choice = list(habit)[_draw(np.array(list(habit.values())), self.rng.random())]
+        choice = list(habit)[_draw(habit.values(), self.rng.random())]
         if choice == "nothing":
             return None
         if choice == "truth":
             self.story = view.night
         elif choice == "new lie" or self.story is None:
             roles = [role for role in dict.fromkeys(view.deck) if role is not view.card]
-            weights = np.array([self.habits["lies"].get(role, 0) + 1e-3 for role in roles])
+            weights = [self.habits["lies"].get(role, 0) + 1e-3 for role in roles]
             role = roles[_draw(weights, self.rng.random())] if roles else Role.VILLAGER
             self.story = invent(role, view, self.rng)
         detailed = self.rng.random() < self.habits["details"].get(self.story.role, 0)
         return self.story if detailed else Report(self.story.role)
 
 
-def _draw(weights: np.ndarray, lot: float) -> int:
-    return min(int(np.searchsorted(weights.cumsum(), lot * weights.sum())), len(weights) - 1)
+def _draw(weights: Iterable[float], lot: float) -> int:
+    totals = list(accumulate(weights))
+    return min(bisect_left(totals, lot * totals[-1]), len(totals) - 1)
 
 
 @lru_cache(maxsize=4)
