@@ -9,7 +9,7 @@
 # %% [markdown]
 # # Assignment 3: Write Monte Carlo tree search
 #
-# You will write MCTS, and use it to plan a statement. Chapter 7 builds the paper's. Yours is
+# You will write MCTS, and use it to plan a statement. Chapter 9 builds the paper's. Yours is
 # general: it is handed the moves and the reward as two functions, so it can search anything.
 #
 # There are four tasks, worth 2 points each, and two written questions, worth 1 each. After each

@@ -7,496 +7,429 @@
 # ---
 
 # %% [markdown]
-# # 11. Statistical significance: power, and which differences are real
+# # 11. Statistical significance: does a plan win more games?
 #
-# A win rate is a coin that has been tossed a few hundred times.
-# [The last chapter](./11_significance.ipynb) found that the paper's games
-# ([Zhang et al., 2025](./references.md#zhang-et-al-2025)) are too few for several of its claims.
-# How many would they need? Then we turn the same scrutiny on ourselves. What survives once we
-# count how many things we tried, and do our own intervals hold? The first section uses **the
-# paper's** numbers, and the rest use ours.
+# The paper ([Zhang et al., 2025](./references.md#zhang-et-al-2025)) reports that its agent wins
+# 49.8% of its games, against 42.3% for the best of four other LLM agents. But a win rate is a coin
+# that has been tossed a few hundred times, and two equal coins seldom come out level. How can we
+# tell a real gain from luck?
+#
+# This chapter builds four tools for that: intervals, power, pairing, and a correction for many
+# tests. We use them on a tournament of our own, whose games are **simulated**, and on **the
+# paper's** numbers, which come with no interval and no test.
 
 # %% tags=["parameters"]
 seed = 0
-alpha = 0.05  # for the power curves and the corrections
-power = 0.8
-block = 50  # games in each of the simulated experiments
-draws = 300
+n_games = 4000  # in each arm of the tournament
+n_players = 5
+rules = "paper"  # paper or official
+deck = []  # three more cards than players
+opponents = "bayes"  # a kind, or kinds with commas
+other_opponents = "cloned"  # a second table, or "" for none
+checkpoint = "auto"  # Foresight, or a model of your own
 workers = 2
-# The recorded experiment. Change this or the seed, and it runs now.
-twin_games = 10000
+games_file = ""  # games of your own to rank, such as an LLM's
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Imports
-import hashlib
-from itertools import product
-
 import numpy as np
 import pandas as pd
-import statsmodels.formula.api as smf
-from statsmodels.stats.contingency_tables import mcnemar
+from scipy.stats import fisher_exact
 from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.power import NormalIndPower
-from statsmodels.stats.proportion import (
-    proportion_confint,
-    proportion_effectsize,
-    proportions_ztest,
-)
-from statsmodels.stats.weightstats import DescrStatsW
+from statsmodels.stats.proportion import confint_proportions_2indep, proportion_effectsize
 
-from multimind.arena import Table, compare, play_games, rate_interval, recorded, results
-from multimind.arena.seeds import seeded_difference
+from multimind.arena import arm_results, compare, fallback_warning, standings, table_size
+from multimind.corpora import read_games
 from multimind.display import (
     Interval,
     PowerCalculator,
+    change,
+    diagram,
     figure,
-    knobs,
     overturned,
     panel,
+    panels,
     percent_interval,
+    plot_intervals,
     prose,
     show,
     use_style,
 )
 from multimind.exercises import check
-from multimind.players import BayesPlayer
-from multimind.players.population import FAMILIES
+from multimind.players import player
+from multimind.reasoner.checkpoint import self_play_model
+from multimind.results import report_findings
 
 use_style()
 
 # %% [markdown]
+# ## How sure is a win rate?
+#
+# In the paper's Table 1, MultiMind won in 211 of its 424 seats, and the best baseline in 169 of 400.
+# Play those games again, and both counts would change. The *standard error* says by about how much.
+# For a rate $p$ from $n$ independent trials, it is $\sqrt{p (1 - p) / n}$. That comes to 2.4
+# [points](./glossary.md#points) for MultiMind, and 2.5 for the baseline.
+#
+# For a difference between two independent rates, we add the squares of their errors and take the
+# root, which gives 3.5 points. An estimate lands within 1.96 standard errors of the truth 95 times
+# in 100. So the 95% [interval](./glossary.md#interval) for the lead is 7.5 ± 6.8 points.
+#
+# The function below uses a refinement of that recipe, which also works for small counts. It adds a
+# [p-value](./glossary.md#p-value), from Fisher's exact test: the chance of a gap at least this large
+# between two players who were really equal. A result with p below 0.05 is called *significant*. In
+# this book we say that it is *clear*.
+
+
+# %%
+def difference(first, second):
+    """One win rate less another, in points. Each is given as (wins, trials)."""
+    low, high = confint_proportions_2indep(*first, *second, method="newcomb")
+    gap = first[0] / first[1] - second[0] / second[1]
+    p = fisher_exact([[wins, trials - wins] for wins, trials in (first, second)]).pvalue
+    return Interval(100 * gap, 100 * low, 100 * high), p
+
+
+headline, p = difference((211, 424), (169, 400))
+print(f"A lead of {headline:.1f} points, with p = {p:.3f}")
+
+# %% [markdown]
+# The interval is above zero, so the paper's headline has support. But its games leave open whether
+# the lead is one point or fourteen.
+#
 # ## How many games would it take?
 #
 # [Power](./glossary.md#power) is the chance that an experiment finds a difference that is really
-# there. It grows with the size of the difference, and with the square root of the number of games.
-# For two rates $p_1$ and $p_2$, the size is
-#
-# $$ h = 2 \, \arcsin \sqrt{p_1} - 2 \, \arcsin \sqrt{p_2} . $$
-#
-# With $n$ independent seats in each arm and a test at the 5% level, the power is then about
-#
-# $$ \Phi\left( h \sqrt{n / 2} - 1.96 \right) , $$
-#
-# where $\Phi$ is the normal distribution function. It is usual to ask for 80%.
-
+# there. It is usual to ask for 80%, which takes a true difference of about 2.8 standard errors. The
+# error shrinks with the square root of the number of games, so a difference half as large needs four
+# times the games. Here are three of the paper's experiments, supposing that each difference is just
+# what it reports.
 
 # %%
-def needed(rate, other_rate):
-    return NormalIndPower().solve_power(
-        proportion_effectsize(rate, other_rate), alpha=alpha, power=power
-    )
-
-
-def achieved(rate, other_rate, seats):
-    return NormalIndPower().power(proportion_effectsize(rate, other_rate), seats, alpha)
-
-
-# %%
-claims = [
-    ("Table 1: against the best baseline", 0.498, 424, 0.423),
-    ("Table 3: MCTS against breadth-first search", 0.66, 100, 0.61),
-    ("Figure 5: with faces and tones, and without", 103 / 160, 160, 100 / 160),
-]
-powers = pd.DataFrame(
-    {
-        "claim": name,
-        "seats an arm": n,
-        "power": achieved(a, b, n),
-        "seats needed": round(needed(a, b)),
-    }
-    for name, a, n, b in claims
-)
-show(powers, digits=2, caption="Three of the paper's experiments, if their differences are real.")
-
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Draw the figure
-ax, sizes = panel(), np.geomspace(20, 10000, 60)
-for _, a, n, b in claims[:2]:
-    (line,) = ax.plot(sizes, achieved(a, b, sizes), label=f"{a:.1%} and {b:.1%}")
-    ax.plot(n, achieved(a, b, n), "o", color=line.get_color())
-ax.plot(sizes, achieved(0.52, 0.5, sizes), "--", label="52% and 50%")
-ax.axhline(power, color="grey", lw=1)
-ax.set(xscale="log", xlabel="independent seats an arm", ylabel="power", ylim=(0, 1))
-ax.legend(loc="upper left", frameon=True, framealpha=1, edgecolor="none", fontsize="small")
-figure(
-    "power",
-    "The chance of finding a true difference, by the size of the experiment. The dots are the paper's two experiments, and both are short of the line at 80%.",
-)
+calculator, powers = NormalIndPower(), []
+for claim, rate, other_rate, seats in [
+    ("Table 1: against the best baseline", 0.498, 0.423, 424),
+    ("Table 3: MCTS against breadth-first search", 0.66, 0.61, 100),
+    ("Figure 5: with faces and tones, and without", 103 / 160, 100 / 160, 160),
+]:
+    effect = proportion_effectsize(rate, other_rate)
+    needed = calculator.solve_power(effect, alpha=0.05, power=0.8)
+    powers.append((claim, seats, f"{calculator.power(effect, seats, 0.05):.0%}", round(needed)))
+powers = pd.DataFrame(powers, columns=["claim", "seats played", "power", "seats for 80%"])
+show(powers, caption="The power of three of the paper's experiments. Seats are for each agent.")
 
 # %% [markdown]
+# None reaches 80%, and the last two would nearly always miss the difference that they report. So
+# work out the size of an experiment before you run it.
+#
 # ### The power calculator
 #
-# Try your own numbers. The last knob is for [paired](./glossary.md#paired) games: the more alike
-# two arms' results are, game by game, the fewer games it takes.
+# Try your own numbers. The last knob is the subject of the next section.
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # The calculator
 PowerCalculator(49.8, 42.3, 424)
 
 # %% [markdown]
-# In JupyterLab, the next cell has the same knobs on statsmodels.
-
-
-# %% jupyter={"source_hidden": true} tags=["hide-input", "remove-output"]
-# Controls for JupyterLab
-def calculate(one=0.5, other=0.42, games=420, correlation=0.0):
-    return f"Power: {achieved(one, other, games / (1 - correlation)):.0%}"
-
-
-RATE = (0.01, 0.99, 0.01)
-knobs(calculate, one=RATE, other=RATE, games=(10, 5000, 10), correlation=(0, 0.9, 0.05))
-
-# %% [markdown]
-# ## Four tests of one difference
+# ## The tournament
 #
-# Take two arms of [the tournament](./11_significance.ipynb): `multimind` and `bayes`, both among
-# `bayes`. Each pair of their games shares a deal, a seat and a night.
+# Now for our own experiment. With everything else held fixed, does a speaker win more when a belief
+# model plans what it says? We take one speaker, who talks and votes as `bayes` does, and give it four
+# kinds of plan.
+#
+# | Plan | What the speaker adds to its statement |
+# |---|---|
+# | No plan | Nothing |
+# | A random plan | Acts drawn at random. This shows what merely saying more is worth |
+# | The paper's recipe | What MCTS finds with [a Transformer trained as the paper's was](./08_training.ipynb) |
+# | Foresight | What MCTS finds with [our own belief model](./12_foresight.ipynb), or with yours if you set `checkpoint` |
+#
+# The first two are *controls*, which the two planners have to beat.
 
 # %%
-ours, script = recorded("arm-multimind-bayes"), recorded("arm-bayes-bayes")
-agreement = pd.crosstab(ours.won.rename("multimind won"), script.won.rename("bayes won"))
-print(agreement)
+size = table_size(n_players, deck)
+agent = player("multimind", checkpoint=checkpoint)
+RECIPE, OURS = "the paper's recipe", "Foresight" if checkpoint == "auto" else "your model"
+CONTROLS = {
+    "no plan": "multimind:search=none",
+    "a random plan": player(agent, search="random", budget=1),
+}
+PLANNERS = {RECIPE: player("multimind", checkpoint=self_play_model(size)), OURS: agent}
 
 # %% [markdown]
-# Only the games in which the two differ carry any evidence. McNemar's test
-# ([McNemar, 1947](./references.md#mcnemar-1947)) looks at just those. The paired $t$ test, which
-# the book's `compare` uses, works on each game's difference. A logistic model also adjusts for the
-# card and the seat. The unpaired test throws the pairing away.
+# Each speaker in turn takes one seat among the opponents, and its run of games is called an
+# [arm](./glossary.md#arm). The book's own run has two tables of opponents: `bayes`, from whose games
+# both models learned, and `cloned`, whose habits were fitted to GPT-4's games and whom neither model
+# has met. The comparisons, their sizes and their seed were
+# [fixed before the run](./plan.md#the-tournament).
 
 # %%
-both = pd.concat([ours.assign(planned=1), script.assign(planned=0)], ignore_index=True)
-model = smf.logit("won ~ planned + C(dealt, Treatment('villager')) + C(seat)", both)
-fit = model.fit(cov_type="cluster", cov_kwds={"groups": pd.factorize(both.game)[0]}, disp=False)
-tests = {
-    "unpaired z": proportions_ztest([ours.won.sum(), script.won.sum()], [len(ours)] * 2)[1],
-    "McNemar, exact": mcnemar(agreement).pvalue,
-    "paired t": compare(ours, script).p["won"],
-    "logistic, clustered": fit.pvalues["planned"],
+TABLE = {"seed": seed + 11000, "n_players": n_players, "rules": rules, "deck": deck}
+arms = {
+    among: arm_results(CONTROLS | PLANNERS, among, n_games, workers=workers, **TABLE)
+    for among in dict.fromkeys([opponents, other_opponents or opponents])
 }
-print(*(f"{name}: p = {p:.2g}" for name, p in tests.items()), sep="\n")
+rates = pd.DataFrame(
+    {"among": among, "plan": name, "wins, %": percent_interval(rows.won).text(1)}
+    | {"votes received": rows.votes_received.mean()}
+    for among in arms
+    for name, rows in arms[among].items()
+)
+show(rates, 2, caption=f"Each arm by itself, over {n_games:,} games. A draw counts as no win.")
+
+# %% [markdown]
+# It is tempting to see whether two of these intervals overlap, and to stop there. That would waste
+# most of what the games can tell us.
+#
+# ## Paired games
+#
+# Much of a game's result is the luck of the deal. We can take that luck out, because every arm met
+# the same deals in the same seats, and made the same night moves. The games are
+# [paired](./glossary.md#paired), so we can compare them one by one.
+
+# %% jupyter={"source_hidden": true} tags=["remove-input"]
+# A diagram
+diagram(
+    "paired", "Paired games. A lucky deal helps both arms, and so it drops out of their difference."
+)
+
+# %% [markdown]
+# For each deal, we subtract the control's result from the planner's. That gives 1 if only the planner
+# won, −1 if only the control did, and 0 if the plan made no difference.
+
+# %%
+planned, unplanned = arms[opponents][OURS], arms[opponents]["no plan"]
+gaps = planned.won - unplanned.won
+print(f"Only the planner won {sum(gaps == 1)} games, and only the control {sum(gaps == -1)}.")
+print(f"The other {sum(gaps == 0):,} ended the same way for both.")
+
+# %% [markdown]
+# The gain is the mean of those differences. Its standard error is their standard deviation over
+# $\sqrt{n}$, and every zero makes that smaller. Compare it with the error that we would get by
+# treating the arms as independent.
+
+# %%
+paired_error = gaps.std() / np.sqrt(n_games)
+unpaired_error = np.sqrt((planned.won.var() + unplanned.won.var()) / n_games)
+print(f"Unpaired: {100 * gaps.mean():.1f} ± {196 * unpaired_error:.1f} points")
+print(f"Paired:   {100 * gaps.mean():.1f} ± {196 * paired_error:.1f} points")
+print(f"compare:  {change(compare(planned, unplanned)):.1f}")
 
 # %% jupyter={"source_hidden": true} tags=["remove-input"]
 # What that shows, with the numbers of this run
-likeness = ours.won.corr(script.won)
-prose(f"""
-The unpaired test is the least sure. The two arms' results have a
-correlation of {likeness:.2f}, so pairing saves {likeness:.0%} of the games.
-""")
+prose("The last line is the module's `compare`, which does the paired sum: a *paired t test*.")
+if 0 < paired_error < unpaired_error:
+    prose(f"""
+    Without pairing, it would take {(unpaired_error / paired_error) ** 2:.1f} times as many games to be
+    as sure.
+    """)
 
 # %% [markdown]
 # ## Counting what we tried
 #
-# Make twenty comparisons between equals, and one of them will probably look real.
+# We have two planners and two controls at each table. We also have two measures: wins, and the votes
+# that the speaker receives, which are what the planner tries to avoid. That makes many tests, and
+# each gives luck another try. Among twenty comparisons of equals, one will probably look clear.
+#
 # [Holm's method](./glossary.md#holms-method) ([Holm, 1979](./references.md#holm-1979)) keeps the
 # chance of *any* false finding in a family of tests below 5%. It multiplies the smallest of $m$
-# p-values by $m$, the next by $m - 1$, and so on.
+# p-values by $m$, the next by $m - 1$, and so on, and never lets a later one fall below an earlier
+# one. So 0.001, 0.02, 0.04 and 0.3 become 0.004, 0.06, 0.08 and 0.3.
+
 
 # %%
-print(multipletests([0.001, 0.02, 0.04, 0.3], method="holm")[1])
+def holm(p_values):
+    return multipletests(p_values, method="holm")[1]
+
+
+print(holm([0.001, 0.02, 0.04, 0.3]))
 
 # %% [markdown]
-# Three of those four looked clear alone, and one survives. We now do that to this book, and
-# [the scorecard](./00_scorecard.ipynb) takes its verdicts from here. Every test comes down to a list
-# of differences, some of which may belong together.
-
+# Three of those four looked clear alone, and one survives. We put all of the tournament's tests in one
+# family, so that the paper's recipe and our own model are held to the same standard.
 
 # %%
-def tested(family, name, gaps, measure="won", clusters=None):
-    groups = pd.factorize(gaps.index if clusters is None else clusters)[0]
-    fit = smf.ols("gap ~ 1", {"gap": gaps.to_numpy()}).fit(
-        cov_type="cluster", cov_kwds={"groups": groups}, use_t=True
-    )
-    found = Interval(gaps.mean(), *fit.conf_int().iloc[0])._asdict() | {"p": fit.pvalues.iloc[0]}
-    return {"family": family, "comparison": name, "measure": measure} | found
-
-
-def paired(family, arms, pairs, where="", measures=("won",)):
-    for (one, other), measure in product(pairs, measures):
-        first, second = (arms[name].groupby("game")[measure].mean() for name in (one, other))
-        gaps = (first - second).dropna() * (100 if measure == "won" else 1)
-        yield tested(family, f"{one} less {other}{where}", gaps, measure)
-
-
-def each_less(control, arms):
-    return [(name, control) for name in arms if name != control]
-
-
-# %% [markdown]
-# These families were [planned in advance](./plan.md).
-
-# %%
-BOTH = ("won", "votes_received")
-
-
-def single_seats():
-    for table in ("bayes", "cloned"):
-        controls = ["bayes", "random-plan", "silent"]
-        arms = {k: recorded(f"arm-{k}-{table}") for k in ["multimind", "paper-recipe", *controls]}
-        pairs = [*product(["multimind"], controls), ("paper-recipe", "bayes")]
-        yield from paired("the tournament", arms, pairs, f", among {table}", BOTH)
-    names = "bayes,no plan,ours,perfect search,onlooker,oracle,oracle for the win".split(",")
-    arms = {name: recorded(f"ceiling-{number}") for number, name in enumerate(names)}
-    pairs = [*each_less("no plan", names[2:]), ("no plan", "bayes"), *each_less("ours", names[3:6])]
-    yield from paired("the ceiling", arms, [*pairs, (names[6], "oracle")])
-    parts = [f"{search} search" for search in ("random", "depth-first", "breadth-first", "greedy")]
-    parts = ["the agent", *parts, "budget 50", "budget 5", "depth 1", "for the win"]
-    senses = ["reads and chooses", "only reads", "only chooses", "neither"]
-    for family, names in {"ablations": parts, "faces and tones": senses}.items():
-        arms = {name: recorded(f"ablation-{name.replace(' ', '-')}") for name in names}
-        yield from paired(family, arms, product(names[:1], names[1:]))
-
-
-# %%
-def whole_teams():
-    speakers = ["no plan", "random plan", "untrained plan", "MCTS plan"]
-    variants = ["MCTS, 200", "MCTS, 1000", "random, 500", "depth-first, 500", "breadth-first, 500"]
-    files = [name.split()[0] for name in speakers] + [name.replace(", ", "-") for name in variants]
-    cells = pd.concat(recorded(f"teams-{name.lower()}") for name in files)
-    sides = {}
-    for team, other in {"village": "werewolf", "werewolf": "village"}.items():
-        sides[team] = dict(
-            list(cells[(cells.team == team) & (cells[other] == "no plan")].groupby(team))
-        )
-        pairs = product(speakers[-1:], speakers[:-1])
-        yield from paired("whole teams", sides[team], pairs, f", as the {team}", BOTH)
-    both = {
-        name: pd.concat(side[name] for side in sides.values()) for name in [speakers[-1], *variants]
-    }
-    yield from paired("whole teams", both, product(speakers[-1:], variants), measures=BOTH)
-
-    files = {"no plan": "no", "a random plan": "random", "MCTS plan": "mcts"}
-    files |= {"the script": "script", "Foresight": "foresight"}
-    deals = {
-        k: recorded(f"teams-deals-{v}").assign(game=lambda rows: rows.deal)
-        for k, v in files.items()
-    }
-    hard = sides["village"] | {
-        k: recorded(f"teams-{files[k]}") for k in ("the script", "Foresight")
-    }
-    pairs = [*each_less("no plan", files), ("MCTS plan", "the script")]
-    yield from paired("fixed deals", deals, pairs, ", in 100 deals")
-    yield from paired("fixed deals", hard, pairs[2:], ", in the hard deal")
-
-
-# %%
-def trained_agents():
-    """These intervals also cover the luck of training."""
-    against = [("no plan", "bayes", "ceiling-1"), ("our first model", "bayes", "ceiling-2")]
-    against += [("no plan", table, f"foresight-{table}-4") for table in ("cloned", "population")]
-    for other, table, file in [*against, ("the onlooker", "bayes", "ceiling-4")]:
-        seeds = np.array([100 * recorded(f"foresight-{table}-{k}").won for k in range(3)])
-        found = seeded_difference(seeds, np.array([100 * recorded(file).won]))
-        about = {"family": "Foresight", "comparison": f"Foresight less {other}, among {table}"}
-        yield about | {"measure": "won", "mean": found.pop("difference")} | found
-    for seats in (5, 7):
-        rows = pd.concat(
-            {name: recorded(f"beyond-among-{name}-{seats}") for name in FAMILIES}, names=["family"]
-        )
-        wins = 100 * rows.reset_index().pivot(index=["family", "game"], columns="arm", values="won")
-        for control, tests in {
-            "script": "strangers",
-            "bayes": "strangers",
-            "no forecast": "its forecast",
-        }.items():
-            by_family = (wins.ours - wins[control]).groupby("family")
-            yield tested(tests, name := f"ours less {control}, {seats} seats", by_family.mean())
-            for family, gaps in by_family if control == "script" else ():
-                yield tested("each family", f"{name}, among {family}", gaps)
-        if seats == 5:
-            gaps = (wins.script - wins.bayes).groupby("family").mean()
-            yield tested("the script, which only describes", "script less bayes, 5 seats", gaps)
-
-
-# %%
-def other_tables():
-    """These cover only the luck of the deals."""
-    for seats in (4, 5, 6, 7):
-        arms = dict(list(recorded(f"foresight-seats-{seats}").groupby("arm")))
-        yield from paired("any table", arms, [("plan", "no plan")], f", {seats} seats")
-    watched = recorded("beyond-watched").rename(columns={"number": "game"})
-    for listeners, controls in {"naive": ["bayes"], "fitted": ["bayes", "script"]}.items():
-        arms = dict(list(watched[watched.listeners == listeners].groupby("player")))
-        yield from paired(
-            "seen through", arms, product(["ours"], controls), f", among {listeners} listeners"
-        )
-
-
-# %% [markdown]
-# These were not planned, so they count for less.
-
-
-# %%
-def saves(name, chances, rivals, groups):
-    return tested("forecasts", name, np.log(chances.clip(1e-6) / rivals.clip(1e-6)), "nats", groups)
-
-
-def forecasts():
-    votes = pd.concat([recorded("votes-llm"), recorded("votes-people")]).query("voted == 1")
-    for part, percent in {"GPT-4": 100, "YouTube": 80, "Ego4D": 80}.items():
-        rows = votes[(votes.part == part) & (votes.percent == percent)]
-        p = rows.pivot(index=["group", "game", "voter"], columns="method", values="p").reset_index()
-        for rival in ("chance", "keywords"):
-            yield saves(f"over {rival}, on {part}", p["fine-tuned"], p[rival], p.group)
-    for (part, task), p in (
-        recorded("forecasts-folds").query("model == 'fold'").groupby(["part", "task"])
-    ):
-        yield saves(f"pooled over keywords, on {part}'s {task}", p.pooled, p.keywords, p.group)
-    rows, keys = (
-        recorded("minds-suspects").query("top == 1"),
-        ["group", "game", "heard", "observer", "chance"],
-    )
-    p = rows.pivot(index=keys, columns="method", values="p").reset_index()
-    for method, rival in product(
-        ["paper's recipe", "self-play, then answers"], ["chance", "keywords"]
-    ):
-        yield saves(f"{method} over {rival}, on top suspects", p[method], p[rival], p.group)
-
-
-# %%
-def first_models():
-    rows = pd.concat([recorded("retrained-labels"), recorded("retrained-amount")]).query(
-        "arm != 'check'"
-    )
-    arms = dict(list(rows.groupby("arm")))
-    pairs = [pair[::-1] for pair in each_less("private, after", arms)]
-    yield from paired("retraining", arms, pairs, measures=BOTH)
-    sizes = {
-        size: recorded(f"size-{size}").query("run == 'full'")
-        for size in ("tiny", "small", "medium", "paper")
-    }
-    yield from paired("retraining", sizes, each_less("small", sizes), measures=BOTH)
-    true = 100 * recorded("actor-promises").pivot(
-        index="position", columns="agent", values="plan_true"
-    )
-    for agent in ("the paper's recipe", "counterfactual", "and its own games"):
-        gaps = true[agent] - true["a random plan"]
-        yield tested("statements", f"{agent} less a random plan", gaps, "suspicion")
-
-
-# %%
-planned = [*single_seats(), *whole_teams(), *trained_agents(), *other_tables()]
-everything = pd.DataFrame([*planned, *forecasts(), *first_models()])
-everything["planned"] = everything.index < len(planned)
-everything["Holm"] = everything.groupby("family").p.transform(
-    lambda p: multipletests(p, method="holm")[1]
-)
-tally = everything.assign(
-    tests=1, clear_alone=everything.p < alpha, survive=everything.Holm < alpha
-)
-tally = tally.groupby(["family", "planned"], sort=False)[["tests", "clear_alone", "survive"]].sum()
-show(tally.reset_index(), caption="Every test behind the book's claims, by family.")
+tests = []
+for among in arms:
+    for planner in PLANNERS:
+        for control in CONTROLS:
+            effect = compare(arms[among][planner], arms[among][control])
+            for measure in ("won", "votes_received"):
+                found = change(effect, measure), effect.p[measure]
+                tests.append((measure, among, planner, control, *found))
+KEYS = ["measure", "among", "planner", "control"]
+tests = pd.DataFrame(tests, columns=[*KEYS, "difference", "p"]).set_index(KEYS)
+tests["holm"] = holm(tests.p)
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Keep the tests for the scorecard, and show them
-contents = hashlib.sha256(everything.round(2).to_csv().encode()).hexdigest()[:16]
-_ = results("tests", lambda contents: everything, {"contents": contents}, sample={})
-shown = everything[["family", "comparison", "measure"]].replace("_", " ", regex=True)
-shown["difference"] = [Interval(*row) for row in everything[["mean", "low", "high"]].to_numpy()]
-shown[["p", "Holm"]] = everything[["p", "Holm"]].map("{:.2g}".format)
-show(shown, 2, caption="All of them. Wins are in points.", folded=True)
+# Draw the figures, and fold the numbers
+MEASURES = {"won": "wins (points)", "votes_received": "votes received a game"}
+for measure, better in {"won": "Right", "votes_received": "Left"}.items():
+    for ax, among in zip(panels(len(arms), 2.8, "x"), arms, strict=True):
+        found = tests.xs((measure, among), level=("measure", "among"))
+        stars = [" *" * (p < 0.05) for p in found.holm]
+        labels = [f"{a}\nless {b}{star}" for (a, b), star in zip(found.index, stars, strict=True)]
+        plot_intervals(dict(zip(labels, found.difference, strict=True)), ax, MEASURES[measure])
+        ax.set(title=f"among {among}")
+    figure(
+        f"tournament-{measure.replace('_', '-')}",
+        f"The change in {MEASURES[measure]}, with 95% intervals. {better} of the line favours the planner. A star marks what survives Holm's correction.",
+    )
+
+
+def with_p_values(rows):
+    """For display, with headers that say what the last two columns hold."""
+    written = {"p alone": rows.p, "p after Holm's correction": rows.holm}
+    written = {name: p.map("{:.2g}".format) for name, p in written.items()}
+    return rows.drop(columns=["p", "holm"]).assign(**written)
+
+
+numbers = with_p_values(tests.reset_index()).replace({"measure": MEASURES})
+show(numbers, 2, caption="Every test of the tournament: the planner less the control.", folded=True)
 
 # %% [markdown]
-# ## Do our intervals cover?
+# Each interval is for one comparison alone. So it can miss zero and still earn no star.
 #
-# A 95% [interval](./glossary.md#interval) should hold the truth 95 times in 100, and a test of an
-# agent against itself should raise a false alarm 5 times in 100. We can check both. `bayes` plays
-# many games, and then a twin plays the same deals: the same agent, with other dice by day.
-
-
-# %%
-class Twin(BayesPlayer):
-    def speak(self, view):
-        self.rng = self.rng.spawn(1)[0]
-        return super().speak(view)
-
+# ## The paper's own numbers
+#
+# The paper gives enough counts for us to test its claims in the same way. Every number that goes into
+# this section is **the paper's**, and only the statistics are ours. We cannot pair its games. Nor can
+# we test its mean votes received, since it does not give their spread.
+#
+# Three of its results set MultiMind beside four baselines. Table 1 has mixed teams. Figure 4 has whole
+# teams, and we pool a kind's five cells of 30 games on each side. Table 4 has 80 games against people,
+# for which we take an even share of the seats, 64 a kind.
 
 # %%
-def play_twins(games, seed):
-    tables = (Table([kind] + ["bayes"] * 4, seed) for kind in ("bayes", Twin))
-    first, twin = ([g.replay() for g in play_games(t, games, workers=workers)] for t in tables)
-    return pd.DataFrame(
-        {"game": f"{seed}-{n}", "won": int(a.won(n % 5)), "twin": int(b.won(n % 5))}
-        | {"winners": sum(map(a.won, range(5)))}
-        for n, (a, b) in enumerate(zip(first, twin, strict=True))
-    )
-
-
-twins = results(
-    "twins", play_twins, {"games": twin_games, "seed": seed + 7500}, sample={"games": 10}
-)
+BASELINES = ["ReAct", "Belief", "LLM-instructed", "RL-instructed"]
+COUNTS = {  # for the baselines in that order, and last for MultiMind
+    ("Table 1", "wins"): ([158, 151, 169, 158, 211], [418, 381, 400, 377, 424]),
+    ("Figure 4", "wins as the village"): ([35, 37, 43, 55, 67], [150] * 5),
+    ("Figure 4", "wins as the Werewolf"): ([98, 95, 102, 105, 113], [150] * 5),
+    ("Table 4", "wins"): ([17, 22, 22, 26, 27], [64] * 5),
+    ("Table 4", "the person's votes"): ([20, 18, 15, 14, 12], [64] * 5),
+}
+claims = []
+for (source, measure), (hits, trials) in COUNTS.items():
+    *others, multimind = zip(hits, trials, strict=True)
+    for baseline, other in zip(BASELINES, others, strict=True):
+        claims.append((source, f"{measure}, MultiMind less {baseline}", multimind, other))
 
 # %% [markdown]
-# We cut those games into small separate experiments. Each tests the agent against its twin. Each
-# also estimates a seat's win rate from all five seats of its games. Those seats win and lose
-# together, so one interval is [clustered](./glossary.md#clustered-interval) by game, and a naive
-# one pretends that they do not. Last, we draw small experiments from the tournament's rows, to try
-# the paired interval.
-
+# The rest compare variants of the agent. Each played 100 games in Tables 2 and 3, and 160 in Figure 5.
+# We correct within each table and not over the whole paper, which is the kinder choice.
 
 # %%
-def one_experiment(games, truth):
-    seats = pd.Series((np.arange(5) < games.winners.to_numpy()[:, None]).ravel())
-    clustered = rate_interval(seats, seats.index // 5)
-    naive = proportion_confint(seats.sum(), len(seats), method="wilson")
-    return {
-        "an agent differs from its twin": compare(games, games.assign(won=games.twin)).p["won"]
-        < 0.05,
-        "the clustered interval covers": clustered[0] <= truth <= clustered[1],
-        "the naive interval covers": naive[0] <= truth <= naive[1],
-    }
-
-
-blocks = twins.groupby(np.arange(len(twins)) // block)
-outcomes = pd.DataFrame(
-    one_experiment(b, twins.winners.mean() / 5) for _, b in blocks if len(b) > 1
+claims += [
+    ("Table 2", "1,000 iterations less 500", (67, 100), (66, 100)),
+    ("Table 2", "500 iterations less 200", (66, 100), (51, 100)),
+    ("Table 2", "the Transformer less an LLM as the reasoner", (51, 100), (53, 100)),
+    ("Table 3", "MCTS less random search", (66, 100), (57, 100)),
+    ("Table 3", "MCTS less depth-first search", (66, 100), (44, 100)),
+    ("Table 3", "MCTS less breadth-first search", (66, 100), (61, 100)),
+    ("Figure 5", "faces and tones less neither", (103, 160), (100, 160)),
+]
+paper = pd.DataFrame(
+    [(source, claim, *difference(one, other)) for source, claim, one, other in claims],
+    columns=["source", "comparison", "points", "p"],
 )
-
-
-# %%
-def covers(rng, truth):
-    gaps = rng.choice(ours.won - script.won, 4 * block)
-    low, high = DescrStatsW(gaps).tconfint_mean()
-    return low <= truth <= high
-
-
-rng, truth = np.random.default_rng(seed), ours.won.mean() - script.won.mean()
-checks = dict(outcomes.items()) | {
-    "the paired interval covers": pd.Series([covers(rng, truth) for _ in range(draws)])
-}
+paper["holm"] = paper.groupby("source").p.transform(holm)
+tally = paper.assign(tests=1, clear_alone=paper.p < 0.05, clear_after_Holm=paper.holm < 0.05)
+tally = tally.groupby("source")[["tests", "clear_alone", "clear_after_Holm"]].sum()
+show(tally.reset_index(), caption="How many of the paper's differences its own games make clear.")
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Show the table
-rates = {name: percent_interval(found) for name, found in checks.items()}
-coverage = pd.DataFrame(
-    {"how often": name, "experiments": len(checks[name]), "should be, %": goal, "is, %": rate}
-    for (name, rate), goal in zip(rates.items(), [5, 95, 95, 95], strict=True)
+# Draw the figure, and fold the numbers
+variants = paper[paper.source.isin(["Table 2", "Table 3", "Figure 5"])]
+labels = [
+    claim.replace(" less ", "\nless ").replace(" as the reasoner", "") + " *" * (p < 0.05)
+    for claim, p in zip(variants.comparison, variants.holm, strict=True)
+]
+plot_intervals(dict(zip(labels, variants.points, strict=True)), panel(3.8), "wins (points)")
+figure(
+    "paper-variants",
+    "The paper's comparisons of its own variants, with our 95% intervals. Only MCTS's lead over depth-first search survives the correction.",
 )
-show(
-    coverage,
-    digits=1,
-    caption="Our methods, on experiments whose truth we know. Only the naive interval misses its mark.",
-)
+show(with_p_values(paper), 1, caption="Every test of the paper's numbers.", folded=True)
 
 # %% [markdown]
+# The headline is that MultiMind beats *all* four baselines. That one claim needs every test of Table 1
+# to pass, so it rests on the weakest and needs no correction. It passes, as we saw at the start. (These
+# tests treat the seats as independent, though teammates win together.)
+#
+# Why it wins is mostly not shown. The leads from more iterations, from MCTS over random search, and
+# from faces and tones could all be luck, and the study with people is too small to say. An interval
+# that covers zero does not show that there is no effect, either. The paper finds its Transformer level
+# with an LLM as the reasoner, but the interval allows a gap of over ten points either way.
+#
 # ## The answer
 
 # %% jupyter={"source_hidden": true} tags=["remove-input"]
 # What that shows, with the numbers of this run
-planned, explored = everything[everything.planned], everything[~everything.planned]
-alarm, covered = rates["an agent differs from its twin"], rates["the paired interval covers"]
-sound = alarm.low <= 5 <= alarm.high and covered.low <= 95 <= covered.high
-overturned({"our test and our paired interval are on their marks": sound})
-prose(f"""
-If the paper's lead over its best baseline is real, its experiment had a
-{achieved(0.498, 0.423, 424):.0%} chance of showing it, and should have had
-{needed(0.498, 0.423):,.0f} seats an arm. To tell two searches apart would have taken
-{needed(0.66, 0.61):,.0f} games, where it played 100.
+gain, clear = tests.difference, tests.holm < 0.05
+prose(
+    f"Here is each planner beside no plan, over {n_games:,} games an arm at {size} seats under the `{rules}` rules."
+)
+prose(
+    "\n".join(
+        f"- Among `{among}`, {planner} changes the win rate by "
+        f"{gain['won', among, planner, 'no plan']:.1f} points, and the votes received by "
+        f"{gain['votes_received', among, planner, 'no plan']:.2f} a game."
+        for among in arms
+        for planner in PLANNERS
+    )
+)
 
-Of our own {len(planned)} planned tests, {(planned.Holm < alpha).sum()} survive the correction. Of {len(explored)}
-others, {(explored.p < alpha).sum()} look clear alone and {(explored.Holm < alpha).sum()}
-survive. Our methods also do what they say: the test raises a false alarm in {alarm:.1f} per cent
-of experiments, and the paired interval holds the truth in {covered:.1f}.
-""")
+
+def beats(planner, control, among, measure="won"):
+    key = measure, among, planner, control
+    return clear[key] and (gain[key].mean > 0) == (measure == "won")
+
+
+first, *others = arms
+conclusions = {
+    f"{OURS} wins more than both controls among {first}": all(
+        beats(OURS, c, first) for c in CONTROLS
+    ),
+    f"the gain of {RECIPE} over no plan is unclear": not any(
+        clear["won", a, RECIPE, "no plan"] for a in arms
+    ),
+    "both planners draw fewer votes than no plan": all(
+        beats(planner, "no plan", among, "votes_received") for planner in PLANNERS for among in arms
+    ),
+}
+if not overturned(conclusions):
+    prose(f"""
+    Both planners do what they aim at: they draw fewer votes. But being suspected less is not the same
+    as winning more. Among `{first}`, {OURS} clearly wins more than both controls, while {RECIPE} has no
+    clear gain over no plan.
+    """)
+for among in others:
+    unclear = not clear["won", among, OURS, "no plan"]
+    if not overturned({f"the gain of {OURS} over no plan is unclear among {among}": unclear}):
+        prose(f"Among `{among}`, these games do not show that {OURS} wins more than no plan.")
+
+ours = tests.reset_index().assign(games=n_games)
+ours["comparison"] = ours.planner + " less " + ours.control + ", among " + ours.among
+theirs = paper.rename(columns={"points": "difference"}).assign(measure="the paper's own games")
+theirs["comparison"] = "the paper's " + paper.source + ": " + paper.comparison
+theirs["games"] = [trials for _, _, (_, trials), _ in claims]
+found = pd.concat([ours, theirs], ignore_index=True)
+report_findings("significance", found.join(pd.DataFrame(list(found.difference))))
+
+# %% [markdown]
+# These gains cannot be set against the paper's 7.5 points. Its listeners are LLMs, whom a statement may
+# sway far more than it sways ours. [The next chapter](./12_foresight.ipynb) measures how much even a
+# perfect belief model could gain at our table. To test the paper's LLM agent takes
+# [an LLM of your own](./19_replication.ipynb). If you have such games, give their file as `games_file`,
+# and their players are ranked here.
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Rank the games of `games_file`
+if games_file:
+    ranking = standings(read_games(games_file))
+    show(ranking, 2, caption="Your games. Low and high bound a 95% interval for the win rate.")
+    print(fallback_warning(ranking))
 
 # %% [markdown]
 # ## Exercises
@@ -548,17 +481,37 @@ check(holm_count)
 # %% [markdown]
 # ### Exercise 3: Investigate
 #
-# A researcher tests an agent against its twin after every 50 games, up to 1,000, and stops at the
-# first clear result. How often do they find one?
+# Does a 95% interval really hold the truth 95 times in 100? Suppose that a plan turns a loss into a win
+# in 6% of games, and a win into a loss in 4%. Simulate many paired experiments of 1,000 games, and of 20.
 
 # %% [markdown] tags=["solution", "hide-cell"]
 # **Solution**
 #
-# About a quarter of the time, though there is nothing to find. Each look is another try for luck.
+# With 1,000 games it does. With 20 it falls short, because an experiment may then have no game in
+# which the arms differ, and so no spread from which to judge its error. `compare` gives a wider
+# interval in that case.
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
+rng = np.random.default_rng(seed)
+for n in (1000, 20):
+    draws = rng.choice([1, -1, 0], (2000, n), p=[0.06, 0.04, 0.9])
+    covers = abs(draws.mean(1) - 0.02) <= 1.96 * draws.std(1, ddof=1) / np.sqrt(n)
+    print(f"With {n} games, {covers.mean():.0%} of the intervals hold the true gain.")
+
+# %% [markdown]
+# ### Exercise 4: Investigate
+#
+# A researcher tests a useless plan after every 50 games, up to 1,000, and stops at the first clear
+# result. How often do they find one?
+
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# More than one time in five, though there is nothing to find. Each look is another try for luck.
 # That is why the size of an experiment has to be fixed before it starts.
 
 # %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
-gaps = np.random.default_rng(seed).choice((twins.won - twins.twin).to_numpy(), (1000, 1000))
-gaps, looks = gaps - gaps.mean(), np.arange(50, 1001, 50)
-clear = abs(gaps.cumsum(1)[:, looks - 1]) > 1.96 * gaps.std() * np.sqrt(looks)
-print(f"With one look {clear[:, -1].mean():.0%}, and with twenty {clear.any(1).mean():.0%}.")
+draws = np.random.default_rng(seed).choice([1, -1, 0], (2000, 1000), p=[0.05, 0.05, 0.9])
+looks = np.arange(50, 1001, 50)
+alarms = abs(draws.cumsum(1)[:, looks - 1]) > 1.96 * draws.std() * np.sqrt(looks)
+print(f"With one look {alarms[:, -1].mean():.0%}, and with twenty {alarms.any(1).mean():.0%}.")

@@ -68,15 +68,6 @@ CASES = {
         Case(([Act(_SEER, 1), Act(Action.SUPPORT, 1)],), False, "Support names no role."),
         Case(([Act(_SEER, 1), Act(_SEER, 1)],), False, "Saying one role twice is no clash."),
     ],
-    "overall_rate": [
-        Case((0.48, 0.16), 0.66, "As the Werewolf, it wins when the village does not."),
-        Case((0.3, 0.3), 0.5, "A variant that changes nothing wins half of its games."),
-    ],
-    "possible_wins": [
-        Case((49.8, 424), {211}, "Round 100 times wins over trials to one decimal."),
-        Case((50.0, 3000), {1499, 1500, 1501}, "With many trials, several counts can fit."),
-        Case((100.0, 5), {5}, "Every trial may be a win."),
-    ],
     "row_loss": [
         Case(
             (array([0.5, 0.5]), array([0.8, 0.2])),
@@ -88,9 +79,6 @@ CASES = {
             log(2),
             "Leave out the terms whose truth is zero.",
         ),
-    ],
-    "reward_of": [
-        Case((_B, 1), -0.9, "Take the speaker's column, leave out its own row, and mind the sign.")
     ],
     "penalty_of": [
         Case(
@@ -117,18 +105,6 @@ CASES = {
     "matched": [
         Case((array([3.0, -2.0, 1.0]),), [0.75, 0, 0.25], "A negative regret counts as none."),
         Case((array([-1.0, -3.0]),), [0.5, 0.5], "With no positive regret, mix evenly."),
-    ],
-    "paired_error": [
-        Case(
-            (array([1, 0, 1, 0]), array([1, 0, 1, 0])),
-            0,
-            "Subtract game by game first: equal arms have no error.",
-        ),
-        Case(
-            (array([1, 1, 1, 0]), array([0, 1, 1, 0])),
-            0.25,
-            "Use ddof=1, and divide by the root of the number of games.",
-        ),
     ],
     "as_votes": [
         Case(

@@ -51,7 +51,7 @@ def test_the_whole_chain_resumes_and_feeds_the_other_chapters(server, run, corpo
     page = (tmp_path / "html/replication.html").read_text("utf-8")
     assert "F1 against Lai et al." in page and "random_plan" in page and "llm_few" in page
 
-    chapters = ["training", "tournament", "calibration", "--profile=smoke", "--out", tmp_path]
+    chapters = ["training", "significance", "calibration", "--profile=smoke", "--out", tmp_path]
     status, _, err = run("book", *chapters, "-p", "games_file", tmp_path / "llm/selfplay.jsonl")
     assert status == 0, err
     assert "6 games, read from a file (llm)" in (tmp_path / "html/training.html").read_text("utf-8")

@@ -97,7 +97,7 @@ def test_search(page):
     expect(page.locator("dialog")).to_contain_text("Nothing found")
     page.locator("dialog input").fill("regret positions")
     page.keyboard.press("Enter")
-    expect(page).to_have_url(re.compile("planner.html#how-far-from-the-best"))
+    expect(page).to_have_url(re.compile("mcts.html#how-far-from-the-best"))
 
 
 def test_a_chapters_subject_or_a_term_finds_its_place_first(page):
@@ -109,8 +109,8 @@ def test_a_chapters_subject_or_a_term_finds_its_place_first(page):
         "power calculator": "significance.html#the-power-calculator",
         "slides": "slides.html",
     }
-    wanted |= {"statement pad": "planner.html#can-you-beat-the-search"}
-    wanted |= {"tree film": "planner.html#where-the-budget-goes"}
+    wanted |= {"statement pad": "mcts.html#can-you-beat-the-search"}
+    wanted |= {"tree film": "mcts.html#where-the-budget-goes"}
     terms = re.findall("^## (.+)", (HOME / "notebooks/glossary.md").read_text("utf-8"), re.M)
     chapter_of = {word.lower().removesuffix("s"): place for word, place in wanted.items()}
     for term in terms:  # a term that has a chapter to itself leads there
@@ -137,7 +137,7 @@ def test_no_page_shows_raw_output_or_an_overturned_conclusion(site):
 
 def test_a_download_is_a_file_even_with_no_server(page, site):
     page.goto((site / "mcts.html").as_uri())
-    for link, name in [("Download the", "07_mcts"), ("Without", "07_mcts-student")]:
+    for link, name in [("Download the", "09_mcts"), ("Without", "09_mcts-student")]:
         with page.expect_download() as download:
             page.get_by_role("link", name=link).click()
         assert download.value.suggested_filename == f"{name}.ipynb"
@@ -256,7 +256,7 @@ def test_the_site_works_under_a_sub_path(browser, site):
 
 
 def test_the_things_to_try_need_no_kernel(page, site):
-    page.goto((site / "planner.html").as_uri())
+    page.goto((site / "mcts.html").as_uri())
     pad, film = (page.get_by_role("region", name=name) for name in ("Compose", "Watch the tree"))
     start = pad.locator("td").all_inner_texts()
     pad.locator("select").first.select_option(label="claims Werewolf")

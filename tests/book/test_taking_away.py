@@ -71,7 +71,7 @@ def test_the_handout_has_all_that_a_student_needs_and_no_answer(run, tmp_path):
     )
     assert re.search(r"torch\S+; extra == 'book'", about) and re.search(r"numpy[^;\n]+\n", about)
     assert not re.search(r"Requires-Dist: jupyter[-l][^;\n]+(; extra == 'book')?\n", about)
-    for name, is_heavy in {"assignment1": False, "assignment2": True, "07_mcts": True}.items():
+    for name, is_heavy in {"assignment1": False, "assignment2": True, "09_mcts": True}.items():
         assert ("'torch'" in (folder / f"{name}.ipynb").read_text("utf-8")) == is_heavy
     with pytest.raises(InputError, match="not an empty folder"):
         init(tmp_path)
