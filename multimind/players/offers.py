@@ -62,7 +62,7 @@ class Deliberates(Protocol):
 
 def offers(player: object, extra: type[T]) -> TypeGuard[T]:
     """Whether the player has all the members of this protocol, with its methods callable."""
-    for name, is_method in _members(extra):
+    for name, is_method in _members(extra):  # type: ignore[arg-type]
         if not hasattr(player, name) or (is_method and not callable(getattr(player, name))):
             return False
     return True
