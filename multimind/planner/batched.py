@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import cache
 from heapq import heapify, heapreplace
 from itertools import chain
@@ -18,33 +19,33 @@ from multimind.planner.tree import Tree
 BULK = 256
 
 
+@dataclass(slots=True, eq=False)
 class Branch:
-    """Most leaves are never visited again, so they start with these shared values."""
-
-    visits = 1  # counted on the way down, so that one batch spreads out
-    returns = 0  # the visits whose rewards are in
-    total = 0.0
-    untried: list[int] | None = None
-    children: list["Branch"]
+    node: Node
+    stopped: bool  # whether the statement ends here
+    visits: int = 1  # counted on the way down, so that one batch spreads out
+    returns: int = 0  # the visits whose rewards are in
+    total: float = 0.0
+    # Most leaves are never visited again, so these two lists are made at the second visit.
+    untried: Any = None
+    children: Any = None
     # Until the next back-up: a heap of minus each child's upper bound, its place and its mean.
     bounds: list[tuple[float, int, float]] | None = None
-
-    def __init__(self, node: Node, stopped: bool) -> None:
-        self.node, self.stopped = node, stopped
+    log_visits: float = 0.0
 
     def most_promising(self, exploration: float) -> "Branch":
         if self.bounds is None:
-            self._log = log(self.visits)
+            self.log_visits = log(self.visits)
             usual = self.total / max(self.returns, 1)  # stands in while a reward is pending
             self.bounds = []
             for place, child in enumerate(self.children):
                 mean = child.total / child.returns if child.returns else usual
-                bonus = exploration * sqrt(self._log / child.visits)
+                bonus = exploration * sqrt(self.log_visits / child.visits)
                 self.bounds.append((-mean - bonus, place, mean))
             heapify(self.bounds)
         _, place, mean = self.bounds[0]
         child = self.children[place]
-        bonus = exploration * sqrt(self._log / (child.visits + 1))
+        bonus = exploration * sqrt(self.log_visits / (child.visits + 1))
         heapreplace(self.bounds, (-mean - bonus, place, mean))
         return child
 
@@ -78,8 +79,8 @@ def batched_mcts(
     """Select, expand, roll out at random, and back up, for `batch` leaves at a time."""
     problem, stems, depth = tree.problem, tree.problem.stems, tree.problem.depth
     batch = batch or problem.batch
-    root = Branch(stems[0], False)
-    root.untried, root.children, root.visits = rng.permutation(len(stems)).tolist(), [], 0
+    order = rng.permutation(len(stems)).tolist()
+    root = Branch(stems[0], stopped=False, visits=0, untried=order, children=[])
     moves = cache(lambda acts: moves_after(Node(0, 0, acts), problem, own_claims))
 
     def select_and_expand() -> list[Branch]:

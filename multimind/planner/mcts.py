@@ -78,9 +78,10 @@ def roll_out(node: Node, problem: Decision, rng: np.random.Generator) -> Node:
     """Finish a statement at random. Stopping is one choice among the acts."""
     n_acts, (face, tone, acts) = len(problem.acts), node
     while len(acts) < problem.depth:
-        move = int(rng.random() * (n_acts + 1))
+        barred = problem.barred(acts)
+        while (move := int(rng.random() * (n_acts + 1))) in barred:
+            pass  # draw again
         if move == n_acts:
             break
-        if move not in problem.barred(acts):
-            acts += (move,)
+        acts += (move,)
     return Node(face, tone, acts)
