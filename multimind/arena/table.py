@@ -13,11 +13,12 @@ from multimind.game.roles import CENTRE_CARDS
 from multimind.game.settings import game_in_setting
 from multimind.llm import Client, LLMError
 from multimind.own import describe_error, forget_files
-from multimind.paths import MODELS, digest
+from multimind.paths import digest
 from multimind.players import BayesPlayer, Kind, Player, kind_name, make_player
 from multimind.players.asking import QUESTIONS, ask_everyone, check_cards, connect
 from multimind.players.kinds import code_digest, recipe
 from multimind.players.offers import AsksLLM, KeepsAccounts, UsesModel, offers
+from multimind.reasoner.checkpoint import checkpoint_name
 
 SEATINGS = ("rotate", "random", "teams")
 
@@ -81,13 +82,13 @@ class Table:
             game = game_in_setting(self.setting, n, self.deck, cards, self.rules, self.rounds)
         else:
             game = Game(n, deck=self.deck, rules=self.rules, rounds=self.rounds, seed=cards)
-        order = (np.arange(n) - number) % n
+        order = [(seat - number) % n for seat in range(n)]
         if self.seating == "random":
-            order = np.random.default_rng(seating).integers(len(self.players), size=n)
+            order = np.random.default_rng(seating).integers(len(self.players), size=n).tolist()
         elif self.seating == "teams":
             play_until(game, [BayesPlayer(np.random.default_rng(s)) for s in seating.spawn(n)], 0)
-            order = np.array([0 if card.team is Team.WEREWOLF else 1 for card in game.cards])
-        kinds = tuple(self.players[i] for i in order.tolist())
+            order = [0 if card.team is Team.WEREWOLF else 1 for card in game.cards]
+        kinds = tuple(self.players[i] for i in order)
         rngs = map(np.random.default_rng, seats)
         return game, list(map(make_player, kinds, rngs)), tuple(map(kind_name, kinds))
 
@@ -131,9 +132,8 @@ class Table:
         }
 
     def model_names(self) -> list[str]:
-        """Those checkpoints as `results` takes them: the shipped ones by name, others by path."""
-        files = dict.fromkeys(self.model_files().values())
-        return [path.stem if path.parent == MODELS else str(path) for path in files]
+        """Those checkpoints as `results` takes them: by name, or if they have none by path."""
+        return list(dict.fromkeys(map(checkpoint_name, self.model_files().values())))
 
     def _one_of_each(self) -> dict[str, Player]:
         rng = np.random.default_rng(0)
