@@ -1,7 +1,6 @@
 """A search's choice is often known long before its budget is spent. The rest can wait."""
 
 from collections.abc import Callable, Sequence
-from math import isclose
 from typing import Any
 
 import numpy as np
@@ -38,7 +37,7 @@ class _UntilOptimum(Tree):
 
     def score(self, nodes: Sequence[Node]) -> list[float]:
         rewards = super().score(nodes)
-        if rewards and isclose(max(rewards), self._optimum, rel_tol=self._tie):
+        if self._optimum in rewards:
             self.found = True
         return rewards
 
@@ -63,6 +62,7 @@ def search_until_settled(
     def finish() -> Tree:
         tree, again = Tree(problem, budget), np.random.Generator(type(rng.bit_generator)())
         tree._known, tree._beliefs, tree._scorer = begun._known, begun._beliefs, begun._scorer
+        tree._levels = begun._levels
         again.bit_generator.state = state
         search(tree, again)
         return tree

@@ -1,5 +1,6 @@
 """The tree of statements that every search explores, and the budget that it spends there."""
 
+from bisect import bisect
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from math import inf, isclose
@@ -23,11 +24,10 @@ class Tree:
         self.trace: list[tuple[Node, float]] = []  # every evaluation
         self.scores: dict[Node, float] = {}
         self.expanded: list[Node] = []  # the nodes that MCTS grew, as opposed to rolled out
-        # A model that is blind to order gives many acts one reward, and rounding must not choose.
-        self._tie = 0.0 if problem.ordered else ROUNDING
         self._scorer = problem.scorer()
         self._known: dict[Key, float] = {}  # the reward of all that the model has been asked
         self._beliefs: list[np.ndarray] = []  # in batches, in the same order
+        self._levels: list[float] = []  # the distinct rewards, rising
 
     def score(self, nodes: Sequence[Node]) -> list[float]:
         """The rewards of these statements, as far as the budget goes, computed together."""
@@ -45,9 +45,21 @@ class Tree:
         known = self._known
         if new := [key for key in dict.fromkeys(keys) if key not in known]:
             beliefs = self._scorer.beliefs(new)
-            known.update(zip(new, self.problem.rewards(beliefs).tolist(), strict=True))
+            rewards = self.problem.rewards(beliefs).tolist()
+            if not self.problem.ordered:  # many plans then tie, and rounding must not choose
+                rewards = [self._level(reward) for reward in rewards]
+            known.update(zip(new, rewards, strict=True))
             self._beliefs.append(beliefs)
         return [known[key] for key in keys]
+
+    def _level(self, reward: float) -> float:
+        """An earlier reward that ties with this one, or else this one."""
+        place = bisect(self._levels, reward)
+        for level in self._levels[max(place - 1, 0) : place + 1]:
+            if isclose(reward, level, rel_tol=ROUNDING):
+                return level
+        self._levels.insert(place, reward)
+        return reward
 
     @cached_property
     def silence(self) -> float:
@@ -64,10 +76,7 @@ class Tree:
 
     @property
     def best(self) -> Node:
-        top = max(self.scores.values())
-        return next(
-            n for n, reward in self.scores.items() if isclose(reward, top, rel_tol=self._tie)
-        )
+        return max(self.scores, key=self.scores.__getitem__)
 
     @property
     def reward(self) -> float:
@@ -86,12 +95,7 @@ class Tree:
 
     def ranked(self, nodes: Sequence[Node]) -> list[Node]:
         """The best first, and the unscored last. Those that tie keep their order."""
-        rewards, level = {node: self.scores.get(node, -inf) for node in nodes}, inf
-        for node in sorted(rewards, key=rewards.__getitem__, reverse=True):
-            if not isclose(rewards[node], level, rel_tol=self._tie):
-                level = rewards[node]
-            rewards[node] = level
-        return sorted(nodes, key=rewards.__getitem__, reverse=True)
+        return sorted(nodes, key=lambda node: self.scores.get(node, -inf), reverse=True)
 
     def shortlist(self, size: int = 5) -> list[tuple[Statement, float]]:
         """The best statements with their rewards, and no two with the same acts."""
