@@ -9,42 +9,46 @@
 # %% [markdown]
 # # 4. Levels of mind: I know that you know that I lie
 #
-# So far the speaker models the listener, and the listener takes the speaker for a plain `bayes`. What
-# if the listener models a speaker who models it, and so on? Who beats whom, and when does one more
-# level stop paying? The games are **simulated**, but for GPT-4's at the end.
+# The listener of [the last chapter](./03_listener.ipynb) has a theory of how a Werewolf lies. A
+# Werewolf who knows that theory can pick the lie that it catches least. A listener who knows *that*
+# can expect the new lie, and so on. Who beats whom, and does one more level always pay? All the games
+# are **simulated**.
 
 # %% tags=["parameters"]
 seed = 0
-rationality = 8.0  # of the toy speaker: 0 lies at random
+n_games = 700  # for each pair of levels
+n_players = 5
+rules = "paper"
+deck = []
 workers = 2
-# The recorded experiments. Change one of these or the seed, and they run now.
+rationality = 8.0  # of the toy speaker: 0 lies at random
+# Change one of these, and the levels' listeners are fitted anew.
 levels = 3
 fitting_games = 1000
-games = 700
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Imports
 from itertools import product
-from pathlib import Path
 
-import numpy as np
 import pandas as pd
 import seaborn as sns
-from scipy.optimize import minimize_scalar
 from scipy.special import softmax
+from tqdm.auto import tqdm
 
 from multimind import paths
-from multimind.arena import Table, play_games, play_teams
-from multimind.corpora import part_folder, study_games
-from multimind.display import figure, mean_interval, panel, prose, show, use_style
+from multimind.arena import Table, play_games
+from multimind.arena.workers import map_games
+from multimind.display import figure, mean_interval, overturned, panel, prose, show, use_style
 from multimind.exercises import check
 from multimind.fitting import fit_talk_model
-from multimind.game import recorded_view
-from multimind.perceiver import perceive
-from multimind.players import Mind, player
-from multimind.players.signs import guilty
-from multimind.results import made, results
+from multimind.players import TalkModel, player
+from multimind.results import made, refuse_parameters, results
 
+refuse_parameters(
+    globals(),
+    opponents="each level's opponents are the levels themselves",
+    checkpoint="its players are scripts, with no belief model",
+)
 use_style()
 
 # %% [markdown]
@@ -103,16 +107,15 @@ figure("levels", "How often a Werewolf of each level claims to be a Villager.")
 
 # %% [markdown]
 # A listener learns nothing from a claim when the Werewolves make it as often as the honest do. That
-# is the grey line. A keen level-k speaker overshoots it, since it flees from whatever the last
-# listener expects. Answering a mix damps the swing.
+# is the grey line. If `rationality` is high, a level-k speaker overshoots it, since it flees from
+# whatever the last listener expects. Answering a mix damps such a swing.
 #
 # ## At the real table
 #
-# Now the claims are whole stories, and there are five players. Our player of each level is
-# [the script](./16_beyond.ipynb) with another [listener](./03_listener.ipynb) as a part. It hears the
-# others with that listener, and tells the lie which that listener would suspect least. Level 0 is
-# `credulous`. Each next listener is fitted to the games of the level below, so it knows their
-# favourite lies.
+# Now the claims are whole stories of the night. Our player is a simple `script`: it tells its story
+# at once, accuses the player whom it would vote for, and backs the others. Its level is set by its
+# listener. It hears the others with that listener, and as a Werewolf it tells the lie which that
+# listener would suspect least.
 
 
 # %%
@@ -120,6 +123,13 @@ def at_level(listener):
     return player("script", bluff="best", listener=listener)
 
 
+# %% [markdown]
+# Level 0 has the `credulous` listener, who thinks that Werewolves lie no more than anyone else. For
+# each next level, we let the level below play, and `fit_talk_model` counts what it does: how often it
+# lies, and with which stories. Those counts are the new listener's theory of talk.
+
+
+# %%
 def fit_levels(levels, games, seed):
     listener, rows = "credulous", []
     for level in range(1, levels + 1):
@@ -130,35 +140,73 @@ def fit_levels(levels, games, seed):
     return pd.DataFrame(rows, columns=["level", "lie", "share"])
 
 
+# %% [markdown]
+# The listeners are always fitted at the paper's table for five, on the same deals. `results` runs
+# the function, or uses its [recorded](./glossary.md#recorded) rows if nothing has changed.
+
 # %%
 names = [f"level-{level}" for level in range(1, levels + 1)]
-settings = {"levels": levels, "games": fitting_games, "seed": seed + 8800}
-lies = results("levels-lies", fit_levels, settings, makes=[f"{name}.json" for name in names])
+lies = results(
+    "levels-lies",
+    fit_levels,
+    {"levels": levels, "games": fitting_games, "seed": 8800},
+    tables=[Table([at_level("credulous")] * 5, 8800)],
+    makes=[f"{name}.json" for name in names],
+    size=levels * fitting_games,
+)
 fitted = [made(lies, name) for name in names]
-LISTENERS = ["credulous"] + [paths.MODELS / Path(name).with_suffix(".json") for name in fitted]
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Show the table
 favourites = lies.sort_values(["level", "share"], ascending=[True, False]).groupby("level").head(2)
 show(
-    favourites,
+    favourites.rename(columns={"share": "share of its lies"}),
     2,
     caption="Each level's two favourite lies: the card claimed, and then what it says it saw.",
 )
 
 # %% [markdown]
-# Then a village of each level plays Werewolves of each level, on the same deals.
+# ## Every level against every other
+#
+# Now a village of each level plays Werewolves of each level. Every pair gets the same deals and the
+# same nights, so luck of the cards is the same for all of them.
 
 
 # %%
-def cross(fitted, games, seed):
-    rows = []
-    for village, wolves in product(range(len(LISTENERS)), repeat=2):
-        teams = at_level(LISTENERS[village]), at_level(LISTENERS[wolves])
-        played = play_teams(*teams, games, seed=seed, workers=workers).query("team == 'village'")
-        rows.append(played[["game", "won"]].assign(village=village, wolves=wolves))
-    return pd.concat(rows)
+def team_tables(fitted, **table):
+    """A table for each level of the village and each level of the Werewolves."""
+    kinds = [at_level(listener) for listener in ["credulous", *map(TalkModel.load, fitted)]]
+    pairs = product(range(len(kinds)), repeat=2)
+    return {(v, w): Table.of_teams(kinds[v], kinds[w], **table) for v, w in pairs}
 
 
-settings = {"fitted": fitted, "games": games, "seed": seed + 8801}
-crossed = results("levels-crossed", cross, settings, models=fitted, sample={"games": 1})
+def cross(fitted, games, **table):
+    tables = team_tables(fitted, **table)
+
+    def one_deal(_, number):
+        won = {pair: "village" in each.play(number).winners for pair, each in tables.items()}
+        return [(number, *pair, int(won[pair])) for pair in won]
+
+    deals = tqdm(map_games(one_deal, tables[0, 0], games, workers), "playing", games, unit="deal")
+    rows = [row for deal in deals for row in deal]
+    return pd.DataFrame(rows, columns=["game", "village", "wolves", "won"])
+
+
+# %% [markdown]
+# We lay the results out with a row for each deal, and a column for each pair of levels.
+
+# %%
+table = {"seed": seed + 8801, "n_players": n_players, "rules": rules, "deck": deck or None}
+tables = list(team_tables(fitted, **table).values())
+crossed = results(
+    "levels-crossed",
+    cross,
+    {"fitted": fitted, "games": n_games} | table,
+    tables=tables,
+    models=fitted,
+    size=n_games * len(tables) / workers,
+    sample={"games": 2},
+)
 wins = 100 * crossed.pivot(index="game", columns=["village", "wolves"], values="won")
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
@@ -166,114 +214,57 @@ wins = 100 * crossed.pivot(index="game", columns=["village", "wolves"], values="
 ax = panel(3.2, 4)
 sns.heatmap(wins.mean().unstack(), annot=True, fmt=".0f", cmap="Blues", cbar=False, ax=ax)
 ax.set(xlabel="the Werewolves' level", ylabel="the village's level")
-figure("crossed", "The village's wins, in per cent.")
+figure("crossed", f"The village's wins at {tables[0].size} seats, in per cent.")
 
 # %% [markdown]
-# What is one more level worth? We ask it twice: against the very level that it was built to beat, and
-# against an opponent of unknown level.
+# What is one more level worth? Each level was built to beat one opponent, its *target*. A village of
+# level 2 knows the lies of level 1, and Werewolves of level 2 choose their lies for a listener of
+# level 2. So we measure each step up twice: against its target, and against the other levels. A
+# step gains the Werewolves whatever it takes from the village's wins.
 
 
 # %%
-def step_up(level):
-    village = wins.xs(level, axis=1, level="village") - wins.xs(level - 1, axis=1, level="village")
-    wolves = wins.xs(level - 1, axis=1, level="wolves") - wins.xs(level, axis=1, level="wolves")
+def step_up(team, level):
+    side, sign, target = ("village", 1, level - 1) if team == "village" else ("wolves", -1, level)
+    gain = sign * (wins.xs(level, axis=1, level=side) - wins.xs(level - 1, axis=1, level=side))
     return {
+        "team": team,
         "up to level": level,
-        "village, against the one below": mean_interval(village[level - 1]),
-        "village, against any": mean_interval(village.mean(axis=1)),
-        "Werewolves, against their own": mean_interval(wolves[level]),
-        "Werewolves, against any": mean_interval(wolves.mean(axis=1)),
+        "against its target": mean_interval(gain[target]),
+        "against the other levels": mean_interval(gain.drop(columns=target).mean(axis=1)),
     }
 
 
-steps = pd.DataFrame(map(step_up, range(1, levels + 1)))
-show(steps, 1, caption="The points of wins that a team gains by going up a level.")
-
-# %% [markdown]
-# ## What level is GPT-4?
-#
-# In the **GPT-4** games of [Jin et al. (2024)](./references.md#jin-et-al-2024), we know every night.
-# So we can put each level's listener in each innocent seat, and ask how well its posterior forecasts
-# that seat's real vote. Each level gets one free number, for how sharply it votes.
-
-
-# %%
-def posteriors(fitted):
-    for _, game in study_games("gpt4"):
-        game = perceive(game)
-        for seat, level in product(range(5), range(len(LISTENERS))):
-            view = recorded_view(game, seat)
-            if game.votes[seat] in view.others and not guilty(view.night):
-                mind = Mind(np.random.default_rng(0), listener=LISTENERS[level])
-                wolves = mind.listener(view).werewolves()
-                others = sorted(view.others, key=lambda other: other != game.votes[seat])
-                yield level, game.group, f"{game.id} {seat}", *wolves[others].round(4)
-
-
-def log_loss(sharpness, chances):
-    """Of each vote. The seat that was voted for is the first column."""
-    return -np.log(softmax(sharpness * chances, axis=1)[:, 0])
-
-
-# %%
-SEATS = ["voted for", "second", "third", "fourth"]
-
-
-def real_votes(fitted):
-    return pd.DataFrame(posteriors(fitted), columns=["level", "deal", "voter", *SEATS])
-
-
-# With no corpus there are only the recorded rows, which are of the shipped listeners.
-asked = fitted if part_folder("gpt4").is_dir() else ["level-1", "level-2", "level-3"]
-needs = {"models": ["perceiver", *asked], "corpora": [part_folder("gpt4")]}
-votes = results("levels-votes", real_votes, {"fitted": asked}, sample={}, **needs)
-
-# %%
-losses = {}
-for level, rows in votes.groupby("level"):
-    chances = rows[SEATS].to_numpy()
-    best = minimize_scalar(lambda s, c=chances: log_loss(s, c).mean(), bounds=(0, 30))
-    losses[level] = log_loss(best.x, chances)
-deals, likeliest = votes[votes.level == 0].deal, min(losses, key=lambda level: losses[level].mean())
-behind = {level: mean_interval(loss - losses[likeliest], deals) for level, loss in losses.items()}
-fits = pd.DataFrame(
-    {"level": k, "log loss": losses[k].mean(), "behind the best": behind[k]} for k in losses
-)
-show(
-    fits,
-    caption=f"Nats a vote, over {len(deals)} votes in {deals.nunique()} deals. A guess loses {np.log(4):.3f}.",
-)
+teams = ["village", "Werewolves"]
+steps = pd.DataFrame(step_up(team, level) for team in teams for level in range(1, levels + 1))
+show(steps, 1, caption="Percentage points that a team gains by a step up, with 95% intervals.")
 
 # %% [markdown]
 # ## The answer
 
-
 # %% jupyter={"source_hidden": true} tags=["remove-input"]
 # What that shows, with the numbers of this run
-def listed(found, link):
-    *first, last = map(str, found)
-    return f"{', '.join(first)} {link} {last}" if first else last
-
-
-def paying(column):
-    found = [level for level, gain in enumerate(steps[column], 1) if gain.low > 0]
-    return f"at level{'s' * (len(found) > 1)} {listed(found, 'and')}" if found else "at no level"
-
-
-rivals = [level for level, gap in behind.items() if level != likeliest and gap.low <= 0]
+on_target, off_target = steps["against its target"], steps["against the other levels"]
+pays = sum(gain.low > 0 for gain in on_target)
+still_pays = sum(gain.low > 0 for gain in off_target)
+costs = sum(gain.high < 0 for gain in off_target)
 prose(f"""
-It depends on whether you know whom you face. Against the level that it expects, a step up clearly
-pays the village {paying("village, against the one below")}, and the Werewolves
-{paying("Werewolves, against their own")}. Against an opponent of unknown level, it clearly pays the
-village {paying("village, against any")}, and the Werewolves {paying("Werewolves, against any")}.
-A level is a best reply to one opponent, and is not more intelligence.
-[The next chapter](./05_equilibrium.ipynb) looks for play that needs no guess about the other side.
-
-GPT-4's votes fit level {likeliest} best{", but these games cannot tell it from level " + listed(rivals, "or") if rivals else ""}.
-That is only a ranking of our own listeners. It cannot show that GPT-4 reasons in levels: it also
-hears words that our perceiver drops. People's games cannot be fitted at all, since their nights were
-not recorded.
+We tried {len(steps)} steps up, on {n_games:,} deals at {tables[0].size} seats and by the `{rules}` rules. Against its
+target, a step clearly gains in {pays} of them. Against the other levels, it clearly gains in {still_pays},
+and clearly loses in {costs}.
 """)
+claims = {
+    "every step up gains against its target": pays == len(steps),
+    "most steps lose against the other levels": costs > len(steps) / 2,
+}
+if not overturned(claims):
+    prose("""
+    So one more level pays if you know whom you face, and is apt to cost you if you guess wrong. A
+    level is a best reply to one opponent, and is not more intelligence.
+    """)
+
+# %% [markdown]
+# [The next chapter](./05_equilibrium.ipynb) looks for play that needs no guess about the other side.
 
 # %% [markdown]
 # ## Exercises
@@ -335,4 +326,5 @@ check(mean_suspicion)
 # The one whose worst case is best, which need not be the highest.
 
 # %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
-show(wins.mean().unstack().min(axis=1).rename("wins at worst, %").reset_index(), 0)
+worst = wins.mean().unstack().min(axis=1).rename_axis("the village's level")
+show(worst.rename("wins at worst, %").reset_index(), 0)

@@ -12,17 +12,16 @@
 # [Levels of mind](./04_levels.ipynb) chase each other in circles. At an
 # [equilibrium](./glossary.md#equilibrium) the chase stops: nobody gains by changing their strategy,
 # even knowing everyone else's. We write a solver, check it on a game with known answers, and then
-# solve a game with lies in it. How far from equilibrium do our agents play?
+# turn it on a game with lies in it. Does equilibrium tell a Werewolf how often to bluff?
 
 # %% tags=["parameters"]
-seed = 0
+seed = 0  # of the solver's random starts
 iterations = 1000  # for the smallest game
-# The recorded experiment. Change one of these or the seed, and it runs now.
-deck = ["werewolf", "werewolf", "robber", "troublemaker", "villager", "villager"]
+# The game with lies. Change one of these, and it is solved anew.
+deck = []  # six cards. Empty is the one named below
 lie_cost = 0.03  # where a win is worth 1
-deck_iterations = 1000
-agents = ["random", "bayes", "script", "multimind-win"]
-samples = 8  # of each agent's move, in each situation
+deck_iterations = 500
+starts = 4
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Imports
@@ -32,27 +31,22 @@ from itertools import permutations, product
 import numpy as np
 import pandas as pd
 
-from multimind.display import overturned, prose, show, use_style
+from multimind.display import overturned, prose, show
 from multimind.exercises import check
-from multimind.game import (
-    Game,
-    InputError,
-    NightMove,
-    Phase,
-    Report,
-    Role,
-    Rules,
-    Statement,
-    View,
-    decide,
-)
+from multimind.game import Game, InputError, NightMove, Phase, Report, Role, Rules, View, decide
 from multimind.game.night import Night
-from multimind.players import make_player
 from multimind.players.signs import guilty
-from multimind.players.stories import every_story, story_acts
-from multimind.results import results
+from multimind.players.stories import every_story
+from multimind.results import refuse_parameters, results
 
-use_style()
+refuse_parameters(
+    globals(),
+    n_games="the solver weighs every ending exactly, and plays no games",
+    n_players="the solver lists every ending, and only three seats have few enough",
+    rules="the known answers that check the solver are for the paper's rules",
+    opponents="the solver finds every seat's strategy itself",
+    checkpoint="it uses no trained model",
+)
 
 # %% [markdown]
 # ## A game as a list of its endings
@@ -116,6 +110,7 @@ class Tree:
 # CFR ([Zinkevich et al., 2007](./references.md#zinkevich-et-al-2007)) adds up the regrets, and plays
 # each move in proportion to them. We use CFR+ ([Tammelin, 2014](./references.md#tammelin-2014)),
 # which forgets negative regret and counts later rounds for more. The answer is the *average* strategy.
+# The regrets usually start at zero, and `start` can give them other values.
 
 
 # %%
@@ -127,8 +122,8 @@ def values(tree, strategy, turn):
     return [np.bincount(tree.paths[turn], w, len(strategy)) for w in (worth, chances[own].prod(0))]
 
 
-def cfr(tree, iterations):
-    regrets, average = np.zeros((2, len(tree.moves)))
+def cfr(tree, iterations, start=0):
+    regrets, average = start + np.zeros(len(tree.moves)), np.zeros(len(tree.moves))
     for step in range(1, iterations + 1):
         for turn in range(len(tree.movers)):
             strategy = tree.shares(regrets)
@@ -197,201 +192,238 @@ known = pd.DataFrame(
 show(known, caption="Each seat's mean payoff, and how much all could gain by changing.")
 
 # %% [markdown]
-# There are several equilibria, and the Robber always wins in only one of them. With more than two
-# players, "the" solution of a game is seldom a single thing.
+# A row with a NashConv of zero is an equilibrium. There are several, and the Robber always wins in only
+# one of them. With more than two players, "the" solution of a game is seldom a single thing.
 #
 # ## A game with lies
 #
-# Now three seats are dealt cards from a hidden deck of six. A Robber or a Troublemaker moves cards at
-# random, as our agents do. Each seat then tells one story, and all vote. We leave out nights that end
-# with no Werewolf, since those are a draw whatever is said.
-#
-# A player who last saw a Werewolf card as its own may tell any story, or stay silent. The others tell
-# the truth, which gives the stories their meaning. We charge a trifle for a lie, so that the solver
-# lies only where that helps.
+# Now three seats are dealt cards from a hidden deck of six. We use two decks. The `PLAIN` one has only
+# Werewolves and Villagers. In the other, a Robber and a Troublemaker move cards at random.
+
+# %%
+PLAIN = ["werewolf", "werewolf", "villager", "villager", "villager", "villager"]
+cards = deck or ["werewolf", "werewolf", "robber", "troublemaker", "villager", "villager"]
+if len(cards) != 6 or {"seer", "mason", "drunk"} & {card.lower() for card in cards}:
+    raise InputError("this game takes a deck of six cards, with no Seer, Mason or Drunk")
+
+# %% [markdown]
+# We list the nights first. Those that end with no Werewolf are a draw whatever is said, so we leave
+# them out.
 
 
 # %%
 def nights(deck):
     """Each way that the night can go: its chance, what each seat knows, and the final cards."""
-    deals = Counter(permutations(deck, 3))
+    deals = Counter(permutations(Game(3, deck=deck).deck, 3))
     for dealt, ways in deals.items():
-        victims = (
-            [s for s in range(3) if dealt[s] is not Role.ROBBER] if Role.ROBBER in dealt else [0]
-        )
+        others = [seat for seat in range(3) if dealt[seat] is not Role.ROBBER]
+        victims = others if Role.ROBBER in dealt else [0]
         for victim in victims:
             night = Night(dealt, (), Rules.PAPER)
             while night.turn is not None:
                 robs = dealt[night.turn] is Role.ROBBER
                 night.play(NightMove((victim,)) if robs else night.options[0])
-            yield ways / deals.total() / len(victims), night.known, night.cards
+            if Role.WEREWOLF in night.cards:
+                yield ways / deals.total() / len(victims), night.known, night.cards
+
+
+# %% [markdown]
+# Each seat in turn then tells one story, and all vote. As in the real game, a seat may say `anything`:
+# stay silent, confess, or tell any story that a village card could tell. We charge a trifle for a lie,
+# so that the solver lies only where that helps.
+
+
+# %%
+def anything(deck, seat, night):
+    cards = Game(3, deck=deck).deck
+    view = View(seat, ("Ann", "Bo", "Cy"), cards, Rules.PAPER, 1, Phase.DAY, night, (), ())
+    return [None, Report(Role.WEREWOLF), *dict.fromkeys(every_story(view))]
 
 
 def is_lie(story, night):
     return story not in (None, night, Report(night.role))
 
 
-# %%
-def game_with_lies(deck, lie_cost, may_lie=guilty):
-    allowed = [choices(deck, seat) for seat in range(3)]
+def game_with_lies(deck, lie_cost, may_say):
     for chance, known, final in nights(deck):
-        stories = [allowed[s] if may_lie(known[s]) else [known[s]] for s in range(3)]
-        results = {votes: payoffs(final, votes) for votes in product((1, 2), (0, 2), (0, 1))}
-        for talk in product(*stories) if Role.WEREWOLF in final else ():
+        paid = {votes: payoffs(final, votes) for votes in product((1, 2), (0, 2), (0, 1))}
+        for talk in product(*(may_say(deck, seat, known[seat]) for seat in range(3))):
             claims = [(seat, (known[seat], talk[:seat]), talk[seat]) for seat in range(3)]
             cost = lie_cost * np.array(list(map(is_lie, talk, known)))
-            for votes, pay in results.items():
+            for votes, pay in paid.items():
                 ballots = [(seat, (known[seat], talk), votes[seat]) for seat in range(3)]
                 yield chance, claims + ballots, pay - cost
 
 
 # %% [markdown]
-# To place one of our agents in this game, we ask it for its move in every information set that it can
-# reach. Its accusations are no part of this game, so only its story is heard, and when it is
-# innocent it too tells the truth.
-
-
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# The stories, and an agent's moves as a strategy
-def view_of(deck, seat, night=Report(Role.VILLAGER), talk=()):  # noqa: B008
-    said = (
-        Statement(s, tuple(story_acts(t, s) if t else ()), report=t) for s, t in enumerate(talk)
-    )
-    phase = Phase.DAY if len(talk) < 3 else Phase.VOTE
-    return View(seat, ("Ann", "Bo", "Cy"), deck, Rules.PAPER, 1, phase, night, (), tuple(said))
-
-
-def choices(deck, seat):
-    return [None, Report(Role.WEREWOLF), *dict.fromkeys(every_story(view_of(deck, seat)))]
-
-
-def move_of(kind, view, rng):
-    agent = make_player(kind, rng)
-    if view.phase is Phase.VOTE:
-        return agent.vote(view)
-    if not guilty(view.night):
-        return view.night
-    story = agent.speak(view).report
-    return (
-        story if story is None or story in choices(view.deck, view.seat) else Report(Role.WEREWOLF)
-    )
-
-
-def strategy_of(kind, tree, deck, samples, rng):
-    if kind == "random":
-        return tree.shares(np.ones(len(tree.moves)))
-    counts = Counter()
-    for seat, (night, talk) in sorted({m[:2]: 0 for m in tree.moves}, key=lambda s: len(s[1][1])):
-        if len(talk) < 3 or counts[seat, (night, talk[:seat]), talk[seat]]:
-            view = view_of(deck, seat, night, talk)
-            tries = samples if len(talk) < 3 else max(samples // 4, 1)
-            counts.update((seat, (night, talk), move_of(kind, view, rng)) for _ in range(tries))
-    return tree.shares(np.array([counts[move] for move in tree.moves], float))
+# ## The equilibrium in which nobody listens
+#
+# Before we run the solver, we can write down one equilibrium by thought alone. Suppose that everyone
+# ignores the talk, and votes as they would in a game with none. Then no story can change a vote, so
+# nobody gains by speaking. And if nobody says anything of use, then nobody gains by listening. Each
+# half holds the other up.
+#
+# Talk that binds nobody is called *cheap talk*, and this is its **babbling equilibrium**. The name is
+# for its usual form, in which the speakers make random noises. Ours charges for lies, so they keep
+# silent instead. To build it, we solve the game with no talk, and use those votes whatever is said.
 
 
 # %%
-def lying(tree, strategy):
-    """How often each kind of guilty player tells a false story."""
-    reach = tree.chance * strategy[tree.paths].prod(0)
-    told = np.bincount(tree.paths[:3].ravel(), np.tile(reach, 3))
-    rows = pd.DataFrame(
-        {"who": who(night), "chance": chance, "lies": chance * is_lie(story, night)}
-        for (_, (night, _), story), chance in zip(tree.moves, told, strict=False)
-        if chance and guilty(night)
-    )
-    totals = rows.groupby("who").sum().reindex(["alone", "one of two", "became one"])
-    return dict(totals.lies / totals.chance)
+def nothing(deck, seat, night):
+    return [None]
 
 
-def who(night):
-    if night.role is not Role.WEREWOLF:
-        return "became one"
-    return "one of two" if night.seats else "alone"
+def babbling(tree, deck, iterations):
+    silent = Tree(game_with_lies(deck, 0, nothing))
+    chances = dict(zip(silent.moves, cfr(silent, iterations), strict=True))
+    strategy = []
+    for seat, (night, talk), move in tree.moves:
+        unheard = (None,) * len(talk)
+        strategy.append(chances.get((seat, (night, unheard), move), 0))
+    return np.array(strategy)
 
-
-# %%
-def solve(decks, lie_cost, iterations, agents, samples, seed):
-    rows = []
-    for cards in decks:
-        cards = Game(3, deck=cards).deck
-        if {Role.SEER, Role.MASON} & set(cards) or len(cards) < 6:
-            raise InputError("this game takes a deck of six cards, with no Seer and no Mason")
-        tree = Tree(game_with_lies(cards, lie_cost))
-        solved = cfr(tree, iterations)
-        strategies = {"CFR+": solved}
-        for kind in agents:
-            strategies[kind] = strategy_of(kind, tree, cards, samples, np.random.default_rng(seed))
-        mover = np.array([move[0] for move in tree.moves])
-        for name, strategy in strategies.items():
-            alone = [tree.utilities(np.where(mover == s, strategy, solved))[s] for s in range(3)]
-            row = {"deck": " ".join(cards), "endings": len(tree.chance), "player": name}
-            row |= {"NashConv": nash_conv(tree, strategy)}
-            row |= {"loses among CFR+": np.mean(tree.utilities(solved) - alone)}
-            rows.append(row | lying(tree, strategy))
-    return pd.DataFrame(rows).round(4)
-
-
-# %%
-TINY = ["werewolf", "werewolf", "villager", "villager", "villager", "villager"]  # quick to check
-settings = {"decks": [TINY, deck], "iterations": deck_iterations, "agents": agents}
-settings |= {"lie_cost": lie_cost, "samples": samples, "seed": seed}
-scored = results("equilibrium", solve, settings, models=["win"], sample={"decks": [TINY]})
-scored = scored.tail(len(agents) + 1).set_index("player")
-show(
-    scored.drop(columns=["deck", "endings"]).reset_index(),
-    caption="Each strategy in the game with lies. A win is worth 1 and a loss −1. The last columns are how often a Werewolf lies, by its night.",
-)
 
 # %% [markdown]
-# ## If anyone may lie
-#
-# In the real game the innocent may lie too. That is a small change, so we try it.
+# NashConv can check that argument, since a best reply is free to tell any story and to heed any. If
+# the argument is right, all that is left is the solver's error in the game with no talk. We also give
+# the whole game to CFR+, to see whether it finds an equilibrium of its own.
 
 
 # %%
 def solve_freely(decks, lie_cost, iterations):
     rows = []
-    for cards in decks:
-        tree = Tree(game_with_lies(Game(3, deck=cards).deck, lie_cost, lambda night: True))
-        for steps in (iterations // 100, iterations // 10, iterations):
-            rows.append((len(tree.chance), steps, nash_conv(tree, cfr(tree, steps))))
-    return pd.DataFrame(rows, columns=["endings", "iterations", "NashConv"]).round(4)
+    for deck in decks:
+        tree = Tree(game_with_lies(deck, lie_cost, anything))
+        strategies = {"babbling": babbling(tree, deck, iterations)}
+        for steps in (max(iterations // 10, 1), iterations):
+            strategies[f"CFR+, {steps:,} iterations"] = cfr(tree, steps)
+        for name, strategy in strategies.items():
+            rows.append((", ".join(deck), len(tree.chance), name, nash_conv(tree, strategy)))
+    return pd.DataFrame(rows, columns=["deck", "endings", "strategy", "NashConv"]).round(4)
 
 
-settings = {"decks": [TINY, deck], "lie_cost": lie_cost, "iterations": deck_iterations}
-free = results("equilibrium-free", solve_freely, settings, sample={"decks": [TINY]}).tail(3)
-show(free, caption="CFR+ in the game where anyone may lie.")
+settings = {"decks": [PLAIN, cards], "lie_cost": lie_cost, "iterations": deck_iterations}
+options = {"size": deck_iterations, "sample": {"decks": [PLAIN]}}
+free = results("equilibrium-free", solve_freely, settings, **options)
+show(free, caption="The game in which anyone may lie. At an equilibrium, NashConv is zero.")
+
+# %% jupyter={"source_hidden": true} tags=["remove-input"]
+# What that shows, with the numbers of this run
+babbles, by_solver = free.NashConv[free.strategy == "babbling"].iloc[-1], free.NashConv.iloc[-1]
+if not overturned({"babbling is an equilibrium": babbles < 0.01}):
+    prose("""
+    The argument holds: nobody gains by leaving the babbling strategy. So the rules alone do not make
+    words mean anything. They mean something only if the players expect them to.
+    """)
+if not overturned({"CFR+ finds no equilibrium where anyone may lie": by_solver > 0.05}):
+    prose("""
+    CFR+ does not find that equilibrium, or any other. Its guarantee is for two players whose payoffs
+    sum to zero, and here there are three, who often share a team. A solver's failure does not show
+    that there is nothing to find.
+    """)
+
+# %% [markdown]
+# ## If the innocent are honest
+#
+# At a real table, people do expect words to mean something. We can build that in, by a rule: only a
+# player who last saw a Werewolf card as its own may choose what to say. The others tell the truth.
+# This is another game, and its equilibria need not be equilibria of the free one.
+
+
+# %%
+def honest_if_innocent(deck, seat, night):
+    return anything(deck, seat, night) if guilty(night) else [night]
+
+
+# %% [markdown]
+# We want to know how often a strategy lies. We sort the guilty by what they saw at night, since that
+# is all that they can act on. A player who woke as a Werewolf may since have lost the card.
+
+
+# %%
+def who(night):
+    if night.role is not Role.WEREWOLF:
+        return "became a Werewolf"
+    return "woke with a partner" if night.seats else "woke alone"
+
+
+def lying(tree, strategy):
+    """The per cent of cases in which each sort of guilty player tells a false story."""
+    reach = tree.chance * strategy[tree.paths].prod(0)
+    told = np.bincount(tree.paths[:3].ravel(), np.tile(reach, 3))  # the chance of each story
+    rows = pd.DataFrame(
+        {"who": who(night), "chance": chance, "lies": chance * is_lie(story, night)}
+        for (_, (night, _), story), chance in zip(tree.moves, told, strict=False)
+        if chance and guilty(night)
+    )
+    totals = rows.groupby("who").sum()
+    return dict(100 * totals.lies / totals.chance)
+
+
+# %% [markdown]
+# The small game had several equilibria, so we should not trust one run. Start 0 has no regrets, as
+# usual, and each later start has small random ones. A rate that the game itself fixes will come out
+# the same from all of them.
+
+
+# %%
+def solve_honestly(decks, lie_cost, iterations, starts, seed):
+    rows = []
+    for deck in decks:
+        tree, rng = (
+            Tree(game_with_lies(deck, lie_cost, honest_if_innocent)),
+            np.random.default_rng(seed),
+        )
+        for start in range(starts):
+            strategy = cfr(tree, iterations, 0.01 * rng.random(len(tree.moves)) if start else 0)
+            row = {"deck": ", ".join(deck), "start": start, "NashConv": nash_conv(tree, strategy)}
+            rows.append(row | lying(tree, strategy))
+    return pd.DataFrame(rows).round(4)
+
+
+options = {"size": deck_iterations * starts, "sample": {"decks": [PLAIN], "starts": 1}}
+honest = results(
+    "equilibrium-honest", solve_honestly, settings | {"starts": starts, "seed": seed}, **options
+)
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Show the table
+rates = honest.columns[3:]
+show(
+    honest.assign(
+        **{sort: honest[sort].map("{:.0f}%".format, na_action="ignore") for sort in rates}
+    ),
+    caption="CFR+ with honest innocents. The last columns are how often each sort of guilty player lies.",
+)
 
 # %% [markdown]
 # ## The answer
 
 # %% jupyter={"source_hidden": true} tags=["remove-input"]
 # What that shows, with the numbers of this run
-solved, rest = scored.loc["CFR+"], scored.drop("CFR+")
-ranking = ", ".join(f"`{name}` {gap:.2f}" for name, gap in rest.NashConv.sort_values().items())
-overturned(
-    {
-        "CFR+ solves the game": solved.NashConv < 0.01,
-        "a lone Werewolf lies more than one of two": solved.alone > solved["one of two"],
-        "our agents lie less when alone": (rest.alone <= rest["one of two"]).all(),
-        "CFR+ fails if anyone may lie": free.NashConv.iloc[-1] > 0.05,
-    }
-)
+runs = honest[honest.deck == honest.deck.iloc[-1]]
+solved = runs[runs.NashConv < 0.01]
+spans = solved[rates].agg(["min", "max"]).dropna(axis=1)
 prose(f"""
-Bluff when you are outnumbered. The game has {solved.endings:,} endings, and CFR+ brings its NashConv to
-{solved.NashConv:.3f}. In that solution, a lone Werewolf tells a false story {solved.alone:.0%} of the time.
-Two Werewolves are a majority of three seats, and have less need to. This is one equilibrium among
-many, and another cost or another solver may find other rates.
-
-`bayes` and `script` have it backwards. They lie if they are probably still a Werewolf, and at three seats a lone
-one has often been swapped. `multimind-win` lies whether it is alone or not. The NashConv of each is: {ranking}. That measures what players who knew the agent perfectly could take
-from it. It says nothing of wins against players who do not, and
-[the next chapter](./16_beyond.ipynb) plays for those.
-
-**Where anyone may lie, CFR+ finds no equilibrium.** After {deck_iterations:,} iterations its NashConv is still
-{free.NashConv.iloc[-1]:.2f}. Its guarantee is for two players whose payoffs sum to zero, and here there are three,
-who often share a team. Five seats and three rounds are far beyond it.
+Take the deck of {runs.deck.iloc[0]}. Where anyone may lie, the babbling strategy has a NashConv of
+{babbles:.3f}, and CFR+ has {by_solver:.3f} after {deck_iterations:,} iterations. With honest innocents, CFR+
+brings NashConv under 0.01 from {len(solved)} of {len(runs)} starts.
 """)
+for sort, (low, high) in spans.items():
+    prose(
+        f"- In those solutions, a player who {sort} lies in {low:.0f} to {high:.0f} per cent of cases."
+    )
+claims = {
+    "never lying is an equilibrium of the free game": babbles < 0.01,
+    "the rates of lying depend on the solver's start": (spans.diff().iloc[-1] > 20).any(),
+}
+if not overturned(claims):
+    prose("""
+    So equilibrium does not say how often to bluff. In the free game, "never" is one right answer. With
+    honest innocents, quite different rates are equally right, and the solver's start picks among them.
+    What to say depends on how the others at *this* table listen. That is why the next chapters build
+    an agent that models its listeners, and does not try to solve the game.
+    """)
 
 # %% [markdown]
 # ## Exercises

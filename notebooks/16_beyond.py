@@ -17,34 +17,45 @@
 
 # %% tags=["parameters"]
 seed = 0
-game_number = 3  # the game that we follow
+n_games = 1000  # for each copy, among each kind of opponent
+n_players = 5
+rules = "paper"
+deck = []
+opponents = "gut,sleuth,partisan,lifelike"  # met one after another
+checkpoint = "auto"  # which is all the copies that are trained here
 workers = 2
-# The recorded experiments. Change one of these, and its experiments run now.
+other_tables = [7]  # further sizes, unless a deck is given
+game_number = 3  # the game that we follow
+# The training. Change one of these, and it runs now.
 training_games = 1000000  # for each copy
-training_seeds = [0, 1, 2]  # a copy of the agent is trained from each
+training_seeds = [0, 1, 2]  # a copy is trained from each
 width = 32
 layers = 2
-search_games = 1500
-families = ["gut", "sleuth", "partisan", "lifelike"]
-table_sizes = [5, 7]
-family_games = 1000  # for each copy at five seats. Other tables play 60% as many
-games = 1500  # against listeners who have learned its lies
+redo_training = False
+# These fit opponents to real games again, and need the corpora.
+redo_minds = False
+refit_lifelike = False
+refit_cloned = False
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Imports
-import json
+import re
 from collections import Counter
-from dataclasses import asdict
+from dataclasses import replace
 from functools import partial
 from itertools import count, pairwise
 
 import numpy as np
 import pandas as pd
+from scipy.stats import ttest_1samp
+from statsmodels.stats.multitest import multipletests
+from tqdm.auto import tqdm
 
-from multimind.arena import Table, play_arm, play_games, play_out, play_until
+from multimind.arena import Table, arm_table, play_games, play_out, play_until, table_size
 from multimind.arena.workers import map_games
 from multimind.corpora import part_folder, study_games
 from multimind.display import (
+    Interval,
     figure,
     mean_interval,
     overturned,
@@ -56,19 +67,19 @@ from multimind.display import (
     use_style,
 )
 from multimind.exercises import check
-from multimind.fitting import fit_minds, fit_talk_model, train_agent
+from multimind.fitting import fit_habits, fit_lifelike, fit_minds, fit_talk_model, train_agent
 from multimind.formats import write_json
 from multimind.game import Role, decide
 from multimind.paths import product
 from multimind.perceiver import perceive
 from multimind.planner import win_chances
-from multimind.players import VOTERS, Draft, Listener, Rate, TalkModel, make_player, player
-from multimind.players.agent.learned import learned, with_stances
+from multimind.players import VOTERS, Listener, kind_name, make_player, player
 from multimind.players.planning import one_thread
+from multimind.players.population import FAMILIES
 from multimind.players.population.bayes import best_seat
 from multimind.players.population.cues import CUES, GROUPS
 from multimind.reasoner import Foresight
-from multimind.results import made, results
+from multimind.results import made, report_findings, results
 
 use_style()
 
@@ -133,7 +144,8 @@ def fit_real_minds(parts):
     return pd.DataFrame(innocent).rename_axis("cue").reset_index()
 
 
-options = {"models": ["perceiver"], "corpora": list(map(part_folder, PARTS)), "keep": True}
+options = {"models": ["perceiver"], "corpora": list(map(part_folder, PARTS))}
+options |= {"keep": True, "redo": redo_minds}
 real = results(
     "beyond-minds", fit_real_minds, {"parts": PARTS}, makes=["generated.json"], **options
 )
@@ -186,12 +198,18 @@ def train_copy(name, games, width, layers, seed, work):
     return pd.DataFrame(history)
 
 
+# %% [markdown]
+# Training has its own luck, so we train a copy of the agent from each of the `training_seeds`. The
+# book ships the first as `win`.
+
+# %%
 curves, copies = [], []
 for number in training_seeds:
     name = f"win-{number + 1}" if number else "win"
     settings = {"name": name, "games": training_games, "width": width, "layers": layers}
     options = {"models": ["generated"], "makes": [f"{name}.safetensors"]}
-    rows = results(f"beyond-{name}", train_copy, settings | {"seed": seed + number}, **options)
+    options |= {"keep": True, "redo": redo_training, "size": training_games}
+    rows = results(f"beyond-{name}", train_copy, settings | {"seed": number}, **options)
     curves.append(rows)
     copies.append(made(rows, name))
 agent = player("multimind-win", checkpoint=copies[0])
@@ -206,14 +224,14 @@ ax.set(xlabel="games played (millions)", ylabel="wins in training (%)")
 ax.legend()
 figure(
     "practice",
-    "The agent's wins among generated opponents as it learns, smoothed over five epochs. The whole gain is a few points.",
+    "The agent's wins among generated opponents as it learns, smoothed over five epochs.",
 )
 
 # %% [markdown]
 # ## Watching it play
 #
-# Here the finished agent takes over a Werewolf's seat, at its first turn. We ask it a hundred times,
-# and count the cards that it claims.
+# Here the first copy takes over a Werewolf's seat among four of `bayes`, at its first turn. We ask it
+# a hundred times, and count the cards that it claims.
 
 # %%
 for number in count(game_number):
@@ -246,55 +264,41 @@ show(pd.DataFrame(options), 2, caption="What the agent expects.", best={"its tea
 # serve the team, *and* who is likely to get other votes too. For a Werewolf, that is the innocent
 # whom the table suspects most.
 #
-# ## Would a search help?
+# ## Four families of stranger
 #
-# The paper's agent searches before it speaks. Ours could too: draw several statements from the
-# speech head, ask the vote head what each would lead to, and say the best. An
-# [actor](./10_actor.ipynb) is just a function, so we can try that here. We try it among generated
-# opponents, where the forecast is at its best.
-
+# A fair test needs opponents that the agent has never met. Changing one player's numbers would give
+# the same mind in another mood, so we wrote four families that differ in their *mechanism*. They were
+# fixed before any agent met them, and we tuned nothing on them.
+#
+# | Kind | Believes by | Talks by | Votes by |
+# |---|---|---|---|
+# | `gut` | One fading impression of each player | Hitting back, and claiming a card when pressed | A draw, tilted to its worst impression |
+# | `sleuth` | Logic: it accepts each story that fits those before, and follows the doubted cards through the swaps | Telling its whole story at once, and pointing out broken ones | Its strongest case, with an occasional slip |
+# | `partisan` | Sides: liking spreads from friend to friend | Backing a friend, and naming a card with no details | Following its friends |
+# | `lifelike` | A Bayesian posterior, weighed against what the crowd says | Naming the player whom it most suspects | A [conditional logit](./glossary.md#conditional-logit), fitted to GPT-4's votes |
+#
+# Each player also draws four traits, anew for every game: how readily it `lies`, its `credulity`, its
+# `conformity` and the `noise` in its vote.
+#
+# `lifelike` learned its vote from three of the five folds of the **GPT-4** games of
+# [Jin et al. (2024)](./references.md#jin-et-al-2024). The earlier chapters' `cloned` learned its habits
+# from all five. Both are frozen, so that a better perceiver does not change the opponents. This is
+# their recipe, which runs only if you ask for it.
 
 # %%
-def searching(agent, view):
-    def drawn(scores, prior):
-        return (scores + prior + agent.rng.gumbel(size=prior.shape)).argmax(1)
-
-    usual = learned(agent, view).opening
-    proposals = [usual, *(with_stances(agent, view, usual.report, drawn) for _ in range(5))]
-    talks = [[*view.statements, said] for said in proposals]
-    rewards = agent.reward(view)(agent.belief_model(view).beliefs(talks, len(view.players)))
-    return Draft(proposals[rewards.round(4).argmax()], (), 0)
-
-
-def try_search(agent, games, seed):
-    kinds = {"as it is": agent, "searching": player(agent, actor=searching)}
-    play = partial(play_arm, opponents="generated", games=games, seed=seed, workers=workers)
-    return pd.concat(play(kind).assign(arm=arm) for arm, kind in kinds.items())[
-        ["game", "arm", "won"]
-    ]
-
-
-settings = {"agent": agent, "games": search_games, "seed": seed + 8800}
-options = {"models": [copies[0], "generated"], "sample": {"games": 2}}
-searched = results("beyond-search", try_search, settings, **options)
-wins = 100 * searched.pivot(index="game", columns="arm", values="won")
-by_search = mean_interval(wins["searching"] - wins["as it is"])
-
-# %% jupyter={"source_hidden": true} tags=["remove-input"]
-# What that shows, with the numbers of this run
-overturned({"the search adds nothing clear": by_search.low < 0})
-prose(f"""
-The search changes its wins by {by_search:.1f} points, which is no clear gain. So the agent does
-without one.
-""")
+if refit_lifelike or refit_cloned:
+    gpt4 = [(fold, perceive(game)) for fold, game in study_games("gpt4")]
+if refit_lifelike:
+    vote = fit_lifelike([game for fold, game in gpt4 if fold < 3])
+    write_json(product("data/models/lifelike.json"), vote)
+if refit_cloned:
+    write_json(product("data/models/cloned.json"), fit_habits([game for _, game in gpt4]))
 
 # %% [markdown]
 # ## Among strangers
 #
-# Now the fair test. [The population](./16_beyond.ipynb) has four families of opponent, each with
-# rules of its own. The agent has played none of them, and we tuned nothing on them. Each copy takes
-# one seat among each family, on deals of its own, and `script` and `bayes` take the same seat in
-# the same deals. The sizes and the tests were
+# Each copy of the agent takes one seat among each kind of opponent, on deals of its own. Then `script`
+# and `bayes` take the same seat in the same deals. The sizes and the tests were
 # [fixed before the run](./plan.md#the-agent-for-strangers).
 #
 # All the votes are cast at once, so nobody can react to the agent's. That lets us ask, of the very
@@ -310,90 +314,109 @@ def with_no_forecast(agent, view):
     return view.others[best_seat(chances, agent.vote_lot)]
 
 
-def one_game(table, number, voters):
+def in_its_place(kind, table):
+    return replace(table, players=[kind, *table.players[1:]])
+
+
+def one_deal(table, number):
+    """The team of the agent's seat, and whether that seat wins in each arm."""
     game, players, _ = table.deal(number)
     record, seat = play_out(game, players), number % table.size
-    votes, view = list(record.votes), game.view(seat)
-    for arm, voter in voters.items():
-        votes[seat] = voter(players[seat], view) if voter else record.votes[seat]
-        yield (
-            arm,
-            record.final[seat].team.value,
-            int(decide(record.final, votes, game.rules).won(seat)),
-        )
+    won, votes = {"multimind-win": record.replay().won(seat)}, list(record.votes)
+    for arm, voter in {"script's vote": VOTERS["bayes"], "flat forecast": with_no_forecast}.items():
+        votes[seat] = voter(players[seat], game.view(seat))
+        won[arm] = decide(record.final, votes, game.rules).won(seat)
+    for control in ("script", "bayes"):
+        won[control] = in_its_place(control, table).play(number).replay().won(seat)
+    return {"game": number, "team": record.final[seat].team.value} | {
+        arm: int(won[arm]) for arm in won
+    }
+
+
+# %% [markdown]
+# Each copy has its own table, which differs from the next copy's by its seed.
 
 
 # %%
-def meet(family, seats, copies, games, seed):
-    ours = {"ours": None, "the script's vote": VOTERS["bayes"], "no forecast": with_no_forecast}
+def tables_of(copies, family, seed, **table):
+    agents = [player("multimind-win", checkpoint=copy) for copy in copies]
+    return [arm_table(agent, family, seed=seed + k, **table) for k, agent in enumerate(agents)]
+
+
+def meet(games, **settings):
     rows = []
-    for copy, checkpoint in enumerate(copies):
-        arms = {player("multimind-win", checkpoint=checkpoint): ours}
-        arms |= {"script": {"script": None}, "bayes": {"bayes": None}}
-        for kind, voters in arms.items():
-            table = Table([kind] + [family] * (seats - 1), seed + copy)
-            played = map_games(
-                lambda *game, v=voters: list(one_game(*game, v)), table, games, workers
-            )
-            rows += [
-                (copy, f"{table.seed}-{n}", *row) for n, found in enumerate(played) for row in found
-            ]
-    return pd.DataFrame(rows, columns=["copy", "game", "arm", "team", "won"])
+    for copy, table in enumerate(tables_of(**settings), 1):
+        deals = tqdm(map_games(one_deal, table, games, workers), "playing", games, unit="deal")
+        rows += [{"copy": copy} | deal for deal in deals]
+    return pd.DataFrame(rows)
 
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Play those games
+# %% [markdown]
+# We do that among each of the `opponents` in turn, at the main table and at the `other_tables`. Those
+# play 60% as many games. If you give a `checkpoint`, it is tested in place of the copies.
+
+# %%
+families = list(dict.fromkeys(kind.strip() for kind in opponents.split(",")))
+tested = copies if checkpoint == "auto" else [checkpoint]
+main = table_size(n_players, deck)
+sizes = [main, *(seats for seats in other_tables if seats != main and not deck)]
+
+
 def among(family, seats):
-    settings = {"family": family, "seats": seats, "copies": copies}
-    settings["games"] = family_games if seats == 5 else max(family_games * 3 // 5, 2)
-    settings["seed"] = seed + 8900 + 10 * families.index(family)
-    options = {"models": copies, "sample": {"games": 1}}
-    rows = results(f"beyond-among-{family}-{seats}", meet, settings, **options)
+    place = FAMILIES.index(family) if family in FAMILIES else len(FAMILIES)
+    settings = {"copies": tested, "family": family, "seed": 100 * seed + 8900 + 10 * place}
+    settings |= {"n_players": seats, "rules": rules, "deck": deck}
+    games = n_games if seats == main else max(n_games * 3 // 5, 2)
+    tables = tables_of(**settings)
+    tables += [in_its_place(control, tables[0]) for control in ("script", "bayes")]
+    name = re.sub(r"\W+", "-", f"beyond among {family} {seats}")
+    options = {"tables": tables, "size": 3 * games * len(tested) / workers, "sample": {"games": 2}}
+    rows = results(name, meet, settings | {"games": games}, **options)
     return rows.assign(family=family, seats=seats)
 
 
-tested = pd.concat(among(family, seats) for seats in table_sizes for family in families)
+met = pd.concat(among(family, seats) for seats in sizes for family in families)
+met = 100 * met.set_index(["seats", "family", "copy", "team", "game"])
 
 # %% [markdown]
-# A claim about strangers ranges over *kinds* of stranger, and we have only four. So the
-# [interval](./glossary.md#interval) of the mean takes each family as one observation.
+# A claim about strangers ranges over *kinds* of stranger, and we have only a few. So the
+# [interval](./glossary.md#interval) of the mean takes each family as one observation. If you name only
+# one kind, it is over that kind's deals.
+
 
 # %%
-keys = ["seats", "family", "copy", "team", "game"]
-met = 100 * tested.pivot(index=keys, columns="arm", values="won")
+def gaps(arm, control, seats):
+    """The observations of one arm less another: each family's deals, and those of the mean."""
+    by_family = (met[arm] - met[control])[seats].groupby("family", sort=False)
+    found = dict(list(by_family))
+    return found | {"the mean": by_family.mean() if len(families) > 1 else found[families[0]]}
 
 
 def gains(arm, control, seats):
-    by_family = (met[arm] - met[control])[seats].groupby("family", sort=False)
-    found = {family: mean_interval(rows) for family, rows in by_family}
-    return found | {"the mean": mean_interval(by_family.mean())}
+    return {name: mean_interval(each) for name, each in gaps(arm, control, seats).items()}
 
 
-over_script = {seats: gains("ours", "script", seats) for seats in table_sizes}
+over_script = {seats: gains("multimind-win", "script", seats) for seats in sizes}
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Draw the figure
-for ax, (seats, found) in zip(panels(len(over_script), 2.1, "x"), over_script.items(), strict=True):
+for ax, (seats, found) in zip(panels(len(sizes), 2.1, "x"), over_script.items(), strict=True):
     plot_intervals(found, ax, "wins over the script (points)")
     ax.set(title=f"{seats} seats")
 figure(
     "left-out",
-    "The agent among families that it has never met, with 95% intervals. A family's interval is over deals, and the mean's is over families.",
+    "The wins of multimind-win over the script among each kind of opponent, with 95% intervals.",
 )
-numbers = {
-    f"over {c}, {n} seats": gains("ours", c, n) for c in ("script", "bayes") for n in table_sizes
-}
-numbers = pd.DataFrame(numbers).rename_axis("among").reset_index()
-show(numbers, 1, caption="The same in numbers, and beside bayes.", folded=True)
 
 # %% [markdown]
 # Could that be the luck of one training? Each copy learned from other games, so we can look at them
 # one by one.
 
 # %%
-by_copy = (met.ours - met.script).groupby(["copy", "seats"]).agg(lambda gaps: mean_interval(gaps))
+lead = met["multimind-win"] - met.script
+by_copy = lead.groupby(["copy", "seats"]).agg(lambda deals: mean_interval(deals))
 by_copy = by_copy.unstack().add_suffix(" seats").reset_index()
-show(by_copy, 1, caption="Each copy's points over the script, among all four families.")
+show(by_copy, 1, caption="Each copy's points over the script, over all of its deals.")
 
 # %% [markdown]
 # ## What is the theory of mind worth?
@@ -404,29 +427,23 @@ show(by_copy, 1, caption="Each copy's points over the script, among all four fam
 # %%
 STEPS = {
     "script": "the script",
-    "the script's vote": "its learned talk",
-    "no forecast": "a planned vote, with a flat forecast",
-    "ours": "the forecast of the votes",
+    "script's vote": "its learned talk",
+    "flat forecast": "a planned vote, with a flat forecast",
+    "multimind-win": "the forecast of the votes",
 }
-adds = {
-    f"{seats} seats": {
-        STEPS[arm]: gains(arm, before, seats)["the mean"] for before, arm in pairwise(STEPS)
-    }
-    for seats in table_sizes
-}
-show(
-    pd.DataFrame(adds).rename_axis("adding").reset_index(),
-    1,
-    caption="Points that each step adds, over the four families.",
+adds = pd.DataFrame(
+    {"adding": STEPS[arm]} | {f"{n} seats": gains(arm, before, n)["the mean"] for n in sizes}
+    for before, arm in pairwise(STEPS)
 )
+show(adds, 1, caption="Points that each step adds, in the mean over the kinds of opponent.")
 
 # %% [markdown]
 # ## Seen through
 #
 # The strangers do not learn. A listener who met the agent every evening would come to know its
-# lies. So we fit a [talk model](./03_listener.ipynb) to the agent's games, and give it to four
-# `bayes` players. To make it harder, they are told which seat is the agent's, and they hear the
-# other seats as usual. Each control faces listeners that were fitted to *its* games.
+# lies. So we fit a [talk model](./04_levels.ipynb) to the first copy's games, and give it to a table of
+# `bayes` players, whatever the `opponents` are. To make it harder, they are told which seat is the
+# agent's, and they hear the other seats as usual.
 
 
 # %%
@@ -444,55 +461,104 @@ class Watchful(Listener):
         return self
 
 
+# %% [markdown]
+# Each deal is played twice: among the usual, *naive* listeners, and among the *fitted* ones. Each
+# control faces listeners that were fitted to *its* games, on other deals than those of the test.
+
+
 # %%
-def fit_listeners(kinds, games, seed):
+def watched_deal(table, number, fitted):
+    seat = number % table.size
+    watchful = player("bayes", listener=partial(Watchful, watched=seat, fitted=fitted))
+    warned = replace(table, players=[table.players[0], *[watchful] * (table.size - 1)])
+    return [int(each.play(number).replay().won(seat)) for each in (table, warned)]
+
+
+def be_watched(kinds, games, seed, **table):
+    found = []
     for name, kind in kinds.items():
-        played = play_games(Table([kind] + ["bayes"] * 4, seed), games, workers=workers)
-        model = fit_talk_model(played, kind=kind, bluffs=True)
-        lie = max(model.bluffs, key=model.bluffs.get, default="none")
-        yield name, lie, model.bluffs.get(lie, 0), json.dumps(asdict(model))
+        earlier = play_games(arm_table(kind, seed=seed, **table), games // 2, workers=workers)
+        fitted = fit_talk_model(earlier, kind=kind_name(kind), bluffs=True)
+        test = arm_table(kind, seed=seed + 1, **table)
+        won = map_games(partial(watched_deal, fitted=fitted), test, games, workers)
+        rows = pd.DataFrame(won, columns=["naive", "fitted"]).rename_axis("game").reset_index()
+        found.append(rows.assign(player=name))
+    return pd.concat(found)
 
 
-def be_watched(kinds, models, games, seed):
-    for (name, kind), text in zip(kinds.items(), models, strict=True):
-        rates = json.loads(text)
-        fitted = TalkModel(bluffs=rates.pop("bluffs"), **{k: Rate(*v) for k, v in rates.items()})
-        for seat in range(5):
-            watchful = partial(Watchful, watched=seat, fitted=fitted)
-            for listeners, listener in {"naive": "bayes", "fitted": watchful}.items():
-                table = Table([kind] + [player("bayes", listener=listener)] * 4, seed)
-                for number in range(seat, games, 5):
-                    yield name, listeners, number, int(table.play(number).replay().won(seat))
+# %% [markdown]
+# This test plays one and a half times `n_games`, at the main table.
 
+# %%
+WATCHED = {"bayes": "bayes", "script": "script"}
+WATCHED["multimind-win"] = f"multimind-win:checkpoint={tested[0]}"
+table = {"seed": 100 * seed + 8650, "n_players": n_players, "rules": rules, "deck": deck}
+settings = {"kinds": WATCHED, "games": n_games * 3 // 2} | table
+options = {"tables": [arm_table(kind, **table) for kind in WATCHED.values()]}
+options |= {"size": 12 * n_games / workers, "sample": {"games": 4}}
+seen = 100 * results("beyond-watched", be_watched, settings, **options).pivot(
+    index="game", columns="player"
+)
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Fit the listeners, and play them
-def listener_rows(**settings):
-    columns = ["player", "favourite lie", "share of its lies", "model"]
-    return pd.DataFrame(fit_listeners(**settings), columns=columns)
+# Show the table
+over_bayes = pd.DataFrame(
+    {"player": name}
+    | {
+        f"among {who} listeners": mean_interval(seen[who, name] - seen[who, "bayes"])
+        for who in ("naive", "fitted")
+    }
+    for name in ("script", "multimind-win")
+)
+show(over_bayes, 1, caption=f"Points of wins over bayes, at {main} seats.")
 
+# %% [markdown]
+# ## The planned tests
+#
+# We have made many comparisons, and one of them could look clear by luck. So we correct their p-values
+# by [Holm's method](./glossary.md#holms-method), within each of the four groups that the plan names.
 
-def watched_rows(**settings):
-    return pd.DataFrame(be_watched(**settings), columns=["player", "listeners", "number", "won"])
-
-
-WATCHED = {"bayes": "bayes", "script": "script", "ours": agent}
-settings = {"kinds": WATCHED, "games": games // 2, "seed": seed + 8650}
-habits = results("beyond-listeners", listener_rows, settings, models=copies[:1])
-settings = {
-    "kinds": WATCHED,
-    "models": list(habits.pop("model")),
-    "games": games,
-    "seed": seed + 8651,
-}
-watched = results("beyond-watched", watched_rows, settings, models=copies[:1], sample={"games": 2})
 
 # %%
-seen = 100 * watched.pivot(index="number", columns=["listeners", "player"], values="won")
-left = {pair: mean_interval(seen[pair] - seen[pair[0], "bayes"]) for pair in seen}
-for listeners in ("naive", "fitted"):
-    habits[f"among {listeners} listeners"] = [left[listeners, name] for name in habits.player]
-show(habits[1:], 2, caption="Each player's favourite lie, and its points of wins over bayes.")
+def planned():
+    """Each test's group, its control, its table, its observations and its number of deals."""
+    groups = {"script": "strangers", "bayes": "strangers", "flat forecast": "its forecast"}
+    for seats in sizes:
+        for control, group in groups.items():
+            found = gaps("multimind-win", control, seats)
+            where = f"over the families, at {seats} seats"
+            yield group, control, where, found["the mean"], len(met.loc[[seats]])
+        for family in families:
+            deals = gaps("multimind-win", "script", seats)[family]
+            yield "each family", "script", f"among {family}, at {seats} seats", deals, len(deals)
+    for who, control in [("naive", "bayes"), ("fitted", "bayes"), ("fitted", "script")]:
+        deals = seen[who, "multimind-win"] - seen[who, control]
+        yield "seen through", control, f"among bayes with {who} listeners", deals, len(deals)
+
+
+def t_test(group, control, where, observed, games):
+    name = "its vote with a flat forecast" if control == "flat forecast" else control
+    p = ttest_1samp(observed, 0).pvalue if observed.std() > 0 else 1.0
+    about = {
+        "group": group,
+        "control": control,
+        "comparison": f"multimind-win less {name}, {where}",
+    }
+    return about | mean_interval(observed)._asdict() | {"measure": "won", "p": p, "games": games}
+
+
+tests = pd.DataFrame(t_test(*each) for each in planned())
+tests["holm"] = tests.groupby("group").p.transform(lambda p: multipletests(p, method="holm")[1])
+report_findings("beyond", tests)
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Show the table
+tests["points"] = [Interval(*ends) for ends in tests[["mean", "low", "high"]].to_numpy()]
+shown = tests.assign(points=[gain.text(1) for gain in tests.points]).sort_values(
+    "group", kind="stable"
+)
+shown = shown[["group", "comparison", "points", "holm"]].rename(columns={"holm": "p, after Holm"})
+show(shown, caption="Every planned test. The intervals are 95%, and are not corrected.")
 
 # %% [markdown]
 # ## The answer
@@ -500,46 +566,52 @@ show(habits[1:], 2, caption="Each player's favourite lie, and its points of wins
 
 # %% jupyter={"source_hidden": true} tags=["remove-input"]
 # What that shows, with the numbers of this run
-def at_each_size(found):
-    return " and ".join(f"{found(n):.1f} at {n} seats" for n in table_sizes)
+def at_each_size(control):
+    found = {n: gains("multimind-win", control, n)["the mean"] for n in sizes}
+    return " and ".join(f"{gain:+.1f} at {n} seats" for n, gain in found.items())
 
 
-cells = {(name, n): over_script[n][name] for n in table_sizes for name in families}
-worst, best = (pick(cells, key=lambda cell: cells[cell].mean) for pick in (min, max))
-means = [over_script[n]["the mean"] for n in table_sizes]
-by_forecast = {n: gains("ours", "no forecast", n)["the mean"] for n in table_sizes}
-by_plan = {n: gains("ours", "the script's vote", n)["the mean"] for n in table_sizes}
-lead = {
-    each: mean_interval(seen[each, "ours"] - seen[each, "script"]) for each in ("naive", "fitted")
-}
-overturned(
-    {
-        "it is a little ahead of the script": all(0 < mean.mean < 3 for mean in means),
-        "that lead is unclear over families": all(mean.low < 0 for mean in means),
-        "no family clearly favours the script": cells[worst].high > 0,
-        "the forecast adds a little": all(0 < gain.mean < 2 for gain in by_forecast.values()),
-        "the script's vote is nearly as good": all(gain.low < 0 for gain in by_plan.values()),
-        "it keeps its lead among fitted listeners": lead["fitted"].low > 0,
-    }
-)
+def results_of(group, control="script"):
+    return tests[(tests.group == group) & (tests.control == control)]
+
+
+overall, each = results_of("strangers"), results_of("each family")
+forecast, caught = results_of("its forecast", "flat forecast"), results_of("seen through").iloc[0]
 prose(f"""
-**By a little, and not clearly.** Among families that it has never met, the agent leads the script by
-{at_each_size(lambda n: over_script[n]["the mean"])}. We had hoped for 3 points. It does best among
-`{best[0]}` at {best[1]} seats, with {cells[best]:.1f}, and worst among `{worst[0]}` at {worst[1]}, with
-{cells[worst]:.1f}. So no family clearly favours the script, but the families differ too much for us to
-promise a gain among a fifth.
-
-Its theory of mind is worth little among these strangers. With a flat forecast of the others' votes in
-place of its own, it loses {at_each_size(by_forecast.get)}. But the script's vote, whose rule of thumb
-is to follow the accusations, is nearly as good: the planned vote leads it by {at_each_size(by_plan.get)}.
-
-Among `bayes`, whom we watched while choosing its recipe, it leads the script by {lead["naive"]:.1f} points.
-Once they know each player's lies, it still leads by {lead["fitted"]:.1f}. That is no proof that it cannot be
-caught, since these listeners learn only which stories it tells, and how often it waits and accuses.
-
-We wrote all four families and the generated minds too, and they share a night, a way of making up
-stories, and the eight actions. People and LLMs are stranger than that.
+We tested `multimind-win` with {", ".join(f"`{model}`" for model in tested)} among
+{", ".join(f"`{family}`" for family in families)}, by the `{rules}` rules. Its wins differ from the script's by
+{at_each_size("script")}, in points. We had hoped for 3.
 """)
+claims = {
+    "it is a little ahead of the script": overall["mean"].between(0, 3, "neither").all(),
+    "that lead is unclear over the kinds of opponent": (overall.holm > 0.05).all(),
+    "no kind clearly favours the script": not ((each["mean"] < 0) & (each.holm < 0.05)).any(),
+}
+if not overturned(claims):
+    prose("""
+    So it is ahead **by a little, and not clearly.** No kind of opponent clearly favours the script,
+    but we cannot promise a gain among another.
+    """)
+prose(f"""
+Its forecast of the others' votes, in place of a flat one, changes its wins by
+{at_each_size("flat forecast")}. Its whole planned vote, in place of the script's rule of thumb, changes
+them by {at_each_size("script's vote")}.
+""")
+if not overturned({"the forecast adds a little": forecast["mean"].between(0, 2, "neither").all()}):
+    prose("So its theory of mind is worth little among these opponents.")
+prose(f"""
+Among `bayes` players who know each player's lies, it differs from the script by {caught.points:+.1f}.
+We watched its games among `bayes` while choosing its recipe, so they are no strangers.
+""")
+if not overturned({"it leads among fitted listeners": caught["mean"] > 0 and caught.holm < 0.05}):
+    prose("""
+    That is a clear lead. It is no proof that the agent cannot be caught, since these listeners learn
+    only which stories it tells, and how often it waits and accuses.
+    """)
+
+# %% [markdown]
+# We wrote all four families and the generated minds too, and they share a night, a way of making up
+# stories, and the eight actions. People and LLMs are stranger than that.
 
 # %% [markdown]
 # ## Exercises
@@ -553,11 +625,11 @@ stories, and the eight actions. People and LLMs are stranger than that.
 # %% [markdown] tags=["solution", "hide-cell"]
 # **Solution**
 #
-# The village. As a Werewolf, the agent is level with the script. Varied lies are meant for listeners
-# who learn, and these families never do.
+# Varied lies are meant for listeners who learn, and these opponents never do. So there is little reason
+# to expect a gain as a Werewolf. The table splits the deals by the seat's team at dawn.
 
 # %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
-by_team = (met.ours - met.script).groupby("team").agg(lambda gaps: mean_interval(gaps))
+by_team = lead.groupby("team").agg(lambda deals: mean_interval(deals))
 show(by_team.rename("points over the script").reset_index(), 1)
 
 # %% [markdown]
@@ -600,7 +672,7 @@ check(winning_votes)
 #
 # `train_agent` has an argument `mixing`, which is the price of favouring one lie. What should
 # happen to the agent's wins, among naive listeners and among fitted ones, if you set it to 0?
-# Pass it in `train_copy`, change `training_games` so that the training runs, and see.
+# Pass it in `train_copy`, set `redo_training` so that the training runs, and see.
 
 # %% [markdown] tags=["solution", "hide-cell"]
 # **Solution**
@@ -608,3 +680,15 @@ check(winning_votes)
 # With no price, nothing stops it from settling on the lie that works best against generated
 # opponents, who never learn. It should then win a little more among naive listeners. Fitted ones
 # will come to know that lie, as they know the script's. We have not run this experiment: it is yours.
+
+# %% [markdown]
+# ### Exercise 4: Predict
+#
+# Two players claim to be the Seer. Whom does a `sleuth` doubt? How could a Werewolf use that?
+
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# It doubts the later of the two, if nothing else tells them apart, because it accepts each story
+# that fits those before. So among sleuths it pays to bluff early.
+# [The Bayesian listener](./03_listener.ipynb) does not care who spoke first.

@@ -7,44 +7,58 @@
 # ---
 
 # %% [markdown]
-# # 17. Your own agent: a player, a belief model and a class tournament
+# # 17. Your own agent: write it, and test it
 #
 # Could you write a better player than ours? A player is a class with three methods. Write one
-# here, and it gets the same deals, opponents and statistics as everything else in the book. The
-# games are **simulated**.
+# here, and it gets the same deals, opponents and statistics as everything else in the book. This
+# chapter is meant to be copied. The games are **simulated**.
 
 # %% tags=["parameters"]
 seed = 0
+variant = "Cautious"  # the class below, or any kind of player
+reference = "bayes"
 n_games = 100
+n_players = 5
+rules = "paper"
+deck = []
 opponents = "bayes"
-workers = 1
-class_folder = ""  # a folder of players, one to a .py file. By default, our three examples
-class_games = 40
-risk_my_files = False  # whether to run class_folder even on a computer that has no sandbox
-gru_games = 400  # to train the belief model on
+setting = ""  # hard, easy or hard-shuffled, for one of the paper's
+workers = 1  # more pay only in a larger run
+checkpoint = "auto"  # the belief model to score. auto is the GRU
+gru_games = 400  # to train the GRU on. 0 leaves it out
 gru_epochs = 5
+class_folder = ""  # of players, one to a .py file. Empty is our examples
+class_games = 40  # 0 leaves the tournament out
+risk_my_files = False  # run class_folder even with no sandbox
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Imports
 import torch
 from torch import nn
 
-from multimind.arena import Table, compare, play_arm, self_play
+from multimind.arena import arm_table, compare, play_arm, self_play, table_size
 from multimind.display import (
+    Interval,
     Replay,
     change,
     effects_table,
-    overturned,
+    figure,
+    panel,
+    plot_intervals,
     prose,
     show,
+    use_style,
 )
 from multimind.exercises import check
 from multimind.game import Act, Action, Report, Role, Statement
 from multimind.grading.contest import contest
 from multimind.paths import HOME
-from multimind.players import player
 from multimind.predict import follow
-from multimind.reasoner import load_model, train, validation_loss
+from multimind.reasoner import train
+from multimind.results import announce_run, seconds_a_game
+from multimind.scoring import score_model
+
+use_style()
 
 # %% [markdown]
 # ## Twenty lines
@@ -92,34 +106,76 @@ class Cautious:
 # so it needs no words.
 
 # %%
-Replay(*follow(Table([Cautious] + [opponents] * 4, seed).play(0)))
+knobs = {"opponents": opponents, "n_players": n_players, "rules": rules, "deck": deck}
+table = knobs | {"seed": seed, "setting": setting}
+Replay(*follow(arm_table(Cautious, **table).play(0)))
 
 # %% [markdown]
 # ## Is it any good?
 #
-# `play_arm` seats it among four opponents, and `compare` [pairs](./glossary.md#paired) its games
-# with another arm's. Set `workers` for more processes: a class from a notebook travels to them.
+# An experiment sets a `variant` beside a `reference`. `play_arm` gives each of them one seat among
+# the opponents, and one seed gives both the same deals and seats. A class from a notebook can be
+# played in several processes too.
 
 # %%
-kinds = {"bayes": "bayes", "Cautious": Cautious, "random": "random"}
-arms = {
-    name: play_arm(kind, opponents, n_games, seed=seed, workers=workers)
-    for name, kind in kinds.items()
-}
-effects = {name: compare(rows, arms["bayes"]) for name, rows in arms.items()}
+kinds = [Cautious if kind == "Cautious" else kind for kind in (variant, reference)]
+pace = sum(seconds_a_game(arm_table(kind, **table)) for kind in kinds)
+announce_run(f"{n_games:,} games for each of two players", n_games * pace / workers)
+changed, usual = (play_arm(kind, games=n_games, workers=workers, **table) for kind in kinds)
+show(changed.head(3), digits=2, caption="An arm has one row for each game.")
+
+# %% [markdown]
+# `compare` [pairs](./glossary.md#paired) the two arms game by game, and gives each measure's
+# difference with its interval.
+
+# %%
+effect = compare(changed, usual)
+show(
+    effects_table({"reference": compare(usual, usual), "variant": effect}, "reference"),
+    caption="The reference's own levels, and the variant's difference from them. The last column has the smallest differences that these games could have found.",
+)
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Show the table
-show(
-    effects_table(effects, "bayes"),
-    caption="The first row has the levels of bayes, and the others differ from it. The last column has the smallest differences that these games could have found.",
+# Draw the figure
+found = {"wins": change(effect)}
+if "suspicion" in effect.index:
+    found["true suspicion"] = change(effect, "suspicion")
+plot_intervals(found, panel(1.6), "the variant less the reference (points)")
+figure(
+    "compare",
+    "The differences, with 95% intervals. A bar that crosses the line could be no difference at all.",
 )
 
 # %% [markdown]
-# Saved in a file, it can be named to the command line as `module:Class`:
+# ## Other variants
+#
+# A variant can also be one of our kinds with other options, or a class in a file, as `FILE:Class`. So
+# this chapter can test a change with no edit:
 #
 # ```bash
-# multimind arena --players examples/class/cautious.py:Cautious,bayes,bayes,bayes,bayes --games 400 --workers 2
+# multimind book agent -p variant multimind:depth=1 -p reference multimind -p n_games 400
+# multimind book agent -p variant examples/class/cautious.py:Cautious -p opponents cloned
+# ```
+#
+# `run_grid` runs a chapter once for each combination of parameters. Its third argument names a data
+# frame of the chapter, and those come back as one. This is `examples/grid.py`, which leaves out the
+# rest of the chapter for speed. A grid makes many comparisons, so
+# [correct for their number](./11_significance.ipynb).
+#
+# ```python
+# from multimind.book import run_grid
+#
+# grid = {"variant": ["bayes:noise=0.2", "bayes:noise=1"], "opponents": ["bayes", "cloned"]}
+# rows = run_grid("agent", grid, "effect", reference="bayes", n_games=200, gru_games=0, class_games=0)
+# ```
+#
+# If a variant is trained, its training has its own luck, and an interval over deals does not cover
+# that. So train it from three seeds or more, and give `compare_arms` the list of players. Its
+# differences are in points.
+#
+# ```python
+# trained = [player("multimind", checkpoint=f"seed-{k}.safetensors") for k in range(3)]
+# found = compare_arms({"mine": trained, "no plan": "multimind:search=none"}, "no plan", games=2000)
 # ```
 #
 # ## Your own belief model
@@ -155,42 +211,41 @@ class GRU(nn.Module):
 # of some games privately believed.
 
 # %%
-torch.manual_seed(seed)
-gru, lessons = GRU(), self_play(gru_games, seed=seed + 50)
-held_out = max(gru_games // 10, 1)
-train(gru, lessons[held_out:], lessons[:held_out], epochs=gru_epochs, warmup=10, seed=seed)
-for name, model in {"GRU": gru, "shipped Transformer": load_model("selfplay")}.items():
-    print(f"{name}: {validation_loss(model, lessons[:held_out]):.3f} nats a row")
+model = None if checkpoint == "auto" else checkpoint
+if gru_games and not model:
+    announce_run(f"training on {gru_games:,} games", gru_games * (0.01 + 0.001 * gru_epochs))
+    torch.manual_seed(seed)
+    seats = table_size(n_players, deck)
+    model, games = GRU(seats=seats), self_play(gru_games, seed=seed + 50, n_players=seats)
+    held_out = max(gru_games // 10, 1)
+    train(model, games[held_out:], games[:held_out], epochs=gru_epochs, warmup=10, seed=seed)
 
 # %% [markdown]
-# Lower is better, and the Transformer had far more games to learn from. Does the gap matter at the
-# table? `player` gives the planner our model and changes nothing else, so the two arms differ in
-# one thing.
+# Is it a good model? `score_model` asks that in three ways, each beside
+# [Foresight](./12_foresight.ipynb). Do its forecasts of what a statement will do correlate with what
+# it truly does? Does the planner win more with it than with no plan? And if you have fetched the real
+# games, how well does it forecast their votes? A `checkpoint` is scored in place of the GRU.
 
 # %%
-usual = player("multimind", checkpoint="selfplay", search="climb", budget=50)
-planners = {"Transformer": usual, "GRU": player(usual, reasoner=gru)}
-played = {
-    name: play_arm(kind, opponents, n_games, seed=seed, workers=workers)
-    for name, kind in planners.items()
-}
-
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Show the table
-by_model = {name: compare(rows, played["Transformer"]) for name, rows in played.items()}
-show(
-    effects_table(by_model, "Transformer"),
-    caption="The planner with a GRU, beside the same planner with the Transformer.",
-)
+if model:
+    few = max(n_games // 4, 2)  # a search asks the model hundreds of times a turn
+    announce_run(f"the model's scores in {few:,} games", 0.2 * few)
+    scores = score_model(model, few, positions=n_games, seed=seed, workers=workers, **knobs)
+    found = scores[["mean", "low", "high"]].apply(lambda row: Interval(*row), axis=1)
+    show(
+        found.unstack(sort=False).reset_index(),
+        2,
+        caption="Your model beside Foresight, with 95% intervals. Wins are in points, and a loss in nats.",
+    )
 
 # %% [markdown]
-# `examples/gru.py` does all this as a script, and saves the weights. Then the commands can name
+# `examples/gru.py` trains such a model as a script, and saves the weights. Then the commands can name
 # it:
 #
 # ```bash
 # python examples/gru.py
 # multimind arena --players multimind:reasoner=examples/gru.py:model,bayes,bayes,bayes,bayes --workers 2
-# multimind book calibration -p reasoner examples/gru.py:model
+# multimind book agent -p checkpoint examples/gru.py:model
 # ```
 #
 # ## A class tournament
@@ -201,23 +256,24 @@ show(
 #
 # The sandbox needs Linux and bubblewrap. Without them our three examples still run, and a folder
 # of your own is refused. Your class also gets a secret seed, since an entry that guessed the seed
-# would know every deal.
+# would know every deal. A tournament always has five seats and the paper's deck.
 
 # %%
-if class_folder:
-    ranking = contest(class_folder, class_games, opponents=opponents, risk_my_files=risk_my_files)
-else:
-    examples = HOME / "examples/class"
-    ranking = contest(examples, class_games, opponents=opponents, seed=seed, risk_my_files=True)
-
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Show the ranking
-columns = ["rank", "player", "win_rate", "low", "high", "faults", "problem"]
-show(
-    ranking[columns],
-    digits=2,
-    caption="Each entry among four opponents, with the ends of its 95% interval. One of our three examples has a mistake in it.",
-)
+if class_games:
+    announce_run("the class tournament", 0.05 * class_games)
+    ranking = contest(
+        class_folder or HOME / "examples/class",
+        class_games,
+        opponents=arm_table("bayes", opponents).players[1:],
+        rules=rules,
+        seed=None if class_folder else seed,
+        risk_my_files=risk_my_files or not class_folder,
+    )
+    show(
+        ranking[["rank", "player", "win_rate", "low", "high", "faults", "problem"]],
+        digits=2,
+        caption="Each entry among four opponents, with the ends of its 95% interval. A fault is a game that it lost by a mistake.",
+    )
 
 # %% [markdown]
 # The first command here does the same, with more games. The second seats the entries against each
@@ -247,14 +303,22 @@ show(
 
 # %% jupyter={"source_hidden": true} tags=["remove-input"]
 # What that shows, with the numbers of this run
-gain = change(effects["Cautious"])
-overturned({"these games cannot tell it from bayes": gain.low < 0 < gain.high})
+gain = change(effect)
 prose(f"""
-Perhaps, but {n_games} games cannot tell: `Cautious` differs from `bayes` by {gain:.1f}
-[points](./glossary.md#points) of win rate. With the GRU as its model, the planner's wins change by
-{change(by_model["GRU"]):.1f}. Intervals that wide are the usual first result. Develop on one
-seed, and when you are done, report one large run on another.
+Among `{opponents}`, at {arm_table(Cautious, **table).size} seats and by the `{rules}` rules, the wins of `{variant}` differ from those of
+`{reference}` by {gain:+.1f} [points](./glossary.md#points). These {n_games:,} games could have detected a
+difference of {100 * effect.detectable["won"]:.0f}. To detect half of that takes four times as many.
 """)
+if gain.low > 0:
+    prose("The variant wins more than the reference does.")
+elif gain.high < 0:
+    prose("The variant wins less than the reference does.")
+else:
+    prose("So we cannot tell yet which is better, and that is the usual first result.")
+
+# %% [markdown]
+# Develop on one seed. When you are done, fix the number of games, and report one large run on
+# another.
 
 # %% [markdown]
 # ## Exercises
@@ -269,11 +333,11 @@ seed, and when you are done, report one large run on another.
 # **Solution**
 #
 # With the Robber or the Insomniac. If it takes a Werewolf card, or wakes up with one, it announces
-# that to the table, and is duly voted out.
+# that to the table. Here are its games as a Werewolf, by the card that it was dealt.
 
 # %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
-# A Robber who takes a Werewolf card, or an Insomniac who wakes up with one, announces it to the table.
-by_card = arms["Cautious"].query("team == 'werewolf'").groupby("dealt")
+cautious = play_arm(Cautious, games=n_games, **table)
+by_card = cautious.query("team == 'werewolf'").groupby("dealt")
 summary = by_card.agg(games=("won", "size"), wins=("won", "sum"), votes=("votes_received", "mean"))
 show(summary.reset_index(), digits=1)
 
@@ -315,9 +379,10 @@ check(seems_guilty)
 # %% [markdown] tags=["solution", "hide-cell"]
 # **Solution**
 #
-# The better vote changes little, and the hybrid stays behind `bayes`, which points to the talk. But
-# with so few games the intervals are wide: `could detect` says how large a gain might have been
-# missed.
+# The hybrid differs from `bayes` only in its talk, so the second row is what that talk costs or gains.
+# The first row is what it gains over `Cautious` by voting, and by playing the night, as `bayes` does.
+# With few games the intervals are wide:
+# `could detect` says how large a difference might have been missed.
 
 # %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 from multimind.players import BayesPlayer
@@ -328,6 +393,22 @@ class Hybrid(BayesPlayer):
         return Cautious(self.rng).speak(view)
 
 
-hybrid = play_arm(Hybrid, opponents, n_games, seed=seed)
-against = {name: compare(hybrid, arms[name]) for name in ("Cautious", "bayes")}
+hybrid, plain = (play_arm(kind, games=n_games, **table) for kind in (Hybrid, "bayes"))
+against = {"Cautious": compare(hybrid, cautious), "bayes": compare(hybrid, plain)}
 show(effects_table(against).rename(columns={"arm": "hybrid less"}))
+
+# %% [markdown]
+# ### Exercise 4: Investigate
+#
+# An average can hide opposite effects. Split the variant's difference from the reference by the card
+# that the seat was dealt. Why would a split by votes received be wrong?
+
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# The card is settled before the two players can differ, so both arms have the same games in each
+# part. Votes are a result of the change, so to select on them would compare unlike games.
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
+parts = {card: compare(rows, usual) for card, rows in changed.groupby("dealt") if len(rows) > 1}
+show(effects_table(parts).rename(columns={"arm": "dealt"}))

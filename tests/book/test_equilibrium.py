@@ -1,21 +1,23 @@
 """The solver on the chapter's page, against known answers and against OpenSpiel."""
 
-from itertools import groupby, takewhile
+from itertools import groupby
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from multimind.book import chapters
-from multimind.game import Game
 
 
 @pytest.fixture(scope="module")
 def page():
     cells = [cell for cell in chapters()["equilibrium"].read().cells if cell.cell_type == "code"]
     found = {}
-    for cell in takewhile(lambda cell: "results(" not in cell.source, cells):
-        exec(cell.source.replace("use_style()", ""), found)
+    for cell in cells:
+        if "results(" not in cell.source and "remove-input" not in cell.metadata.get("tags", ()):
+            exec(cell.source, found)
+        if "def lying(" in cell.source:
+            break
     return SimpleNamespace(**found)
 
 
@@ -42,6 +44,28 @@ def test_the_family_of_equilibria(page, alpha, beta):
     assert page.nash_conv(page.small, strategy) == pytest.approx(0, abs=1e-9)
     expected = [delta * (1 - 2 * gamma), delta * (1 - 2 * beta), -delta]
     assert page.small.utilities(strategy) == pytest.approx(expected)
+
+
+SWAPS = ["werewolf", "werewolf", "troublemaker", "villager", "villager", "villager"]
+
+
+@pytest.mark.parametrize("iterations", [1, 50])
+def test_ignored_talk_gives_nobody_more_to_gain_than_no_talk(page, iterations):
+    free, silent = (
+        page.Tree(page.game_with_lies(SWAPS, 0.03, may_say))
+        for may_say in (page.anything, page.nothing)
+    )
+    babbling, votes = page.babbling(free, SWAPS, iterations), page.cfr(silent, iterations)
+    assert np.bincount(free.sets, babbling) == pytest.approx(1)
+    assert free.utilities(babbling) == pytest.approx(silent.utilities(votes))
+    assert page.nash_conv(free, babbling) == pytest.approx(page.nash_conv(silent, votes))
+    assert set(page.lying(free, babbling).values()) == {0}
+
+
+def test_a_werewolf_who_picks_one_of_three_statements_at_random_lies_a_third_of_the_time(page):
+    tree = page.Tree(page.game_with_lies(page.PLAIN, 0.03, page.honest_if_innocent))
+    rates = page.lying(tree, tree.shares(np.ones(len(tree.moves))))
+    assert rates == pytest.approx({"woke alone": 100 / 3, "woke with a partner": 100 / 3})
 
 
 def as_efg(tree):
@@ -91,12 +115,11 @@ def by_openspiel(tree, strategies):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    "deck", [None, "werewolf werewolf troublemaker villager villager villager"]
-)
+@pytest.mark.parametrize("deck", [None, SWAPS])
 def test_openspiel_gives_the_same_nash_conv(page, deck):
-    cards = deck and Game(3, deck=deck.split()).deck
-    tree = page.Tree(page.game_with_lies(cards, 0.01)) if deck else page.small
+    tree = (
+        page.Tree(page.game_with_lies(deck, 0.01, page.honest_if_innocent)) if deck else page.small
+    )
     rng = np.random.default_rng(0)
     strategies = [tree.shares(rng.random(len(tree.moves))), *(page.cfr(tree, n) for n in (5, 3000))]
     ours = [page.nash_conv(tree, strategy) for strategy in strategies]
