@@ -9,6 +9,7 @@ dependencies:
   - cloudpickle
   - huggingface_hub
   - ipywidgets
+  - joblib
   - jupyterlab
   - jupytext
   - matplotlib-base

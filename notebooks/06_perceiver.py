@@ -17,7 +17,7 @@
 # it go wrong?
 
 # %% tags=["parameters"]
-seed = 0
+seed = 0  # for the intervals
 players = ["Ann", "Robert", "Cy", "Dee"]
 talk = [
     "Ann: I'm the Seer. I looked at Bob's card and saw a werewolf.",
@@ -25,20 +25,20 @@ talk = [
     "Cy: If Ann were the Seer, she would have spoken sooner. Dee, what are you?",
     "Dee: not a wolf. pretty sure its ann",
 ]
-n_games = 40  # simulated games, whose words are read back
 # The recorded experiments. The first downloads a small model, and the others need corpora.
 tagger_lines = 300000
+tagger_seed = 0
+redo_tagger = False
 corpus_folds = [0, 1, 2, 3, 4]
-target_folds = [0, 1, 2, 3, 4]
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Imports
-from functools import cache
+from dataclasses import replace
+from functools import cache, partial
 
 import numpy as np
 import pandas as pd
 
-from multimind.arena import results, self_play
 from multimind.corpora import (
     DEVELOPMENT_FOLD,
     corpus_folder,
@@ -60,16 +60,25 @@ from multimind.display import (
 )
 from multimind.exercises import check
 from multimind.fitting import Patterns, distil_meanings, train_tagger
-from multimind.game import POINT_AS, GameRecord, Source, Statement
+from multimind.game import POINT_AS, Emotion, GameRecord, Source, Statement
 from multimind.paths import HOME, product
 from multimind.perceiver import LABELS, Reading, fit_classifier, perceive_lines
 from multimind.perceiver.tagger import TAGS, Tagger
 from multimind.perceiver.typed import understand
 from multimind.play.phrases import meaning
 from multimind.reasoner import checkpoint_path
-from multimind.results import made
+from multimind.results import made, refuse_parameters, report_findings, results
 
 use_style()
+refuse_parameters(
+    globals(),
+    n_games="it plays no games, and reads all of its talk",
+    n_players="it plays no games, and only reads talk",
+    rules="it plays no games, and only reads talk",
+    deck="it plays no games, and only reads talk",
+    opponents="it plays no games, and only reads talk",
+    checkpoint="the perceiver comes before the belief model",
+)
 
 # %% [markdown]
 # ## One conversation
@@ -77,7 +86,8 @@ use_style()
 # An act is an action and a target. With its speaker, the paper calls it a *triplet*. There are
 # eight actions: to support, to oppose, and to point at a player as one of six roles. To claim a
 # role is to point at oneself. We also keep what acts cannot hold: the night
-# [report](./glossary.md#report), denials, questions, and calls for a vote.
+# [report](./glossary.md#report), denials, questions, and calls for a vote. Here is what the perceiver
+# makes of four lines. Change `talk` to try your own.
 
 
 # %%
@@ -93,7 +103,7 @@ for said in perceive_lines([line.split(": ", 1) for line in talk], players):
 #
 # - **Rules** find the players, cut a line into clauses, set aside those that are asked, supposed or
 #   reported, and read the rest by pattern.
-# - A **tagger** reads what a person types at our table. The rules step in only where it is unsure.
+# - A **tagger** reads what is typed casually, as at our table. The rules step in where it is unsure.
 # - A **classifier** adds to the rules on transcripts of real games.
 #
 # ## A tagger for typed lines
@@ -130,29 +140,34 @@ def train_taggers(lines, seed, work):
     )
 
 
+# %% [markdown]
+# Training takes a quarter of an hour, so its rows are [recorded](./glossary.md#recorded) with the book.
+# `results` loads them, or runs the experiment if you have changed one of its parameters.
+
 # %%
-settings = {"lines": tagger_lines, "seed": seed}
 tagged = results(
-    "perceiver-tagger", train_taggers, settings, makes=["tagger.safetensors"], keep=True
+    "perceiver-tagger",
+    train_taggers,
+    {"lines": tagger_lines, "seed": tagger_seed},
+    makes=["tagger.safetensors"],
+    size=tagger_lines,
+    keep=True,
+    redo=redo_tagger,
 )
 tagger = Tagger(checkpoint_path(made(tagged, "tagger")))
-copied = {
-    name: percent_interval(rows.right, rows.pattern) for name, rows in tagged.groupby("patterns")
-}
-print(
-    *(f"Lines with every tag right, {name}: {rate:.0f} per cent." for name, rate in copied.items()),
-    sep="\n",
-)
+for name, rows in tagged.groupby("patterns"):
+    rate = percent_interval(rows.right, rows.pattern)
+    print(f"Lines with every tag right, from patterns {name}: {rate:.0f} per cent.")
 
 # %% [markdown]
 # That is a harsh test, since a held-out pattern may be the only one of its kind. A fairer one is free
 # text. These casual lines were written and labelled by the same language model, after the patterns were
-# fixed. A line counts only if *all* of its meaning is right, with nothing added. After scoring them, we
-# mended one fault that they showed, with names as in "cys card", and trained again with more unknown names.
+# fixed. A line counts only if *all* of its meaning is right, with nothing added. We have since mended
+# faults that such lines showed, so the score is a little too kind.
 
 
 # %%
-def by_tagger(lines, players):
+def by_tagger(lines, players, tagger):
     return [each.statement for each in understand(lines, players, tagger)]
 
 
@@ -164,14 +179,15 @@ def by_rules(lines, players):
 
 casual = pd.read_json(HOME / "data/casual.jsonl", lines=True)
 TABLE = ["Ann", "Bo", "Cy", "Dee", "Eli"]  # Dee has spoken, and Eli types
-for name, read in {"tagger": by_tagger, "rules": by_rules}.items():
+for name, read in {"tagger": partial(by_tagger, tagger=tagger), "rules": by_rules}.items():
     heard = [read([(3, line.before), (4, line.text)], TABLE)[-1] for line in casual.itertuples()]
     casual[name] = [heard_as(said, TABLE) for said in heard]
 understood = {name: percent_interval(casual[name] == casual.means) for name in ("tagger", "rules")}
+print({name: rate.text(0) for name, rate in understood.items()}, "per cent are understood.")
 wrong = casual[casual.tagger != casual.means][["text", "means", "tagger"]]
 show(
     wrong.map(lambda cell: cell if isinstance(cell, str) else "; ".join(cell)),
-    caption=f"The {len(wrong)} of {len(casual)} lines that it gets wrong.",
+    caption=f"The {len(wrong)} of {len(casual)} lines that the tagger gets wrong.",
     folded=True,
 )
 
@@ -181,6 +197,8 @@ show(
 # It must not get worse at careful prose. These sentences are model-labelled too. An act counts only if
 # its action and its target are both right. *Precision* is the share of the acts found that are right,
 # *recall* is the share of the right acts that are found, and [F1](./glossary.md#f1) is their harmonic mean.
+# A reader that finds four acts, of which three are right, and misses three more, has a precision of 3/4,
+# a recall of 3/6 and an F1 of 0.6.
 
 
 # %%
@@ -202,13 +220,18 @@ def scores(counts):
     return {k: Interval(v[0], *np.percentile(v[1:], [2.5, 97.5])) for k, v in shares.items()}
 
 
+# %% [markdown]
+# Each sentence is read after the lines that came before it, since "you" may be whoever spoke last.
+
+
 # %%
 def read_sentence(item):
     lines = [
         (item.players.index(name), text) for name, text in [*item.before, (item.speaker, item.text)]
     ]
     found = {
-        (action, item.players[seat]) for action, seat in by_tagger(lines, item.players)[-1].acts
+        (action, item.players[seat])
+        for action, seat in by_tagger(lines, item.players, tagger)[-1].acts
     }
     return errors(found, set(map(tuple, item.acts)))
 
@@ -220,20 +243,9 @@ plain = {name: scores(rows) for name, rows in halves.items()}
 show(pd.DataFrame({"sentences": name} | found for name, found in plain.items()), 2)
 
 # %% [markdown]
-# Our **simulated** players turn their acts into words, so the perceiver should also get those back.
-
-
-# %%
-def round_trip(game):
-    heard = by_tagger([(said.speaker, said.text) for said in game.statements], game.players)
-    pairs = zip(heard, game.statements, strict=True)
-    return pd.DataFrame(errors(set(ours.acts), set(meant.acts)) for ours, meant in pairs).sum()
-
-
-trips = pd.DataFrame(map(round_trip, self_play(n_games, seed=seed, progress=False)))
-print(f"The round trip has an F1 of {scores(trips)['F1']:.2f}.")
-
-# %% [markdown]
+# The second row is the fairer one. If it were much lower than the first, we would have fitted the
+# patterns to the test.
+#
 # ## People's talk
 #
 # Real talk is much harder. It has irony, fragments, and talk about other games.
@@ -307,8 +319,8 @@ def count_errors(reading, classifier):
 
 
 # %% [markdown]
-# This needs the corpus, so its rows are [recorded](./glossary.md#recorded) with the book. `results`
-# loads them, or runs the experiment if you have changed one of its parameters.
+# This needs the corpus, so its rows are recorded too. The same run fits the classifier that we ship, to
+# all five folds.
 
 
 # %%
@@ -328,6 +340,7 @@ def by_video(rows, keys):
 FILMED = [part_folder("youtube"), part_folder("ego4d")]
 options = {
     "makes": ["perceiver.safetensors"] * (len(corpus_folds) > 1),
+    "size": len(corpus_folds),
     "sample": {"folds": corpus_folds[-1:]},
 }
 rows = results("perceiver-people", score_people, {"folds": corpus_folds}, corpora=FILMED, **options)
@@ -343,6 +356,9 @@ figure("perceiver", "F1 against the annotators' labels, with 95% intervals over 
 show(clean, digits=2, caption="The figure's numbers.", folded=True)
 
 # %% [markdown]
+# Further right is better. The gap between `both` and `eight actions` is what the paper's small
+# vocabulary loses, before any model has heard it.
+#
 # ## Who is meant?
 #
 # The belief model needs a target, and people seldom name one: they say "you", or "he", or just point.
@@ -362,11 +378,13 @@ def triplets_in(said):
     }
 
 
-def count_triplets(reading, classifier):
+def count_triplets(tagger, reading, classifier):
     game = reading.record
     readers = {
         "rules": reading.perceived(None).statements,
-        "tagger": by_tagger([(said.speaker, said.text) for said in game.statements], game.players),
+        "tagger": by_tagger(
+            [(said.speaker, said.text) for said in game.statements], game.players, tagger
+        ),
         "rules and classifier": reading.perceived(classifier).statements,
     }
     for reader, statements in readers.items():
@@ -376,15 +394,26 @@ def count_triplets(reading, classifier):
                 yield {"label": label, "reader": reader} | errors(found, true)
 
 
+# %% [markdown]
+# As before, each video is scored by a classifier that never saw it.
+
+
 # %%
-def score_triplets(folds):
+def score_triplets(folds, tagger):
     keys = ["part", "fold", "video", "game", "label", "reader"]
-    return out_of_fold(count_triplets, folds).groupby(keys, sort=False, as_index=False).sum()
+    rows = out_of_fold(partial(count_triplets, Tagger(checkpoint_path(tagger))), folds)
+    return rows.groupby(keys, sort=False, as_index=False).sum()
 
 
-options = {"models": ["perceiver", made(tagged, "tagger")], "sample": {"folds": target_folds[-1:]}}
-options["corpora"] = [*FILMED, corpus_folder("among-us-targets")]
-aimed = results("perceiver-targets", score_triplets, {"folds": target_folds}, **options)
+aimed = results(
+    "perceiver-targets",
+    score_triplets,
+    {"folds": corpus_folds, "tagger": made(tagged, "tagger")},
+    models=["perceiver", made(tagged, "tagger")],
+    corpora=[*FILMED, corpus_folder("among-us-targets")],
+    size=len(corpus_folds),
+    sample={"folds": corpus_folds[-1:]},
+)
 whole = by_video(aimed, ["label", "reader"]).pivot(index="label", columns="reader", values="F1")
 show(whole.reset_index(), 2, caption="The F1 of whole acts, on people's talk.")
 
@@ -392,30 +421,64 @@ show(whole.reset_index(), 2, caption="The F1 of whole acts, on people's talk.")
 # Some of the trouble lies in the labels: they count "unless Bo is lying" as an accusation, and not "I
 # don't believe you". We set the classifier's penalties and thresholds on folds 0 and 1.
 #
+# ## Faces and tones
+#
+# The "multi" in MultiMind is that it also notices *how* a thing was said. The paper's perceiver gives
+# each statement two more labels, one for the speaker's face and one for the tone of voice. Each is one
+# of eight emotions, and rides along with the acts.
+
+# %%
+print("The labels:", *Emotion)
+(said,) = perceive_lines([("Ann", "I am the Seer.")], TABLE)
+said = replace(said, face=Emotion.HAPPY, tone=Emotion.FEAR)
+print(f"{'; '.join(heard_as(said, TABLE))}, with the face {said.face} and the tone {said.tone}")
+
+# %% [markdown]
+# So the belief model can learn that a claim in a frightened voice convinces less. For a person, the
+# labels come from a camera and a microphone. Between agents there is nothing to perceive: each simply
+# chooses its own two labels, as a further thing to say. Keep that in mind when the paper reports that
+# emotions help.
+#
+# A label is not a lie detector. It says which acted emotion a voice or a face resembles.
+# [The appendix on emotions](./18_emotions.ipynb) builds such a reader and measures how often it is right,
+# and [the ablations](./13_ablations.ipynb) ask what the labels are worth in play.
+#
 # ## The answer
 
 # %% jupyter={"source_hidden": true} tags=["remove-input"]
 # What that shows, with the numbers of this run
 f1, shipped = clean.set_index(["reader", "label"]).F1, whole["rules and classifier"]
 claimed, called = shipped["claims a role"], shipped["calls a Werewolf"]
-overturned(
-    {
-        "the tagger beats the rules on typed lines": understood["tagger"].low
-        > understood["rules"].high,
-        "it does not on people's talk": whole.tagger["calls a Werewolf"].mean < called.mean,
-        "claims are read better than accusations": claimed.low > called.high,
-    }
-)
+headlines = {
+    ("the tagger, on casual typed lines", "per cent understood"): understood["tagger"],
+    ("the rules, on casual typed lines", "per cent understood"): understood["rules"],
+    ("the perceiver, on people's claims of a role", "F1"): claimed,
+    ("the perceiver, on people's calls of Werewolf", "F1"): called,
+}
+listed = [(*name, *found) for name, found in headlines.items()]
+columns = ["comparison", "measure", "mean", "low", "high"]
+report_findings("perceiver", pd.DataFrame(listed, columns=columns))
 prose(f"""
-It can read what is typed at it. The tagger understands {understood["tagger"]:.0f} per cent of casual
-lines, where the rules manage {understood["rules"]:.0f}, and has an F1 of {plain["all"]["F1"]:.2f} on
-plain sentences. One author wrote both its lessons and its test, so expect less from other people.
+The tagger understands {understood["tagger"]:.0f} per cent of casual lines, and the rules
+{understood["rules"]:.0f}. On plain sentences its F1 is {plain["all"]["F1"]:.2f}. One author wrote both
+its lessons and its test, so expect less from other people.
 
-Real table talk is another matter, and there the tagger is no help. The rules and the classifier
-catch most claims, at {claimed:.2f}, but get only {called:.2f} for calling someone a Werewolf. Merely
-noticing an accusation has an F1 of {f1["classifier", "Accusation"]:.2f}. So the belief model hears a
-noisy copy of a real table, and [chapter 16](./14_calibration.ipynb) measures what that costs.
+In real table talk, the rules and the classifier have an F1 of {claimed:.2f} for claims, and
+{called:.2f} for calling someone a Werewolf. Merely noticing an accusation has an F1 of
+{f1["classifier", "Accusation"]:.2f}.
 """)
+claims = {
+    "the tagger beats the rules on typed lines": understood["tagger"].low
+    > understood["rules"].high,
+    "it is behind on people's talk": whole.tagger["calls a Werewolf"].mean < called.mean,
+    "claims are read better than accusations": claimed.low > called.high,
+}
+if not overturned(claims):
+    prose("""
+    So the perceiver can read what is typed at it. Real talk is another matter: there the tagger is no
+    help, and claims come through much better than accusations. The belief model hears a noisy copy of
+    a real table, and [the chapter on calibration](./14_calibration.ipynb) measures what that costs.
+    """)
 
 # %% [markdown]
 # ## Exercises
@@ -433,7 +496,7 @@ for line in [
     "Bo is not a werewolf.",
     "Cy said that Bo is a werewolf.",
 ]:
-    print(f"{line:32}", *heard_as(by_tagger([(0, line)], TABLE)[0], TABLE))
+    print(f"{line:32}", *heard_as(by_tagger([(0, line)], TABLE, tagger)[0], TABLE))
 
 # %% [markdown]
 # ### Exercise 2: Write it

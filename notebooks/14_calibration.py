@@ -12,31 +12,39 @@
 # The whole agent rests on its [belief matrix](./glossary.md#belief-matrix) tracking what the
 # others think, and the paper ([Zhang et al., 2025](./references.md#zhang-et-al-2025)) never checks
 # that it does. We cannot look inside a real player, but we can see whom they vote for. So we turn
-# the matrix into a forecast of the vote, and score it on **simulated** players, on **GPT-4** and
-# on **people**.
+# the matrix into a forecast of the vote, and score it on **simulated** players, on **LLMs** and on
+# **people**. Then we ask how well any forecaster of ours does on players that it has never met.
 
 # %% tags=["parameters"]
 seed = 0
-n_games = 100  # of each simulated kind, played and forecast in this run
-checkpoint = "selfplay"  # the model for those games. Any other is scored on real votes too
-reasoner = ""  # FILE:NAME, for a belief model of your own in its place
-games_file = ""  # more games to forecast with it, such as an LLM's
-# The recorded experiments. They need the corpora.
+n_games = 100  # simulated, and played in this run
+n_players = 5
+rules = "paper"
+deck = []
+opponents = "bayes"
+checkpoint = "auto"  # the paper's Transformer, from self-play
+reasoner = ""  # FILE:NAME, for a belief model of your own
+games_file = ""  # more games to forecast, such as an LLM's
+workers = 2
+# The recorded experiments, on real games. They need the corpora.
 corpus_folds = [0, 1, 2, 3, 4]
 corpus_epochs = 25
 corpus_seed = 0
-stage_folds = [0, 1, 2, 3, 4]  # for the paper's second stage
-stage_epochs = 35
-all_corpus_games = False  # True uses all the games in your copy, in new folds
+all_corpus_games = False  # True uses all of your copy, in new folds
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Imports
-from functools import partial
+import math
+from dataclasses import replace
+from functools import cache, partial
 
 import numpy as np
 import pandas as pd
+import statsmodels.api as sm
+from joblib import Parallel, delayed
+from statsmodels.stats.multitest import multipletests
 
-from multimind.arena import Table, play_games, results
+from multimind.arena import arm_table, play_games
 from multimind.corpora import (
     DEVELOPMENT_FOLD,
     FOLDS,
@@ -48,24 +56,23 @@ from multimind.corpora import (
 )
 from multimind.display import (
     figure,
-    interval,
     mean_interval,
     overturned,
     panels,
-    percent_interval,
     plot_intervals,
     prose,
     show,
     use_style,
 )
 from multimind.exercises import check
-from multimind.fitting import annotated, fine_tune
-from multimind.forecast import fit_keywords
-from multimind.game import (
-    InputError,
-)
+from multimind.fitting import fine_tune, fit_pooled
+from multimind.forecast import Pooled, Talk, fit_keywords, scored_votes, top_suspects
+from multimind.forecast.counts import pair_features
+from multimind.forecast.logit import fit_logit, logit_forecast
+from multimind.game import Act, Action, InputError, Report, Role
 from multimind.paths import product
 from multimind.perceiver import Reading, fit_classifier, perceive
+from multimind.players import player
 from multimind.players.planning import one_thread
 from multimind.reasoner import (
     Reasoner,
@@ -76,33 +83,39 @@ from multimind.reasoner import (
     save_model,
     transformer_forecast,
 )
+from multimind.reasoner.checkpoint import self_play_model
+from multimind.results import announce_run, report_findings, results, seconds_a_game
 
 use_style()
-
 
 # %% [markdown]
 # ## How to score a forecast
 #
-# Suppose that a forecaster gave the probability $p$ to the vote that was really cast. Its
-# [log loss](./glossary.md#log-loss) is
+# A forecast gives each voter a probability for each other player. Suppose that it gave the
+# probability $p$ to the vote that was really cast. Its [log loss](./glossary.md#log-loss) is
 #
-# $$ -\ln p . $$
+# $$ -\ln p , $$
 #
-# That is our main score, in units called [nats](./glossary.md#nat). Lower is better. Guessing
-# evenly among four players loses $\ln 4 = 1.39$, and being sure and wrong loses far more, so only
-# honest probabilities do well.
+# in units called [nats](./glossary.md#nat). Here is what some forecasts would lose.
 
 # %%
 for p in (0.9, 0.5, 0.25, 0.01):
     print(f"a vote that was given {p:.0%} loses {-np.log(p):.2f} nats")
 
 # %% [markdown]
-# The tables also give **top-1**: how often the favourite got the vote.
-# Votes in one deal or one video are not independent, so all our intervals are
-# [clustered](./glossary.md#clustered-interval) by those.
+# Lower is better. Guessing evenly among four players loses 1.39, and being sure and wrong loses far
+# more, so only honest probabilities do well. We call the even guess **chance**.
+#
+# A *forecaster* is a function from the public talk and the players' names to a matrix of
+# probabilities. No card, vote or private word is ever an input. The next function lets some
+# forecasters hear a `share` of one game's talk, and writes down what they say.
 
 
 # %%
+def chance(talk, players):
+    return (1 - np.eye(len(players))) / (len(players) - 1)
+
+
 def forecast_rows(game, share, forecasters):
     """One row for each method, voter and possible target."""
     for method, forecaster in forecasters.items():
@@ -116,129 +129,99 @@ def forecast_rows(game, share, forecasters):
                 yield about | {"target": target, "voted": int(target == voted), "p": p}
 
 
+# %% [markdown]
+# Some games are hard for every forecaster. So we compare two on the *same* votes, and ask how many
+# nats one **saves** on the other. Above zero is better. Votes in one game, deal or video are not
+# independent, so every interval is [clustered](./glossary.md#clustered-interval) by that `group`.
+
+
 # %%
-def by_vote(rows):
-    """From one row for each possible target to one for each vote, with its scores."""
-    keys = ["part", "fold", "group", "game", "percent", "method", "voter", "team"]
-    favourite = rows.p == rows.groupby(keys).p.transform("max")
-    log_loss = -np.log(rows.p.clip(lower=1e-6)) * rows.voted
-    terms = rows[keys].assign(log_loss=log_loss, hit=favourite * rows.voted, tied=favourite)
-    votes = terms.groupby(keys, sort=False).sum().reset_index()
-    return votes.assign(top_1=votes.hit / votes.tied)
+def losses_of(rows):
+    """A row for each vote, with a column for each method's log loss."""
+    keys = ["part", "percent", "group", "game", "voter"]
+    given = rows[rows.voted == 1].pivot(index=keys, columns="method", values="p")
+    return (-np.log(given.clip(lower=1e-6))).reset_index()
 
 
-def scorecard(rows, by="method"):
-    return pd.DataFrame(
-        {by: name, "log loss": interval(each.log_loss, each.group)}
-        | {"top-1 %": percent_interval(each.top_1, each.group).text(0)}
-        for name, each in by_vote(rows).groupby(by, sort=False)
-    )
+def saves(losses, method, rival="chance"):
+    return mean_interval(losses[rival] - losses[method], losses.group)
 
 
 # %% [markdown]
-# We begin where the model should do best, on **simulated** players.
+# ## Simulated votes
+#
+# We begin where a model should do best. The agent takes one seat and plans with the model, and the
+# same model then forecasts the other players' votes from the whole talk. `transformer_forecast`
+# makes a forecast of any belief model: it drops each player's suspicion of itself, and rescales.
 
 # %%
-yours = reasoner or checkpoint
-model = {"yours": partial(transformer_forecast, belief_model(yours))}
-tables = {kind: Table([kind] * 5, seed + 600) for kind in ("bayes", "cloned")}
-sources = {kind: play_games(table, n_games, progress=False) for kind, table in tables.items()}
+settings = {"seed": seed + 600, "n_players": n_players, "rules": rules, "deck": deck}
+is_yours = bool(reasoner) or checkpoint != "auto"
+size = arm_table("bayes", opponents, **settings).size
+model = (reasoner or checkpoint) if is_yours else self_play_model(size)
+table = arm_table(player("multimind", checkpoint=model), opponents, **settings)
+announce_run(f"{n_games:,} games", n_games * seconds_a_game(table) / workers)
 
-if games_file:
-    sources["from your file"] = map(perceive, read_games(games_file))
-live = pd.DataFrame(
-    {"part": kind, "fold": 0} | row
-    for kind, played in sources.items()
-    for game in played
-    for row in forecast_rows(game, 1, model)
-)
+forecasters = {"chance": chance, "model": partial(transformer_forecast, belief_model(model))}
+live = [
+    {"part": f"simulated: {opponents}"} | row
+    for number, game in enumerate(play_games(table, n_games, workers=workers, progress=False))
+    for row in forecast_rows(game, 1, forecasters)
+    if row["voter"] != number % size  # the agent's own seat
+]
+for game in map(perceive, read_games(games_file)) if games_file else ():
+    live += [{"part": "from your file"} | row for row in forecast_rows(game, 1, forecasters)]
+simulated = dict(list(losses_of(pd.DataFrame(live)).groupby("part")))
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Show the table
 show(
-    scorecard(live, by="part").rename(columns={"part": "players"}),
-    caption="The model's forecasts of simulated votes.",
+    pd.DataFrame(
+        {"voters": name, "votes": len(each), "chance loses": each.chance.mean()}
+        | {"the model loses": each.model.mean(), "it saves": saves(each, "model")}
+        for name, each in simulated.items()
+    ),
+    digits=2,
+    caption=f"Nats a vote, for the model {model}. The simulated table has {size} seats.",
 )
 
 # %% [markdown]
-# It reads `bayes`, whom it learned from, far better than `cloned`, whom it did not. But the test
-# that matters is on real players.
+# The shipped models learned from `bayes`, so a good score among `bayes` says only that they learned.
+# Set `opponents` to `cloned` to try players that they have not met. But the test that matters is on
+# real players.
 #
-# ## Six forecasters
+# ## Real votes
 #
-# Each gives every voter a probability for each other player, from public talk alone. No card, vote
-# or private word is ever an input.
+# We have five collections of real games, or *corpora*. The last two are of Mafia, in which the table
+# votes one player out each day. We treat each such day as a game of its living players.
+#
+# | Corpus | Players | Game | Kept together |
+# |---|---|---|---|
+# | GPT-4 ([Jin et al., 2024](./references.md#jin-et-al-2024)) | GPT-4 | One Night | A deal |
+# | YouTube ([Lai et al., 2023](./references.md#lai-et-al-2023)) | Friends, on film. One sits in most games | One Night | A video |
+# | Ego4D ([Lai et al., 2023](./references.md#lai-et-al-2023)) | Other people, on film. Their votes are few, and often unclear | One Night | A video |
+# | MafiaScope ([Karpov, 2026](./references.md#karpov-2026)) | DeepSeek or gpt-4o-mini | Mafia | A game |
+# | LLMafia ([Eckhaus et al., 2025](./references.md#eckhaus-et-al-2025)) | People in typed chat, and one LLM whose votes we leave out | Mafia | A game |
+#
+# Real games have their own tables, so this chapter's seats, rules and opponents play no part from
+# here on. The Transformer gets the three corpora of One Night, and these rivals:
 #
 # | Name | What it is |
 # |---|---|
-# | chance | Every other player alike |
-# | keywords | The [baseline](./glossary.md#baseline) to beat: a [conditional logit](./glossary.md#conditional-logit) on nine counts of who named, accused or cleared whom, by a list of words. A kind word that is denied, as in "don't trust", accuses |
-# | self-play only | The paper's model, which has seen no real game |
-# | votes only | The same model, trained from scratch on the real votes |
-# | fine-tuned | Self-play, and then [fine-tuning](./glossary.md#fine-tuning) on the real votes |
+# | keywords | The [baseline](./glossary.md#baseline): a [conditional logit](./glossary.md#conditional-logit) on nine counts of who named, accused or cleared whom, by a list of words |
+# | self-play only | The paper's model, `tables`, which has seen no real game |
+# | votes only | The same network, trained from scratch on the real votes |
+# | fine-tuned | Self-play, and then [fine-tuning](./glossary.md#fine-tuning) on the real votes. The paper fine-tunes on annotations instead |
 # | + extended | **Ours:** the same, with tokens for night reports, mentions and calls for a vote |
 #
-# Every forecast is made by [cross-validation](./glossary.md#cross-validation). The folds were
-# fixed before anything was fitted, and keep the games of a deal or a video together. All that is
-# learned, from the perceiver's classifier to the epoch at which to stop, is learned within the
-# training folds.
-
-
-# %%
-def keywords_for(games, share):
-    """The baseline is fitted anew for each share of the talk."""
-    return fit_keywords(
-        (first_part(game, share), game.players, game.cast_votes()) for game in games
-    )
-
-
-def fit_all(games, stop_on, epochs, seed, quick=False):
-    """The forecasters that are fitted once. `quick` keeps to the one that needs no training."""
-    models = {"self-play only": load_model("tables")}
-    if not quick:
-        starts = {"votes only": Reasoner(preset("small", seats=10), seed=seed)}
-        starts |= {"fine-tuned": load_model("tables"), "+ extended": load_model("tables-extended")}
-        models |= {name: fine_tune(m, games, stop_on, epochs, seed) for name, m in starts.items()}
-    return {name: partial(transformer_forecast, model) for name, model in models.items()}
-
-
-# %%
-SHARES = [0.2, 0.4, 0.6, 0.8, 1.0]  # of the talk
-
-
-def chance(talk, players):
-    return (1 - np.eye(len(players))) / (len(players) - 1)
-
-
-def cross_validate(games_for, folds, epochs, seed, quick):
-    """`games_for(fold)` gives (fold, part, game) for all games, perceived without that fold."""
-    rows = []
-    for fold in folds:
-        games = [each for each in games_for(fold) if each[2].cast_votes() and each[2].statements]
-        training = [(f, game) for f, _, game in games if f != fold]
-        with one_thread():
-            fitted = fit_all(training, (fold + 1) % FOLDS, epochs, seed, quick)
-            for share in SHARES:
-                simple = {
-                    "chance": chance,
-                    "keywords": keywords_for([g for _, g in training], share),
-                }
-                for _, part, game in (each for each in games if each[0] == fold):
-                    found = forecast_rows(game, share, simple | fitted)
-                    rows += [{"part": part, "fold": fold} | row for row in found]
-    return pd.DataFrame(rows)
-
-
-# %% [markdown]
-# ## GPT-4 and people
-#
-# The people are those of [Lai et al. (2023)](./references.md#lai-et-al-2023), filmed for YouTube
-# and for Ego4D. We train on the two parts together and report them apart. One player sits in most
-# of the YouTube games, so only Ego4D tests strangers, and its votes are few and often unclear.
-# People's talk often runs on into the vote itself, so the fair forecast is from the **first 80%**
-# of it.
+# Every forecast is made by [cross-validation](./glossary.md#cross-validation), in five folds that were
+# fixed before anything was fitted. All that is learned must be learned without the fold that is
+# scored. That includes the perceiver's classifier, so people's talk is read anew for each fold.
 
 
 # %%
 def corpus_games(source, everything):
-    """The perceiver's classifier learns from people's talk, so for them it is refitted by fold."""
+    """A function from a fold to every (fold, part, game), perceived without that fold."""
     if source == "llm":
         games = [(f, "GPT-4", perceive(g)) for f, g in study_games("gpt4", everything=everything)]
         return lambda fold: games
@@ -254,249 +237,596 @@ def corpus_games(source, everything):
     return games_for
 
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Run the experiment, and fit the model that we ship
-def real_votes(source, folds, epochs, seed, everything, quick):
-    """The out-of-fold rows. The shipped model `people` is fine-tuned in the same way, on all the folds."""
-    games_for = corpus_games(source, everything)
-    if source == "people" and not quick:
-        games = [(f, game) for f, _, game in games_for(None) if game.cast_votes()]
+# %% [markdown]
+# For one fold, we train the Transformers on the others, of which one decides when to stop. Then
+# every forecaster hears a fifth of the talk, two fifths, and so on.
+
+# %%
+SHARES = [0.2, 0.4, 0.6, 0.8, 1.0]
+
+
+def score_fold(games, fold, epochs, seed, quick):
+    """`quick` leaves out the forecasters that need training."""
+    games = [(f, part, game) for f, part, game in games if game.cast_votes() and game.statements]
+    training = [(f, game) for f, _, game in games if f != fold]
+    models = {"self-play only": load_model("tables")}
+    if not quick:
+        starts = {"votes only": Reasoner(preset("small", seats=10), seed=seed)}
+        starts |= {"fine-tuned": load_model("tables"), "+ extended": load_model("tables-extended")}
+        for name, start in starts.items():
+            models[name] = fine_tune(start, training, (fold + 1) % FOLDS, epochs, seed)
+    fitted = {name: partial(transformer_forecast, each) for name, each in models.items()}
+    for share in SHARES:
+        cases = ((first_part(g, share), g.players, g.cast_votes()) for _, g in training)
+        methods = {"chance": chance, "keywords": fit_keywords(cases)} | fitted
+        for _, part, game in (each for each in games if each[0] == fold):
+            for row in forecast_rows(game, share, methods):
+                yield {"part": part, "fold": fold} | row
+
+
+# %% [markdown]
+# The folds are independent, so we share them out among the workers. The fold `None` holds nothing
+# out, and gives the model that the book ships as `people`.
+
+
+# %%
+def shared_out(function, items, *settings):
+    """The rows of `function(some of the items, *settings)`, from each worker's share."""
+    step = math.ceil(len(items) / workers)
+    shares = [items[start : start + step] for start in range(0, len(items), step)]
+    found = Parallel(len(shares))(delayed(function)(share, *settings) for share in shares)
+    return pd.DataFrame(row for rows in found for row in rows)
+
+
+def score_folds(folds, source, epochs, seed, everything, quick, file):
+    games_for, rows = corpus_games(source, everything), []
+    for fold in folds:
+        games = games_for(fold)
         with one_thread():
-            tuned = fine_tune(load_model("tables"), games, DEVELOPMENT_FOLD, epochs, seed)
-        save_model(tuned, product("data/models/people.safetensors"))
-    return cross_validate(games_for, folds, epochs, seed, quick)
+            if fold is None:
+                voted = [(f, game) for f, _, game in games if game.cast_votes()]
+                tuned = fine_tune(load_model("tables"), voted, DEVELOPMENT_FOLD, epochs, seed)
+                save_model(tuned, file)
+            else:
+                rows += score_fold(games, fold, epochs, seed, quick)
+    return rows
 
 
+def real_votes(source, folds, epochs, seed, everything, quick):
+    if source == "people" and not quick:
+        folds = [*folds, None]
+    file = product("data/models/people.safetensors")
+    return shared_out(score_folds, folds, source, epochs, seed, everything, quick, file)
+
+
+# %% [markdown]
+# This takes minutes and needs the corpora, so its rows are [recorded](./glossary.md#recorded).
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Run the experiment, or load its rows
 settings = {"folds": corpus_folds, "epochs": corpus_epochs, "seed": corpus_seed}
 settings |= {"everything": all_corpus_games, "quick": False}
-corpora = {"llm": [part_folder("gpt4")], "people": [part_folder("youtube"), part_folder("ego4d")]}
-options = {
-    "models": ["tables", "tables-extended", "perceiver"],
-    "sample": {"folds": corpus_folds[:1], "quick": True},
-}
+SOURCES = {"llm": [part_folder("gpt4")], "people": [part_folder("youtube"), part_folder("ego4d")]}
 rows = pd.concat(
     results(
         f"votes-{source}",
         real_votes,
         {"source": source} | settings,
+        models=["tables", "tables-extended", "perceiver"],
         makes=["people.safetensors"] if source == "people" else [],
         corpora=folders,
-        **options,
+        size=len(corpus_folds) * corpus_epochs,
+        sample={"folds": corpus_folds[:1], "quick": True},
     )
-    for source, folders in corpora.items()
+    for source, folders in SOURCES.items()
 ).reset_index(drop=True)
 
-# %%
-CASES = {"GPT-4": ("GPT-4", 100), "YouTube, whole talk": ("YouTube", 100)}
-CASES |= {"YouTube, first 80%": ("YouTube", 80), "Ego4D, first 80%": ("Ego4D", 80)}
-votes = by_vote(rows)
-
-
-def case(table, name):
-    part, percent = CASES[name]
-    return table[(table.part == part) & (table.percent == percent)]
-
-
-for name in CASES:
-    folded = name not in ("GPT-4", "YouTube, first 80%")
-    show(scorecard(case(rows, name)), best={"log loss": min}, caption=f"{name}.", folded=folded)
-
 # %% [markdown]
-# On GPT-4, every forecaster is well below chance's loss. On people, none is far below it. And
-# `votes only` is the weakest in both, because a hundred games are too few to train a Transformer
-# from scratch.
-#
-# ## Better than counting words?
-#
-# Those intervals overlap, because some games are hard for every forecaster. Comparing two on the
-# same votes takes that out.
-
+# People's talk often runs on into the vote itself. So the fair forecast is from the **first 80%**
+# of it, and we cut GPT-4's talk at the same place.
 
 # %%
-def difference(votes, method, baseline="keywords"):
-    """The mean of one method's log loss less another's, vote by vote. Below zero is better."""
-    losses = votes.pivot(index=["group", "game", "voter"], columns="method", values="log_loss")
-    return mean_interval(losses[method] - losses[baseline], losses.index.get_level_values("group"))
-
-
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Draw the figure
-for ax, name in zip(panels(4, 2.2, "x"), CASES, strict=True):
-    gaps = {method: difference(case(votes, name), method) for method in votes.method.unique()[2:]}
-    plot_intervals(gaps, ax, "loss over keywords (nats)")
-    ax.set(title=name)
-figure(
-    "votes",
-    "Log loss less that of the keywords on the same votes, with 95% intervals. Left of the line is better than counting words, and no Transformer clearly gets there.",
+METHODS = ["keywords", "self-play only", "votes only", "fine-tuned", "+ extended"]
+losses = losses_of(rows)
+early = dict(list(losses[losses.percent == 80].groupby("part")))
+early = {part: early[part] for part in ("GPT-4", "YouTube", "Ego4D")}
+show(
+    pd.DataFrame(
+        {"forecaster": method} | {part: saves(each, method) for part, each in early.items()}
+        for method in METHODS
+    ),
+    digits=2,
+    best=dict.fromkeys(early, max),
+    caption="Nats a vote saved on chance, from the first 80% of the talk.",
 )
 
 # %% [markdown]
-# The extended tokens come out a little ahead of the keywords on GPT-4 and on YouTube, but each of
-# those intervals includes zero. If anything, the figure flatters the Transformers: we wrote the
-# perceiver's rules from fold 0, and chose the settings for fine-tuning on folds 0 and 1.
+# Beating chance is a low bar. The fair rival is the keywords, so here is each Transformer beside
+# them, on the same votes.
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Draw the figure
+for ax, (part, each) in zip(panels(3, 2.2, "x"), early.items(), strict=True):
+    leads = {method: saves(each, method, "keywords") for method in METHODS[1:]}
+    plot_intervals(leads, ax, "nats saved on the keywords")
+    ax.set(title=part)
+figure("votes", "Right of the line is better than counting words. The bars are 95% intervals.")
+
+# %% [markdown]
+# If anything, the figure flatters the Transformers: we wrote the perceiver's rules from fold 0, and
+# chose the settings for fine-tuning on folds 0 and 1.
 #
+# ### Your own model
+#
+# If you set `checkpoint`, or `reasoner` to [any belief model](./17_agent.ipynb), it forecasts the same
+# votes here. That needs the corpora, and leaves out tables that are too large for it. If it has
+# learned from these games, its score means nothing.
+
+
+# %%
+def score_yours(folds, source, everything, name):
+    games_for, rows = corpus_games(source, everything), []
+    yours = {"yours": partial(transformer_forecast, belief_model(name))}
+    for fold in folds:
+        for _, part, game in (each for each in games_for(fold) if each[0] == fold):
+            try:
+                rows += [{"part": part} | row for row in forecast_rows(game, 0.8, yours)]
+            except InputError as error:
+                if "this model seats" not in str(error):
+                    raise
+    return rows
+
+
+theirs, found = rows[rows.percent == 80], []
+for source, folders in SOURCES.items() if is_yours else ():
+    if all(folder.is_dir() for folder in folders):
+        announce_run(f"your model's forecasts for {source}", 40 if source == "people" else 0)
+        found.append(shared_out(score_yours, corpus_folds, source, all_corpus_games, model))
+    else:
+        print(f"To score your model on the votes of {source}, run `multimind data fetch`.")
+both = losses_of(pd.concat([theirs, *found])).dropna()
+yours = dict(list(both.groupby("part"))) if "yours" in both else {}
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Show the table, if there is one
+if yours:
+    show(
+        pd.DataFrame(
+            {"corpus": part, "votes": len(each), "your model loses": each.yours.mean()}
+            | {
+                f"it saves on {rival}": saves(each, "yours", rival)
+                for rival in ["chance", *METHODS[:2]]
+            }
+            for part, each in yours.items()
+        ),
+        digits=2,
+        caption=f"Nats a vote for {model}, from the first 80% of the talk.",
+    )
+
+# %% [markdown]
 # ## Does 60% mean 60%?
 #
 # A planner takes the model's numbers at face value. A forecaster is
 # [calibrated](./glossary.md#calibrated) if the things that it calls 60% likely happen 60% of the
 # time. To check, we gather the forecasts in bins, and ask how often each bin came true.
 
+
+# %%
+def reliability(rows):
+    """For each bin of ten forecasts or more: their mean, and the share that came true."""
+    bins = rows.groupby(np.digitize(rows.p, [0.1, 0.2, 0.3, 0.45, 0.6, 0.8]))
+    return [(b.p.mean(), *mean_interval(b.voted, b.group)) for _, b in bins if len(b) >= 10]
+
+
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Draw the figure
-for ax, name in zip(panels(2, 2.6), ["GPT-4", "YouTube, first 80%"], strict=True):
-    for method, marker in [("self-play only", "s--"), ("+ extended", "o-")]:
-        each = case(rows, name).query("method == @method")
-        bins = [b for _, b in each.groupby(np.digitize(each.p, [0.1, 0.2, 0.3, 0.45, 0.6, 0.8]))]
-        points = [(b.p.mean(), *mean_interval(b.voted, b.group)) for b in bins if len(b) >= 10]
+for ax, part in zip(panels(2, 2.6), ["GPT-4", "YouTube"], strict=True):
+    for method, marker in [("self-play only", "s--"), ("fine-tuned", "o-")]:
+        points = reliability(theirs[(theirs.part == part) & (theirs.method == method)])
         said, mean, low, high = np.reshape(points, (-1, 4)).T
         ax.errorbar(said, mean, [mean - low, high - mean], fmt=marker, ms=3, lw=1, label=method)
     ax.axline((0, 0), slope=1, color="grey", lw=0.8)
-    ax.set(title=name, xlabel="forecast", ylabel="share that came true", xlim=(0, 1), ylim=(0, 1))
+    ax.set(title=part, xlabel="forecast", ylabel="share that came true", xlim=(0, 1), ylim=(0, 1))
     ax.legend(loc="lower right")
 figure(
     "reliability",
-    "How often a vote was cast, against how likely it was said to be, with 95% intervals. On the diagonal a forecast is calibrated. Bins with under ten forecasts are left out.",
+    "How often a vote was cast, against how likely it was said to be, with 95% intervals. On the diagonal a forecast is calibrated.",
 )
 
 # %% [markdown]
-# On GPT-4 the self-play model is too timid: its favourites get the vote more often than it says. On
-# people both lie near the diagonal. So the model's weakness there is not false confidence. It knows
-# little, and says so.
+# A curve that is steeper than the diagonal belongs to a timid forecaster, whose favourites get the
+# vote more often than it says. A flatter one is too sure. Being calibrated is not the same as being
+# useful: chance is perfectly calibrated, and knows nothing.
 #
-# ## As the game goes on
+# ## Is the vote in the talk at all?
 #
-# A forecast made just before the vote is of little use to a player who wants to change it.
+# A forecast made just before the vote is of little use to a player who wants to change it. So when
+# does the vote begin to show?
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Draw the figure
-for ax, part in zip(panels(2, 3.2, "y"), ["GPT-4", "YouTube"], strict=True):
-    styles = {"self-play only": "C0--", "+ extended": "C1-", "keywords": "C2-.", "chance": "k:"}
-    for method, style in styles.items():
-        steps = votes.query("part == @part and method == @method").groupby("percent")
-        mean, low, high = 100 * np.array([mean_interval(v.top_1, v.group) for _, v in steps]).T
+for ax, part in zip(panels(2, 3.0, "y"), ["GPT-4", "YouTube"], strict=True):
+    steps = losses[losses.part == part].groupby("percent")
+    for method, style in {"self-play only": "--", "fine-tuned": "-", "keywords": "-."}.items():
+        mean, low, high = np.array([saves(each, method) for _, each in steps]).T
         (line,) = ax.plot(list(steps.groups), mean, style, label=method)
         ax.fill_between(list(steps.groups), low, high, color=line.get_color(), alpha=0.12, lw=0)
-    ax.set(title=part, xlabel="% of the talk heard", ylabel="favourite is right, %")
+    ax.axhline(0, color="grey", lw=0.8)
+    ax.set(title=part, xlabel="% of the talk heard", ylabel="nats saved on chance")
 ax.legend(loc="upper left")
-figure(
-    "time",
-    "How often the favourite gets the vote, with 95% bands. People are hard to forecast until the talk is nearly over.",
+figure("time", "What each forecaster saves as the talk goes on, with 95% bands.")
+
+# %% [markdown]
+# Where a forecast is poor, either our [perceiver](./06_perceiver.ipynb) mishears, or the vote is not
+# yet in the talk. To tell which, we hand a forecaster better inputs, and see which of them helps. The
+# filmed games have annotators' labels of who accuses and who claims, with **model-labelled** targets.
+# Those can stand in for a perceiver that seldom errs.
+
+
+# %%
+def as_labelled(said, meant):
+    acts = [Act(Action.POINT_AS_WEREWOLF, seat) for seat in meant.werewolves]
+    acts += [Act(Action.OPPOSE, seat) for seat in meant.liars]
+    claims = [Report(Role(card)) for card in meant.claims if card in list(Role)]
+    return replace(said, acts=tuple(acts), report=claims[0] if claims else None, urges=())
+
+
+def inputs(game, meanings):
+    """Counts of who did what to whom [voter, target, feature], from four kinds of hearing."""
+    heard, n = game.statements, len(game.players)
+    labelled, cut = list(map(as_labelled, heard, meanings)), round(0.8 * len(heard))
+    ours, labels = pair_features(heard[:cut], n), pair_features(labelled[:cut], n)
+    return {
+        "our perceiver": ours,
+        "the labels instead": labels,
+        "both": np.dstack([ours, labels]),
+        "ours, to the end of the talk": pair_features(heard, n),
+    }
+
+
+# %% [markdown]
+# The forecaster is a plain conditional logit, so that its inputs can be swapped.
+
+
+# %%
+def score_inputs(folds):
+    games_for, rows = corpus_games("people", everything=False), []
+    for fold in folds:
+        games = [(f, game) for f, _, game in games_for(fold) if scored_votes(game)]
+        meanings = read_meanings([game for _, game in games])
+        games = [(f, g, inputs(g, meanings[g.id])) for f, g in games if g.id in meanings]
+        for name in games[0][2]:
+            weights = fit_logit([(x[name], scored_votes(g)) for f, g, x in games if f != fold], 0.1)
+            for _, game, x in (each for each in games if each[0] == fold):
+                chances = logit_forecast(x[name], weights)
+                for voter, target in scored_votes(game):
+                    saved = np.log(chances[voter, target] * (len(game.players) - 1))
+                    about = {"hears": name, "group": game.group, "game": game.id}
+                    rows.append(about | {"voter": voter, "saved": saved})
+    return rows
+
+
+def ceilings(folds):
+    return shared_out(score_inputs, folds)
+
+
+LABELLED = [*SOURCES["people"], corpus_folder("among-us-targets")]
+options = {"models": ["perceiver"], "corpora": LABELLED, "size": len(corpus_folds)}
+limits = results("forecasts-ceilings", ceilings, {"folds": corpus_folds}, **options)
+hearing = -limits.pivot(index=["group", "game", "voter"], columns="hears", values="saved")
+hearing = hearing.reset_index().assign(chance=0)  # each loss is counted from chance's
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Show the table
+adds = {name: saves(hearing, name, "our perceiver") for name in limits.hears.unique()[1:]}
+show(
+    pd.DataFrame(
+        {"it hears": name, "saves on chance": saves(hearing, name)}
+        | {"saves on our perceiver": adds.get(name)}
+        for name in limits.hears.unique()
+    ),
+    caption=f"Nats a vote, over {len(hearing)} votes by people on film.",
 )
 
 # %% [markdown]
-# ## The paper's second stage
+# If mishearing were the limit, the labels would add much in the last column. If the vote is settled
+# late, the end of the talk will add more.
 #
-# The authors could object that they do not fine-tune on votes. They make suspicions from this
-# corpus's annotations, have GPT-4o fill the gaps, and train on those for 35 epochs. So we try that
-# too. Our suspicions come from the annotators' accusations, with
-# [model-labelled targets](./06_perceiver.ipynb): a player suspects those whom it last accused, and
-# everyone alike until then.
-
-
-# %%
-def second_stage(folds, epochs, seed, quick):
-    games_for, rows = corpus_games("people", everything=False), []
-    meanings = read_meanings([game for _, _, game in games_for(folds[0])])
-    for fold in folds:
-        games = [
-            (f, part, g)
-            for f, part, g in games_for(fold)
-            if g.id in meanings and g.cast_votes() and g.statements
-        ]
-        training = [(f, annotated(game, meanings[game.id])) for f, _, game in games if f != fold]
-        models = {"self-play only": load_model("tables")}
-        with one_thread():
-            for name, labels in (
-                {} if quick else {"on annotations": "private", "on votes": "vote"}.items()
-            ):
-                start = load_model("tables")
-                models[name] = fine_tune(start, training, (fold + 1) % FOLDS, epochs, seed, labels)
-            fitted = {name: partial(transformer_forecast, model) for name, model in models.items()}
-            for _, part, game in (each for each in games if each[0] == fold):
-                rows += [
-                    row | {"part": part, "fold": fold} for row in forecast_rows(game, 0.8, fitted)
-                ]
-    return pd.DataFrame(rows)
-
+# ## Players that it has never met
+#
+# So far each forecaster was fitted to one kind of game, and tested on more of the same. Your games
+# will have other players. So we now fit one forecaster to several corpora at once, and test it on
+# a corpus that it has never seen. It is **ours**, it is what `multimind predict` uses, and it is not a
+# Transformer.
+#
+# 1. **Events.** Each statement does something to each other player: it names them, opposes them,
+#    urges a vote on them, and so on. Most events come from the perceiver. The rest come from a learned
+#    *lexicon*, which scores the words around a name by how often a speaker who used them went on to
+#    vote for that player.
+# 2. **Features.** For a voter $i$ and a target $j$, we add up each kind of event from $i$ to $j$,
+#    from $j$ to $i$, and from everyone else to $j$. Old events fade. Call these sums $x_{ij}$.
+# 3. **A conditional logit** turns them into the chance that $i$ votes for $j$:
+#
+# $$ P_{ij} \propto \exp\big( (w + d_s) \cdot x_{ij} \big) $$
+#
+# All corpora share the weights $w$. Each kind of game $s$, such as people playing Mafia, adds its
+# own $d_s$, which a penalty holds near zero. So a small corpus borrows from the large ones, and a
+# kind with no games at all still has $w$. This is called **partial pooling**, and we call the
+# forecaster `pooled`. The next cell fits all of it, from its perceiver up.
 
 # %%
-settings = {"folds": stage_folds, "epochs": stage_epochs, "seed": 0, "quick": False}
-options = {"models": ["tables", "perceiver"], "sample": {"folds": stage_folds[:1], "quick": True}}
-options["corpora"] = [*corpora["people"], corpus_folder("among-us-targets")]
-stage = results("votes-second-stage", second_stage, settings, **options)
-show(scorecard(stage), caption="People's votes, from the first 80% of the talk.")
+PARTS = {"gpt4": "GPT-4", "youtube": "YouTube", "ego4d": "Ego4D"}
+PARTS |= {"mafiascope": "MafiaScope", "llmafia": "LLMafia"}
+FILMED = ["youtube", "ego4d"]
+
+
+def read_corpora():
+    return {part: [(f, game, Talk(game)) for f, game in study_games(part)] for part in PARTS}
+
+
+def fit_to(corpora, parts, folds):
+    filmed = [(p, f, game) for p in FILMED for f, game, _ in corpora[p] if game.annotations]
+    readings = [Reading(game) for part, f, game in filmed if part in parts and f in folds]
+    classifier = fit_classifier(readings, read_meanings([game for _, _, game in filmed]))
+    games = [each for part in parts for each in corpora[part] if each[0] in folds]
+    with one_thread():
+        return fit_pooled(games, classifier)
+
 
 # %% [markdown]
-# The two kinds of label come to the same, and neither forecasts people clearly better than the
-# model that they start from. That may be our perceiver's fault. It finds only a third of those
-# accusations, and the model cannot learn from what it does not hear. The paper's perceiver is an
-# LLM.
-#
-# ## Your own model on these votes
-#
-# Set `checkpoint` to a model that you trained, or `reasoner` to
-# [any belief model](./17_agent.ipynb), and it is scored here beside the keywords. That needs the
-# corpora, and leaves out tables too large for it. If it has learned from these games, its score
-# means nothing.
+# It is asked for the votes: from the first 80% of filmed talk, and from all of typed talk. MafiaScope
+# also has each player's private top suspect, which [the next chapter](./15_minds.ipynb) is about. The
+# keywords are fitted to the same questions.
+
+
+# %%
+def questions(part, game):
+    """What is forecast in a game, as (task, statements heard, each player's choice)."""
+    share = 0.8 if part in FILMED else 1
+    if game.statements and scored_votes(game):
+        yield "votes", round(share * len(game.statements)), scored_votes(game)
+    for heard, suspects in enumerate(top_suspects(game), 1):
+        yield "top suspects", heard, suspects
+
+
+def keywords_for(corpora, parts, folds, task):
+    return fit_keywords(
+        (game.statements[:heard], game.players, choices)
+        for part in parts
+        for fold, game, _ in corpora[part]
+        for asked, heard, choices in questions(part, game)
+        if fold in folds and asked == task
+    )
+
+
+# %% [markdown]
+# Each choice that a player made becomes a row, with the probability that each forecaster gave it.
+
+
+# %%
+def scored(part, games, pooled, keywords=None):
+    for fold, game, talk in games:
+        # For people, the belief after each statement is the vote that they would cast then.
+        beliefs = pooled.beliefs(talk) if part in FILMED or game.suspicion else None
+        for task, heard, choices in questions(part, game):
+            at_the_end = task == "votes" and part not in FILMED
+            ours = pooled.votes(talk) if at_the_end else beliefs[heard]
+            counted = keywords(task)(game.statements[:heard], game.players) if keywords else ours
+            about = {"part": PARTS[part], "task": task, "fold": fold, "group": game.group}
+            about |= {"game": game.id, "heard": heard}
+            setting = talk.setting + ("" if task == "votes" else " suspects")
+            for seat, target in choices:
+                yield about | {
+                    "player": seat,
+                    "features": pooled.chosen[setting],
+                    "chance": 1 / (len(game.players) - 1),
+                    "keywords": counted[seat, target],
+                    "pooled": ours[seat, target],
+                    "favourite": float(ours[seat].argmax() == target),
+                }
+
+
+# %% [markdown]
+# Now the test that matters to a user. We leave out a whole corpus, fit the forecaster and the
+# keywords to the other four, and score them on all of the fifth. Only the weights are new to it: we
+# had seen two folds of every corpus when we designed the features.
+
+
+# %%
+def score_left_out(parts):
+    corpora, rows = read_corpora(), []
+    for part in parts:
+        others = [other for other in PARTS if other != part]
+        keywords = cache(partial(keywords_for, corpora, others, range(FOLDS)))
+        games = [(f, replace(game, suspicion=None), talk) for f, game, talk in corpora[part]]
+        rows += scored(part, games, fit_to(corpora, others, range(FOLDS)), keywords)
+    return rows
+
+
+def leave_out(parts):
+    return shared_out(score_left_out, parts)
+
+
+def by_corpus(rows):
+    votes = rows[rows.task == "votes"]
+    lost = {method: -np.log(votes[method]) for method in ("chance", "keywords", "pooled")}
+    return dict(list(votes.assign(**lost).groupby("part", sort=False)))
+
+
+CORPORA = [*map(part_folder, PARTS), corpus_folder("among-us-targets")]
+options = {"models": ["perceiver", "pooled"], "corpora": CORPORA, "size": len(PARTS)}
+away = by_corpus(results("forecasts-left-out", leave_out, {"parts": list(PARTS)}, **options))
 
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Score your model
-def score_yours(source, share):
-    games_for = corpus_games(source, all_corpus_games)
-    for fold in corpus_folds:
-        games = [each for each in games_for(fold) if each[2].cast_votes() and each[2].statements]
-        keywords = keywords_for([game for f, _, game in games if f != fold], share)
-        for _, part, game in (each for each in games if each[0] == fold):
-            try:
-                found = list(forecast_rows(game, share, model | {"keywords": keywords}))
-            except InputError as error:
-                if "this model seats" not in str(error):
-                    raise
-                continue
-            yield from ({"part": part, "fold": fold} | row for row in found)
+# Show the table
+def summary(cases):
+    return pd.DataFrame(
+        {"corpus": name, "votes": len(each), "pooled loses": each.pooled.mean()}
+        | {f"it saves on {rival}": saves(each, "pooled", rival) for rival in ("chance", "keywords")}
+        for name, each in cases.items()
+    )
 
 
-for source, share in [("llm", 1), ("people", 0.8)] if yours != "selfplay" else []:
-    if not all(folder.is_dir() for folder in corpora[source]):
-        print(f"To score it on the votes of {source}, run `multimind data fetch`.")
-    elif len(scored := pd.DataFrame(score_yours(source, share))):
-        for part, each in scored.groupby("part", sort=False):
-            print(f"{part}, {each.game.nunique()} games, from {share:.0%} of the talk:")
-            show(scorecard(each))
+show(summary(away), digits=2, caption="Nats a vote, on a corpus that was left out.")
+
+# %% [markdown]
+# To see what being a stranger costs, we also cross-validate with all five corpora at hand. The
+# keywords are then fitted to the corpus that they are scored on. The fold `None` again gives the model
+# that we ship.
+
+
+# %%
+def score_at_home(folds, file):
+    corpora, rows = read_corpora(), []
+    for fold in folds:
+        others = set(range(FOLDS)) - {fold}
+        pooled = fit_to(corpora, PARTS, others)
+        if fold is None:
+            pooled.save(file)
+            continue
+        for part in PARTS:
+            like = FILMED if part in FILMED else [part]
+            keywords = cache(partial(keywords_for, corpora, like, others))
+            held_out = [each for each in corpora[part] if each[0] == fold]
+            rows += [row | {"model": "fold"} for row in scored(part, held_out, pooled, keywords)]
+    return rows
+
+
+def cross_validate(folds):
+    """The rows marked `shipped` are no test. A later build replays them, as a check on the rest."""
+    file = product("data/models/pooled.safetensors") if folds else "pooled"
+    found = [shared_out(score_at_home, [*folds, None], file)] if folds else []
+    for part in PARTS:
+        few = [(fold, game, Talk(game)) for fold, game in study_games(part)[:4]]
+        found.append(pd.DataFrame(scored(part, few, Pooled.load(file))).assign(model="shipped"))
+    return pd.concat(found)
+
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Run it, and draw the figure
+folded = results(
+    "forecasts-folds",
+    cross_validate,
+    {"folds": corpus_folds},
+    models=["perceiver"],
+    makes=["pooled.safetensors"],
+    corpora=CORPORA,
+    size=len(corpus_folds) + 1,
+    sample={"folds": []},
+)
+home = by_corpus(folded[folded.model == "fold"])
+CASES = {"corpus left out": away, "corpus seen": home}
+for ax, (title, cases) in zip(panels(2, 2.4, "x"), CASES.items(), strict=True):
+    leads = {name: saves(each, "pooled", "keywords") for name, each in cases.items()}
+    plot_intervals(leads, ax, "nats saved on the keywords")
+    ax.set(title=title.capitalize())
+figure("strangers", "The pooled forecaster beside the keywords, with 95% intervals.")
+show(summary(home), digits=2, caption="The corpora seen, in numbers.", folded=True)
+
+# %% [markdown]
+# ## Which of these can we trust?
+#
+# We have made many comparisons, and a few would look clear by luck. So we put all those that we rely
+# on into one family, the paper's model and ours alike, and correct them by
+# [Holm's method](./glossary.md#holms-method). They were chosen after we had seen these corpora, so
+# they count for less than a planned test.
+
+
+# %%
+def tested(comparison, losses, method, rival):
+    gains, groups = (losses[rival] - losses[method]).to_numpy(), pd.factorize(losses.group)[0]
+    fit = sm.OLS(gains, np.ones(len(gains))).fit(
+        cov_type="cluster", cov_kwds={"groups": groups}, use_t=True
+    )
+    found = saves(losses, method, rival)._asdict()
+    return {"comparison": comparison, **found, "p": fit.pvalues[0], "games": losses.game.nunique()}
+
+
+PAIRS = [("self-play only", "chance"), ("fine-tuned", "chance"), ("fine-tuned", "keywords")]
+tests = [
+    tested(f"{method} Transformer over {rival}, on {part}", each, method, rival)
+    for method, rival in PAIRS
+    for part, each in early.items()
+] + [
+    tested(f"pooled over {rival}, on {part}, {title}", each, "pooled", rival)
+    for title, cases in CASES.items()
+    for rival in ("chance", "keywords")
+    for part, each in cases.items()
+]
+tests = pd.DataFrame(tests).assign(measure="nats")
+tests["holm"] = multipletests(tests.p.fillna(1), method="holm")[1]
+report_findings("calibration", tests)
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Show the table
+HEADS = {"mean": "nats saved", "low": "from", "high": "to", "holm": "p-value, after Holm"}
+listed = tests[["comparison", *HEADS]].rename(columns=HEADS)
+show(listed, caption=f"All {len(tests)} tests.", folded=True)
 
 # %% [markdown]
 # ## The answer
 
 # %% jupyter={"source_hidden": true} tags=["remove-input"]
 # What that shows, with the numbers of this run
-PEOPLE, STRANGERS = "YouTube, first 80%", "Ego4D, first 80%"
-
-
-def saves(name, method, baseline="keywords"):
-    return -difference(case(votes, name), method, baseline)
-
-
-unaided = {name: saves(name, "self-play only", "chance") for name in ("GPT-4", PEOPLE)}
-overturned(
-    {
-        "it reads GPT-4 better than people": unaided["GPT-4"].low > unaided[PEOPLE].high,
-        "it is no better than the keywords": all(saves(n, "fine-tuned").low < 0 for n in unaided),
-        "nor is it with extended tokens": all(saves(n, "+ extended").low < 0 for n in unaided),
-        "it does not beat chance on strangers": saves(STRANGERS, "fine-tuned", "chance").low < 0,
-    }
-)
+whole = dict(list(losses[losses.percent == 100].groupby("part")))
+unaided = {part: saves(each, "self-play only") for part, each in early.items()}
 prose(f"""
-For GPT-4, yes. A model that has met only our simulated players saves {unaided["GPT-4"]:.2f} nats a
-vote on chance. For people it saves only {unaided[PEOPLE]:.2f}, and on the
-strangers of Ego4D even the fine-tuned model does no better than chance.
-
-But the fair rival is not chance. It is counting keywords, and the Transformer does not beat
-that. Fine-tuned, it is level with them: its lead is {saves("GPT-4", "fine-tuned"):.2f} nats a vote
-on GPT-4, and {saves(PEOPLE, "fine-tuned"):.2f} on YouTube. Our extended tokens do not change
-that: with them its leads are {saves("GPT-4", "+ extended"):.2f} and {saves(PEOPLE, "+ extended"):.2f}.
-[The next chapter](./14_calibration.ipynb) tries another kind of model.
+Among `{opponents}` at {size} simulated seats, the model `{model}` saves
+{saves(simulated[f"simulated: {opponents}"], "model"):.2f} nats a vote on chance.
 """)
+for part, each in yours.items():
+    prose(f"On the real votes of {part}, it saves {saves(each, 'yours'):.2f}.")
+prose(f"""
+On real votes, the book's own self-play model, `tables`, saves {unaided["GPT-4"]:.2f} for GPT-4 and
+{unaided["YouTube"]:.2f} for people on YouTube, from the first 80% of the talk. From all of it, the
+savings are {saves(whole["GPT-4"], "self-play only"):.2f} and
+{saves(whole["YouTube"], "self-play only"):.2f}. Fine-tuned, its lead over the keywords is
+{saves(early["GPT-4"], "fine-tuned", "keywords"):.2f} and
+{saves(early["YouTube"], "fine-tuned", "keywords"):.2f}.
+""")
+clear = set(tests.comparison[(tests.holm < 0.05) & (tests["mean"] > 0)])
+claims = {
+    "the self-play model beats chance on GPT-4": "self-play only Transformer over chance, on GPT-4"
+    in clear,
+    "it reads GPT-4 better than people": unaided["GPT-4"].low > unaided["YouTube"].high,
+    "the fine-tuned model has no clear lead over the keywords": not any(
+        f"fine-tuned Transformer over keywords, on {part}" in clear for part in early
+    ),
+    "the end of the talk adds more than the labels": adds["both"].high
+    < adds["ours, to the end of the talk"].low,
+}
+if not overturned(claims):
+    prose(f"""
+    So `tables` does predict GPT-4's votes, and people's much less well, if at all. Even fine-tuned,
+    it is not clearly better than counting words. For people, the limit is less our hearing than that the vote
+    shows late: the labels add {adds["both"]:.2f} nats, and the last fifth of the talk adds
+    {adds["ours, to the end of the talk"]:.2f}.
+    """)
+
+# %% jupyter={"source_hidden": true} tags=["remove-input"]
+# And for the pooled forecaster
+prose(f"""
+On a corpus that it has never seen, our pooled forecaster saves {saves(away["GPT-4"], "pooled"):.2f}
+nats on chance for GPT-4, and {saves(away["YouTube"], "pooled"):.2f} for people on YouTube. Its leads
+over the keywords there are {saves(away["GPT-4"], "pooled", "keywords"):.2f} and
+{saves(away["YouTube"], "pooled", "keywords"):.2f}.
+Those are the figures to expect on games of your own.
+""")
+claims = {
+    "it beats the keywords on MafiaScope once it has seen that corpus": (
+        "pooled over keywords, on MafiaScope, corpus seen" in clear
+    ),
+    "it has no such lead on LLMs that it has not seen": all(
+        saves(away[part], "pooled", "keywords").low < 0 for part in ("GPT-4", "MafiaScope")
+    ),
+}
+if not overturned(claims):
+    prose(f"""
+    Its lead over the keywords on LLMs does not travel. On MafiaScope it is
+    {saves(home["MafiaScope"], "pooled", "keywords"):.2f} if it has learned from that corpus, and
+    {saves(away["MafiaScope"], "pooled", "keywords"):.2f} if it has not.
+    """)
 
 # %% [markdown]
 # ## Exercises
@@ -511,7 +841,8 @@ that: with them its leads are {saves("GPT-4", "+ extended"):.2f} and {saves(PEOP
 # **Solution**
 #
 # The honest 50% beats chance. The loud 97% does worse than knowing nothing, because each of its
-# misses costs $-\ln 0.01$. Both have the same top-1, which is why that is not our main score.
+# misses costs $-\ln 0.01$. Both name the same favourite, which is why we do not just count
+# how often a favourite is right.
 
 # %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 for sure in (0.25, 0.5, 0.97):
@@ -556,13 +887,24 @@ check(as_votes)
 # %% [markdown] tags=["solution", "hide-cell"]
 # **Solution**
 #
-# A best power under 1 would mean too sure, and one over 1 too timid. It is close to 1, so the
-# model is neither. To claim a gain from another power, you would have to choose it on some folds
-# and score it on others.
+# A best power under 1 means too sure, and one over 1 too timid. A power of 0 is chance. To claim a
+# gain from another power, you would have to choose it on some folds and score it on others.
 
 # %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
-each = case(rows, "YouTube, first 80%").query("method == 'self-play only'")
+each = theirs.query("part == 'YouTube' and method == 'self-play only'")
 for exponent in (0, 0.5, 1, 1.5, 2):
     sharp = each.p**exponent
     sharp /= sharp.groupby([each.game, each.voter]).transform("sum")
     print(exponent, round(-np.log(sharp[each.voted == 1]).mean(), 3))
+
+# %% [markdown]
+# ### Exercise 4: Predict
+#
+# In the pooled forecaster, what happens as the penalty on $d_s$ grows without limit? And if the
+# penalty on $w$ does instead?
+
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# With every $d_s$ held at zero, all kinds of game share one model, which is complete pooling. With
+# $w$ held at zero, each learns alone, and a new kind of game gets no forecast better than chance.

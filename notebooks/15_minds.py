@@ -21,21 +21,24 @@
 # %% tags=["parameters"]
 seed = 0  # for the intervals
 draws = 100
+workers = 2
 # The recorded experiments. They need the corpus.
 corpus_folds = [0, 1, 2, 3, 4]
 corpus_epochs = 60
 corpus_seed = 0
-fewer_games = [4, 12]  # to learn from, for the learning curve
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Imports
+import math
 from dataclasses import replace
-from functools import cache, partial
 from itertools import permutations
 
 import numpy as np
 import pandas as pd
+import statsmodels.api as sm
+from joblib import Parallel, delayed
 from sklearn.metrics import roc_auc_score
+from statsmodels.stats.multitest import multipletests
 
 from multimind.corpora import FOLDS, part_folder, read_impressions, study_games
 from multimind.display import (
@@ -57,9 +60,19 @@ from multimind.game import ACCUSATIONS, Role
 from multimind.perceiver import Classifier, perceive
 from multimind.players.planning import one_thread
 from multimind.reasoner import Reasoner, load_model, preset, transformer_forecast
-from multimind.results import results
+from multimind.results import refuse_parameters, report_findings, results
+from multimind.scoring import correlation
 
 use_style()
+refuse_parameters(
+    globals(),
+    n_games="it uses all of the corpus: choose corpus_folds instead",
+    n_players="its games are real ones, at their own table",
+    rules="its games are real ones, at their own table",
+    deck="its games are real ones, at their own table",
+    opponents="its games are real ones, at their own table",
+    checkpoint="it trains its own models. `calibration` scores yours on real votes",
+)
 MAFIASCOPE = [part_folder("mafiascope")]
 
 # %% [markdown]
@@ -76,11 +89,6 @@ MAFIASCOPE = [part_folder("mafiascope")]
 
 
 # %%
-@cache
-def days():
-    return study_games("mafiascope")
-
-
 def agreements(game):
     suspects, votes = [{}, *map(dict, top_suspects(game))], dict(game.cast_votes())
     mafia = {seat for seat, card in enumerate(game.final) if card is Role.WEREWOLF}
@@ -101,9 +109,14 @@ def agreements(game):
                 yield about | {"test": test, "agrees": float(seat in among), "chance": by_chance}
 
 
+# %% [markdown]
+# Each row is one test of one speaker, with the rate that a random choice would get. We gather them over
+# all the games that have private answers.
+
+
 # %%
 def all_agreements(step):
-    asked = [game for _, game in days() if game.suspicion]
+    asked = [game for _, game in study_games("mafiascope") if game.suspicion]
     return pd.DataFrame(row for game in asked[::step] for row in agreements(game))
 
 
@@ -113,10 +126,12 @@ agreed = results(
     {"step": 1},
     models=["perceiver"],
     corpora=MAFIASCOPE,
+    size=1,
     sample={"step": 10},
 )
 
-# %%
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Show the table
 tests = dict(list(agreed.groupby(["test", "team"])))
 agrees = {name: percent_interval(each.agrees, each.group) for name, each in tests.items()}
 table = pd.DataFrame(
@@ -128,7 +143,7 @@ show(table, digits=0, caption="How often a private answer agrees with what a pla
 
 # %% [markdown]
 # The three agree closely, and just as closely for the Mafia, who are supposed to be lying. The
-# second test shows why. Asked whom it suspects, a member of the Mafia does not reliably name its
+# test of whom it suspects shows why. Asked whom it suspects, a member of the Mafia does not reliably name its
 # partner, whom it *knows* to be guilty. It mostly names the player whom it is about to accuse. So
 # the answer is less a belief than an intention. That suits a planner, which cares about votes.
 #
@@ -145,7 +160,7 @@ show(table, digits=0, caption="How often a private answer agrees with what a pla
 # | vote labels | That model, fine-tuned on the votes of all of MafiaScope's games |
 # | paper's recipe | The Transformer, trained from scratch on the private answers |
 # | self-play, then answers | The self-play model, fine-tuned on the private answers |
-# | pooled | **Ours:** [the last chapter's forecaster](./14_calibration.ipynb), fitted to this corpus alone |
+# | pooled | **Ours:** [the pooled forecaster](./14_calibration.ipynb), fitted to this corpus alone |
 #
 # As in the paper, a label is shared equally among a player's top suspects, and training stops
 # early on [held-out](./glossary.md#held-out) games. Unlike the paper's, our Transformer is the
@@ -158,75 +173,47 @@ def as_label(row):
     return row and tuple(np.equal(row, max(row)) / row.count(max(row)))
 
 
-@cache
-def whole_talk(number):
+def whole_talk(game):
     """A day for the Transformer: perceived, after the earlier days' talk, with the paper's labels."""
-    game = days()[number][1]
     unasked = [(None,) * len(game.players)] * len(game.earlier)
     labels = game.suspicion and (*unasked, *(tuple(map(as_label, m)) for m in game.suspicion))
     talk = (*game.earlier, *game.statements)
     return perceive(replace(game, statements=talk, earlier=None, suspicion=labels))
 
 
-@cache
-def talk_of(number):
-    return Talk(days()[number][1])
-
-
 # %% [markdown]
-# Each Transformer is trained within four folds. For a learning curve, some get only a few games.
+# Each Transformer is trained on three folds. A fourth decides when to stop, and the fifth is scored.
 
 
 # %%
-def transformers(fold, epochs, seed, sizes):
-    """Each trained model, by name. After @ comes how many games it had, if not all."""
-    stop_on = (fold + 1) % FOLDS
-    games = [(f, whole_talk(number)) for number, (f, _) in enumerate(days()) if f != fold]
-    asked = [(f, game) for f, game in games if game.suspicion]
-    order = sorted({game.group for f, game in asked if f != stop_on})
-    order = list(np.random.default_rng([seed, fold]).permutation(order))
-    yield "vote labels", fine_tune(load_model("tables"), games, stop_on, epochs, seed)
-    for size in [*sizes, None]:
-        some = [(f, game) for f, game in asked if f == stop_on or game.group in order[:size]]
-        starts = {"paper's recipe": Reasoner(preset("small", seats=10), seed=seed)}
-        for name, model in (starts | {"self-play, then answers": load_model("tables")}).items():
-            fine_tune(model, some, stop_on, epochs * (3 if size else 1), seed, labels="private")
-            yield (f"{name} @{size}" if size else name), model
+def transformers(games, stop_on, epochs, seed):
+    asked = [(fold, game) for fold, game in games if game.suspicion]
+    untrained = Reasoner(preset("small", seats=10), seed=seed)
+    return {
+        "self-play alone": load_model("tables"),
+        "vote labels": fine_tune(load_model("tables"), games, stop_on, epochs, seed),
+        "paper's recipe": fine_tune(untrained, asked, stop_on, epochs, seed, "private"),
+        "self-play, then answers": fine_tune(
+            load_model("tables"), asked, stop_on, epochs, seed, "private"
+        ),
+    }
 
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Give all the forecasters one form, and score them on the fifth fold
-def forecasters(fold, epochs, seed, sizes, quick):
-    """For each name, a function from a day's number to B [statement, observer, target]."""
-
-    def by_statement(forecast, talk_for):
-        def beliefs(number):
-            game, talk = days()[number][1], talk_for(number).statements
-            ends = range(len(talk) - len(game.statements) + 1, len(talk) + 1)
-            return [forecast(talk[:end], game.players) for end in ends]
-
-        return beliefs
-
-    training = [(f, game, number) for number, (f, game) in enumerate(days()) if f != fold]
-    keywords = fit_keywords(
-        (game.statements[:heard], game.players, choices)
-        for _, game, _ in training
-        for heard, choices in enumerate(top_suspects(game), 1)
-    )
-    found = {"keywords": by_statement(keywords, lambda number: days()[number][1])}
-    models = {"self-play alone": load_model("tables")}
-    if not quick:
-        models |= transformers(fold, epochs, seed, sizes)
-        pooled = fit_pooled([(f, game, talk_of(k)) for f, game, k in training], Classifier.load())
-        found["pooled"] = lambda number: pooled.beliefs(talk_of(number))[1:]
-    for name, model in models.items():
-        found[name] = by_statement(partial(transformer_forecast, model), whole_talk)
-    return found
+def after_each(model, whole, statements):
+    """A Transformer's forecast after each of the day's own statements."""
+    ends = range(len(whole.statements) - statements + 1, len(whole.statements) + 1)
+    return [transformer_forecast(model, whole.statements[:end], whole.players) for end in ends]
 
 
+# %% [markdown]
+# The truth is what each observer answered. We keep one more thing for later: the target's `own guess` at
+# how that observer sees it.
+
+
+# %%
 def answers(game):
-    """One row for each statement, observer and target, with what the observer answered."""
-    folder = MAFIASCOPE[0] / "logs" / game.group
+    """One row for each statement, observer and target."""
+    folder = part_folder("mafiascope") / "logs" / game.group
     own = {each[:4]: each.suspected for each in read_impressions(folder)}
     names = [name.casefold() for name in game.players]
     for heard, (said, matrix) in enumerate(zip(game.statements, game.suspicion, strict=True), 1):
@@ -241,91 +228,92 @@ def answers(game):
                 }
 
 
-def read_minds(folds, epochs, seed, sizes, quick):
-    tables = []
-    for fold in folds:
-        with one_thread():
-            fitted = forecasters(fold, epochs, seed, sizes, quick)
-            for number, (f, game) in enumerate(days()):
-                if f == fold and game.suspicion:
-                    rows = pd.DataFrame(answers(game)).assign(group=game.group, game=game.id)
-                    for name, beliefs in fitted.items():
-                        found = np.array(beliefs(number))[
-                            rows.heard - 1, rows.observer, rows.target
-                        ]
-                        tables.append(
-                            rows.assign(method=name, p=[float(f"{p:.3g}") for p in found])
-                        )
-    return pd.concat(tables)
+# %% [markdown]
+# For one fold, we fit every forecaster to the others, and add its forecasts to those rows as a column.
 
 
-settings = {"folds": corpus_folds, "epochs": corpus_epochs, "seed": corpus_seed}
-rows = results(
+# %%
+def score_fold(days, fold, epochs, seed):
+    """A day is (its fold, the game, the game for the Transformer, and its talk for `pooled`)."""
+    training = [day for day in days if day[0] != fold]
+    keywords = fit_keywords(
+        (game.statements[:heard], game.players, choices)
+        for _, game, _, _ in training
+        for heard, choices in enumerate(top_suspects(game), 1)
+    )
+    pooled = fit_pooled([(f, game, talk) for f, game, _, talk in training], Classifier.load())
+    wholes = [(f, whole) for f, _, whole, _ in training]
+    models = transformers(wholes, (fold + 1) % FOLDS, epochs, seed)
+    for _, game, whole, talk in (day for day in days if day[0] == fold and day[1].suspicion):
+        n = len(game.statements)
+        found = {name: after_each(model, whole, n) for name, model in models.items()}
+        found["keywords"] = [keywords(game.statements[: k + 1], game.players) for k in range(n)]
+        found["pooled"] = pooled.beliefs(talk)[1:]
+        rows = pd.DataFrame(answers(game)).assign(group=game.group, game=game.id)
+        for name, beliefs in found.items():
+            rows[name] = np.array(beliefs)[rows.heard - 1, rows.observer, rows.target].round(5)
+        yield rows
+
+
+# %% [markdown]
+# The folds are independent, so each worker takes a share of them. The rows are
+# [recorded](./glossary.md#recorded), since they need the corpus.
+
+
+# %%
+def score_folds(folds, epochs, seed):
+    days = [(f, game, whole_talk(game), Talk(game)) for f, game in study_games("mafiascope")]
+    with one_thread():
+        return pd.concat(rows for fold in folds for rows in score_fold(days, fold, epochs, seed))
+
+
+def read_minds(folds, epochs, seed):
+    step = math.ceil(len(folds) / workers)
+    shares = [folds[start : start + step] for start in range(0, len(folds), step)]
+    jobs = (delayed(score_folds)(share, epochs, seed) for share in shares)
+    return pd.concat(Parallel(len(shares))(jobs))
+
+
+cells = results(
     "minds-suspects",
     read_minds,
-    settings | {"sizes": fewer_games, "quick": False},
+    {"folds": corpus_folds, "epochs": corpus_epochs, "seed": corpus_seed},
     models=["tables", "perceiver"],
     corpora=MAFIASCOPE,
-    sample={"folds": corpus_folds[:1], "quick": True},
+    size=len(corpus_folds) * corpus_epochs,
 )
 
 # %% [markdown]
-# A row is now one observer and one target, after one statement, with each method's chance that this is the
-# top suspect.
+# We score the answers that have one sole top suspect, by their [log loss](./glossary.md#log-loss). What a
+# forecaster *saves* is a rival's loss less its own, on the same answers.
 
 # %%
-KEYS = ["group", "game", "heard", "speaker", "observer", "target"]
 METHODS = ["keywords", "self-play alone", "vote labels", "paper's recipe"]
 METHODS += ["self-play, then answers", "pooled"]
-truth = rows.drop_duplicates(KEYS).set_index(KEYS).drop(columns=["method", "p"])
-cells = truth.join(rows.pivot(index=KEYS, columns="method", values="p")).reset_index()
 sole = cells[cells.top == 1]
-
-
-# %%
-def loss(method):
-    return -np.log(sole[method].clip(lower=1e-6))
+loss = -np.log(sole[["chance", *METHODS]].clip(lower=1e-5))
 
 
 def saves(method, over="keywords"):
-    return mean_interval(loss(over) - loss(method), sole.group)
+    return mean_interval(loss[over] - loss[method], sole.group)
 
 
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Show the table, and draw the figure
-scores = pd.DataFrame(
-    {"forecaster": method, "log loss": mean_interval(loss(method), sole.group)}
-    | {"saves on keywords": saves(method) if method != "keywords" else None}
-    for method in ["chance", *METHODS]
-)
 show(
-    scores,
+    pd.DataFrame(
+        {"forecaster": method, "log loss": mean_interval(loss[method], sole.group)}
+        | {"saves on keywords": saves(method) if method != "keywords" else None}
+        for method in loss
+    ),
     digits=2,
     best={"log loss": min},
-    caption="Forecasts of the private top suspect, in nats an answer. Lower is better.",
-)
-ax = panel(3.9)
-all_games = round(cells.group.nunique() * (FOLDS - 2) / len(corpus_folds))
-for name in ("paper's recipe", "self-play, then answers"):
-    steps = [*(f"{name} @{size}" for size in fewer_games), name]
-    mean, low, high = np.array([mean_interval(loss(step), sole.group) for step in steps]).T
-    ax.errorbar([*fewer_games, all_games], mean, [mean - low, high - mean], fmt="o-", label=name)
-for name, style in {"chance": ":", "keywords": "--", "pooled": "-"}.items():
-    ax.axhline(loss(name).mean(), color="grey", ls=style, label=name)
-ax.set(xscale="log", xlabel="games with private answers", ylabel="nats an answer", ylim=(0, None))
-ax.set_xticks([*fewer_games, all_games], [*fewer_games, all_games])
-ax.minorticks_off()
-ax.legend(loc="lower center", bbox_to_anchor=(0.45, 1), ncols=2)
-figure(
-    "minds-curve",
-    "Log loss by the number of games learned from, with 95% intervals. The Transformer is still improving when our games run out.",
+    caption="Forecasts of the private top suspect, in nats an answer. A lower loss is better.",
 )
 
 # %% [markdown]
-# The Transformer does learn real labels. Votes teach it less than private answers do, though there
-# are four times as many games of them, and our simulator alone teaches it almost nothing. But the
-# keywords do better. They read the words, where the Transformer has only the acts, and an LLM says
-# much that fits none of the eight actions.
+# Two pairs of rows are worth comparing. `vote labels` and `self-play, then answers` start from one model,
+# and differ in their labels. Votes are free, and four times as many games have them, so are private
+# answers worth their cost? And the keywords read the words, where the Transformer has only the acts. An
+# LLM says much that fits none of the eight actions.
 #
 # ## Can it tell what one statement does?
 #
@@ -345,30 +333,32 @@ def changes(column):
     return moved.groupby(["group", "game", "heard", "speaker", "target"]).change.mean()
 
 
+# %% [markdown]
+# We keep the changes in suspicion of the speaker. The interval comes from drawing whole games again at
+# random, which is called the *bootstrap*.
+
+
 # %%
-def correlation(method):
+def foresees(method):
     both = pd.concat([changes(method), changes("top")], axis=1, keys=["said", "true"])
     own = both.reset_index().query("target == speaker")
-    pairs = own[["said", "true"]]
-    return bootstrap_interval(
-        lambda p: np.corrcoef(p.T)[0, 1], pairs, own.group, draws=draws, seed=seed
-    )
+    return bootstrap_interval(correlation, own[["said", "true"]], own.group, draws=draws, seed=seed)
 
 
-of_speaker = {method: correlation(method) for method in METHODS}
+of_speaker = {method: foresees(method) for method in METHODS}
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Draw the figure
 plot_intervals(of_speaker, panel(2.5), "correlation with the truth")
 figure(
     "changes",
-    "How well each model predicts what a statement does to suspicion of its speaker, with 95% intervals. The model from our simulator has next to no idea.",
+    "How well each model predicts what a statement does to suspicion of its speaker, with 95% intervals.",
 )
 
 # %% [markdown]
 # Mind what this test cannot show. A planner compares many statements from *one* position, and here
-# each position has only the statement that was made. [Chapter 9](./10_actor.ipynb) found that a
-# model can do well on natural talk and still be fooled by a search.
+# each position has only the statement that was made. [The chapter on foresight](./12_foresight.ipynb)
+# shows that a model can do well on natural talk and still be fooled by a search.
 #
 # ## Who knows better: the model, or the LLM itself?
 #
@@ -402,6 +392,9 @@ def auc(method, meaning, less=None):
     return bootstrap_interval(score, values, guessed.group, draws=draws, seed=seed)
 
 
+# %% [markdown]
+# Here is the player's own guess, beside three of our models.
+
 # %%
 RIVALS = ["own guess", "self-play alone", "self-play, then answers", "pooled"]
 aucs = {(method, meaning): auc(method, meaning) for method in RIVALS for meaning in MEANINGS}
@@ -415,40 +408,73 @@ show(
     guessers,
     digits=2,
     best=dict.fromkeys(MEANINGS, max),
-    caption="The AUC of guesses at who suspects a player. Every model beats the player itself.",
+    caption="The AUC of guesses at who suspects a player.",
 )
 
 # %% [markdown]
 # ## The answer
+#
+# We rely on five comparisons of log loss, so we correct them by
+# [Holm's method](./glossary.md#holms-method). Each model is trained once for a fold, so the intervals cover
+# the games, and not the luck of training.
+
+# %%
+RECIPE, TUNED, TOP = "paper's recipe", "self-play, then answers", "is the top suspect"
+PAIRS = [(RECIPE, "chance"), (RECIPE, "keywords"), (TUNED, "chance"), (TUNED, "keywords")]
+PAIRS += [(TUNED, "vote labels")]
+
+
+def p_value(method, over):
+    gains, groups = (loss[over] - loss[method]).to_numpy(), pd.factorize(sole.group)[0]
+    model = sm.OLS(gains, np.ones(len(gains)))
+    return model.fit(cov_type="cluster", cov_kwds={"groups": groups}, use_t=True).pvalues[0]
+
+
+tests = pd.DataFrame(
+    {"comparison": f"{method} over {over}, on top suspects", "measure": "nats"}
+    | saves(method, over)._asdict()
+    | {"p": p_value(method, over)}
+    for method, over in PAIRS
+)
+tests["holm"] = multipletests(tests.p, method="holm")[1]
+HEADS = {"mean": "nats saved", "low": "from", "high": "to", "holm": "p-value, after Holm"}
+show(tests[["comparison", *HEADS]].rename(columns=HEADS))
 
 # %% jupyter={"source_hidden": true} tags=["remove-input"]
 # What that shows, with the numbers of this run
-RECIPE, TUNED, TOP = "paper's recipe", "self-play, then answers", "is the top suspect"
-overturned(
-    {
-        "votes follow top suspects": agrees["votes for its top suspect", "village"].low > 75,
-        "the Transformer beats chance": saves(RECIPE, "chance").low > 0,
-        "the keywords beat it": saves(RECIPE).high < 0,
-        "it predicts changes": of_speaker[RECIPE].low > 0,
-        "it knows better than the LLM": all(lead.low > 0 for lead in ahead.values()),
-    }
-)
+follows = agrees["votes for its top suspect", "village"]
+headlines = [
+    ("a villager votes for its top suspect", "per cent", *follows),
+    ("paper's recipe, on changes in top suspects", "correlation", *of_speaker[RECIPE]),
+    (f"{TUNED} over the LLM's own guess", "AUC", *ahead[TOP]),
+]
+headlines = pd.DataFrame(headlines, columns=["comparison", "measure", "mean", "low", "high"])
+report_findings("minds", pd.concat([tests, headlines]).assign(games=cells.group.nunique()))
 prose(f"""
-Reported suspicion means something. A villager votes for its private top suspect in
-{agrees["votes for its top suspect", "village"]:.0f} per cent of cases.
-
-The paper's recipe can learn it from a few dozen games, and saves {saves(RECIPE, "chance"):.2f}
-[nats](./glossary.md#nat) an answer on chance. It is still {-saves(RECIPE):.2f} behind a count of
-keywords. And it has only a weak grip on what a planner needs: its predicted change in suspicion
-has a correlation of {of_speaker[RECIPE]:.2f} with the true one. The paper had 5,000 games and an
-LLM for its perceiver, so its own model may well do better than this one.
-
-On one point the paper's bet pays off clearly: a small trained model knows who suspects a player
-far better than that player does. The fine-tuned Transformer has an AUC of
-{aucs[TUNED, TOP]:.2f}, and the LLM {aucs["own guess", TOP]:.2f}. This LLM is a small one and was
-asked in passing, and these players are copies of one model who tend to think alike. People would
-be harder to read.
+A villager votes for its private top suspect in {follows:.0f} per cent of cases. From a few dozen games,
+the paper's recipe saves {saves(RECIPE, "chance"):.2f} [nats](./glossary.md#nat) an answer on chance, and
+{saves(RECIPE):.2f} on the keywords. Its predicted change in suspicion has a correlation of
+{of_speaker[RECIPE]:.2f} with the true one. At guessing who suspects a player, the fine-tuned Transformer
+has an AUC of {aucs[TUNED, TOP]:.2f}, and that player itself {aucs["own guess", TOP]:.2f}.
 """)
+signs = dict(zip(PAIRS, np.sign(tests["mean"]) * (tests.holm < 0.05), strict=True))
+claims = {
+    "votes follow top suspects": follows.low > 75,
+    "the paper's recipe beats chance": signs[RECIPE, "chance"] > 0,
+    "the keywords beat it": signs[RECIPE, "keywords"] < 0,
+    "private answers teach more than votes": signs[TUNED, "vote labels"] > 0,
+    "the Transformer knows better than the LLM": all(lead.low > 0 for lead in ahead.values()),
+}
+if not overturned(claims):
+    prose("""
+    So reported suspicion means something, and the paper's recipe can learn it. Private answers teach it
+    more than votes do, but it stays behind a count of keywords. The paper had 5,000 games and an LLM for
+    its perceiver, so its own model may well do better than this one.
+
+    On one point the paper's bet pays off: a small trained model knows who suspects a player better than
+    that player does. This LLM is a small one and was asked in passing, and these players are copies of one
+    model who tend to think alike. People may be harder to read.
+    """)
 
 # %% [markdown]
 # ## Exercises
@@ -467,7 +493,6 @@ be harder to read.
 # talk.
 
 # %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
-# It would be right most of the time and predict no change at all. It also reads minds, which a player cannot.
 before = cells.sort_values("heard").groupby(["game", "observer", "target"]).top.shift()
 kept = before[sole.index].dropna()
 print(f"The top suspect was the same a statement earlier in {(kept > 0).mean():.0%} of cases.")
@@ -510,11 +535,10 @@ check(auc_of)
 # %% [markdown] tags=["solution", "hide-cell"]
 # **Solution**
 #
-# About four in five do. When nearly all agree, one row says most of what the belief matrix holds,
+# Most of them do. When nearly all agree, one row says most of what the belief matrix holds,
 # and that makes these players easier to model than independent minds would be.
 
 # %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
-# When nearly all agree, one number a statement says most of what B holds.
 last = sole[sole.heard == sole.groupby("game").heard.transform("max")]
 herd = last.groupby(["group", "game"]).target.agg(
     lambda named: named.value_counts(normalize=True).max()

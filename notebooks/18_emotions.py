@@ -11,43 +11,39 @@
 #
 # The "multi" in MultiMind ([Zhang et al., 2025](./references.md#zhang-et-al-2025)) is that it
 # reads how something was said: one of eight labels for the face, and one for the tone. How often
-# is such a label right for a stranger, and what do the wrong ones cost the agent?
+# is such a label right for a stranger, and how much do the wrong ones lose?
 #
 # > **A label is not a lie detector.** Our models learn from people who were told which emotion to
 # > act. They tell you which act a voice or face resembles. They do not tell you what someone
 # > feels, and still less whether they are lying.
 
 # %% tags=["parameters"]
-seed = 0
+seed = 0  # for the intervals
 recording = ""  # a file of your own. It needs the senses extra
 players = ["Ann", "Robert", "Clara", "Dee", "Eli"]  # the first one speaks
 tone_model = "shipped"  # or a classifier on Hugging Face
-workers = 2
+tell = 0.4  # the chance that a voice betrays its speaker
 # The recorded experiments. Change one of these, and its experiment runs now.
 penalty = 100.0  # of the heads. This needs the corpus and the senses extra
 other_odds = 0.3  # likewise
-tell = 0.4
-games = 2000  # an arm
-agent = "multimind:checkpoint=counterfactual:consistent=false:search=climb:budget=50"
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Imports
 import json
 from dataclasses import replace
-from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import seaborn as sns
+from scipy.stats import chi2_contingency, entropy
 from sklearn.model_selection import GroupKFold
 
-from multimind.arena import Table, compare, play_arm, results
 from multimind.corpora import data_folder
 from multimind.display import (
     belief_map,
-    change,
+    bootstrap_interval,
     describe,
     figure,
     overturned,
@@ -60,16 +56,26 @@ from multimind.display import (
     use_style,
 )
 from multimind.exercises import check
-from multimind.game import Emotion
+from multimind.game import Emotion, InputError
 from multimind.paths import HOME, MODELS, digest, product
 from multimind.perceiver import perceive_lines
-from multimind.players import make_player, player
 from multimind.reasoner import load_model
+from multimind.reasoner.checkpoint import self_play_model
+from multimind.results import refuse_parameters, report_findings, results
 from multimind.senses import Head, Senses, load_pictures, load_sound, map_labels
 from multimind.senses.face import ENCODER, face_features, find_faces
 from multimind.senses.voice import WHISPER, voice_features
 
 use_style()
+refuse_parameters(
+    globals(),
+    n_games="it plays no games, and scores all of its clips",
+    n_players="it plays no games. `ablations` tries faces and tones in play",
+    rules="it plays no games. `ablations` tries faces and tones in play",
+    deck="it plays no games. `ablations` tries faces and tones in play",
+    opponents="it plays no games. `ablations` tries faces and tones in play",
+    checkpoint="it tests the perceiver. `ablations` tries a belief model in play",
+)
 NO_SENSES = not all(map(find_spec, ["av", "cv2", "transformers"]))
 
 # %% [markdown]
@@ -101,7 +107,7 @@ def listen(players, tone_model, contents):
 
 
 settings = {"players": players, "tone_model": tone_model, "contents": digest(Path(clip))}
-heard = results("emotions-clip", listen, settings, models=["tone"], keep=NO_SENSES)
+heard = results("emotions-clip", listen, settings, models=["tone"], size=1, keep=NO_SENSES)
 text, chances, loudness, notes = json.loads(heard.percept[0])
 print(f"{players[0]}: {text}", *notes, sep="\n")
 
@@ -121,7 +127,7 @@ sound.fill_between(np.linspace(0, 100, len(loudness)), -np.array(loudness), loud
 sound.set(title="Sound", xlabel="% of the clip", ylabel="amplitude")
 tone.barh(list(chances.get("tone", {})), list(chances.get("tone", {}).values()))
 tone.set(title="Tone", xlabel="probability", xlim=(0, 1))
-model = load_model("selfplay" if len(players) == 5 else "tables")
+model = load_model(self_play_model(len(players)))
 belief_map(model.beliefs([said], len(players))[-1], players, beliefs, "Beliefs")
 figure(
     "clip",
@@ -173,6 +179,10 @@ def sounds(rows):
     return voice_features([load_sound(CORPUS / path) for path in rows.path])
 
 
+# %% [markdown]
+# The tone head is scored on unseen speakers of EmoDB, then fitted to all of them, and scored on RAVDESS.
+
+
 # %%
 def tones(penalty, other, quick):
     """`quick` only checks the shipped head, on a few clips."""
@@ -189,6 +199,10 @@ def tones(penalty, other, quick):
     )
 
 
+# %% [markdown]
+# The face head needs a face to be found first. A portrait in which none is found counts as an error.
+
+
 # %%
 def faces(penalty):
     rows = clips("london-faces")
@@ -202,12 +216,15 @@ def faces(penalty):
     return pd.concat([unseen(ENCODER, features, rows[alone], penalty), missed]).drop(columns="path")
 
 
-needs = {"corpora": [CORPUS], "keep": NO_SENSES}
+needs = {"corpora": [CORPUS], "size": 1, "keep": NO_SENSES}
 settings = {"penalty": penalty, "other": other_odds, "quick": False}
 voices = results(
     "emotions-tone", tones, settings, makes=["tone.safetensors"], sample={"quick": True}, **needs
 )
 photos = results("emotions-face", faces, {"penalty": penalty}, makes=["face.safetensors"], **needs)
+
+# %% [markdown]
+# Each row is now one clip or portrait, with the emotion that was acted and the label that it got.
 
 # %%
 scored = dict(list(pd.concat([voices, photos]).groupby("corpus", sort=False)))
@@ -252,7 +269,7 @@ for ax, name in zip(panels(2, 3.4), ["emodb", "ravdess"], strict=True):
     ax.set(title=TITLES[name], xlabel="label given", ylabel="acted")
 figure(
     "confusions",
-    "What was acted, and the label that it got, in per cent of each row. A head that does well on new actors from its own studio does far worse in another.",
+    "What was acted, and the label that it got, in per cent of each row.",
 )
 
 # %% jupyter={"source_hidden": true} tags=["remove-input"]
@@ -260,103 +277,96 @@ figure(
 later = scored["ravdess"][scored["ravdess"].person.rank(method="dense") > 6]
 prose(f"""
 A seventh of RAVDESS is surprise, which the head cannot say. Nor is that corpus quite untouched.
-Left to itself, the head hears most of its slow, careful speakers as bored, so we multiply the
-odds of `other` by {other_odds}. We saw that fault on all twelve speakers, and chose the number
-on the first six. On the other six, the head is right {accuracy(later):.0f} per cent of the time.
+Left to itself, our head heard most of its slow, careful speakers as bored, so we chose to multiply the
+odds of `other` by 0.3. We saw that fault on all twelve speakers, and chose the number
+on the first six. On the other six, this run's head is right {accuracy(later):.0f} per cent of the time.
 """)
 
 # %% [markdown]
 # ## What the errors cost
 #
-# Suppose that voices did betray people. We build such a [tell](./glossary.md#tell) into some
-# **simulated** games: with the chance `tell`, a guilty speaker's tone is fear and an innocent
-# one's is happy. The agent knows that. It shows no emotion of its own and sees no faces, and each
-# tone reaches it through one of the confusion matrices above.
+# Suppose that voices did betray people. With the chance `tell`, a guilty speaker sounds afraid and an
+# innocent one sounds happy. Otherwise the tone is any of a corpus's emotions. That is an invented
+# [tell](./glossary.md#tell), and we have no evidence that people have it. Two speakers in five are guilty.
 #
-# Its opponents read each other perfectly and say what they conclude, so even a deaf agent gets
-# some of the tell at second hand.
+# A perfect ear hears the tone itself. A real one hears a label, drawn from that tone's row of the confusion
+# matrix. We measure what either learns by the *mutual information*: the [nats](./glossary.md#nat) by which
+# one label lowers the [log loss](./glossary.md#log-loss) of a guess at who is guilty. It is the
+# uncertainty, or *entropy*, of the label, less the uncertainty that would be left if you knew the guilt.
+
+# %%
+GUILTY = 0.4
+
+
+def information(confusion):
+    """In nats. `confusion` has a row for each emotion that is acted, and a column for each label."""
+    any_tone = (1 - tell) * confusion.mean()
+    if_guilty = any_tone + tell * confusion.loc["fear"]
+    if_innocent = any_tone + tell * confusion.loc["happy"]
+    overall = GUILTY * if_guilty + (1 - GUILTY) * if_innocent
+    return entropy(overall) - GUILTY * entropy(if_guilty) - (1 - GUILTY) * entropy(if_innocent)
+
+
+# %% [markdown]
+# Now we set each corpus's confusions beside a perfect ear. The interval comes from drawing its speakers
+# again at random.
 
 
 # %%
-class Mishearing:
-    """The agent, with every tone that it hears redrawn from a row of `confusion`."""
-
-    def __init__(self, rng, *, kind, confusion):
-        self.player, self.confusion, self.heard = make_player(kind, rng), confusion, []
-        self.dice, self.night = rng.spawn(1)[0], self.player.night
-
-    def garbled(self, view):
-        for said in view.statements[len(self.heard) :]:
-            row = pd.Series(self.confusion.get(said.tone, {}), dtype=float)
-            tone = Emotion(self.dice.choice(row.index, p=row / row.sum())) if len(row) else None
-            self.heard.append(replace(said, face=None, tone=tone))
-        return replace(view, statements=tuple(self.heard))
-
-    def speak(self, view):
-        return replace(self.player.speak(self.garbled(view)), face=None, tone=None)
-
-    def vote(self, view):
-        return self.player.vote(self.garbled(view))
+def share_kept(clips):
+    """From rows of (acted, heard) to the per cent of a perfect ear's information that is kept."""
+    acted, heard = clips.T
+    confusion = pd.get_dummies(heard).groupby(acted).mean()
+    perfect = pd.DataFrame(np.eye(len(confusion)), confusion.index)
+    return 100 * information(confusion) / information(perfect)
 
 
-# %%
-def play_ears(ears, agent, tell, games, seed):
-    play = partial(
-        play_arm, opponents=player("bayes", tell=tell), games=games, seed=seed, workers=workers
+if not 0 < tell <= 1:
+    raise InputError(f"tell is a chance, above 0 and at most 1, and not {tell}")
+kept = {
+    TITLES[name]: bootstrap_interval(
+        share_kept, rows[["label", "heard"]], rows.person, draws=200, seed=seed
     )
-    ours = player(agent, tell=tell)
-    return pd.concat(
-        play(partial(Mishearing, kind=ours, confusion=c)).assign(arm=name)
-        for name, c in ears.items()
-    )
-
-
-# An emotion that a corpus lacks gets that corpus's average row.
-ears = {"deaf to tone": {}, "perfect": {emotion: {emotion: 1} for emotion in Emotion}}
-for name, title in [("emodb", "as on EmoDB"), ("ravdess", "as on RAVDESS")]:
-    shares = confusions[name].reindex(list(Emotion)).fillna(confusions[name].mean())
-    ears[title] = shares.round(3).to_dict("index")
-settings = {"ears": ears, "agent": agent, "tell": tell, "games": games, "seed": seed + 7400}
-models = Table([agent] * 5).model_names()
-played = results("emotions-arena", play_ears, settings, models=models, sample={"games": 3})
-
-# %%
-arms = dict(list(played.groupby("arm", sort=False)))
-effects = {name: compare(rows, arms["deaf to tone"]) for name, rows in arms.items()}
+    for name, rows in scored.items()
+    if name != "london-faces"
+}
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Draw the figure
-worth = {name: change(effect) for name, effect in effects.items() if name != "deaf to tone"}
-plot_intervals(worth, panel(1.9), "wins gained over a deaf agent (points)")
-figure(
-    "ears",
-    "What hearing a built-in tell is worth, with 95% intervals. A poor ear gets most of what a perfect one does.",
-)
+plot_intervals(kept, ax := panel(1.6), "% of a perfect ear's information", line=100)
+ax.set(xlim=(0, None))
+figure("ears", "How much of an invented tell gets through the tone head, with 95% intervals.")
 
 # %% [markdown]
+# These shares are the most that a listener could get, since it must know the head's confusions to use
+# them. With few clips they are also too high, as a lucky cell passes for a pattern.
+# [The ablations](./13_ablations.ipynb) ask what even a perfect reading is worth in wins.
+#
 # ## The answer
 
 # %% jupyter={"source_hidden": true} tags=["remove-input"]
 # What that shows, with the numbers of this run
-home, away = accuracy(scored["emodb"]), accuracy(scored["ravdess"])
-overturned(
-    {
-        "the head does worse in another corpus": away.high < home.low,
-        "a poor ear keeps most of the gain": worth["as on RAVDESS"].mean
-        > worth["perfect"].mean / 2
-        > 0,
-    }
+right = {name: accuracy(rows) for name, rows in scored.items()}
+report_findings(
+    "emotions",
+    pd.DataFrame(
+        {"comparison": TITLES[name], "measure": "per cent right"} | found._asdict()
+        for name, found in right.items()
+    ),
 )
 prose(f"""
-It depends on the stranger. On new actors from its own studio, the tone head is right {home:.0f}
-per cent of the time. In another studio that falls to {away:.0f}. The face head tells a posed
-smile from a neutral face {accuracy(scored["london-faces"]):.0f} per cent of the time. People at
-a table are not acting for a microphone, so expect less than the lowest of these.
-
-The errors cost little, because there is little to lose. Even with a strong tell that we built
-in, perfect hearing gains only {worth["perfect"]:.1f} [points](./glossary.md#points) of win rate,
-and the poorer ear gains {worth["as on RAVDESS"]:.1f}.
+On new actors from its own studio, the tone head is right {right["emodb"]:.0f} per cent of the time, and
+in another studio {right["ravdess"]:.0f}. Of a tell that we invented, it passes on
+{kept[TITLES["emodb"]]:.0f} per cent in the first case, and {kept[TITLES["ravdess"]]:.0f} in the second.
+The face head tells a posed smile from a neutral face {right["london-faces"]:.0f} per cent of the time.
 """)
+if not overturned(
+    {"the head does worse in another corpus": right["ravdess"].high < right["emodb"].low}
+):
+    prose("""
+    So it depends on the stranger: a score from a model's own corpus says little about another. People at
+    a table are not acting for a microphone, so expect less than the lowest of these.
+    """)
 
 # %% [markdown]
 # ## Exercises
@@ -415,13 +425,11 @@ check(labels_heard)
 # %% [markdown] tags=["solution", "hide-cell"]
 # **Solution**
 #
-# They are far apart, but a chi-squared test finds that chance could do it. That does not clear the
-# model. RAVDESS has only seven clips a person here, so its test is weak and its
-# [p-value](./glossary.md#p-value) is rough.
+# A chi-squared test asks whether chance could spread the speakers so far. A large
+# [p-value](./glossary.md#p-value) does not clear the model: RAVDESS has only seven clips a person here, so
+# its test is weak and its p-value is rough.
 
 # %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
-from scipy.stats import chi2_contingency
-
 for name in ("emodb", "ravdess"):
     counts = pd.crosstab(scored[name].person, scored[name].label == scored[name].heard)
     right, p = counts[True] / counts.sum(axis=1), chi2_contingency(counts).pvalue

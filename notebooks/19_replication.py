@@ -105,6 +105,17 @@ from multimind.reasoner import (
     train,
     validation_loss,
 )
+from multimind.results import refuse_parameters
+
+refuse_parameters(
+    globals(),
+    n_games="each stage has the paper's own size: multiply them all with scale",
+    n_players="it repeats the paper, whose settings have five seats",
+    rules="it repeats the paper, by the paper's rules",
+    deck="it repeats the paper: choose its deal with setting",
+    opponents="its players are LLMs: name four kinds with baselines",
+    workers="its games wait on a server: choose how many are played at_once",
+)
 
 # %% [markdown]
 # ## The stages
@@ -134,6 +145,9 @@ from multimind.reasoner import (
 #   an accusation to mean that its speaker suspects whoever it accuses. Our copy of that corpus has
 #   fewer games than the paper's.
 # - The prompts are ours.
+#
+# The next cells turn that design into tables. The first has ways to scale a number of games, to put a
+# player on a model, and to draw each seat's kind at random.
 
 # %%
 FOLDER = out_folder() / "llm"
@@ -154,6 +168,11 @@ def mixed(kinds, **table):
     return Table.of_mix([kind + seat_options for kind in kinds], **table)
 
 
+# %% [markdown]
+# Most stages play whole teams. A variant of the agent meets a baseline twice: once as the village, and once
+# as the Werewolf.
+
+
 # %%
 def testing():
     return {"seed": 2 * seed, "setting": setting or None}
@@ -169,6 +188,10 @@ def on_each_side(agent, opponents, **variants):
     kinds = {name: player(agent, **change) for name, change in ({"agent": {}} | variants).items()}
     pairs = [pair for name in kinds for other in opponents for pair in permutations([name, other])]
     return teams(kinds | dict(zip(opponents, opponents, strict=True)), pairs)
+
+
+# %% [markdown]
+# Now each stage is one line: its tables, and how many games each plays.
 
 
 # %%
@@ -316,6 +339,9 @@ def from_scratch(name, *dropped):
     return fit(Reasoner(preset(model_size, seats=10), seed=seed), games, name, epochs, 300 / 5300)
 
 
+# %% [markdown]
+# The first two stages play those games, and train on them.
+
 # %%
 if "selfplay" in running:
     tables, games = arms("selfplay", "selfplay")["selfplay"]
@@ -323,6 +349,12 @@ if "selfplay" in running:
     print(f"{len(games):,} games of self-play.", fallback_warning(seat_rows(games)))
 if "training" in running:
     print(f"Validation loss after self-play: {from_scratch('trained'):.3f}")
+
+
+# %% [markdown]
+# For fine-tuning, the LLM labels people's games. Where the annotators marked an accusation, it overrides the
+# LLM's guess. We then check the LLM's own flags against the annotators', by F1 and by Cohen's *kappa*, which
+# is 0 for chance and 1 for full agreement.
 
 
 # %%
@@ -420,6 +452,9 @@ def both_sides(played):
         yield line | {"points over agent": interval(100 * gain, digits=1)}
 
 
+# %% [markdown]
+# Each chosen stage now plays its tables, saves its games, and shows them in the layout of the paper.
+
 # %%
 for stage in (stage for stage in ORDER[3:] if stage in running):
     model = TRAINED if stage == "emotions" else best
@@ -455,7 +490,7 @@ back. {what if running else "This build ran no stage, and spent nothing"}.
 #
 # ```bash
 # multimind book training calibration -p games_file _build/llm/selfplay.jsonl
-# multimind book tournament -p games_file _build/llm/table1.jsonl
+# multimind book significance -p games_file _build/llm/table1.jsonl
 # ```
 
 # %% [markdown]
@@ -470,9 +505,9 @@ back. {what if running else "This build ran no stage, and spent nothing"}.
 # %% [markdown] tags=["solution", "hide-cell"]
 # **Solution**
 #
-# Self-play, in which all five players are asked whom they suspect after every statement. Table 2
-# comes second, since there every iteration of the search is a call. The headline result is among
-# the cheapest.
+# At the paper's sizes it is self-play, in which all five players are asked whom they suspect after every
+# statement. Table 2 comes second, since there every iteration of the search is a call. The headline
+# result is among the cheapest.
 
 # %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 shares = 100 * bill.calls / max(bill.calls.sum(), 1)
@@ -510,8 +545,9 @@ check(price_of)
 # %% [markdown]
 # ### Exercise 3: Investigate
 #
-# [Chapter 26](./11_significance.ipynb) finds that Table 3 needs about 1,450 games an arm. What
-# would one such arm cost, at 0.10 and 0.40 a million tokens? Is there a cheaper design?
+# Table 3 has 100 games an arm, which has little [power](./glossary.md#power) to find a gap of five points.
+# Suppose that you want 1,500. What would one such arm cost, at 0.10 and 0.40 a million tokens? Is there a
+# cheaper design?
 
 # %% [markdown] tags=["solution", "hide-cell"]
 # **Solution**
@@ -520,5 +556,5 @@ check(price_of)
 # deals would save games, and so would a finer measure than wins, such as votes received.
 
 # %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
-one_arm = estimate(arms("selfplay", "selfplay")["table3"][0]["agent", baselines[0]], 1450, 1)
+one_arm = estimate(arms("selfplay", "selfplay")["table3"][0]["agent", baselines[0]], 1500, 1)
 print(f"{one_arm}, at a price of {price_of(one_arm, 0.10, 0.40):.0f}.")

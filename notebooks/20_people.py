@@ -19,11 +19,18 @@
 seed = 0
 games_folder = ""  # the games of your study
 agent = "multimind"  # the kind that the claim is about
-rate = 0.19  # of a person's votes that it draws, as in the paper
+# The simulated study, which stands in until you have games.
+simulated_participants = 8
+n_games = 3  # for each of them
+n_players = 5
+rules = "paper"
+deck = []
+opponents = "multimind-win,bayes,cloned"  # beside multimind
+checkpoint = "auto"  # multimind's model
+# The study that you plan, at the paper's table of five.
+rate = 0.19  # of a person's votes that the agent draws
 games_each = 5
 likeness = 0.1  # the correlation between one participant's votes
-simulated_participants = 8
-simulated_games = 3  # each
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Imports
@@ -34,6 +41,7 @@ import pandas as pd
 from statsmodels.stats.power import NormalIndPower
 from statsmodels.stats.proportion import proportion_effectsize
 
+from multimind.arena import arm_table
 from multimind.corpora import read_games
 from multimind.display import (
     COLOURS,
@@ -50,9 +58,13 @@ from multimind.exercises import check
 from multimind.game import InputError, Phase
 from multimind.paths import out_folder
 from multimind.play import CONSENT, PERSON, Room, Setup, Sitting
-from multimind.players import make_player
+from multimind.players import make_player, player
+from multimind.results import announce_run, refuse_parameters, seconds_a_game
 
 use_style()
+refuse_parameters(
+    globals(), workers="its few games are played one move at a time, as a person would"
+)
 
 # %% [markdown]
 # ## Play first
@@ -92,8 +104,8 @@ print(CONSENT)
 # %% [markdown]
 # ## How many participants?
 #
-# A person has four opponents, so by chance each draws a quarter of their votes. The paper's agent
-# drew 19%. We want enough [power](./glossary.md#power) to tell those apart.
+# At the paper's table a person has four opponents, so by chance each draws a quarter of their votes.
+# The paper's agent drew 19%. We want enough [power](./glossary.md#power) to tell those apart.
 #
 # One person's games resemble each other. With a correlation of $\rho$ among them, $m$ games are
 # worth only this many independent ones:
@@ -110,7 +122,12 @@ def participants(rate, games_each):
     return math.ceil(votes * (1 + (games_each - 1) * likeness) / games_each)
 
 
+# %% [markdown]
+# Here is that number for a few sizes of the effect, and of each person's task.
+
 # %%
+if not 0 < rate < 0.25:
+    raise InputError(f"rate must be above 0 and below a quarter, which is chance, and not {rate}")
 needed = pd.DataFrame(
     {"the agent's share of votes": share}
     | {f"playing {m} each": participants(share, m) for m in sorted({1, games_each, 20})}
@@ -126,24 +143,30 @@ show(needed, digits=2, caption="The participants needed. More games each help le
 
 
 # %%
+planner = player("multimind", budget=100, checkpoint=checkpoint)
+table = arm_table(planner, opponents, n_players=n_players, rules=rules, deck=deck)
+
+
 def stand_in(number, repeat):
-    rivals = ["multimind:budget=100", "multimind-win", "bayes", "cloned"]
     deal = int(np.random.default_rng([seed, number, repeat]).integers(2**53))
-    sitting = Sitting(
-        Setup(rivals, seed=deal, emotions=False, participant=f"P{number}", simulated=True)
-    )
-    player = make_player(["bayes", "cloned"][number % 2], np.random.default_rng(deal))
+    settings = {"seed": deal, "rules": rules, "deck": deck or None, "emotions": False}
+    rivals = table.players[:-1]  # the person takes the last one's place
+    sitting = Sitting(Setup(rivals, participant=f"P{number}", simulated=True, **settings))
+    person = make_player(["bayes", "cloned"][number % 2], np.random.default_rng(deal))
     while (view := sitting.view).phase is not Phase.OVER:
-        if view.statements and hasattr(player, "suspicion"):
-            sitting.suspect(player.suspicion(view))
+        if view.statements and hasattr(person, "suspicion"):
+            sitting.suspect(person.suspicion(view))
         if view.phase is Phase.NIGHT:
-            sitting.act(player.night(view))
+            sitting.act(person.night(view))
         elif view.phase is Phase.DAY:
-            sitting.say(player.speak(view))
+            sitting.say(person.speak(view))
         else:
-            sitting.vote(player.vote(view))
+            sitting.vote(person.vote(view))
     return sitting.record()
 
+
+# %% [markdown]
+# With a `games_folder`, we read your study's games instead, and count each only once.
 
 # %%
 if games_folder:
@@ -153,9 +176,15 @@ if games_folder:
     if len(games) < len(played):
         print(f"Left out {len(played) - len(games)} games: copies, or with no participant's code.")
 else:
-    games = [stand_in(n, k) for n in range(simulated_participants) for k in range(simulated_games)]
+    total = simulated_participants * n_games
+    announce_run(f"{total:,} games", total * seconds_a_game(table))
+    games = [stand_in(n, k) for n in range(simulated_participants) for k in range(n_games)]
 if not games:
     raise InputError(f"{games_folder} has no finished game with a person in it")
+
+
+# %% [markdown]
+# Each seat of each game becomes a row, with the measures of the paper's Table 4.
 
 
 # %%
@@ -179,6 +208,10 @@ seats = pd.DataFrame(row for game in games for row in seats_of(game))
 source = " and ".join(
     sorted({"simulated participants" if g.source == "simulated" else "people" for g in games})
 )
+
+# %% [markdown]
+# The unit of this study is the participant, and not the game. With only a few of them, an interval cannot be
+# trusted, so we give none.
 
 # %%
 long = seats.melt(["participant", "game", "player"], var_name="measure").dropna()
@@ -230,6 +263,8 @@ figure(
 if agent not in set(rivals.player):
     raise InputError(f"agent must be one of {', '.join(by_kind.groups)}, not {agent!r}")
 drawn = rivals.pivot_table("from the person", ["participant", "game"], "player")
+if len(drawn.columns) < 2:
+    raise InputError(f"these games seat only {agent}, so there is nothing to compare it with")
 gaps = (drawn[agent] - drawn.drop(columns=agent).mean(axis=1)).dropna()
 gap = by_participant(gaps, gaps.index.get_level_values("participant"))
 
@@ -238,18 +273,15 @@ gap = by_participant(gaps, gaps.index.get_level_values("participant"))
 
 # %% jupyter={"source_hidden": true} tags=["remove-input"]
 # What that shows, with the numbers of this run
-if not np.isfinite(gap.low):
-    finding = "cannot be judged: they are too few to tell, or too much alike"
-elif gap.high < 0:
-    finding = f"drew fewer of their votes than the other kinds did, by {-gap:.2f} a game"
-elif gap.low > 0:
-    finding = f"drew more of their votes than the other kinds did, by {gap:.2f} a game"
+if np.isfinite(gap.low):
+    prose(f"""
+    Among these {source}, the share of their votes that `{agent}` drew, less that of the other kinds,
+    was {gap:.2f}. The claim holds only if that whole interval is below zero.
+    """)
 else:
-    finding = f"cannot be told from the other kinds. The difference is {gap:.2f} votes a game"
+    prose(f"These {source} are too few to tell, or too much alike, so `{agent}` cannot be judged.")
 prose(f"""
-Among these {source}, `{agent}` {finding}.
-
-To find a gap of the paper's size four times in five, you need about
+To tell a share of {rate:.0%} from a quarter four times in five, you need about
 {participants(rate, games_each)} participants who play {games_each} games each. The paper had
 eight.
 """)
@@ -270,7 +302,7 @@ eight.
 
 # %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 for m in (20, 5):
-    print(f"{120 // m} people: worth {120 / (1 + (m - 1) * likeness):.0f} independent games")
+    print(f"{120 // m} people: worth {120 / (1 + (m - 1) * 0.1):.0f} independent games")
 
 # %% [markdown]
 # ### Exercise 2: Write it
@@ -312,8 +344,8 @@ check(participant_error)
 # %% [markdown] tags=["solution", "hide-cell"]
 # **Solution**
 #
-# About one time in five, and a hundred games each would hardly help. What is left is the
-# difference between people, and only more people can average that out.
+# With the paper's rate and a correlation of 0.1, about one time in five, and a hundred games each would
+# hardly help. What is left is the difference between people, and only more people can average that out.
 
 # %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 rng, weight = np.random.default_rng(seed), 1 / max(likeness, 1e-3) - 1

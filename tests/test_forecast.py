@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from multimind.corpora import read_meanings, study_games
 from multimind.corpora.targets import Meaning
-from multimind.fitting import annotated, fit_pooled
+from multimind.fitting import fit_pooled
 from multimind.forecast import Pooled, Talk
 from multimind.forecast.pooled import tallies
 from multimind.forecast.tally import FEATURES
@@ -122,14 +122,6 @@ def test_the_perceiver_learns_who_is_meant(tmp_path):
     assert learned.judge(readings[0].terms) == pytest.approx(learned.chances(readings[0].counts))
     replace(learned, targets=None).save(tmp_path / "old.safetensors")  # as the first release did
     assert Classifier.load(tmp_path / "old.safetensors").targets is None
-
-
-def test_annotations_become_suspicions_that_last_until_the_next_accusation():
-    record = game([("Ann", "a"), ("Bo", "b"), ("Ann", "c")])
-    rows = [
-        m[0] for m in annotated(record, [Meaning((1,), (2,)), Meaning(), Meaning((3,))]).suspicion
-    ]
-    assert rows == [(0, 0.5, 0.5, 0), (0, 0.5, 0.5, 0), (0, 0, 0, 1)]
 
 
 @pytest.mark.slow

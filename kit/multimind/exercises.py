@@ -80,14 +80,6 @@ CASES = {
             "Leave out the terms whose truth is zero.",
         ),
     ],
-    "penalty_of": [
-        Case(
-            (array([0, log(3)]), 1),
-            log(4 / 3),
-            "Sum the exponentials, take the log, and subtract the logged value.",
-        ),
-        Case((array([1000.0, 1000.0]), 0), log(2), "exp(1000) overflows: try np.logaddexp.reduce."),
-    ],
     "labels_heard": [
         Case(
             (array([0.5, 0.5, 0]), _B),
@@ -112,10 +104,6 @@ CASES = {
             [[0, 0.75, 0.25], [0.2, 0, 0.8], [0.5, 0.5, 0]],
             "Zero the diagonal, and divide each row by its own sum: see keepdims.",
         )
-    ],
-    "faded_sum": [
-        Case(([1, 0, 0], 0.5), 0.25, "The oldest event comes first, and fades the most."),
-        Case(([2, 4], 0.5), 5, "The latest event has not faded at all."),
     ],
     "auc_of": [
         Case(([0.9, 0.4], [0.5, 0.1]), 0.75, "Compare every true case with every false one."),

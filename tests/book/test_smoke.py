@@ -62,8 +62,7 @@ def test_calibration_scores_a_model_of_your_own_on_real_votes(run, corpora, tmp_
     status, _, err = run("book", *chosen, "--out", tmp_path / "out")
     assert status == 0, err
     page = (tmp_path / "out/html/calibration.html").read_text("utf-8")
-    on_gpt4 = page[page.index("games, from 100% of the talk") :]
-    assert re.search(r"yours</td>\s*<td[^>]*>1\.39 \(1\.39 to 1\.39\)", on_gpt4)  # ln 4
+    assert re.search(r"real votes of GPT-4, it saves\s+0\.00 \(no spread\)", page)  # as chance does
 
 
 def test_the_wheel_carries_the_book_and_its_copy_is_the_one_that_builds(tmp_path):

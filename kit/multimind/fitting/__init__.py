@@ -3,7 +3,7 @@
 from multimind.fitting.agent import train_agent
 from multimind.fitting.casual import Patterns
 from multimind.fitting.cloned import fit_habits
-from multimind.fitting.forecasters import annotated, fine_tune
+from multimind.fitting.forecasters import fine_tune
 from multimind.fitting.foresight import plan_examples, train_foresight
 from multimind.fitting.lifelike import fit_lifelike
 from multimind.fitting.minds import fit_minds
@@ -13,7 +13,6 @@ from multimind.fitting.talk_model import fit_talk_model
 
 __all__ = [
     "Patterns",
-    "annotated",
     "distil_meanings",
     "fine_tune",
     "fit_habits",

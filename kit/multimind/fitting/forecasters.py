@@ -1,28 +1,12 @@
 """Fine-tuning a reasoner on real games, each of which comes with the number of a fold."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
-from multimind.corpora.targets import Meaning
 from multimind.game import GameRecord
 from multimind.reasoner import Reasoner, train
 
 Folded = Sequence[tuple[int, GameRecord]]
-
-
-def annotated(game: GameRecord, meanings: Sequence[Meaning]) -> GameRecord:
-    """The game with suspicions made from its annotations, as in the paper's second stage.
-
-    A player suspects, in equal shares, those whom it last accused. Until then it suspects all.
-    """
-    n = len(game.players)
-    rows, matrices = [(1 / n,) * n] * n, []
-    for statement, meaning in zip(game.statements, meanings, strict=True):
-        if accused := {*meaning.werewolves, *meaning.liars}:
-            rows[statement.speaker] = tuple((seat in accused) / len(accused) for seat in range(n))
-        matrices.append(tuple(rows))
-    return replace(game, suspicion=tuple(matrices))
 
 
 def fine_tune(
