@@ -388,7 +388,7 @@ def beats(planner, control, among, measure="won"):
 
 first, *others = arms
 conclusions = {
-    f"{OURS} wins more than both controls among {first}": all(
+    "our planner wins more than both controls at the first table": all(
         beats(OURS, c, first) for c in CONTROLS
     ),
     f"the gain of {RECIPE} over no plan is unclear": not any(
@@ -406,7 +406,7 @@ if not overturned(conclusions):
     """)
 for among in others:
     unclear = not clear["won", among, OURS, "no plan"]
-    if not overturned({f"the gain of {OURS} over no plan is unclear among {among}": unclear}):
+    if not overturned({"our planner's gain is unclear at the second table": unclear}):
         prose(f"Among `{among}`, these games do not show that {OURS} wins more than no plan.")
 
 ours = tests.reset_index().assign(games=n_games)
