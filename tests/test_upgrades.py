@@ -13,7 +13,7 @@ import torch
 from multimind.arena import Table, play_games
 from multimind.game import InputError, Phase, load_records
 from multimind.play import Setup, Sitting, Study, withdraw
-from multimind.play.conversation import story_of
+from multimind.play.heard import story_of
 from multimind.play.host import Host
 from multimind.play.lesson import lesson
 from multimind.play.screen import screen
@@ -168,7 +168,9 @@ def test_a_finished_game_with_retired_players_is_read_whole(retired):
     shown, taught = screen(sitting), lesson(sitting)
     assert not shown["notices"]
     assert shown["reveal"]["deal"]["opponents"].startswith("multimind-win, generated, ")
-    assert {stored.kinds[plan["seat"]] for plan in taught["plans"]} == {"multimind:budget=10"}
+    assert {stored.kinds[s["speaker"]] for s in taught["statements"] if s["theory"]} == {
+        "multimind:budget=10"
+    }
     for seat in map(stored.kinds.index, RETIRED):
         assert re.search(
             "retired, and what it considered was not kept$", taught["kinds"][seat]["about"]
@@ -195,7 +197,8 @@ def test_successors_finish_a_game_and_keep_its_stories(retired):
         assert told <= {None, story_of(seat, talk), sitting.game.view(seat).night}
     for each in (sitting, Sitting.resume(sitting.path)):
         taught = lesson(each)
-        plans = {(plan["seat"], plan["round"]) for plan in taught["plans"] if plan["seat"] in seats}
+        turns = (n for n, said in enumerate(taught["statements"]) if said["theory"])
+        plans = {(n % 5, n // 5 + 1) for n in turns if n % 5 in seats}
         assert plans == {(seats[0], 3), (seats[2], 2), (seats[2], 3)}
         assert "Today's generated played on" in taught["kinds"][seats[1]]["about"]
         assert each.record() == record and screen(each)["notices"]

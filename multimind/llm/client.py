@@ -36,7 +36,7 @@ class Client:
     `model` serves the seats that name none. `cache` is the file that keeps every reply, and
     `max_calls` and `max_tokens` cap all that is spent through it. `options` are the server's own,
     such as {"reasoning_effort": "low"}; one named "MODEL:NAME" goes to that model alone. After one
-    LLMError, every call raises it.
+    LLMError, every call raises it, until `resume`.
     """
 
     def __init__(
@@ -74,6 +74,11 @@ class Client:
         """Send nothing more. Requests in flight are still kept when they return."""
         self._why = self._why or why
         self._stopped.set()
+
+    def resume(self) -> None:
+        """Send requests again after an error or `stop`. The caps still count all that was spent."""
+        self._why = ""
+        self._stopped.clear()
 
     def check(self, model: Model) -> Model:
         """The model with its name filled in, once its settings are known to be there."""

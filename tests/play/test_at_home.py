@@ -74,13 +74,13 @@ def test_a_whole_game_with_voice_and_camera(visit, tmp_path):
         me.sees("Choose your vote")
         before = "".join(reply.text() for reply in replies)
         me.choose_first("Cast my vote")
-        me.sees("What the agents considered")
+        me.sees("Why they voted as they did")
         after = "".join(reply.text() for reply in replies)
         for secret in ('"cards": [', "multimind-win", '"votes"', '"beliefs"'):
             assert secret in after and secret not in before.partition('"saved"')[2]
         expect(me.page.locator(".name i")).to_have_count(0)
         me.page.reload()
-        me.sees("What the agents considered")
+        me.sees("Why they voted as they did")
         assert me.faults == []
     me.sees("The server has stopped")
     me.faults.clear()  # the browser logs the refused connection

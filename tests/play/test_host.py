@@ -7,6 +7,7 @@ import tracemalloc
 from itertools import count, islice
 from threading import Thread
 
+import numpy as np
 import pytest
 import requests
 
@@ -16,8 +17,12 @@ from multimind.corpora import read_games
 from multimind.game import Act, Action, InputError, Role, save_records
 from multimind.llm import Client
 from multimind.play import Room, Setup, Sitting, Study, withdraw
+from multimind.play.conversation import TALKERS
 from multimind.play.host import MOST_OPEN, Host
+from multimind.play.phrases import meaning
 from multimind.play.server import RoomServer
+from multimind.play.words import KINDS
+from multimind.reasoner import belief_model
 
 
 def ask(host, **request):
@@ -95,6 +100,8 @@ def test_a_mistake_does_not_spend_the_turn(host, said, cause):
     [
         ({"rounds": "many"}, "rounds must be"),
         ({"seed": "-1"}, "seed must be"),
+        ({"name": "Werewolf"}, "would mishear the name"),
+        ({"name": " you"}, "would mishear the name"),
         ({"opponents": "bayes"}, "3 to 10 players"),
         ({"opponents": "bayes, nobody"}, "unknown player"),
         ({"opponents": "bayes, react"}, "LLM"),
@@ -127,14 +134,35 @@ def test_the_lesson_is_the_records(host):
     second, bayes = 5 + game["seat"], record.kinds.index("bayes")
     for heard in (second, second + 1):
         assert lesson["beliefs"][heard][bayes] == list(record.suspicion[heard - 1][bayes])
-    assert lesson["measures"][record.kinds.index("cloned")] == "vote"
+    assert lesson["kinds"][record.kinds.index("cloned")]["measure"] == "vote"
+    assert "no row below" in lesson["kinds"][record.kinds.index("random")]["about"]
     assert lesson["beliefs"][-1][record.kinds.index("random")] is None
     assert [said["text"] for said in lesson["statements"]] == [s.text for s in record.statements]
-    assert len(lesson["foreseen"]) == 15 and abs(sum(lesson["foreseen"][4][bayes])) < 0.01
-    assert [plan["seat"] for plan in lesson["plans"]] == [record.kinds.index("multimind-win")] * 3
+    planned = [said["speaker"] for said in lesson["statements"] if said["theory"]]
+    assert planned == [record.kinds.index("multimind-win")] * 3
     assert all(
         0 <= said["instead"]["chance"] <= 1 for said in lesson["statements"][game["seat"] :: 5]
     )
+
+
+def test_the_lesson_has_each_planners_theory_and_a_row_and_a_why_for_every_kind(tmp_path):
+    host = Host(tmp_path, opponents=[kind for kind in KINDS if kind in TALKERS - {"script"}])
+    game = until(host, dealt(host, seed=3, rounds=1), "over")
+    lesson, record = ask(host, ask="lesson", game=game["id"])["lesson"], host.sitting.record()
+    for seat in host.sitting.view.others:
+        assert all(sum(B[seat]) == pytest.approx(1, abs=0.01) for B in lesson["beliefs"])
+        assert record.players[record.votes[seat]] in lesson["votes"][seat]
+    assert "It expected you to vote for" in lesson["votes"][record.kinds.index("multimind-win")]
+    for kind in ("multimind", "multimind-win"):
+        seat = record.kinds.index(kind)
+        options = lesson["statements"][seat]["theory"]["options"]
+        said = meaning(record.statements[seat], record.players)
+        assert options[0]["label"] == "; ".join(part["label"] for part in said)
+        assert len({option["label"] for option in options}) == len(options) > 1
+    seat, model = record.kinds.index("multimind"), belief_model("foresight-tables")
+    theory, talk = lesson["statements"][seat]["theory"], record.statements
+    shown = [theory["thought"], theory["options"][0]["expected"]]
+    np.testing.assert_allclose(shown, model.beliefs([talk[:seat], talk[: seat + 1]], 10), atol=1e-3)
 
 
 @pytest.mark.parametrize("seats", [3, 5, 10])
@@ -189,7 +217,6 @@ def test_a_study_needs_consent_keeps_the_sliders_and_hides_the_kinds(tmp_path):
     end = move(host, game, choice=-1, suspicion=[1, 1, 2])
     told = json.dumps([end, ask(host, ask="lesson", game=game["id"]), ask(host, ask="lobby")])
     assert end["game"]["reveal"]["why"] and "cloned" not in told and "P7" not in told
-    assert not any(said.get("reason") for said in end["game"]["talk"])
     (record,) = read_games(tmp_path)
     assert record.group == "P7" and record.suspicion[-1][game["seat"]] == (0.25, 0.25, 0.5)
     assert ask(Host(tmp_path), ask="lobby")["lobby"]["saved"] == []
@@ -269,7 +296,8 @@ def test_an_llm_that_fails_in_its_turn_can_be_asked_again(tmp_path, server):
     game = until(host, dealt(host, seed=1), "vote")
     server.script = lambda request: (401, {"error": {"message": "no such key"}})
     assert move(host, game)["retry"]
-    server.script, host.llm = lambda request: None, Client("scripted")
+    assert ask(host, ask="open", game=game["id"])["retry"]
+    server.script = lambda request: None
     assert ask(host, ask="open", game=game["id"])["game"]["phase"] == "over"
 
 

@@ -66,7 +66,7 @@ def test_the_guided_game(visit, address, width, theme, keyboard):
     me.sees("Round 2 of 2")
     assert me.page.evaluate("scrollY") > 200
     expect(me.page.locator(".talk .new").first).to_be_in_viewport()
-    me.sees("cannot both be true")
+    me.sees("said they looked at Ann and saw a Werewolf")
     me.press("Ann…", "is a Werewolf")
     me.type("You say", f" {TYPED}")
     me.understood("Ann is Werewolf")
@@ -86,6 +86,14 @@ def test_the_guided_game(visit, address, width, theme, keyboard):
     me.page.get_by_text("What the words did", exact=True).evaluate("h => h.scrollIntoView()")
     me.sees("Ann's suspicion of you")
     me.checks("lesson")
+    me.sees("It expected you to vote for")
+    turn = me.page.locator(".lesson section").filter(has=me.page.locator("summary .meant")).last
+    turn.locator("summary").first.click()
+    expect(turn.get_by_role("row").nth(1)).to_contain_text("you later voted for Ann")
+    turn.get_by_text(", said").click()
+    expect(turn.get_by_text(re.compile("^Your (chance|suspicion)")).first).to_be_visible()
+    expect(turn.get_by_text(re.compile(r"^expected [+−]\d")).first).to_be_visible()
+    me.checks("theory")
 
 
 def test_a_reload_loses_nothing_and_a_stale_tab_is_refused(visit, address):
@@ -135,6 +143,10 @@ def test_a_newcomer_sets_a_table_asks_and_shares_the_deal(visit, address):
     me.press(f"{name}…", "ask for their card")
     me.sees(f"asks {name} for their story")
     expect(me.page.get_by_label("You say")).to_have_value(re.compile(rf"is the wolf\. {name},"))
+    me.press(f"Remove: asks {name}")
+    me.understood(f"{name} is Werewolf")
+    me.press(f"{name}…", "ask for their card")
+    me.understood(f"{name} is Werewolf", f"asks {name} for their story")
     me.press("Say it")
     me.sees("To answer")
     me.checks("answer")

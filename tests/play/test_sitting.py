@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from multimind.corpora import read_games
-from multimind.game import IllegalMove, InputError, Phase, Role
+from multimind.game import Act, Action, IllegalMove, InputError, Phase, Role, Statement, Topic
 from multimind.play import Setup, Sitting, StaleGame, Study, unfinished
 
 SETUP = Setup(["bayes", "cloned", "multimind:budget=10", "random"], "Zoé", seed=5)
@@ -35,6 +35,17 @@ def test_a_game_resumed_after_every_move_is_the_same_game(tmp_path):
         tmp_path
     )
     assert saved.source == "people" and saved.suspicion[-1][sitting.seat] == (0, 0.1, 0.2, 0.3, 0.4)
+
+
+def test_a_why_with_no_name_goes_to_the_last_accuser():
+    sitting = Sitting(Setup(["silent"] * 4, seed=2))
+    while sitting.view.phase is not Phase.DAY:
+        move(sitting)
+    sitting.game.say(Statement(sitting.seat))
+    accuser = sitting.game.turn
+    sitting.game.say(Statement(accuser, (Act(Action.OPPOSE, sitting.seat),)))
+    sitting.game.say(Statement(sitting.game.turn))
+    assert sitting.understand("Why did you accuse me?").asks == ((Topic.REASON, accuser),)
 
 
 def test_a_wrong_move_loses_nothing():

@@ -1,4 +1,4 @@
-"""The phrases to tap, the agents' reasons, and the account of a game."""
+"""The phrases to tap, and the account of a game."""
 
 import json
 from dataclasses import replace
@@ -8,22 +8,17 @@ import pytest
 
 from multimind.arena import Table
 from multimind.game import (
-    Act,
-    Action,
     Game,
     NightMove,
     Phase,
     Report,
     Role,
-    Statement,
-    recorded_view,
 )
 from multimind.play import Setup, Sitting, guide
 from multimind.play.phrases import composed, meaning, menu
-from multimind.play.reasons import conflict, reasons
 from multimind.play.reveal import night_steps, why
 from multimind.players import all_worlds
-from multimind.players.stories import every_story
+from multimind.players.stories import conflict, every_story
 
 W, SEER = Role.WEREWOLF, Role.SEER
 
@@ -46,6 +41,9 @@ def test_each_phrase_is_understood_as_its_label_says_and_as_no_more():
                 )
                 assert heard["label"].startswith("denies" if "Deny" in phrase["label"] else "asks")
                 assert ("suspect" in heard["label"]) == ("suspect" in phrase["label"])
+                assert heard["label"].endswith("why") == (phrase["label"] == "ask why")
+                draft = json.loads(json.dumps({"text": phrase["words"], "removed": [heard["act"]]}))
+                assert not meaning(composed(sitting, draft), sitting.view.players)
                 continue
             kind = "story" if "story" in phrase else "act"
             draft = {"story": phrase[kind]} if kind == "story" else {"added": [phrase[kind]]}
@@ -65,32 +63,11 @@ def test_stories_conflict_only_if_no_night_fits_both():
     assert len(found) > 50 and not any(found)
 
 
-def test_reasons_for_known_talk():
-    def doubt(speaker, target, story=None):
-        return Statement(speaker, (Act(Action.OPPOSE, target),), report=story)
-
-    talk = [
-        doubt(0, 1, Report(SEER, (1,), (W,))),
-        doubt(1, 0, Report(SEER)),
-        Statement(2),
-        doubt(3, 2),
-        Statement(4, (Act(Action.SUPPORT, 3),)),
-    ]
-    assert reasons(replace(Game(5).view(0), statements=tuple(talk))) == [
-        "I know that Bo was dealt a Werewolf.",
-        "Ann and I both claim the Seer, and there is only one.",
-        "",
-        "Cy has had a turn, and claimed no card.",
-        "I have no proof that Dee is honest.",
-    ]
-
-
-def test_reasons_are_the_same_from_every_seat_and_the_night_ends_as_the_record_does():
+def test_the_night_ends_as_the_record_does():
     deck = [*Role, W, Role.MASON]
     for number in range(12):
         table = Table(["bayes", "random"] * 5, rules="official", deck=deck, rounds=1)
         record = (table if number % 2 else Table(["bayes"] * 5)).play(number)
-        assert reasons(recorded_view(record, 0)) == reasons(recorded_view(record, 1))
         steps = night_steps(record)
         assert (*steps[0]["cards"],) == record.dealt and (*steps[-1]["cards"],) == record.final
         assert not any(", ." in step["text"] for step in steps)

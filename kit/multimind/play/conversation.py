@@ -1,137 +1,118 @@
-"""How a simulated player talks back at a person's table. Games between agents have none of this."""
+"""What a simulated player says at a person's table. Games between agents have none of this.
 
-from collections.abc import Callable, Sequence
+Its own plan, its answers and its denials are settled here as one statement. `speech.py` words it.
+"""
+
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
-from multimind.actor import voice
 from multimind.game import ACCUSATIONS, Act, Action, Report, Role, Statement, Topic, View
-from multimind.play.words import a_card
+from multimind.play.heard import Heard, accused_in, sides_in, story_in
 from multimind.players import Mind
 from multimind.players.population.script import script_story
 from multimind.players.signs import guilty
-from multimind.players.stories import conflict, invent, story_acts
+from multimind.players.stories import cards_in, invent, is_news, story_acts
 
 TALKERS = {"multimind-win", "multimind", "bayes", "script", "cloned"}
 TALKERS |= {"gut", "sleuth", "partisan", "lifelike", "generated"}
 
 
-def with_replies(said: Statement, view: View, suspect: Callable[[], int]) -> Statement:
-    """A player's statement, with its replies to all that has been said since its last turn.
+def decide(plan: Statement, player: Any, view: View, person: int) -> Statement:
+    """The plan, with what the talk calls for, and without what would then contradict it.
 
-    It answers questions, denies charges, and opposes any story that cannot be true with its own.
+    It tells its story if asked, denies a charge, and opposes a story that rules out its own.
+    Asked for its suspect, it `urges` a vote on that player, and speaks up if it changes its mind.
     """
-    news, rng = _since_last_turn(view), np.random.default_rng(len(view.statements))
-    told, askers = story_of(view.seat, view.statements), _askers(view, Topic.STORY)
-    report = said.report
-    if askers or (not (told or report) and _is_impersonated(view)):
-        report = _whole_story(report or told, view, rng)
-    story = report or told
-    rivals = _rivals(story, view)
-    is_new = not told or story != told
-    fresh = [s for s in rivals if is_new or any(n.speaker == s and n.report for n in news)]
+    heard, me = Heard(view), view.seat
+    told, report = heard.stories.get(me), story_in(plan)
+    if told and report and not is_news(report, [told]):
+        report = told
+    accusers, story = heard.accusers(person), report or told
+    if heard.questions(Topic.STORY) or (not story and _is_impersonated(heard)):
+        report = story = _whole_story(story, view)
+    elif accusers and story and guilty(story):
+        report = story
 
-    acts = story_acts(report, view.seat) if report else []
-    acts += [act for act in said.acts or () if not _backs(act, rivals)]
-    acts += [Act(Action.OPPOSE, seat) for seat in fresh if seat not in _accused(acts)]
-    if (curious := _askers(view, Topic.SUSPECT)) and not _accused(acts):
-        acts.append(Act(Action.OPPOSE, target := suspect()))
-        acts = [act for act in acts if act != Act(Action.SUPPORT, target)]
+    is_asked, promise = heard.questions(Topic.SUSPECT), heard.promise()
+    vote = vote_of(player, view) if is_asked or promise else None
+    urges = (vote,) if vote is not None and (is_asked or (promise and promise[0] != vote)) else ()
+    new_tellers = {said.speaker for said in view.statements[heard.answered :] if story_in(said)}
+    rivals = [seat for seat in heard.rivals(me, story) if story != told or seat in new_tellers]
 
-    accusers = [n.speaker for n in news if view.seat in _accused(n.acts or ())]
-    denies = bool(accusers) and not (story and guilty(story))
-    replies = [_to_accusers(accusers, denies, view)] if accusers else []
-    replies += [_to_rival(seat, rivals[seat], story, view) for seat in fresh if story]
-    if askers or curious:
-        replies.append(f"To answer {_names([*askers, *curious], view)}:")
-    if not replies and tuple(dict.fromkeys(acts)) == said.acts:
-        return said
-    said = replace(said, acts=tuple(dict.fromkeys(acts)), report=report)
-    words = [voice(replace(said, tone=None), view.players, rng).text] if acts or report else []
-    return replace(said, text=" ".join([*replies, *words]), denies=(Role.WEREWOLF,) * denies)
+    said = Statement(me, tuple(story_acts(report, me) if report else ()), report=report)
+    for act in sides_in(plan):
+        if act.action in ACCUSATIONS or act.target != vote:
+            said = _with(said, act) if _fits(act, said, story, heard) else said
+    for seat in (*urges, *rivals):
+        said = said if seat in accused_in(said) else _with(said, Act(Action.OPPOSE, seat))
+    denies = (Role.WEREWOLF,) if accusers and not (story and guilty(story)) else ()
+    return replace(said, face=plan.face, tone=plan.tone, urges=urges, denies=denies)
 
 
-def last_words(view: View) -> str:
-    """The answer to a question that came after a player's last turn. Only the person hears it."""
-    askers, curious = (_askers(view, topic) for topic in (Topic.STORY, Topic.SUSPECT))
-    if not askers and not curious:
-        return ""
-    rng, words = np.random.default_rng(0), [f"To answer {_names([*askers, *curious], view)}:"]
-    if askers:
-        story = _whole_story(story_of(view.seat, view.statements), view, rng)
-        words.append(voice(Statement(view.seat, report=story), view.players, rng).text)
-    if curious:
-        own = [act for s in view.statements if s.speaker == view.seat for act in s.acts or ()]
-        accused = [seat for seat in _accused(own) if seat != view.seat]
-        words.append(f"I suspect {view.players[accused[-1]]}." if accused else "I am not sure.")
-    return " ".join(words)
+def vote_of(player: Any, view: View) -> int:
+    """It keeps its word, unless another player has since told a new story or taken a new side."""
+    if promise := Heard(view).promise():
+        target, number = promise
+        if _points(view.statements, view.seat) == _points(view.statements[:number], view.seat):
+            return target
+    return int(player.vote(view))
 
 
-def story_of(seat: int, talk: Sequence[Statement]) -> Report | None:
-    """A player's latest story. To name the card again does not take its details back."""
-    story = None
-    for report in (said.report for said in talk if said.speaker == seat and said.report):
-        if not (story and report == Report(story.role)):
-            story = report
-    return story
+def has_last_word(player: Any, view: View, person: int) -> bool:
+    """Whether it was asked or accused after its last turn, or will not vote as it said."""
+    heard = Heard(view)
+    if heard.accusers(person) or any(map(heard.questions, Topic)):
+        return True
+    return bool((promise := heard.promise()) and promise[0] != vote_of(player, view))
 
 
-def _since_last_turn(view: View) -> Sequence[Statement]:
-    own = [number for number, said in enumerate(view.statements) if said.speaker == view.seat]
-    return view.statements[own[-1] + 1 :] if own else view.statements
+def _points(talk: tuple[Statement, ...], me: int) -> set[tuple[int, object]]:
+    others = (said for said in talk if said.speaker != me)
+    return {(s.speaker, point) for s in others for point in (s.report, *(s.acts or ())) if point}
 
 
-def _askers(view: View, topic: Topic) -> list[int]:
-    return [said.speaker for said in _since_last_turn(view) if (topic, view.seat) in said.asks]
+def _with(said: Statement, act: Act) -> Statement:
+    return replace(said, acts=tuple(dict.fromkeys((*(said.acts or ()), act))))
 
 
-def _is_impersonated(view: View) -> bool:
-    claimed = [said.report.role for said in view.statements if said.report]
+def _fits(act: Act, said: Statement, story: Report | None, heard: Heard) -> bool:
+    """Whether it can add this act to a statement, and stay true to its story and its sides."""
+    (action, target), me = act, said.speaker
+    theirs, is_rival = heard.stories.get(target), target in heard.rivals(me, story)
+    is_cleared = heard.is_cleared(target, story)
+    if action is Action.POINT_AS_WEREWOLF:
+        named = sum(each.action is action for each in sides_in(said))
+        in_centre = cards_in((me, story))[1][Role.WEREWOLF] if story else 0
+        return not is_cleared and named + in_centre < heard.view.deck.count(Role.WEREWOLF)
+    if action is Action.OPPOSE:
+        is_alibi = story and guilty(story) and target in dict(heard.swaps(me))
+        return is_rival or not (is_cleared or is_alibi)
+    backed = {each.target for each in sides_in(said) if each.action not in ACCUSATIONS}
+    if not theirs or is_rival or heard.accuses(target, me) or target in accused_in(said):
+        return False
+    believed = [story, *(heard.stories[seat] for seat in backed - {target})]
+    has_room = [each and each.role for each in believed].count(theirs.role) < heard.view.deck.count(
+        theirs.role
+    )
+    return (
+        action.role in (None, theirs.role)
+        and has_room
+        and backed.isdisjoint(heard.rivals(target, theirs))
+    )
+
+
+def _is_impersonated(heard: Heard) -> bool:
+    view, claimed = heard.view, [story.role for story in heard.stories.values()]
     return view.card in claimed and view.deck.count(view.card) == 1 and not guilty(view.night)
 
 
-def _whole_story(story: Report | None, view: View, rng: np.random.Generator) -> Report:
+def _whole_story(story: Report | None, view: View) -> Report:
     """Its story with the details, or the one that `script` would tell if it has none yet."""
+    rng = np.random.default_rng(len(view.statements))
     story = story or script_story(Mind(rng), view, "best") or view.night
     if story != Report(story.role):
         return story
-    if (told := story_of(view.seat, view.statements)) and told.role is story.role and told != story:
-        return told
     is_true = story.role is view.card and not guilty(view.night)
     return view.night if is_true else invent(story.role, view, rng)
-
-
-def _rivals(story: Report | None, view: View) -> dict[int, Report]:
-    stories = {seat: story_of(seat, view.statements) for seat in view.others}
-    return {
-        seat: theirs
-        for seat, theirs in stories.items()
-        if story and theirs and conflict((view.seat, story), (seat, theirs), view.deck)
-    }
-
-
-def _backs(act: Act, rivals: dict[int, Report]) -> bool:
-    if act.target not in rivals:
-        return False
-    return act.action is Action.SUPPORT or act.action.role is rivals[act.target].role
-
-
-def _accused(acts: Sequence[Act]) -> list[int]:
-    return [target for action, target in acts if action in ACCUSATIONS]
-
-
-def _names(seats: Sequence[int], view: View) -> str:
-    *others, last = (view.players[seat] for seat in dict.fromkeys(seats))
-    return f"{', '.join(others)} and {last}" if others else last
-
-
-def _to_accusers(seats: Sequence[int], denies: bool, view: View) -> str:
-    plea = "I am not a Werewolf" if denies else "I have already told you what I saw"
-    return f"{_names(seats, view)}, {plea}."
-
-
-def _to_rival(seat: int, theirs: Report, story: Report, view: View) -> str:
-    if theirs.role is story.role and view.deck.count(story.role) == 1:
-        return f"You are not {a_card(story.role)}, {view.players[seat]}: I am."
-    return f"{view.players[seat]}, your story cannot be true with mine."

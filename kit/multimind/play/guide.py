@@ -6,10 +6,10 @@ import numpy as np
 
 from multimind.game import Act, Action, Phase, View
 from multimind.play.phrases import act_entry, story_entry
-from multimind.play.reasons import conflict
 from multimind.play.sitting import Setup
 from multimind.play.words import a_card
 from multimind.players import Mind
+from multimind.players.stories import conflict
 
 # The person is the Seer, and the first to speak is a Werewolf, whom the guide has them look at.
 SEED = 2056

@@ -57,6 +57,8 @@ class Host:
             return {"error": str(error)}
         except (LLMError, OSError) as error:  # perhaps in an agent's turn, so go back to the file
             self._open.pop(request.get("game", ""), None)
+            if self.llm:
+                self.llm.resume()
             return {"error": str(error), "retry": True}
 
     def keep(self, sitting: Sitting) -> Sitting:

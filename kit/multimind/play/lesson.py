@@ -4,48 +4,72 @@ from typing import Any
 
 import numpy as np
 
-from multimind.game import GameRecord, Statement, View, recorded_view
+from multimind.game import GameRecord, recorded_view
+from multimind.play.heard import accused_in, story_of
 from multimind.play.sitting import Sitting
+from multimind.play.theory import theory, why_it_voted
 from multimind.play.words import KINDS
 from multimind.players import Agent, kind_name, make_player
 from multimind.players.asking import suspicion_if
-from multimind.reasoner import belief_model
+from multimind.players.offers import AsksLLM, offers
+from multimind.players.population import GutPlayer, LifelikePlayer, PartisanPlayer, SleuthPlayer
+from multimind.reasoner.layers import softmax
 
+# These keep no probabilities, only a score against each player.
+SCORES: dict[type, Any] = {
+    GutPlayer: GutPlayer.impressions,
+    SleuthPlayer: SleuthPlayer.case,
+    PartisanPlayer: lambda player, view: -player.liking(view),
+    LifelikePlayer: LifelikePlayer.scores,
+}
 MOST_ADVISED = 10  # of the person's statements, since each takes a search
 
 
 def lesson(sitting: Sitting) -> dict[str, Any]:
     record, me = sitting.record(), sitting.seat
-    kinds = [kind_name(kind) for kind in sitting.kinds]
-    mine = [number for number, said in enumerate(record.statements) if said.speaker == me]
-    beliefs = [_beliefs(sitting, record, heard) for heard in range(len(record.statements) + 1)]
-    statements = [
-        {"speaker": said.speaker, "text": said.text}
-        | {"instead": _instead(record, number) if number in mine[:MOST_ADVISED] else None}
-        for number, said in enumerate(record.statements)
-    ]
+    talk, players = record.statements, sitting.players
+    mine = [number for number, said in enumerate(talk) if said.speaker == me][:MOST_ADVISED]
+    beliefs = [_beliefs(sitting, record, heard) for heard in range(len(talk) + 1)]
     return {
         "kinds": [
-            {"name": kind, "about": _about(sitting, seat)} for seat, kind in enumerate(kinds)
+            {"name": kind_name(kind), "about": _about(sitting, seat, beliefs[-1][seat])}
+            | {"measure": _measure(sitting, seat)}
+            for seat, kind in enumerate(sitting.kinds)
         ],
-        "measures": [
-            "vote" if hasattr(p, "vote_chances") and seat not in sitting.retired else "suspicion"
-            for seat, p in enumerate(sitting.players)
+        "statements": [
+            {"speaker": said.speaker, "text": said.text, "accused": accused_in(said)}
+            | {"instead": _instead(record, number) if number in mine else None}
+            | {"theory": _theory(sitting, record, number)}
+            for number, said in enumerate(talk)
         ],
-        "statements": statements,
         "beliefs": beliefs,
-        "foreseen": _foreseen(record),
-        "plans": [_plan(sitting, record, number) for number in sitting.considered],
+        "votes": [
+            "" if seat in sitting.retired else why_it_voted(players[seat], record, seat, me, row)
+            for seat, row in enumerate(beliefs[-1])
+        ],
     }
 
 
-def _about(sitting: Sitting, seat: int) -> str:
-    if not (retired := sitting.retired.get(seat)):
-        return KINDS.get(kind_name(sitting.kinds[seat]).split(":")[0], "")
-    about = f"{retired.reason}, and what it considered was not kept"
-    if seat in sitting.succeeded:
-        about += f". Today's {retired.successor} played on, and made any plans shown below"
-    return about
+def _about(sitting: Sitting, seat: int, row: Any) -> str:
+    if retired := sitting.retired.get(seat):
+        about = f"{retired.reason}, and what it considered was not kept"
+        successor = f". Today's {retired.successor} played on, and made any plans shown below"
+        return about + successor * (seat in sitting.succeeded)
+    about = KINDS.get(kind_name(sitting.kinds[seat]).split(":")[0], "a player of your own")
+    if offers(sitting.players[seat], AsksLLM):
+        return "an LLM. It has no row below, since asking for its beliefs would cost more calls"
+    return about if row else f"{about}. It has no row below, since it keeps no beliefs"
+
+
+def _measure(sitting: Sitting, seat: int) -> str:
+    player = None if seat in sitting.retired else sitting.players[seat]
+    return (
+        "vote"
+        if hasattr(player, "vote_chances")
+        else "leaning"
+        if type(player) in SCORES
+        else "suspicion"
+    )
 
 
 def _beliefs(sitting: Sitting, record: GameRecord, heard: int) -> list[Any]:
@@ -57,6 +81,9 @@ def _beliefs(sitting: Sitting, record: GameRecord, heard: int) -> list[Any]:
             rows[seat] = record.suspicion[heard - 1][seat] if heard and record.suspicion else None
         elif hasattr(player, "vote_chances"):  # it has no beliefs, only habits of voting
             rows[seat] = player.vote_chances(view).tolist()
+        elif type(player) in SCORES:
+            scores = SCORES[type(player)](player, view)
+            rows[seat] = softmax(np.where(np.arange(len(rows)) == seat, -np.inf, scores)).tolist()
         elif heard and record.suspicion:
             rows[seat] = record.suspicion[heard - 1][seat]
         elif hasattr(player, "listener"):  # a record begins after the first statement
@@ -64,12 +91,12 @@ def _beliefs(sitting: Sitting, record: GameRecord, heard: int) -> list[Any]:
     return rows
 
 
-def _foreseen(record: GameRecord) -> list[Any]:
-    """[statement, observer, suspect]: the change that `multimind`'s model expects from each."""
-    n, talk = len(record.players), record.statements
-    model = belief_model("foresight-tables")
-    beliefs = model.beliefs([talk[:heard] for heard in range(len(talk) + 1)], n)
-    return np.diff(beliefs, axis=0).astype(float).round(3).tolist()
+def _theory(sitting: Sitting, record: GameRecord, number: int) -> dict[str, Any] | None:
+    said, others = record.statements[number], sitting.considered.get(number, [])
+    agent, view = sitting.players[said.speaker], recorded_view(record, said.speaker, number)
+    if not isinstance(agent, Agent) or (said.speaker in sitting.retired and not others):
+        return None
+    return theory(agent, view, said, [option for option, _ in others])
 
 
 def _instead(record: GameRecord, number: int) -> dict[str, Any]:
@@ -78,32 +105,8 @@ def _instead(record: GameRecord, number: int) -> dict[str, Any]:
     view = recorded_view(record, said.speaker, number)
     planner = make_player("multimind-win", np.random.default_rng(0))
     assert isinstance(planner, Agent)
-    told = [s.report for s in view.statements if s.speaker == view.seat and s.report]
-    planner.story = told[-1] if told else None
+    planner.story = story_of(view.seat, view.statements)
     planned = planner.speak(view)
-    ours, yours = _win_chances(planner, view, [planned, said])
-    return {"text": planned.text, "chance": ours, "your_chance": yours}
-
-
-def _win_chances(planner: Agent, view: View, statements: list[Statement]) -> list[float]:
-    talks = [[*view.statements, said] for said in statements]
-    beliefs = planner.belief_model(view).beliefs(talks, len(view.players))
-    return planner.reward(view)(beliefs).tolist()
-
-
-def _plan(sitting: Sitting, record: GameRecord, number: int) -> dict[str, Any]:
-    said, n = record.statements[number], len(record.players)
-    objective = getattr(sitting.players[said.speaker], "objective", None)
-
-    def score(reward: float) -> str:
-        if objective == "win":
-            return f"{reward:.1%}"
-        return f"{-reward / (n - 1):.1%}" if objective == "suspicion" else f"{reward:z.3f}"
-
-    measures = {
-        "win": "its team's chance of winning, as it saw it",
-        "suspicion": "how much it expected the others to suspect it",
-    }
-    options = [{"text": s.text, "score": score(r)} for s, r in sitting.considered[number]]
-    about = {"seat": said.speaker, "round": number // n + 1, "text": said.text}
-    return about | {"measure": measures.get(str(objective), "its reward"), "options": options}
+    talks = [[*view.statements, each] for each in (planned, said)]
+    ours, yours = planner.reward(view)(planner.belief_model(view).beliefs(talks, len(view.players)))
+    return {"text": planned.text, "chance": float(ours), "your_chance": float(yours)}

@@ -82,6 +82,7 @@ def _listed(story: Report | None) -> list[Any] | None:
 def _corrected(draft: Statement, changes: Mapping[str, Any]) -> Statement:
     """With the person's own `story`, `added` and `removed` acts, `face` and `tone`.
 
+    A question is removed as `["asks", topic]`, and a denial as `["denies", card]`.
     A `story` of None takes the story out, and with no such key the perceived one stays.
     """
     acts, story = list(draft.acts or ()), draft.report
@@ -90,7 +91,11 @@ def _corrected(draft: Statement, changes: Mapping[str, Any]) -> Statement:
         story = changes["story"] and report_from(changes["story"])
         told = story_acts(story, draft.speaker) if story else []
         acts = [*told, *(act for act in acts if act not in implied)]
-    removed = _acts(changes.get("removed", ()))
+    removed = list(map(tuple, changes.get("removed", ())))
+    asks = tuple(each for each in draft.asks if ("asks", each.topic) not in removed)
+    draft = replace(
+        draft, asks=asks, denies=tuple(r for r in draft.denies if ("denies", r) not in removed)
+    )
     acts = [act for act in acts if act not in removed] + _acts(changes.get("added", ()))
     face, tone = (changes.get(name) and member(Emotion, changes[name]) for name in ("face", "tone"))
     acts = list(dict.fromkeys(acts))
@@ -105,12 +110,14 @@ def meaning(said: Statement, players: Sequence[str]) -> list[Entry]:
     for act in said.acts or ():
         if act not in _implied(said):
             parts.append({"label": describe(act, said.speaker, players), "act": act})
-    parts += [{"label": f"denies being {a_card(role)}"} for role in said.denies]
+    parts += [
+        {"label": f"denies being {a_card(role)}", "act": ("denies", role)} for role in said.denies
+    ]
     for topic, what in ASKED.items():
         asked = [players[seat] for about, seat in said.asks if about is topic]
         if asked:
             whom = "everyone" if len(asked) == len(players) - 1 else " and ".join(asked)
-            parts.append({"label": f"asks {whom} {what}"})
+            parts.append({"label": f"asks {whom} {what}", "act": ("asks", topic)})
     return parts
 
 
@@ -137,6 +144,7 @@ def _stances(seat: int, view: View) -> list[Entry]:
     questions = {
         "ask for their card": "what is your card",
         "ask whom they suspect": "who do you suspect",
+        "ask why": "why do you say that",
     }
     return [
         *(act_entry(label, Act(action, seat), view) for action, label in labels.items()),

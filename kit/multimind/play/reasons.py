@@ -1,113 +1,163 @@
-"""The short reason that an agent gives for what it says of another player.
+"""A piece of evidence, as the sentence that a speaker gives for its reason.
 
-A reason rests on the public talk and on the speaker's own story, taken as true. For an honest
-speaker that is what it believes, and for a liar what it claims. So no reason gives away a card.
+Each says only what the talk shows, in the past tense, so that it stays true.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from multimind.game import ACCUSATIONS, Action, Report, Role, Statement, View
-from multimind.play.words import a_card
-from multimind.players import Listener, all_worlds
-from multimind.players.stories import cards_in, conflict
-
-
-def reasons(view: View) -> list[str]:
-    """One for each statement so far. It is empty if the statement takes no side."""
-    onlooker = Listener(all_worlds(view.deck, len(view.players)), view.deck)
-    found: list[str] = []
-    for heard in range(1, len(view.statements) + 1):
-        onlooker.catch_up(view.statements[:heard])
-        grounds = _grounds(view.statements[:heard], onlooker, view.players)
-        fresh = [each for each in grounds if each not in found[-len(view.players) :]]
-        found.append((fresh or grounds or [""])[0])
-    return found
+from multimind.game import ACCUSATIONS, Act, Action, Report, Role
+from multimind.play.evidence import Grounds
+from multimind.play.heard import Heard, story_in
+from multimind.play.words import a_card, last_seen, listed, night_words
+from multimind.players.signs import guilty
+from multimind.players.stories import cards_in
 
 
-def _grounds(talk: Sequence[Statement], onlooker: Listener, names: Sequence[str]) -> list[str]:
-    """For the last statement's first accusation, or else for its first word of support."""
-    speaker = talk[-1].speaker
-    sides = [act for act in talk[-1].acts or () if act.target != speaker]
-    for action, target in sides:
-        if action in ACCUSATIONS:
-            found = list(_against(target, speaker, talk, onlooker, names))
-            return found or [f"I have no proof against {names[target]}."]
-    for action, target in sides:
-        if action is Action.SUPPORT:
-            found = list(_in_favour(target, speaker, onlooker, names))
-            return found or [f"I have no proof that {names[target]} is honest."]
-    return []
+def reason(grounds: Grounds, act: Act, you: int | None = None) -> str:
+    """Why it takes this side, or "" if it has no evidence. It may be spoken to the seat `you`.
 
-
-def _against(
-    target: int, speaker: int, talk: Sequence[Statement], onlooker: Listener, names: Sequence[str]
-) -> Iterator[str]:
-    """The grounds for doubting a player, with the strongest first."""
-    name, stories = names[target], _latest_stories(onlooker)
-    theirs = stories.get(target)
-    if _says_of(target, speaker, stories) is Role.WEREWOLF:
-        yield f"I know that {name} was dealt a Werewolf."
-    if theirs and Role.WEREWOLF in (theirs.role, *_taken(theirs)):
-        yield f"{name} has owned up to a Werewolf card."
-    for other in sorted(stories.keys() - {target}, key=lambda seat: seat != speaker):
-        if theirs and conflict((target, theirs), (other, stories[other]), onlooker.deck):
-            who, whose = ("I", "mine") if other == speaker else (names[other], f"{names[other]}'s")
-            if theirs.role is stories[other].role and onlooker.deck.count(theirs.role) == 1:
-                yield f"{name} and {who} both claim {a_card(theirs.role)}, and there is only one."
-            else:
-                yield f"{name}'s story and {whose} cannot both be true."
-        if other != speaker and _says_of(target, other, stories) is Role.WEREWOLF:
-            yield f"{names[other]} says that {name} was dealt a Werewolf."
-    if len({story.role for story in onlooker.stories[target]}) > 1:
-        yield f"{name} has claimed two different cards."
-    if not theirs and any(said.speaker == target for said in talk):
-        yield f"{name} has had a turn, and claimed no card."
-    if _ranking(speaker, stories, onlooker)[-1:] == [target]:
-        yield f"Put it all together, and {name} is the likeliest Werewolf."
-    acts = (act for said in talk if said.speaker == target for act in said.acts or ())
-    if any(action in ACCUSATIONS and accused == speaker for action, accused in acts):
-        yield f"{name} has been pointing at me."
-
-
-def _in_favour(
-    target: int, speaker: int, onlooker: Listener, names: Sequence[str]
-) -> Iterator[str]:
-    name, stories = names[target], _latest_stories(onlooker)
-    if theirs := stories.get(target):
-        if _says_of(target, speaker, stories) is theirs.role:
-            yield f"I know that {name} was dealt {a_card(theirs.role)}."
-        if speaker in stories and _says_of(speaker, target, stories) is stories[speaker].role:
-            yield f"{name} named my card."
-        others = (story for story in stories.items() if story[0] != target)
-        if not any(conflict((target, theirs), story, onlooker.deck) for story in others):
-            yield f"No story so far is at odds with {name}'s."
-    if _ranking(speaker, stories, onlooker)[:1] == [target]:
-        yield f"Put it all together, and {name} is the least likely Werewolf."
-
-
-def _latest_stories(onlooker: Listener) -> dict[int, Report]:
-    return {seat: told[-1] for seat, told in onlooker.stories.items() if told}
-
-
-def _says_of(seat: int, teller: int, stories: dict[int, Report]) -> Role | None:
-    """The card that one player's story says another was dealt."""
-    return cards_in((teller, stories[teller]))[0].get(seat) if teller in stories else None
-
-
-def _taken(story: Report) -> tuple[Role, ...]:
-    return story.seen if story.role in (Role.ROBBER, Role.INSOMNIAC) else ()
-
-
-def _ranking(speaker: int, stories: dict[int, Report], onlooker: Listener) -> list[int]:
-    """The others, from the least to the most likely Werewolf, if the speaker's story is true.
-
-    It is empty where the talk hardly tells them apart.
+    To oppose a story that rules out its own, it needs no more reason than that.
     """
-    weights = onlooker.weights
-    if speaker in stories:
-        weights = weights * onlooker.worlds.agree(speaker, stories[speaker])
-    if not weights.any():
-        return []
-    chances = (onlooker.worlds.wolf @ weights / weights.sum()).round(2).tolist()
-    others = sorted(set(onlooker.stories) - {speaker}, key=chances.__getitem__)
-    return others if chances[others[-1]] - chances[others[0]] > 0.1 else []
+    case, piece = _Case(grounds.heard, act, you), grounds.strongest(act)
+    clash = next(case.clashes(act.target, [case.me]), "") if case.against else ""
+    if piece is None or (clash and act.action is Action.OPPOSE):
+        words = clash
+    elif piece.seat == case.me:
+        is_told = case.stories.get(case.me) == piece.what
+        words = case.night(case.me) if is_told else "I have my reasons"
+    elif isinstance(piece.what, Act):
+        words = case.of_act(piece.seat, piece.what)
+    elif piece.what is None:
+        silence = f"{case.who(piece.seat)} let a turn pass without claiming a card"
+        words = silence if piece.seat == act.target else case.bearing(silence, piece.seat)
+    else:
+        words = case.of_story(piece.seat, piece.what, grounds.shifts[piece][piece.seat] > 0)
+    return words and f"{'Y' + words[1:] if words.startswith(('you ', 'you,', 'your ')) else words}."
+
+
+def _and(first: str, second: str) -> str:
+    return f"{first}. And {second}" if "," in first + second else f"{first}, and {second}"
+
+
+class _Case:
+    """The case for or against one `target`, in the speaker's words."""
+
+    def __init__(self, heard: Heard, act: Act, you: int | None) -> None:
+        self.heard, self.stories, self.me, self.you = heard, heard.stories, heard.view.seat, you
+        pronouns = {self.me: "me", you: "you"}
+        self.names = [pronouns.get(seat, name) for seat, name in enumerate(heard.view.players)]
+        self.target, self.name = act.target, self.names[act.target]
+        self.against, self.deck = act.action in ACCUSATIONS, heard.view.deck
+
+    def who(self, seat: int) -> str:
+        return "I" if seat == self.me else self.names[seat]
+
+    def whose(self, seat: int) -> str:
+        return {self.me: "my", self.you: "your"}.get(seat, f"{self.names[seat]}'s")
+
+    def claimed(self, seat: int, role: Role) -> str:
+        return (
+            f"{self.who(seat)} {'was dealt' if seat == self.me else 'claimed to be'} {a_card(role)}"
+        )
+
+    def night(self, seat: int, story: Report | None = None) -> str:
+        story = story or self.stories[seat]
+        deed = night_words(story, self.names)
+        deed += f" as {a_card(story.role)}" if story.role in (Role.WEREWOLF, Role.MASON) else ""
+        they = "you" if seat == self.you else "they"
+        return f"I {deed}" if seat == self.me else f"{self.who(seat)} said {they} {deed}"
+
+    def of_act(self, seat: int, act: Act) -> str:
+        is_attack = act.action in ACCUSATIONS
+        deed = f"{self.who(seat)} {'accused' if is_attack else 'backed'} {self.names[act.target]}"
+        if seat == self.target:
+            return f"{deed}, and that {'looked bad' if self.against else 'seemed honest'} to me"
+        if act.target != self.target:
+            return f"{deed}, and that counts {'against' if self.against else 'for'} {self.name}"
+        if is_attack == self.against:
+            return f"{deed} as well"
+        return f"{deed}, {'as a partner would' if self.against else 'which may be a smear'}"
+
+    def of_story(self, seat: int, story: Report, harms_teller: bool) -> str:
+        claim = f"{self.whose(seat)} claim to be {a_card(story.role)}"
+        flaw, theirs = next(self._flaws(seat, story), ""), self.stories.get(self.target)
+        is_friend = self.heard.accuses(self.me, seat) is False
+        crowd = self._crowd(story.role) if theirs and theirs.role is story.role else ""
+        if seat == self.target and self.against:
+            return flaw or crowd or f"{claim} did not convince me"
+        if seat == self.target:
+            return next(self._merits(seat, story), f"{claim} rang true to me")
+        if self.target in (story.seats or ()):
+            others = [s for s in story.seats or () if s not in (self.target, self.me)]
+            flaws = [each for s in others for each in self._flaws(s, self.stories.get(s))]
+            deed = self.night(seat, story)
+            return _and(deed, flaws[0]) if flaws and self.against else deed
+        if self.against and (clash := next(self.clashes(self.target, [seat], story), crowd)):
+            return clash
+        if flaw and (guilty(story) or (harms_teller and not is_friend)):
+            return self.bearing(flaw, seat)
+        if not self.against and story.seats == () and Role.WEREWOLF in story.seen:
+            return self.night(seat, story)
+        if self.against and not harms_teller and is_friend:
+            return f"{claim} rang true, which leaves fewer suspects"
+        if self.against and not harms_teller:
+            return f"If {claim} is true, that points to {self.name}"
+        return f"{claim} made me suspect {self.name} {'more' if self.against else 'less'}"
+
+    def bearing(self, doubt: str, seat: int) -> str:
+        """A doubt of one player bears on another through a swap, or since Werewolves are few."""
+        tellers = [teller for teller, other in self.heard.swaps(seat) if other == self.target]
+        if self.against and tellers:
+            return _and(doubt, self.night(tellers[0]))
+        return _and(doubt, f"that counts {'against' if self.against else 'for'} {self.name}")
+
+    def clashes(self, seat: int, others: list[int], story: Report | None = None) -> Iterator[str]:
+        """How a seat's story rules out each of the others'. `story` stands in for their latest."""
+        for other in others:
+            ours, theirs = self.stories.get(seat), story or self.stories.get(other)
+            if not (ours and theirs and seat in self.heard.rivals(other, theirs)):
+                continue
+            if ours.role not in self.deck:
+                yield f"{self.claimed(seat, ours.role)}, and the deck has none"
+            elif ours.role is theirs.role and self.deck.count(ours.role) == 1:
+                both = f"{self.who(seat)} and {self.who(other)} both claimed to be"
+                yield f"{both} {a_card(ours.role)}, and there is only one"
+            elif self._rules_out((other, theirs), seat, ours.role):
+                yield f"{self.claimed(seat, ours.role)}, but {self.night(other, theirs)}"
+            elif self._rules_out((seat, ours), other, theirs.role):
+                yield f"{self.night(seat)}, but {self.claimed(other, theirs.role)}"
+            elif theirs.role in self.deck:
+                yield f"{self.whose(seat)} story and {self.whose(other)} story cannot both be true"
+
+    def _rules_out(self, story: tuple[int, Report], seat: int, role: Role) -> bool:
+        """Whether the story has another card at that seat, or all of those cards elsewhere."""
+        at_seats, centre = cards_in(story)
+        elsewhere = [card for place, card in at_seats.items() if place != seat].count(role)
+        return (
+            at_seats.get(seat, role) is not role
+            or elsewhere + centre[role] >= self.deck.count(role) > 0
+        )
+
+    def _flaws(self, seat: int, story: Report | None) -> Iterator[str]:
+        if story and guilty(story):
+            yield f"{self.who(seat)} owned up to holding {a_card(last_seen(story))}"
+        if story and story == self.stories[seat]:
+            yield from self.clashes(seat, [self.me, *(s for s in self.stories if s != seat)])
+        told = (story_in(said) for said in self.heard.view.statements if said.speaker == seat)
+        if story and (first := next(filter(None, told)).role) is not self.stories[seat].role:
+            yield f"{self.claimed(seat, first)}, and later {a_card(self.stories[seat].role)}"
+
+    def _crowd(self, role: Role) -> str:
+        seats = [seat for seat, story in self.stories.items() if story.role is role]
+        if len(seats) <= max(copies := self.deck.count(role), 2):
+            return ""
+        names = listed(map(self.who, sorted(seats, key=lambda seat: seat == self.me)))
+        return f"{names} all claimed to be {a_card(role)}, and the deck has {copies}"
+
+    def _merits(self, seat: int, story: Report) -> Iterator[str]:
+        for other, card in cards_in((seat, story))[0].items():
+            if other != seat and other in self.stories and self.stories[other].role is card:
+                yield f"{self.night(seat, story)}, and {self.claimed(other, card)}"
+        claims = (story_in(said) for said in self.heard.view.statements if said.speaker != seat)
+        if not guilty(story) and story.role not in {claim.role for claim in claims if claim}:
+            yield f"{self.claimed(seat, story.role)}, and nobody else had"

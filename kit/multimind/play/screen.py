@@ -3,20 +3,17 @@
 from collections import Counter
 from typing import Any
 
-from multimind.game import ABSTAIN, Emotion, Phase, View
+from multimind.game import ABSTAIN, Emotion, Phase, Statement, View
 from multimind.play import guide, words
-from multimind.play.conversation import last_words
+from multimind.play.heard import Heard
 from multimind.play.phrases import meaning, menu
-from multimind.play.reasons import reasons
 from multimind.play.reveal import reveal
 from multimind.play.sitting import Sitting
-from multimind.players.offers import AsksLLM, offers
 
 
 def screen(sitting: Sitting) -> dict[str, Any]:
     view, setup = sitting.view, sitting.setup
-    # A participant reads only what the record keeps, and an LLM gives its own reasons.
-    explains = not setup.participant and not any(offers(p, AsksLLM) for p in sitting.players)
+    asides, stories = sitting.last_words() if view.phase is Phase.VOTE else [], Heard(view).stories
     shown = {
         "id": sitting.name,
         "step": step(view),
@@ -26,9 +23,9 @@ def screen(sitting: Sitting) -> dict[str, Any]:
         "seat": view.seat,
         "players": view.players,
         "centre": len(view.deck) - len(view.players),
-        "claims": _claims(view),
-        "talk": _talk(view, explains),
-        "answers": _answers(sitting) if view.phase is Phase.VOTE else [],
+        "claims": {seat: story.role for seat, story in stories.items()},
+        "talk": [_line(said, view) for said in view.statements],
+        "answers": [_line(said, view) for said in asides],
         "choices": _choices(view),
         "menu": menu(view) if view.phase is Phase.DAY else [],
         "emotions": list(Emotion) if setup.emotions else [],
@@ -74,34 +71,9 @@ def _briefing(view: View) -> dict[str, Any]:
     }
 
 
-def _claims(view: View) -> list[str | None]:
-    """The card that each seat last said it was dealt."""
-    claims: list[str | None] = [None] * len(view.players)
-    for said in view.statements:
-        named = [act.action.role for act in said.acts or () if act.target == said.speaker]
-        if said.report:
-            claims[said.speaker] = said.report.role
-        elif named and not claims[said.speaker]:
-            claims[said.speaker] = named[0]
-    return claims
-
-
-def _talk(view: View, explains: bool) -> list[dict[str, Any]]:
-    lines = []
-    given = reasons(view) if explains and view.statements else [""] * len(view.statements)
-    for said, reason in zip(view.statements, given, strict=True):
-        line = {"speaker": said.speaker, "text": said.text, "face": said.face, "tone": said.tone}
-        if said.speaker == view.seat:
-            lines.append(line | {"meaning": meaning(said, view.players)})
-        else:
-            lines.append(line | {"reason": reason})
-    return lines
-
-
-def _answers(sitting: Sitting) -> list[dict[str, Any]]:
-    seats = filter(sitting.talks_back, sitting.view.others)
-    answers = {seat: last_words(sitting.game.view(seat)) for seat in seats}
-    return [{"speaker": seat, "text": text} for seat, text in answers.items() if text]
+def _line(said: Statement, view: View) -> dict[str, Any]:
+    line = {"speaker": said.speaker, "text": said.text, "face": said.face, "tone": said.tone}
+    return line | ({"meaning": meaning(said, view.players)} if said.speaker == view.seat else {})
 
 
 def _choices(view: View) -> list[dict[str, Any]]:

@@ -1,5 +1,6 @@
 """One game with a person in it, saved after every move. `docs/formats.md` has the format."""
 
+import re
 import secrets
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -10,7 +11,6 @@ from typing import Any
 
 import numpy as np
 
-from multimind.actor import voice
 from multimind.formats import read_json, write_json
 from multimind.game import (
     NAMES,
@@ -30,9 +30,13 @@ from multimind.game import (
 from multimind.game.roles import check_table_size
 from multimind.game.storage import plain, statement_from
 from multimind.llm import Client
-from multimind.perceiver.typed import Understood, understand
-from multimind.play.conversation import TALKERS, story_of, with_replies
-from multimind.players import Mind, RandomPlayer, full_name, kind_name, make_player
+from multimind.perceiver.names import plain as plain_text
+from multimind.perceiver.tagger import CARD_WORDS
+from multimind.perceiver.typed import EVERYONE, HE, THEY, YOU, Understood, understand
+from multimind.play.conversation import TALKERS, decide, has_last_word, vote_of
+from multimind.play.heard import Heard, story_of
+from multimind.play.speech import worded
+from multimind.players import RandomPlayer, full_name, kind_name, make_player
 from multimind.players.asking import ask_everyone, check_cards, connect
 from multimind.players.emotions import mask_emotions
 from multimind.players.kinds import split_name
@@ -157,8 +161,25 @@ class Sitting:
 
     def hear(self, text: str) -> Understood:
         """That statement, and the words in it that name no player for certain."""
-        before = [(said.speaker, said.text) for said in self.view.statements[-1:]]
+        talk, heard = self.view.statements, Heard(self.view)
+        if re.fullmatch(r"\W*why\b[^.?]*\bme\W*", text, re.I):  # is for whoever last accused them
+            charges = [
+                n
+                for (s, t), (_, n) in heard.sides.items()
+                if t == self.seat and heard.accuses(s, t)
+            ]
+            talk = talk[: max(charges, default=len(talk)) + 1]
+        before = [(said.speaker, said.text) for said in talk[-1:]]
         return [*understand([*before, (self.seat, text.strip())], self.view.players)][-1]
+
+    def last_words(self) -> list[Statement]:
+        """What the agents still have to answer, before the vote. Only the person hears it."""
+        views = [self.game.view(seat) for seat in self.view.others if self.talks_back(seat)]
+        return [
+            self._spoken(Statement(view.seat), view)
+            for view in views
+            if has_last_word(self.players[view.seat], view, self.seat)
+        ]
 
     def talks_back(self, seat: int) -> bool:
         kind = self.retired[seat].successor if seat in self.retired else self.kinds[seat]
@@ -220,7 +241,7 @@ class Sitting:
         talk, player = self.view.statements, self.players[seat]
         if "say" not in thought or _gist(thought["say"]) != _gist(talk[-1]):
             self.considered.pop(len(talk) - 1, None)
-            if isinstance(player, Mind):
+            if hasattr(player, "story"):
                 player.story = story_of(seat, talk)
 
     def _check_may_move(self) -> None:
@@ -277,19 +298,25 @@ class Sitting:
         if view.phase is Phase.NIGHT:
             return {"night": player.night(view)}
         if view.phase is Phase.VOTE:
-            return {"vote": [view.seat, player.vote(view)]}
-        statement, rng = player.speak(view), np.random.default_rng(0)
+            vote = vote_of(player, view) if self.talks_back(view.seat) else player.vote(view)
+            return {"vote": [view.seat, vote]}
+        statement = plan = player.speak(view)
         if self.talks_back(view.seat):
-            statement = with_replies(statement, view, lambda: player.vote(view))
-            if statement.report:  # which it must keep to from now on
+            statement = self._spoken(plan, view)
+            if statement.report not in (None, plan.report):  # which it must keep to from now on
                 player.story = statement.report  # type: ignore[attr-defined]
         if not (statement.face or statement.tone):  # or it would stand out from those who show some
             own = np.random.default_rng([self.setup.seed, len(view.statements)])
             statement = mask_emotions("random", statement, own)
         if offers(player, Deliberates):
-            worded = [(voice(s, view.players, rng), reward) for s, reward in player.considered]
-            self.considered[len(view.statements)] = worded
+            self.considered[len(view.statements)] = player.considered
         return {"say": statement}
+
+    def _spoken(self, plan: Statement, view: View) -> Statement:
+        """In a study, where the words should differ only as the acts do, a reason needs a "why"."""
+        player = self.players[view.seat]
+        said = decide(plan, player, view, self.seat)
+        return worded(said, player, view, self.seat, explains=not self.setup.participant)
 
     def _apply(self, move: dict[str, Any], seat: int | None = None) -> None:
         """Play a move, given as objects or as it was saved."""
@@ -356,6 +383,9 @@ def deal(setup: Setup) -> tuple[Game, tuple[str, ...], list[np.random.SeedSequen
 def check_table(setup: Setup) -> None:
     """Raise InputError unless these opponents can begin a game with this deck."""
     deck, rng = deal(setup)[0].deck, np.random.default_rng(0)
+    name = plain_text(setup.name)
+    if CARD_WORDS.get(name) in deck or name in {"i", "me", *YOU, *HE, *THEY, *EVERYONE}:
+        raise InputError(f"the table would mishear the name {setup.name.strip()!r}: take another")
     names = named_in_full(setup.opponents, setup.full_names)
     for reason, successor in retired_players(names).values():
         raise InputError(f"{reason}: seat another player, such as {successor}")

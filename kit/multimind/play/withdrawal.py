@@ -112,7 +112,8 @@ def _sentences(files: Iterable[File]) -> set[str]:
 def _doubts(rest: Sequence[File], code: str, ids: set[str], said: set[str]) -> Iterator[str]:
     """What to do about each of the other files that may hold the participant's words."""
     games = [file for file in rest if file.game and file.codes]
-    quotes = said - _sentences(games)  # agents say the same things in other people's games
+    common = "\n".join(_sentences(games))  # agents say the same things in other people's games
+    quotes = {sentence for sentence in said if sentence not in common}
     quotes |= {json.dumps(quote)[1:-1] for quote in quotes}
     for file in rest:
         text = "" if file in games else _contents(file.path)

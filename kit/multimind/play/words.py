@@ -1,6 +1,6 @@
 """The rules, a night and a statement, in words for the person at the table."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from multimind.game import NightMove, Report, Role, Rules, Team, View
 
@@ -42,6 +42,11 @@ KINDS = {
 def a_card(role: Role) -> str:
     is_one_of_several = role in (Role.WEREWOLF, Role.VILLAGER, Role.MASON)
     return f"{'a' if is_one_of_several else 'the'} {role.title()}"
+
+
+def listed(names: Iterable[str]) -> str:
+    *others, last = dict.fromkeys(names)
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def last_seen(night: Report) -> Role:

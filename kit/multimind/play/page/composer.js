@@ -78,10 +78,9 @@ function composer(room, game) {
       const number = ++latest, { meaning, unsure } = text.isConnected ? await room.ask({ ask: "understand", game: game.id, ...statement() }) : {};
       if (!meaning || number !== latest) return;
       const chip = (part) => Object.assign(button(`${part.label} ×`, () => remove(part), "meant"), { ariaLabel: `Remove: ${part.label}` });
-      const chips = meaning.map((part) => part.act || part.story ? chip(part) : make("span", { className: "meant" }, part.label));
       whoIs.replaceChildren(...unsure.slice(0, 1).map(askWho));
       const nothing = draft.text.trim() ? "Nothing that the agents can use. Reword it, or tap a phrase." : "Nothing yet.";
-      understood.replaceChildren(make("b", {}, "Understood as:"), ...(chips.length ? chips : [make("span", {}, nothing)]));
+      understood.replaceChildren(make("b", {}, "Understood as:"), ...(meaning.length ? meaning.map(chip) : [make("span", {}, nothing)]));
       understood.ariaBusy = false;
     }, 200);
   }
@@ -100,6 +99,7 @@ function composer(room, game) {
 
   function add({ sentence, act, story, words }) {
     if (words || !wordless.checked) draft.text = draft.text.replace(/([\p{L}\d])\s*$/u, "$1.");  // end what was typed
+    if (words) draft.removed = draft.removed.filter(([kind]) => kind !== (words.endsWith("?") ? "asks" : "denies"));
     if (words) return perceived({ text: words });
     unsay(draft.tapped.filter((old) => story ? "story" in old : same(old.act, act)));  // one story to a statement
     draft.removed = draft.removed.filter((old) => !same(old, act));

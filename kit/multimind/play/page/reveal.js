@@ -38,48 +38,71 @@ function lesson(room, game) {
   const panel = make("div", { className: "panel lesson" }, make("p", { role: "status" }, "Working out what the words did…"));
   room.ask({ ask: "lesson", game: game.id }).then(({ lesson, record }) => {
     if (!lesson) return panel.remove();
-    const cast = lesson.kinds.map(({ name, about }, seat) => seat !== game.seat && make("li", {}, nameTag(game, seat), " ", make("code", {}, name), about && `: ${about}`));
+    const cast = lesson.kinds.map(({ name, about }, seat) => seat !== game.seat && make("li", {}, nameTag(game, seat), " ", make("code", {}, name), `: ${about}.`));
+    const votes = lesson.votes.map((why, seat) => seat !== game.seat && make("li", {}, nameTag(game, seat),
+      make("b", {}, ` voted for ${called(game, game.reveal.votes[seat]) ?? "nobody"}. `), why || "We cannot see why."));
     const file = make("a", { download: `${game.id}.jsonl`, href: URL.createObjectURL(new Blob([record])) }, "Download this game's record");
     room.leaving.push(() => URL.revokeObjectURL(file.href));
     panel.replaceChildren(make("div", {},
-      make("h2", {}, "What the words did"), make("ul", { className: "cast" }, cast),
-      lesson.statements.length > 0 && make("p", {}, make("small", {}, "Each bar is a share of one player's suspicion after a statement, and the tick is where it stood before. ",
-        `An even share is ${percent(1 / game.players.length)}. “Foreseen” is the change that the model of the agent multimind expects, from the public talk alone. `,
-        "The chances of winning are the planner's own forecasts. It picks its statement by them, so they flatter it.")),
-      lesson.statements.map((_, number) => statementLesson(game, lesson, number)),
-      lesson.plans.length > 0 && make("h2", {}, "What the agents considered"), lesson.plans.map((plan) => shortlist(game, plan)),
-      make("p", {}, file)));
+      make("h2", {}, "Who they were"), make("ul", { className: "cast" }, cast),
+      make("h2", {}, "Why they voted as they did"), make("ul", { className: "cast" }, votes),
+      lesson.statements.length > 0 && [make("h2", {}, "What the words did"), make("p", {}, make("small", {},
+        "Open a statement to see how it moved each listener. A bar is a share of one player's suspicion, and its tick is where it stood before. ",
+        "At a turn marked “theory of mind”, you also see what a planner thought that you and the others believed, and what it weighed saying."))],
+      lesson.statements.map((_, number) => statementLesson(game, lesson, number)), make("p", {}, file)));
   });
   return panel;
 }
 
-// For each listener: its suspicion of the speaker, and of the other player on whom it moved most.
-function statementLesson(game, lesson, number) {
-  const { speaker, text, instead } = lesson.statements[number], n = game.players.length;
-  const rows = game.players.flatMap((_, seat) => {
-    const [before, after] = [lesson.beliefs[number][seat], lesson.beliefs[number + 1][seat]];
-    if (seat === speaker || !before || !after) return [];
-    const moved = (other) => Math.abs(after[other] - before[other]);
-    const most = [...after.keys()].filter((other) => other !== speaker && other !== seat).sort((a, b) => moved(b) - moved(a))[0];
-    return (moved(most) >= 0.05 ? [speaker, most] : [speaker]).map((other) => {
-      const [fill, tick] = [make("i"), make("u")], points = Math.round(100 * lesson.foreseen[number][seat][other]);
+const called = (game, seat) => seat === game.seat ? "you" : game.players[seat];
+const MEASURES = { suspicion: "suspicion of", vote: "chance of voting for", leaning: "leaning against" };
+const listeners = (game, speaker) => [...new Set([game.seat, ...game.players.keys()])].filter((seat) => seat !== speaker);
+
+// From one belief matrix to another. For each listener: the speaker, the accused, and whoever else moved most.
+function bars(game, { speaker, accused }, [from, to], measure, expected) {
+  return listeners(game, speaker).filter((seat) => from[seat] && to[seat]).flatMap((seat) => {
+    const [before, after] = [from[seat], to[seat]], moved = (other) => Math.abs(after[other] - before[other]);
+    const most = [...after.keys()].filter((other) => other !== seat && moved(other) >= 0.05).sort((a, b) => moved(b) - moved(a)).slice(0, 1);
+    return [...new Set([speaker, ...accused, ...most])].filter((other) => other !== seat).map((other) => {
+      const [fill, tick] = [make("i"), make("u")], points = expected && Math.round(100 * expected(seat, other));
       fill.style.width = percent(after[other]);
       tick.style.left = percent(before[other]);
-      const measure = lesson.measures[seat] === "vote" ? "chance of voting for" : "suspicion of";
-      return make("div", { className: "mind" }, make("span", { className: "whose" }, `${game.players[seat]}'s ${measure} ${other === game.seat ? "you" : game.players[other]}`),
+      const whose = seat === game.seat ? "Your" : `${game.players[seat]}'s`;
+      return make("div", { className: seat === game.seat ? "mind yours" : "mind" },
+        make("span", { className: "whose" }, `${whose} ${MEASURES[measure(seat)]} ${called(game, other)}`),
         make("span", { className: "meter" }, fill, tick), make("span", {}, `${percent(before[other])} → ${percent(after[other])}`),
-        make("small", {}, `foreseen ${points < 0 ? "−" : "+"}${Math.abs(points)}`));
+        expected && make("small", {}, `expected ${points < 0 ? "−" : "+"}${Math.abs(points)}`));
     });
   });
-  const box = fold([nameTag(game, speaker), ` ${text || "says nothing"}`], ...rows.length ? rows : [make("small", {}, "No listener keeps beliefs that we can read.")],
+}
+
+function statementLesson(game, lesson, number) {
+  const said = lesson.statements[number], { speaker, text, instead, theory } = said, n = game.players.length;
+  const expected = theory && ((seat, other) => theory.options[0].expected[seat][other] - theory.thought[seat][other]);
+  const rows = bars(game, said, lesson.beliefs.slice(number), (seat) => lesson.kinds[seat].measure, expected);
+  const box = fold([nameTag(game, speaker), ` ${text || "says nothing"} `, theory && make("small", { className: "meant" }, "theory\u00a0of\u00a0mind")],
+    ...theory ? theoryOfMind(game, speaker, theory, lesson.beliefs[number]) : [],
+    ...rows.length ? rows : [make("small", {}, "No listener keeps beliefs that we can read.")],
     instead && make("p", { className: "instead" }, make("b", {}, "In your place the planner would have said: "), `“${instead.text}” `,
-      `It puts your team's chance at ${percent(instead.chance)} after that, and ${percent(instead.your_chance)} after yours.`));
+      `By its own forecast, your team's chance is ${percent(instead.chance)} after that, and ${percent(instead.your_chance)} after yours.`));
   box.open = speaker === game.seat;
   return make("section", {}, number % n === 0 && make("h3", {}, `Round ${number / n + 1}`), box);
 }
 
-function shortlist(game, { seat, round, text, measure, options }) {
-  return fold([nameTag(game, seat), ` round ${round}: ${text}`],
-    make("small", {}, `Its best few statements, each with ${measure}.`),
-    make("ol", {}, options.map((option) => make("li", {}, make("b", {}, option.score), ` ${option.text}`))));
+function theoryOfMind(game, speaker, { thought, measure, about, options }, truth) {
+  function suspect(seat, row) {
+    const [first, second] = [...row.keys()].filter((other) => other !== seat).sort((a, b) => row[b] - row[a]);
+    return row[first] - row[second] < 0.01 ? "no one player" : `${called(game, first)} (${percent(row[first])})`;
+  }
+  const really = (seat) => seat === game.seat ? `you later voted for ${game.players[game.reveal.votes[seat]] ?? "nobody"}` : truth[seat] ? suspect(seat, truth[seat]) : "not known";
+  const head = ["Player", measure === "vote" ? "It thought they would vote for" : "It thought they most suspected", "Their real suspect"];
+  const rows = listeners(game, speaker).map((seat) => make("tr", { className: seat === game.seat ? "yours" : "" },
+    make("th", { scope: "row" }, nameTag(game, seat)), make("td", {}, suspect(seat, thought[seat])), make("td", {}, really(seat))));
+  return [
+    make("h4", {}, "What it thought each player believed"), make("table", {}, make("tr", {}, head.map((title) => make("th", { scope: "col" }, title))), rows),
+    make("h4", {}, "What it weighed saying"), make("small", {}, `${about} Open one to see what it expected.`),
+    ...options.map(({ label, score, accused, expected }, place) => fold([make("b", {}, score, place === 0 && ", said"), `: ${label}`],
+      ...bars(game, { speaker, accused }, [thought, expected], () => measure))),
+    make("h4", {}, "What then happened"),
+  ];
 }

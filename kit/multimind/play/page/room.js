@@ -22,7 +22,7 @@ class Room {
 
   async ask(request, file) {
     const reply = await this.link.ask(request, file).catch((error) => ({ error: error.message }));
-    if (reply.error) this.complain(reply.error, reply.retry);
+    if (reply.error) this.complain(reply.error, reply.retry && (request.game ? { ask: "open", game: request.game } : request));
     return reply;
   }
 
@@ -43,7 +43,7 @@ class Room {
   }
 
   complain(text, retry) {
-    const again = retry && button("Try again", () => this.open());
+    const again = retry && button("Try again", () => this.go(retry, "Trying again"));
     this.problem.replaceChildren(make("p", {}, `${titled(text)}. `, again, button("Dismiss", () => this.problem.replaceChildren(), "quiet")));
   }
 
@@ -103,7 +103,7 @@ function talk(game, heard) {
     const line = make("li", { className: number >= heard ? "new" : "" },
       number % n === 0 && make("small", { className: "round" }, `Round ${number / n + 1}`),
       make("div", { className: said.meaning ? "said mine" : "said" }, nameTag(game, said.speaker), shown && make("small", {}, ` ${shown}`),
-        make("p", {}, said.text || make("i", {}, "says nothing"), said.reason && make("em", {}, ` ${said.reason}`)), taken && make("small", {}, taken)));
+        make("p", {}, said.text || make("i", {}, "says nothing")), taken && make("small", {}, taken)));
     line.style.cssText = `--turn: ${Math.min(Math.max(number - heard, 0), n)}; --seat: ${SEAT_COLOURS[said.speaker]}`;
     return line;
   });
