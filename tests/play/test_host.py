@@ -151,7 +151,8 @@ def test_the_lesson_has_each_planners_theory_and_a_row_and_a_why_for_every_kind(
     lesson, record = ask(host, ask="lesson", game=game["id"])["lesson"], host.sitting.record()
     for seat in host.sitting.view.others:
         assert all(sum(B[seat]) == pytest.approx(1, abs=0.01) for B in lesson["beliefs"])
-        assert record.players[record.votes[seat]] in lesson["votes"][seat]
+        name = "you" if record.votes[seat] == game["seat"] else record.players[record.votes[seat]]
+        assert f" {name}" in lesson["votes"][seat]
     assert "It expected you to vote for" in lesson["votes"][record.kinds.index("multimind-win")]
     for kind in ("multimind", "multimind-win"):
         seat = record.kinds.index(kind)

@@ -1,5 +1,6 @@
 """For the lesson: a planner's theory of the other minds at each turn, and why each player voted."""
 
+from collections.abc import Iterator
 from itertools import count
 from typing import Any
 
@@ -74,47 +75,37 @@ def why_it_voted(player: Any, record: GameRecord, seat: int, person: int, row: A
     view, target = recorded_view(record, seat), (record.votes or ())[seat]
     if row is None or target is None or target not in view.others:
         return ""
-    name, grounds, promise = view.players[target], Grounds(player, view), Heard(view).promise()
-    sentences = []
+    names = ["you" if each == person else name for each, name in enumerate(view.players)]
     if isinstance(player, Mind) and not hasattr(player, "vote_chances"):
-        chances = player.listener(view).werewolves()
-        top = max(view.others, key=chances.__getitem__)
-        sentences.append(f"It gave {name} a {chances[target]:.0%} chance of being a Werewolf")
-        sentences[0] += (
-            f", and {view.players[top]} {chances[top]:.0%}."
-            if chances[top] > chances[target] + 0.005
-            else ", and nobody more."
-        )
-        if not grounds.is_villager:
-            sentences.append(
-                "It thought that it was against the village, so it was not out to catch one."
-            )
-        elif grounds.is_honest and (why := reason(grounds, Act(Action.POINT_AS_WEREWOLF, target))):
-            sentences.append(f"What moved it most: “{why}”")
+        sentences = list(_by_belief(player, view, target, names))
     else:
-        sentences.append(
-            f"Its vote is partly luck, and {name} had {row[target]:.0%} of its leaning."
-        )
+        sentences = [f"It leaned {row[target]:.0%} against {names[target]}, and luck did the rest."]
     if isinstance(player, Agent) and player.voter is planned_vote:
-        beliefs = player.belief_model(view).beliefs([player.noticed(view)], len(view.players))
-        wins = dict(
-            zip(
-                view.others,
-                win_chances(beliefs, me := player.standpoint(view), SAMPLED_VOTES)[0],
-                strict=True,
-            )
-        )
-        chosen, yours = wins.pop(target), over_cases(beliefs, me)[0, person]
-        sentences.append(
-            f"It votes for its team's win, as it expects the others to vote: {chosen:.0%} "
-            f"this way, and at best {max(wins.values()):.0%} any other. "
-            f"It expected you to vote for {view.players[yours.argmax()]} ({yours.max():.0%})."
-        )
-    if promise:
-        named = view.players[promise[0]]
-        sentences.append(
-            "It voted as it had said."
-            if promise[0] == target
-            else f"It had named {named}, before it heard more."
-        )
+        sentences.append(_by_plan(player, view, target, person))
+    if (promise := Heard(view).promise()) and promise[0] != target:
+        sentences.append(f"It had named {names[promise[0]]}, before it heard more.")
     return " ".join(sentences)
+
+
+def _by_belief(mind: Mind, view: View, target: int, names: list[str]) -> Iterator[str]:
+    chances, grounds = mind.listener(view).werewolves(), Grounds(mind, view)
+    top = max(view.others, key=lambda seat: (round(chances[seat], 2), seat == target))
+    rest = "and nobody likelier" if top == target else f"and {names[top]} {chances[top]:.0%}"
+    yield f"It thought {names[target]} {chances[target]:.0%} likely to be a Werewolf, {rest}."
+    why = reason(grounds, Act(Action.POINT_AS_WEREWOLF, target))
+    if not grounds.is_villager:
+        yield "It thought that it was against the village, so it was not out to catch one."
+    elif grounds.is_honest and top == target and why:
+        yield f"What moved it most: “{why}”"
+
+
+def _by_plan(agent: Agent, view: View, target: int, person: int) -> str:
+    me, model = agent.standpoint(view), agent.belief_model(view)
+    beliefs = model.beliefs([agent.noticed(view)], len(view.players))
+    wins = dict(zip(view.others, win_chances(beliefs, me, SAMPLED_VOTES)[0], strict=True))
+    chosen, yours = wins.pop(target), over_cases(beliefs, me)[0, person]
+    return (
+        f"It forecast everyone's vote, and put its team's chance at {chosen:.1%} with this one, "
+        f"and {max(wins.values()):.1%} with the next best. "
+        f"It expected you to vote for {view.players[yours.argmax()]} ({yours.max():.0%})."
+    )

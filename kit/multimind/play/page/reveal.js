@@ -85,7 +85,7 @@ function statementLesson(game, lesson, number) {
     ...rows.length ? rows : [make("small", {}, "No listener keeps beliefs that we can read.")],
     instead && make("p", { className: "instead" }, make("b", {}, "In your place the planner would have said: "), `“${instead.text}” `,
       `By its own forecast, your team's chance is ${percent(instead.chance)} after that, and ${percent(instead.your_chance)} after yours.`));
-  box.open = speaker === game.seat;
+  box.open = speaker === game.seat || number === lesson.statements.findIndex((each, place) => each.theory && place > game.seat);
   return make("section", {}, number % n === 0 && make("h3", {}, `Round ${number / n + 1}`), box);
 }
 
@@ -101,7 +101,7 @@ function theoryOfMind(game, speaker, { thought, measure, about, options }, truth
   return [
     make("h4", {}, "What it thought each player believed"), make("table", {}, make("tr", {}, head.map((title) => make("th", { scope: "col" }, title))), rows),
     make("h4", {}, "What it weighed saying"), make("small", {}, `${about} Open one to see what it expected.`),
-    ...options.map(({ label, score, accused, expected }, place) => fold([make("b", {}, score, place === 0 && ", said"), `: ${label}`],
+    ...options.map(({ label, score, accused, expected }, place) => fold([make("strong", {}, score, place === 0 && ", said"), `: ${label}`],
       ...bars(game, { speaker, accused }, [thought, expected], () => measure))),
     make("h4", {}, "What then happened"),
   ];
