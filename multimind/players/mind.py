@@ -65,7 +65,7 @@ class Mind:
     def chance_of_wolf_team(self, view: View) -> float:
         """The chance that this player has ended the night on the Werewolves' team."""
         listener = self.listener(view)
-        return float(listener.worlds.wolf_team[view.seat] @ listener.weights)
+        return float(listener.worlds.wolf_team[view.seat].dot(listener.weights))
 
     def is_tanner(self, view: View) -> bool:
         """Whether this player has probably ended the night as the Tanner, who wins by dying."""
@@ -89,19 +89,21 @@ class Mind:
         the most votes, and so picks on the player who is accused least.
         """
         listener = self.listener(view)
-        as_wolf = listener.weights * listener.worlds.wolf_team[view.seat]
-        partners = listener.worlds.wolf @ as_wolf
-        catches = listener.werewolves() - partners
-        frames = listener.weights @ listener.worlds.wolf_team[view.seat] - partners
-        if Role.TANNER in view.deck:
-            frames -= listener.worlds.tanner @ as_wolf
+        worlds, on_wolf_team = listener.worlds, self.chance_of_wolf_team(view)
+        catches, frames = listener.werewolves(), on_wolf_team
+        if on_wolf_team:
+            as_wolf = listener.weights * worlds.wolf_team[view.seat]
+            partners = worlds.wolf.dot(as_wolf)
+            catches, frames = catches - partners, on_wolf_team - partners
+            if Role.TANNER in view.deck:
+                frames -= worlds.tanner.dot(as_wolf)
         heat = [1] * len(view.players)
         for statement in view.statements[-len(view.players) :]:
             for action, target in statement.acts or ():
                 if action in ACCUSATIONS and target != statement.speaker:
                     heat[target] += 1
         heat[view.seat] = 0
-        gains = catches + frames * np.array(heat) / max(heat)
+        gains = catches + frames * np.divide(heat, max(heat))
         if self.is_tanner(view):
             gains = 1 / np.array([max(each, 1) for each in heat]) / len(heat)
         gains[view.seat] = -1

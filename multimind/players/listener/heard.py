@@ -25,6 +25,7 @@ class Heard:
     acts: frozenset[tuple[int, Act]] = frozenset()  # about other players, each with its speaker
     new_acts: tuple[Act, ...] = ()
     new_stories: tuple[NewStory, ...] = ()
+    evidence: dict[tuple, list] = field(default_factory=dict)  # for each kind of listener
     # By the statement's id. The statement is kept too, so that no other can take that id.
     _next: dict[int, tuple[Statement, "Heard"]] = field(default_factory=dict, repr=False)
 

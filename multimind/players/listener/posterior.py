@@ -13,7 +13,7 @@ from multimind.players.emotions import TELLS, expression_chances
 from multimind.players.listener.cases import by_guilt, by_target
 from multimind.players.listener.heard import Heard, nothing_heard
 from multimind.players.listener.talk_model import Rate, TalkModel, sort_of
-from multimind.players.listener.worlds import Factor, Worlds
+from multimind.players.listener.worlds import Factor, Worlds, gathered
 from multimind.players.stories import village_cards
 
 _SHARED = set("worlds deck seat tell talk_model _talk _heard".split())
@@ -62,10 +62,16 @@ class Listener:
     def catch_up(self, statements: Sequence[Statement]) -> "Listener":
         """Hear the statements, from the start of the day, that have not been heard yet."""
         factors: list[Factor] = []
+        kind = type(self), self.worlds.cases, self.talk_model, self.tell
         for statement in statements[self._heard :]:
-            self._talk = self._talk.after(statement)
-            if statement.speaker != self.seat:
-                factors += self._evidence(statement, self._talk)
+            talk = self._talk = self._talk.after(statement)
+            if statement.speaker == self.seat:
+                continue
+            if (found := talk.evidence.get(kind)) is None:
+                found = self._evidence(statement, talk)
+                if type(self) is Listener:  # the others of its kind will find the same
+                    talk.evidence[kind] = found
+            factors += found
             if len(factors) > MOST_AT_ONCE:
                 self._update(factors)
                 factors = []
@@ -79,7 +85,7 @@ class Listener:
         twin, new = copy(self), [act for act in acts if (speaker, act) not in self._talk.acts]
         if new and speaker != self.seat:
             said = self._talk.acts | {(speaker, act) for act in new}
-            twin._talk = replace(self._talk, acts=said, _next={})
+            twin._talk = replace(self._talk, acts=said, evidence={}, _next={})
             twin._update([factor for act in new for factor in twin._of_act(speaker, act)])
         return twin
 
@@ -163,7 +169,7 @@ class Listener:
             if emotion in TELLS:
                 chances = expression_chances(emotion, self.tell)
                 factors.append((None, by_guilt(cases, speaker, chances)))
-        return factors
+        return gathered(factors)
 
     def _update(self, factors: Sequence[Factor]) -> None:
         """Bayes' rule."""

@@ -65,6 +65,9 @@ class TalkModel:
             if name in CHANCES and max(rate) > 1:
                 raise InputError(f"{name} is a chance, so at most 1, and not {tuple(rate)}")
 
+    def __hash__(self) -> int:
+        return hash(self.lies)  # enough to tell most apart, and it is asked for at every turn
+
     @property
     def rates(self) -> dict[str, Rate]:
         return {name: rate for name, rate in vars(self).items() if name != "bluffs"}

@@ -22,8 +22,10 @@ SAMPLES = 200_000
 MOST_REMEMBERED = 2048  # stories, with the worlds in which they are true
 MOST_CACHED_WORLDS = 50_000  # past this, only the cards of each night's worlds are kept
 
-# A factor of a likelihood: None with a number for each case, or some worlds with their numbers.
-Factor = tuple[np.ndarray | slice | None, Any]
+# A factor of a likelihood, as where it applies and its numbers. That is None, with a number for
+# each case; a seat's report, for the worlds in which it is true, with one number or one for each
+# case; or a slice of the worlds, with a number for each.
+Factor = tuple[tuple[int, Report] | slice | None, Any]
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,22 +90,21 @@ class Worlds:
 
     def product(self, factors: Sequence[Factor]) -> np.ndarray:
         """[W]: the factors multiplied together, as a new array."""
-        of_cases = None
-        for where, values in factors:
-            if where is None:
-                of_cases = values if of_cases is None else of_cases * values
-        product = self.ones.copy() if of_cases is None else of_cases[self._case_index]
-        for where, values in factors:
-            if where is not None:
+        (_, of_cases), *others = gathered(factors)
+        product = self.ones.copy() if of_cases is None else of_cases.take(self._case_index)
+        for where, values in others:
+            if isinstance(where, tuple):
+                true = self.where_true(*where)
+                product[true] *= values if type(values) is float else values[self._case_index[true]]
+            else:
                 product[where] *= values
         return product
 
     def if_true(self, seat: int, report: Report, speaker: int, odds: tuple[float, float]) -> Factor:
         """`odds` by the speaker's guilt, for the worlds that `agree` with this seat's report."""
-        true = self.where_true(seat, report)
         if seat == speaker and _says_last_card(report):
-            return true, odds[guilty(report)]
-        return true, by_guilt(self.cases, speaker, odds)[self._case_index[true]]
+            return (seat, report), float(odds[guilty(report)])
+        return (seat, report), by_guilt(self.cases, speaker, odds)
 
     def where_true(self, seat: int, report: Report) -> np.ndarray:
         """The indices of the worlds that `agree` with a report."""
@@ -151,6 +152,17 @@ class Worlds:
                 if (weighted := likelihood * ways.take(self._in_centre(card))).any():
                     likelihood = weighted
         return likelihood
+
+
+def gathered(factors: Sequence[Factor]) -> list[Factor]:
+    """The same factors, with all that go by cases multiplied into the first."""
+    of_cases, others = None, []
+    for where, values in factors:
+        if where is not None:
+            others.append((where, values))
+        elif values is not None:
+            of_cases = values if of_cases is None else of_cases * values
+    return [(None, of_cases), *others]
 
 
 def _says_last_card(report: Report) -> bool:
