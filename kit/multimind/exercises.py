@@ -109,13 +109,6 @@ CASES = {
         Case(([0.9, 0.4], [0.5, 0.1]), 0.75, "Compare every true case with every false one."),
         Case(([0.5], [0.5, 0.1]), 0.75, "A tie is half a win."),
     ],
-    "spread_liking": [
-        Case(
-            (array([1, 0, -1]), array([[0, 1, 0], [0, 0, 1], [0, -1, 0]])),
-            [1, 2, -1],
-            "Weigh each player's row of ties by how much I like that player.",
-        )
-    ],
     "detectable": [
         Case(
             (0.5, 100), 0.14, "1.96 standard errors are found only half of the time. Add 0.84 more."
@@ -170,11 +163,6 @@ CASES = {
             (Report(Role.SEER, (1,), (_WOLF,)),), False, "The card that a Seer sees is another's."
         ),
         Case((Report(Role.ROBBER, ()),), False, "A Robber who passed saw no card."),
-    ],
-    "games_for": [
-        Case((5, 100, 10), 400, "The error shrinks with the square root of the games."),
-        Case((3, 100, 4), 178, "Round up."),
-        Case((3, 10, 1), 2, "Round up, and not to the nearest."),
     ],
     "lost_by": [
         Case(

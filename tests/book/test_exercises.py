@@ -25,7 +25,6 @@ MISTAKES = {
     "matched": ("regrets.clip(0)", "abs(regrets)"),
     "as_votes": (", keepdims=True", ""),
     "auc_of": (" + (yes == no) / 2", ""),
-    "spread_liking": ("mine @ ties", "ties @ mine"),
     "detectable": (" + 0.84", ""),
     "labels_before": ("[:len(after)]", ""),
     "holm_count": ("(len(p_values) - passed)", "len(p_values)"),
@@ -33,7 +32,6 @@ MISTAKES = {
     "participant_error": (".groupby(list(who)).mean()", ""),
     "price_of": (" / 1000000.0", " / 1000"),
     "seems_guilty": ("night.role in (Role.ROBBER, Role.INSOMNIAC) and ", ""),
-    "games_for": (" ** 2", ""),
     "lost_by": ("truth[forecast.argmin()]", "forecast.min()"),
     "after_acts": ("effects.sum(0)", "effects.mean(0)"),
 }
