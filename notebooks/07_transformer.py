@@ -20,10 +20,10 @@
 seed = 0
 n_games = 300  # to train on
 steps = 150  # of training
+workers = 1
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Imports
-
 from itertools import permutations
 
 import numpy as np
@@ -44,11 +44,22 @@ from multimind.display import (
     use_style,
 )
 from multimind.exercises import check
-from multimind.game import Act, Action, Emotion, Statement, default_deck
+from multimind.game import Act, Action, Emotion, InputError, Statement, default_deck
 from multimind.players import Listener, all_worlds
 from multimind.reasoner import load_model, tokenize, validation_loss
+from multimind.results import announce_run, refuse_parameters
 
 use_style()
+refuse_parameters(
+    globals(),
+    n_players="the model written out here has five seats; `training` takes any table",
+    deck="the claims that we probe are of the paper's cards; `training` takes any deck",
+    rules="we probe a model that learned by the paper's rules; `training` takes either",
+    opponents="we probe a model that learned from `bayes`; `training` takes any opponents",
+    checkpoint="the code here has the shape of `selfplay`; `training` scores any checkpoint",
+)
+if n_games < 2 or steps < 1:
+    raise InputError("training needs a step and two games: one to learn from, and one to hold out")
 
 # %% jupyter={"source_hidden": true} tags=["remove-input"]
 # A diagram
@@ -81,7 +92,8 @@ def to_tokens(statements):
 # against the module: it would stop the chapter if the two differed.
 
 # %%
-games = self_play(n_games, seed=seed, progress=False)
+announce_run(f"{n_games:,} games to learn from", 0.005 * n_games / workers)
+games = self_play(n_games, seed=seed, workers=workers, progress=False)
 talk = games[-1].statements
 print(talk[0].text, talk[1].text, to_tokens(talk[:2]), sep="\n")
 assert to_tokens(talk).tolist() == tokenize(talk)[0].tolist()
@@ -168,6 +180,11 @@ assert torch.allclose(attention(q, k) @ v, theirs, atol=1e-5)
 #
 # Each step *adds* to $x$, so nothing is lost on the way, and `Norm` rescales each vector to a
 # standard size. Both make a deep network easier to train.
+#
+# Follow the shapes for one game of 10 tokens, with a width of 64 and 4 heads. It comes in as
+# [1, 10, 64]. One layer makes the queries, keys and values together, which is [1, 10, 192]. We cut
+# that into 3 kinds and 4 heads, [1, 10, 3, 4, 16], and reorder the axes so that each kind is
+# [1, 4, 10, 16]. Every head then attends by itself, and we join the heads again into [1, 10, 64].
 
 
 # %%
@@ -292,6 +309,7 @@ diagram(
 # [validation loss](./glossary.md#validation-loss), on games that it does not learn from.
 
 # %%
+announce_run(f"{steps:,} steps of training", 0.01 * steps)
 model, curve = Model(width=32, heads=2, layers=1), []
 optimiser = torch.optim.AdamW(model.parameters(), lr=0.01)
 for step in range(steps):
@@ -300,7 +318,7 @@ for step in range(steps):
     optimiser.zero_grad()
     loss.backward()
     optimiser.step()
-    if step % 10 == 0:
+    if step % 10 == 0 or step == steps - 1:
         curve.append((step, loss.item(), loss_of(model(test_tokens), test_labels).item()))
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
@@ -313,13 +331,14 @@ ax.axhline(best, color="grey", lw=1, ls="--", label="the shipped model")
 ax.legend(ncols=2, loc="lower center", bbox_to_anchor=(0.5, 1))
 figure(
     "learning",
-    "Our small model learns. Where the training loss falls and the validation loss does not, it is learning its few games by heart.",
+    "Our small model's loss as it trains. Where the training loss falls and the validation loss does not, it is learning its games by heart.",
 )
 
 # %% [markdown]
-# The module's `train` is this loop with a few refinements. It eases the step size in and out,
-# stops when the validation loss does, and renumbers the seats in every
-# [epoch](./glossary.md#epoch), since who sits where means nothing.
+# The module's `train` is this loop with a few refinements. Its learning rate, `lr` above, rises
+# from zero over the first steps (*warm-up*) and then falls back to zero (*decay*). It stops once the
+# validation loss no longer improves (*early stopping*). And it renumbers the seats in every
+# [epoch](./glossary.md#epoch), or pass through the games, since who sits where means nothing.
 #
 # ## Looking inside
 #
@@ -371,7 +390,7 @@ for ax, (name, points) in zip(panels(2, 2.5), extra.items(), strict=True):
     ax.set(title=f"Dee {name}", xlabel="head", ylabel="block")
 figure(
     "attention",
-    "The extra attention, in points, that each head pays to a claim when it is contradicted. An accusation redirects some heads. A rival claim goes unnoticed.",
+    "The extra attention, in points, that each head pays to a claim when it is contradicted. Zero means that the head takes no notice.",
 )
 
 # %% [markdown]
@@ -395,29 +414,27 @@ show(
 # What that shows, with the numbers of this run
 rival, liar = "claims the same card", "calls that player a liar"
 learned, exact = rises["the Transformer"], rises["the Bayesian listener"]
-overturned(
-    {
-        "our small model learns": curve.validation.min() < uniform,
-        "an accusation moves attention more": abs(extra[liar]).max() > 3 * abs(extra[rival]).max(),
-        "the model misses a rival claim": abs(learned[rival]) < exact[rival] / 4,
-    }
-)
 prose(f"""
-Some fifty lines make the whole reasoner, and they give the module's numbers. In {steps} steps
-our small copy brought its validation loss down to {curve.validation.min():.2f}
-[nats](./glossary.md#nat), where a uniform guess loses {uniform:.2f}.
+Some fifty lines make the whole reasoner, and they give the module's numbers. In {steps:,} steps,
+the best validation loss of our small copy was {curve.validation.min():.2f}
+[nats](./glossary.md#nat), where a uniform guess loses {uniform:.2f} and the shipped model {best:.2f}.
 
-The trained model follows accusations. When Dee calls someone a liar, one head pays
-{extra[liar].max():.0f} points more attention to that player's claim, and another
-{-extra[liar].min():.0f} points less, so both tell the accused from the rest. Suspicion of that
-player rises by {learned[liar]:.1f} points.
-
-But it has not learned the logic of the deck. When Dee claims the same card, no head shifts by
-more than {abs(extra[rival]).max():.1f} points. The Bayesian listener's suspicion of the first
-claimant rises by {exact[rival]:.1f} points, and the model's hardly moves. It has learned the
-easy sign, who is being accused, and that is a fair proxy among players who notice contradictions
-for themselves. The paper's model is far larger, and may do better.
+When Dee calls someone a liar, a head of the shipped model shifts its attention to that player's
+claim by up to {abs(extra[liar]).max():.1f} points, and suspicion of that player changes by
+{learned[liar]:.1f}. When Dee claims the same card, no head shifts by more than
+{abs(extra[rival]).max():.1f} points. The model's suspicion of the first claimant then changes by
+{learned[rival]:.1f} points, and the Bayesian listener's by {exact[rival]:.1f}.
 """)
+claims = {
+    "an accusation moves attention more": abs(extra[liar]).max() > 3 * abs(extra[rival]).max(),
+    "the model misses a rival claim": abs(learned[rival]) < exact[rival] / 4,
+}
+if not overturned(claims):
+    prose("""
+    So the shipped model follows accusations, but it has not learned the logic of the deck. It has
+    learned the easy sign, who is being accused, and that is a fair proxy among players who notice
+    contradictions for themselves. The paper's model is far larger, and may do better.
+    """)
 
 # %% [markdown]
 # ## Exercises
@@ -478,9 +495,9 @@ check(attend_once)
 # %% [markdown] tags=["solution", "hide-cell"]
 # **Solution**
 #
-# The target, the speaker and the action all matter. The face and the tone do not, and should not:
-# these players' faces are drawn at random. [Chapter 14](./13_ablations.ipynb) gives them faces
-# that mean something.
+# The more that a shuffle adds to the loss, the more the model relies on that number. The face and
+# the tone should add next to nothing, since these players' faces are drawn at random.
+# [The ablations](./13_ablations.ipynb) give them faces that mean something.
 
 # %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 for column, name in enumerate(["speaker", "action", "target", "face", "tone"]):
