@@ -57,8 +57,11 @@ def model_folders() -> tuple[Path, Path]:
 
 
 def product(name: str) -> Path:
-    """The place for a model or a figure of the book. Only --record writes over the book's own."""
-    folder = HOME if switched_on("RECORD") else out_folder()
+    """The place for a model or a figure of the book. Only --record writes over the book's own.
+
+    A reader's own model, in `models/`, is never the book's. A dry run writes over nothing.
+    """
+    folder = HOME if switched_on("RECORD") and not name.startswith("models/") else out_folder()
     path = (out_folder() / "work" / "dry" if switched_on("DRY") else folder) / name
     path.parent.mkdir(parents=True, exist_ok=True)
     return path

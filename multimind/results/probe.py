@@ -7,7 +7,7 @@ whose beliefs are exact. The numbers then repeat within rounding, and the moves 
 
 import zlib
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any, Protocol
@@ -16,6 +16,7 @@ import numpy as np
 
 from multimind.game import Game, Phase, Statement, View
 from multimind.planner import Decision, plan
+from multimind.planner.unordered import Acts, Indexes
 from multimind.players import Kind, Player
 from multimind.players.offers import Suspects, offers
 
@@ -87,14 +88,31 @@ def _exact_problem(real: Any, seen: dict[str, list[float]], view: View) -> Decis
     if problem.belief.ndim == 2:  # with one for each case, rounding decides the order of the cases
         seen["beliefs"] += problem.belief.ravel().tolist()
     seen["rewards"] += [reward for _, reward in tree.trace]
-    n = len(view.players)
-    return replace(problem, cache=None, hear=partial(_made_up_beliefs, n), belief=np.eye(n))
+    stand_in = _StandIn(len(view.players), getattr(problem.cache, "reads_emotions", True))
+    cache = stand_in if hasattr(problem.cache, "after") else None  # so that it takes the same path
+    return replace(problem, cache=cache, hear=stand_in.hear, belief=stand_in.belief)
 
 
-def _made_up_beliefs(n: int, statements: Sequence[Statement]) -> np.ndarray:
-    codes = np.array([zlib.crc32(_gist(said).encode()) for said in statements])
-    scores = 1.0 + codes[:, None, None] % (1000 + np.arange(n * n).reshape(n, n))
-    return scores / scores.sum(-1, keepdims=True)
+class _StandIn:
+    """A belief model whose B is a hash of what is said."""
+
+    def __init__(self, n: int, reads_emotions: bool) -> None:
+        self.belief, self.reads_emotions = np.eye(n), reads_emotions
+
+    def hear(self, statements: Sequence[Statement]) -> np.ndarray:
+        return self._beliefs(map(_gist, statements))
+
+    def after(
+        self, claims: Acts, acts: Acts, plans: Sequence[Indexes], face: int, tone: int
+    ) -> np.ndarray:
+        return self._beliefs(
+            f"{len(claims)} {sorted(map(int, plan))} {face} {tone}" for plan in plans
+        )
+
+    def _beliefs(self, texts: Iterable[str]) -> np.ndarray:
+        codes, n = np.array([zlib.crc32(text.encode()) for text in texts]), len(self.belief)
+        scores = 1.0 + codes[:, None, None] % (1000 + np.arange(n * n).reshape(n, n))
+        return scores / scores.sum(-1, keepdims=True)
 
 
 def _gist(said: Statement) -> str:
