@@ -470,7 +470,9 @@ In real table talk, the rules and the classifier have an F1 of {claimed:.2f} for
 claims = {
     "the tagger beats the rules on typed lines": understood["tagger"].low
     > understood["rules"].high,
-    "it is behind on people's talk": whole.tagger["calls a Werewolf"].mean < called.mean,
+    "it has no clear lead on people's talk": all(
+        whole.tagger[k].low < shipped[k].mean for k in whole.index
+    ),
     "claims are read better than accusations": claimed.low > called.high,
 }
 if not overturned(claims):
