@@ -312,14 +312,14 @@ show(free, caption="The game in which anyone may lie. At an equilibrium, NashCon
 babbles, by_solver = free.NashConv[free.strategy == "babbling"].iloc[-1], free.NashConv.iloc[-1]
 if not overturned({"babbling is an equilibrium": babbles < 0.01}):
     prose("""
-    The argument holds: nobody gains by leaving the babbling strategy. So the rules alone do not make
-    words mean anything. They mean something only if the players expect them to.
+    Look at the second deck: nobody gains by leaving the babbling strategy. So the rules alone do not
+    make words mean anything. They mean something only if the players expect them to.
     """)
 if not overturned({"CFR+ finds no equilibrium where anyone may lie": by_solver > 0.05}):
     prose("""
-    CFR+ does not find that equilibrium, or any other. Its guarantee is for two players whose payoffs
-    sum to zero, and here there are three, who often share a team. A solver's failure does not show
-    that there is nothing to find.
+    In these iterations, CFR+ does not find that equilibrium or any other. Its guarantee is for two
+    players whose payoffs sum to zero, and here there are three, who often share a team. A solver's
+    failure does not show that there is nothing to find.
     """)
 
 # %% [markdown]

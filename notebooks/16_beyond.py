@@ -549,7 +549,22 @@ def t_test(group, control, where, observed, games):
 
 tests = pd.DataFrame(t_test(*each) for each in planned())
 tests["holm"] = tests.groupby("group").p.transform(lambda p: multipletests(p, method="holm")[1])
-report_findings("beyond", tests)
+
+# %% [markdown]
+# The book's scorecard quotes these tests, and two figures that only describe.
+
+# %%
+FIGURES = {
+    "script less bayes": ("script", "bayes"),
+    "multimind-win less its talk with the script's vote": ("multimind-win", "script's vote"),
+}
+described = pd.DataFrame(
+    {"comparison": f"{name}, over the families, at {n} seats", "games": len(met.loc[[n]])}
+    | gains(*arms, n)["the mean"]._asdict()
+    for name, arms in FIGURES.items()
+    for n in sizes
+)
+report_findings("beyond", pd.concat([tests, described.assign(measure="won")]))
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Show the table
@@ -583,22 +598,22 @@ We tested `multimind-win` with {", ".join(f"`{model}`" for model in tested)} amo
 {at_each_size("script")}, in points. We had hoped for 3.
 """)
 claims = {
-    "it is a little ahead of the script": overall["mean"].between(0, 3, "neither").all(),
-    "that lead is unclear over the kinds of opponent": (overall.holm > 0.05).all(),
+    "its difference from the script is unclear": (overall.holm > 0.05).all(),
     "no kind clearly favours the script": not ((each["mean"] < 0) & (each.holm < 0.05)).any(),
 }
 if not overturned(claims):
     prose("""
-    So it is ahead **by a little, and not clearly.** No kind of opponent clearly favours the script,
-    but we cannot promise a gain among another.
+    So **we cannot say that it beats the script.** None of these kinds clearly favours the script
+    either, but we cannot promise a gain among another.
     """)
 prose(f"""
 Its forecast of the others' votes, in place of a flat one, changes its wins by
 {at_each_size("flat forecast")}. Its whole planned vote, in place of the script's rule of thumb, changes
 them by {at_each_size("script's vote")}.
 """)
-if not overturned({"the forecast adds a little": forecast["mean"].between(0, 2, "neither").all()}):
-    prose("So its theory of mind is worth little among these opponents.")
+is_small = (forecast.low < forecast.high) & (forecast.high < 2)
+if not overturned({"the forecast adds under 2 points": is_small.all()}):
+    prose("So its theory of mind is worth little among these opponents: under 2 points.")
 prose(f"""
 Among `bayes` players who know each player's lies, it differs from the script by {caught.points:+.1f}.
 We watched its games among `bayes` while choosing its recipe, so they are no strangers.

@@ -228,7 +228,7 @@ if gru_games and not model:
 
 # %%
 if model:
-    few = max(n_games // 4, 2)  # a search asks the model hundreds of times a turn
+    few = max(n_games // 4, 10)  # a search asks the model hundreds of times a turn
     announce_run(f"the model's scores in {few:,} games", 0.2 * few)
     scores = score_model(model, few, positions=n_games, seed=seed, workers=workers, **knobs)
     found = scores[["mean", "low", "high"]].apply(lambda row: Interval(*row), axis=1)

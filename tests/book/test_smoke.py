@@ -26,7 +26,7 @@ def test_the_smoke_book_is_live_and_needs_no_corpus(run, tmp_path, monkeypatch):
     kept |= {"llm-games", "llm-labels", "llm-tactics", "perceiver-people", "perceiver-tagger"}
     kept |= {f"votes-{name}" for name in ("llm", "people", "second-stage")}
     kept |= {"perceiver-targets", "forecasts-folds", "forecasts-left-out", "forecasts-ceilings"}
-    kept |= {"minds-agreement", "minds-suspects", "population-gpt4", "levels-votes"}
+    kept |= {"minds-agreement", "minds-suspects"}
     kept |= {"beyond-minds"}
     status, out, err = run("book", "--profile", "smoke", "--out", tmp_path)
     assert status == 0, err
@@ -45,7 +45,7 @@ def test_the_smoke_book_is_live_and_needs_no_corpus(run, tmp_path, monkeypatch):
 )
 def test_the_table_is_a_parameter(run, tmp_path, n_players, deck):
     table = ["-p", "n_players", n_players, "-p", "deck", deck, "-p", "arms", "multimind"]
-    chosen = ["training", "tournament", "compare", "--profile", "smoke", "--out", tmp_path]
+    chosen = ["training", "tournament", "agent", "--profile", "smoke", "--out", tmp_path]
     status, _, err = run("book", *chosen, *table, "-p", "sizes", "tiny")
     assert status == 0, err
     for name in ("arm-multimind-cloned", "table-1"):
@@ -84,9 +84,8 @@ def test_the_wheel_carries_the_book_and_its_copy_is_the_one_that_builds(tmp_path
 
 
 def test_a_grid_comes_back_as_one_frame():
-    rows = run_grid(
-        "compare", {"variant": ["bayes", "random"]}, "effect", reference="bayes", n_games=60
-    )
+    fixed = {"reference": "bayes", "n_games": 60, "gru_games": 0, "class_games": 0}
+    rows = run_grid("agent", {"variant": ["bayes", "random"]}, "effect", **fixed)
     wins = rows[rows.measure == "won"].set_index("variant")
     assert wins.games.tolist() == [60, 60]
     assert wins.difference["bayes"] == 0 > wins.difference["random"]
