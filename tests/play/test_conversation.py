@@ -30,7 +30,7 @@ from multimind.play.heard import accused_in, sides_in, story_of
 from multimind.play.reasons import reason
 from multimind.play.speech import worded
 from multimind.play.words import a_card, last_seen, night_words
-from multimind.players import Listener, TalkModel, make_player
+from multimind.players import Listener, TalkModel, all_worlds, make_player
 from multimind.players.listener.worlds import worlds_seen_from
 from multimind.players.signs import guilty
 from multimind.players.stories import conflict, story_acts
@@ -241,6 +241,9 @@ REASONS = {
         all(a.claimed(n, c) for n in re.findall(NAME, ns))
         and len(a.all(ns)) > a.copies(c) == int(copies)
     ),
+    f"Even {N} (accused|backed) {N}": lambda a, who, deed, whom: (
+        a.side(who, whom, deed == "accused", a.before) and a.side("I", who, True, a.talk)
+    ),
     f"{HIS} story and {HIS} story cannot both be true": Audit.clash,
     f"{N} owned up to holding {C}": lambda a, n, c: (
         c in [a_card(last_seen(s)) for s in a.told(n) if guilty(s)]
@@ -275,7 +278,7 @@ def check_coherence(said, talk, deck):
 
 
 def leaving_out(player, view, piece):
-    """The chances of each Werewolf, for a listener who is deaf to one story or act."""
+    """The chances of each Werewolf, for a listener who is deaf to one story or act, or its night."""
 
     class Deaf(Listener):
         def story_likelihood(self, speaker, story, lies=None):
@@ -289,6 +292,8 @@ def leaving_out(player, view, piece):
             return np.ones_like(chances) if is_out else chances
 
     worlds = worlds_seen_from(view.deck, len(view.players), view.seat, view.night)
+    if piece == (view.seat, view.night):
+        worlds = all_worlds(view.deck, len(view.players))
     model = getattr(player, "listener_part", TalkModel())
     return Deaf(worlds, view.deck, view.seat, 0, model).catch_up(view.statements).werewolves()
 
@@ -316,7 +321,9 @@ def check_beliefs(audit, player, view, thorough):
         if isinstance(each.what, Act):
             return each.what not in told
         apart = {act for s in theirs if not s.report for act in s.acts}
-        return each.seat != view.seat and stories == {each.what} and not told & apart
+        if each.seat == view.seat:
+            return act.target in each.what.seats
+        return stories == {each.what} and not told & apart
 
     for each in filter(is_simple, grounds.shifts if thorough else filter(None, [piece])):
         shift = chance - leaving_out(player, grounds.view, each)[act.target]

@@ -8,7 +8,7 @@ from multimind.game import ACCUSATIONS, Act, Report, Statement, View
 from multimind.play.heard import Heard, story_in
 from multimind.players import Listener, TalkModel
 from multimind.players.listener import new_listener
-from multimind.players.listener.worlds import some_worlds, worlds_seen_from
+from multimind.players.listener.worlds import Worlds, all_worlds, some_worlds, worlds_seen_from
 from multimind.players.stories import cards_in, story_acts
 
 LEAST_SHIFT = 0.02  # in the chance of holding a Werewolf card. Less than this is no evidence
@@ -31,14 +31,17 @@ class Grounds:
 
     def __init__(self, player: Any, view: View) -> None:
         self.view, self.part = view, getattr(player, "listener_part", TalkModel())
-        self.heard, own = Heard(view), self._weigh(view.night)
-        against_village = (
-            own.worlds.wolf_team[view.seat] + own.worlds.tanner[view.seat]
-        ) @ own.weights
-        self.is_villager, story = against_village < 0.5, self.heard.stories.get(view.seat)
+        self.heard, deck, n, seat = Heard(view), view.deck, len(view.players), view.seat
+        own = self._listener(worlds_seen_from(deck, n, seat, view.night)).catch_up(view.statements)
+        against_village = (own.worlds.wolf_team[seat] + own.worlds.tanner[seat]) @ own.weights
+        self.is_villager, story = against_village < 0.5, self.heard.stories.get(seat)
         self.is_honest = self.is_villager and story in (None, view.night, Report(view.card))
-        if not self.is_honest:
-            self._weigh(story if story and story.role in view.deck else None)
+        night = view.night if self.is_honest else story if story and story.role in deck else None
+        worlds = worlds_seen_from(deck, n, seat, night) if night else some_worlds(deck, n)
+        chances, self.shifts = self._weigh(self._listener(worlds))
+        if night and (seen := cards_in((seat, night))[0].keys() - {seat}):
+            without = self._listener(all_worlds(deck, n)).catch_up(view.statements).werewolves()
+            self.shifts[Evidence(seat, night)] = (chances - without) * np.isin(range(n), [*seen])
 
     def strongest(self, act: Act) -> Evidence | None:
         """The evidence that does most for this accusation, or for this word of support."""
@@ -47,10 +50,9 @@ class Grounds:
         best = max(pushes, key=pushes.__getitem__, default=None)
         return best if best and pushes[best] >= LEAST_SHIFT else None
 
-    def _weigh(self, night: Report | None) -> Listener:
+    def _weigh(self, listener: Listener) -> tuple[np.ndarray, dict[Evidence, np.ndarray]]:
         """Hear the talk a piece at a time. To leave a piece out is to divide by its likelihood."""
         view, opened, inverses = self.view, list[Statement](), dict[Evidence, np.ndarray]()
-        listener = self._listener(night)
 
         def note(piece: Evidence, before: np.ndarray) -> None:
             after = listener.weights
@@ -69,18 +71,11 @@ class Grounds:
                     before, listener = listener.weights, listener.also_said(said.speaker, [act])
                     note(Evidence(said.speaker, act), before)
 
-        wolf, chances, self.shifts = listener.worlds.wolf, listener.werewolves(), {}
-        if night and (seen := list(cards_in((view.seat, night))[0].keys() - {view.seat})):
-            without_night = self._listener(None).catch_up(view.statements).werewolves()
-            shift = np.zeros(len(chances))
-            shift[seen] = (chances - without_night)[seen]
-            self.shifts[Evidence(view.seat, night)] = shift
+        chances, shifts = listener.werewolves(), {}
         for piece, inverse in inverses.items():
             without = listener.weights * inverse
-            self.shifts[piece] = chances - wolf @ without / without.sum()
-        return listener
+            shifts[piece] = chances - listener.worlds.wolf @ without / without.sum()
+        return chances, shifts
 
-    def _listener(self, night: Report | None) -> Listener:
-        deck, n, seat = self.view.deck, len(self.view.players), self.view.seat
-        worlds = worlds_seen_from(deck, n, seat, night) if night else some_worlds(deck, n)
-        return new_listener(self.part, worlds, deck, seat)
+    def _listener(self, worlds: Worlds) -> Listener:
+        return new_listener(self.part, worlds, self.view.deck, self.view.seat)

@@ -75,7 +75,7 @@ class _Case:
         if act.target != self.target:
             return f"{deed}, and that counts {'against' if self.against else 'for'} {self.name}"
         if is_attack == self.against:
-            return f"{deed} as well"
+            return f"Even {deed}" if self.heard.accuses(self.me, seat) else f"{deed} as well"
         return f"{deed}, {'as a partner would' if self.against else 'which may be a smear'}"
 
     def of_story(self, seat: int, story: Report, harms_teller: bool) -> str:

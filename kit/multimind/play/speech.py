@@ -35,9 +35,8 @@ def worded(said: Statement, player: Any, view: View, person: int, explains: bool
         sentences.append(f"{_names(accusers, view)}, {_pick(DENIALS, view)}.")
     if said.report:
         askers = [each.speaker for each in heard.questions(Topic.STORY)]
-        askers += [] if said.denies else accusers
         first, *rest = _story(said.report, heard, grounds, in_full=bool(askers))
-        sentences += [_answering(askers, view) + first, *rest]
+        sentences += [_answering(askers if said.denies else askers + accusers, view) + first, *rest]
     for question in heard.questions(Topic.REASON):
         name, (target, is_taken) = view.players[question.speaker], _asked_about(question, heard)
         if target is not None and is_taken:
