@@ -10,7 +10,7 @@
 # # Assignment 2: Write a belief model
 #
 # You will write a small Transformer that hears public talk and guesses who suspects whom, and you
-# will train it. Chapter 5 builds one too. Yours differs in two ways: its attention has a short
+# will train it. Chapter 7 builds one too. Yours differs in two ways: its attention has a short
 # memory, and some of its labels are missing.
 #
 # There are four tasks, worth 2 points each, and two written questions, worth 1 each. After each
@@ -120,7 +120,7 @@ check("assignment2", "loss")
 # Embed the three numbers of each token and add them up. Mix the tokens with `attend`, and read 25
 # scores off each position. The rest is your design. The tests ask that the scores depend on what
 # `attend` returns, that the scores at a token depend on all three numbers of the token before it,
-# and that they never depend on a later one. T may be anything up to 48. Chapter 5 shows a block
+# and that they never depend on a later one. T may be anything up to 48. Chapter 7 shows a block
 # that you can start from. A width of 32 and one block are enough.
 
 

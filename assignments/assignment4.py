@@ -10,8 +10,8 @@
 # # Assignment 4: Run an experiment
 #
 # Someone claims that talking at random now and then costs nothing, since it makes you harder to
-# read. You will write the statistics that such a claim needs, and then test it. Chapters 12 and 26
-# have the ideas.
+# read. You will write the statistics that such a claim needs, and then test it. Chapter 11 has
+# the ideas.
 #
 # There are four tasks, worth 2 points each, and two written questions, worth 1 each. After each
 # task, `check` runs the visible tests and gives a hint. Hidden tests try other cases, so follow

@@ -67,7 +67,7 @@ from multimind.display import (
 )
 from multimind.exercises import check
 from multimind.game import InputError
-from multimind.paths import out_folder, product, switched_on
+from multimind.paths import digest, product
 from multimind.perceiver import perceive
 from multimind.players import player
 from multimind.reasoner import (
@@ -152,13 +152,14 @@ seconds = len(games) * epochs * seats * (5e-5 + 1e-9 * model.n_parameters)  # on
 announce_run(f"{epochs} epochs of training on {len(games):,} games", seconds)
 options = {"labels": labels, "epochs": epochs, "seed": seed, "device": device}
 history = train(model, training, validation, learning_rate=rate_for(model), **options)
-if not switched_on("DRY"):  # a dry run leaves your earlier model alone
-    save_model(model, out_folder() / "models/trained.safetensors")
+save_model(model, file := product("models/trained.safetensors"))
+save_model(model, file.with_stem(f"trained-{digest(file)[:6]}"))
+print(f"Saved as trained, and as trained-{digest(file)[:6]}")
 
 # %% [markdown]
-# The model is now saved under the name `trained`, until you run this chapter again. To use it in a
-# later chapter, set `checkpoint = "trained"` in that chapter's first cell, or give the same
-# parameter to papermill or to the command:
+# The name `trained` always means the latest model from this chapter, and the longer name stays with
+# this one. To use it in a later chapter, set `checkpoint = "trained"` in that chapter's first cell,
+# or give the same parameter to papermill or to the command:
 #
 # ```bash
 # multimind book significance -p checkpoint trained
