@@ -278,7 +278,7 @@ def check_coherence(said, talk, deck):
 
 
 def leaving_out(player, view, piece):
-    """The chances of each Werewolf, for a listener who is deaf to one story or act, or its night."""
+    """Each seat's chance of a Werewolf, for a listener without one story, one act or its night."""
 
     class Deaf(Listener):
         def story_likelihood(self, speaker, story, lies=None):
@@ -392,6 +392,14 @@ def test_an_accuser_is_not_backed():
 def test_an_accusation_is_not_its_own_evidence():
     said = reply(Report(Role.VILLAGER), [], [Act(WOLF, 3)])
     assert said.text == "I think Dee is a Werewolf. It is only a guess."
+
+
+def test_anothers_accusation_is_evidence():
+    villager = Report(Role.VILLAGER)
+    talk = [Statement(1, (Act(WOLF, 3),), report=Report(Role.TROUBLEMAKER, (2, 4)))]
+    talk += [Statement(3, report=villager), Statement(2, report=Report(Role.SEER))]
+    said = reply(villager, [*talk, Statement(1, (Act(Action.OPPOSE, 3),))], [Act(WOLF, 3)])
+    assert said.text.endswith("Bo accused Dee as well.")
 
 
 def test_a_swapped_werewolf_explains_its_new_story():
