@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import cache
 from heapq import heapify, heapreplace
 from itertools import chain
@@ -17,37 +16,7 @@ from multimind.planner.mcts import STOP, moves_after, roll_out
 from multimind.planner.tree import Tree
 
 BULK = 256
-
-
-@dataclass(slots=True, eq=False)
-class Branch:
-    node: Node
-    stopped: bool  # whether the statement ends here
-    visits: int = 1  # counted on the way down, so that one batch spreads out
-    returns: int = 0  # the visits whose rewards are in
-    total: float = 0.0
-    # Most leaves are never visited again, so these two lists are made at the second visit.
-    untried: Any = None
-    children: Any = None
-    # Until the next back-up: a heap of minus each child's upper bound, its place and its mean.
-    bounds: list[tuple[float, int, float]] | None = None
-    log_visits: float = 0.0
-
-    def most_promising(self, exploration: float) -> "Branch":
-        if self.bounds is None:
-            self.log_visits = log(self.visits)
-            usual = self.total / max(self.returns, 1)  # stands in while a reward is pending
-            self.bounds = []
-            for place, child in enumerate(self.children):
-                mean = child.total / child.returns if child.returns else usual
-                bonus = exploration * sqrt(self.log_visits / child.visits)
-                self.bounds.append((-mean - bonus, place, mean))
-            heapify(self.bounds)
-        _, place, mean = self.bounds[0]
-        child = self.children[place]
-        bonus = exploration * sqrt(self.log_visits / (child.visits + 1))
-        heapreplace(self.bounds, (-mean - bonus, place, mean))
-        return child
+ROOT, NO_PARENT = 0, -1
 
 
 @contextmanager
@@ -79,46 +48,68 @@ def batched_mcts(
     """Select, expand, roll out at random, and back up, for `batch` leaves at a time."""
     problem, stems, depth = tree.problem, tree.problem.stems, tree.problem.depth
     batch = batch or problem.batch
-    order = rng.permutation(len(stems)).tolist()
-    root = Branch(stems[0], stopped=False, visits=0, untried=order, children=[])
     moves = cache(lambda acts: moves_after(Node(0, 0, acts), problem, own_claims))
+    # A branch is a number, and these lists hold what is known of it.
+    size = tree.left + 1
+    nodes, parents, stopped = [stems[0]], [NO_PARENT], [False] * size
+    visits = [0] + [1] * size  # counted on the way down, so that one batch spreads out
+    returns, totals = [0] * size, [0.0] * size  # of the visits whose rewards are in
+    # Most leaves are never visited again, so these two are filled at the second visit.
+    untried = {ROOT: rng.permutation(len(stems)).tolist()}
+    children: dict[int, list[int]] = {ROOT: []}
+    # Until the next back-up: the log of a parent's visits, and a heap of its children's bounds.
+    heaps: dict[int, tuple[float, list[tuple[float, int, float]]]] = {}
 
-    def select_and_expand() -> list[Branch]:
-        path = [branch := root]
-        while not branch.stopped:
-            if (untried := branch.untried) is None:
-                untried = branch.untried = moves(branch.node.acts).copy()
-                branch.children = []
-            if untried:
-                move = untried.pop(int(draws.random() * len(untried)))
-                if branch is root:
-                    leaf = Branch(stems[move], False)
-                elif move == STOP:
-                    leaf = Branch(branch.node, True)
-                else:
-                    node = branch.node.then(move)
-                    leaf = Branch(node, len(node.acts) == depth)
-                branch.children.append(leaf)
-                tree.expanded.append(leaf.node)
-                branch.visits += 1
-                path.append(leaf)
-                return path
-            parent, branch = branch, branch.most_promising(exploration)
-            parent.visits += 1
-            path.append(branch)
-        branch.visits += 1
-        return path
+    def most_promising(parent: int) -> int:
+        if parent not in heaps:
+            log_visits, bounds = heaps[parent] = log(visits[parent]), []
+            usual = totals[parent] / max(returns[parent], 1)  # stands in while a reward is pending
+            for child in children[parent]:
+                mean = totals[child] / returns[child] if returns[child] else usual
+                bounds.append((-mean - exploration * sqrt(log_visits / visits[child]), child, mean))
+            heapify(bounds)
+        log_visits, bounds = heaps[parent]
+        _, child, mean = bounds[0]
+        bonus = exploration * sqrt(log_visits / (visits[child] + 1))
+        heapreplace(bounds, (-mean - bonus, child, mean))
+        return child
+
+    def select_and_expand() -> int:
+        branch = ROOT
+        while not stopped[branch]:
+            if branch not in untried:
+                untried[branch], children[branch] = moves(nodes[branch].acts).copy(), []
+            if untried[branch]:
+                visits[branch] += 1
+                return expand(branch)
+            parent, branch = branch, most_promising(branch)
+            visits[parent] += 1
+        visits[branch] += 1
+        return branch
+
+    def expand(branch: int) -> int:
+        left, leaf, node = untried[branch], len(nodes), nodes[branch]
+        move = left.pop(int(draws.random() * len(left)))
+        if branch == ROOT:
+            node = stems[move]
+        elif move == STOP:
+            stopped[leaf] = True
+        else:
+            node = node.then(move)
+            stopped[leaf] = len(node.acts) == depth
+        nodes.append(node)
+        parents.append(branch)
+        children[branch].append(leaf)
+        return leaf
 
     with buffered(rng) as draws:
         while tree.left:
-            paths = [select_and_expand() for _ in range(min(batch, tree.left))]
-            leaves = [path[-1] for path in paths]
-            ends = [
-                leaf.node if leaf.stopped else roll_out(leaf.node, problem, draws)
-                for leaf in leaves
-            ]
-            for path, reward in zip(paths, tree.score(ends), strict=True):
-                for branch in path:
-                    branch.returns += 1
-                    branch.total += reward
-                    branch.bounds = None
+            leaves = [select_and_expand() for _ in range(min(batch, tree.left))]
+            ends = [nodes[i] if stopped[i] else roll_out(nodes[i], problem, draws) for i in leaves]
+            for branch, reward in zip(leaves, tree.score(ends), strict=True):
+                while branch != NO_PARENT:
+                    returns[branch] += 1
+                    totals[branch] += reward
+                    branch = parents[branch]
+            heaps.clear()
+    tree.expanded += nodes[1:]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,11 +24,14 @@ class Node(NamedTuple):
 
     def then(self, act: int) -> "Node":
         face, tone, acts = self
-        return tuple.__new__(Node, (face, tone, acts + (act,)))  # twice as fast as `Node(...)`
+        return as_node((face, tone, acts + (act,)))
 
     @property
     def parent(self) -> "Node":
         return Node(self.face, self.tone, self.acts[:-1])
+
+
+as_node = partial(tuple.__new__, Node)  # twice as fast as `Node(...)`
 
 
 class OnDemand:

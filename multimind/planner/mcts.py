@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from multimind.planner.decision import Decision, Node
+from multimind.planner.decision import Decision, Node, as_node
 from multimind.planner.tree import Tree
 
 STOP = -1  # the move that ends a statement
@@ -84,4 +84,4 @@ def roll_out(node: Node, problem: Decision, rng: np.random.Generator) -> Node:
         if move == n_acts:
             break
         acts += (move,)
-    return Node(face, tone, acts)
+    return as_node((face, tone, acts))

@@ -4,6 +4,7 @@ from bisect import bisect
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from math import inf, isclose
+from operator import itemgetter
 
 import numpy as np
 
@@ -76,7 +77,7 @@ class Tree:
 
     @property
     def best(self) -> Node:
-        return max(self.scores, key=self.scores.__getitem__)
+        return max(self.scores.items(), key=itemgetter(1))[0]
 
     @property
     def reward(self) -> float:

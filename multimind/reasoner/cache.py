@@ -76,8 +76,8 @@ class AttentionCache:
         self,
         states: Sequence[int],
         tokens: np.ndarray,
-        follows: Sequence[int] = (),
-        wanted: Sequence[int] | None = None,
+        follows: Sequence[int] | np.ndarray = (),
+        wanted: Sequence[int] | np.ndarray | None = None,
     ) -> tuple[list[int], np.ndarray]:
         """Add one token [batch, 5] to each state. Returns the new states and B [batch, n, n].
 

@@ -97,11 +97,8 @@ class FastReasoner:
         scores /= np.add.reduce(scores)
         heard = np.empty((batch, *by_head), np.float32)
         np.matmul(on_talk.mT, shared[1], out=heard.transpose(1, 0, 2))
-        heard, shares = heard.reshape(batch, width), np.matmul(on_own.mT, self._heads, out=own[0])
-        shares *= own[1]
-        for step in shares:
-            heard += step
-        return heard
+        shares = np.matmul(on_own.mT, self._heads, out=own[0])
+        return heard.reshape(batch, width) + np.einsum("sbw,sbw->bw", shares, own[1])
 
 
 def _normalise(x: np.ndarray) -> np.ndarray:
@@ -136,7 +133,7 @@ def _block(weights: Weights, name: str, config: Config) -> FastBlock:
         np.stack([key, value]),
         Linear(_reflect(mix.weight), _reflect(mix.bias)),
         _after_norm(weights, f"{name}.norm2", up) * GELU_SCALE,
-        Linear(_reflect(down.weight) / GELU_SCALE, _reflect(down.bias)),
+        Linear(_reflect(down.weight) / (2 * GELU_SCALE), _reflect(down.bias)),
     )
 
 

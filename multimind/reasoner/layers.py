@@ -9,8 +9,8 @@ Weights = Mapping[str, np.ndarray]  # named as in the torch model's `state_dict`
 
 # The log odds of the normal distribution function: the coefficients of x**9, x**7, ... and x.
 _LOG_ODDS = (2.2382658e-6, -6.1163691e-5, -2.4971528e-4, 7.2937571e-2, 1.5956563)
-GELU_SCALE = _LOG_ODDS[0] ** (1 / 9)
-_SCALED = [np.float32(-c / GELU_SCALE**k) for c, k in zip(_LOG_ODDS[1:], (7, 5, 3, 1), strict=True)]
+GELU_SCALE = (_LOG_ODDS[0] / 2) ** (1 / 9)
+_SCALED = [c / 2 / GELU_SCALE**k for c, k in zip(_LOG_ODDS[1:], (7, 5, 3, 1), strict=True)]
 
 
 class Linear(NamedTuple):
@@ -31,18 +31,17 @@ def linear(weights: Weights, name: str) -> Linear:
 def gelu(x: np.ndarray) -> np.ndarray:
     """GELU to within 4e-6, in place, since NumPy has no error function.
 
-    Its input and its output are both multiplied by GELU_SCALE, which saves a pass.
+    Its input is multiplied by GELU_SCALE, and its output by twice that, which saves two passes.
     """
     square = x * x
-    odds = _SCALED[0] - square
+    odds = square + _SCALED[0]
     for coefficient in _SCALED[1:]:
         odds *= square
         odds += coefficient
     odds *= x
-    with np.errstate(over="ignore"):  # far below zero the odds are infinite, and GELU is 0
-        np.exp(odds, out=odds)
+    np.tanh(odds, out=odds)  # from half the log odds to twice the chance, less 1
     odds += 1
-    x /= odds
+    x *= odds
     return x
 
 
