@@ -50,10 +50,9 @@ def batched_mcts(
     batch = batch or problem.batch
     moves = cache(lambda acts: moves_after(Node(0, 0, acts), problem, own_claims))
     # A branch is a number, and these lists hold what is known of it.
-    size = tree.left + 1
-    nodes, parents, stopped = [stems[0]], [NO_PARENT], [False] * size
-    visits = [0] + [1] * size  # counted on the way down, so that one batch spreads out
-    returns, totals = [0] * size, [0.0] * size  # of the visits whose rewards are in
+    nodes, parents, stopped = [stems[0]], [NO_PARENT], [False]
+    visits = [0]  # counted on the way down, so that one batch spreads out
+    returns, totals = [0], [0.0]  # of the visits whose rewards are in
     # Most leaves are never visited again, so these two are filled at the second visit.
     untried = {ROOT: rng.permutation(len(stems)).tolist()}
     children: dict[int, list[int]] = {ROOT: []}
@@ -90,15 +89,14 @@ def batched_mcts(
     def expand(branch: int) -> int:
         left, leaf, node = untried[branch], len(nodes), nodes[branch]
         move = left.pop(int(draws.random() * len(left)))
-        if branch == ROOT:
-            node = stems[move]
-        elif move == STOP:
-            stopped[leaf] = True
-        else:
-            node = node.then(move)
-            stopped[leaf] = len(node.acts) == depth
+        if move != STOP:
+            node = stems[move] if branch == ROOT else node.then(move)
         nodes.append(node)
         parents.append(branch)
+        stopped.append(move == STOP or len(node.acts) == depth)
+        visits.append(1)
+        returns.append(0)
+        totals.append(0.0)
         children[branch].append(leaf)
         return leaf
 

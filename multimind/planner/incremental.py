@@ -57,7 +57,7 @@ class CachedScorer:
         n_tokens, per_parent = len(self._tokens), prod(self._digits)
         steps, asked = list[int](), []
         for face, tone, acts in nodes:
-            stem = ((face + 1) * SHOWN + tone + 1) * n_tokens
+            stem = ((face + 1) % SHOWN * SHOWN + (tone + 1) % SHOWN) * n_tokens
             if not acts or (at := stems.get(stem)) is None:
                 at = 0
                 for token in self._opening:

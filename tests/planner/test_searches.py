@@ -252,3 +252,14 @@ def test_the_sampled_chance_of_winning_is_near_the_exact_one():
     assert (
         win_chances(belief, me, 4000)[0] == pytest.approx(wins[1:], abs=0.03) and np.ptp(wins) > 0.2
     )
+
+
+@pytest.mark.parametrize("acts", [(), (Act(Action.POINT_AS_SEER, 1), Act(Action.OPPOSE, 2))])
+def test_statements_that_share_a_beginning_are_not_confused(games, acts):
+    choices = {"opening": Statement(1, acts), "reward": lambda beliefs: beliefs[:, 0, 1]}
+    problem = decision_after(belief_model("selfplay"), games[1].statements[:6], 5, **choices)
+    fast, plain = Tree(problem), Tree(replace(problem, cache=None))
+    last = len(problem.acts) - 1
+    for added in [(0, last, 3), (0,), (), (last,), (0, last)]:  # some were read on the way
+        nodes = [Node(face, tone, added) for face, tone in product([-1, 0, 7], repeat=2)]
+        assert fast.score(nodes) == pytest.approx(plain.score(nodes), abs=1e-5)
