@@ -131,7 +131,8 @@ class Mind:
 
     def best_bluff(self, view: View, stories: Sequence[Report]) -> Report:
         """The story after which an onlooker who listens as this player does suspects it least."""
-        return stories[int(self._suspicion_after(view, stories).argmin())]
+        suspicion = self._suspicion_after(view, stories)
+        return stories[int((suspicion <= suspicion.min() + 1e-6).argmax())]  # the first of a tie
 
     def worst_bluff(self, view: View) -> Report:
         """The story after which that onlooker suspects it most."""
