@@ -9,18 +9,15 @@
 # %% [markdown]
 # # Scorecard: every claim, with its verdict
 #
-# Each row is a claim of the paper ([Zhang et al., 2025](./references.md#zhang-et-al-2025)), or a
-# question that it leaves open. It links to the chapter that tests it. Numbers in brackets are 95%
-# [intervals](./glossary.md#interval), and differences are in [points](./glossary.md#points) of win
-# rate unless the row says otherwise.
+# Each row tests a claim of the paper ([Zhang et al., 2025](./references.md#zhang-et-al-2025)), or a
+# question that it leaves open, and links to the chapter that explains it. Numbers in brackets are
+# 95% [intervals](./glossary.md#interval). One standard judges the paper's agent and ours:
 #
-# - A claim **holds** if every number in its row is a gain that survives
-#   [the correction for many tests](./11_significance.ipynb), and **holds in part** if only some
-#   do.
-# - It is **mixed** if there is a clear gain and a clear loss, and **does not hold** if the only
-#   clear numbers go the other way.
-# - It is **less than the paper's** if no number is clear, but every interval ends below the gain
-#   that the paper reports.
+# - A difference is **clear** if it survives [the correction for many tests](./11_significance.ipynb)
+#   within its family. [The plan](./plan.md) fixed those families.
+# - A claim **holds** if every number in its row is a clear gain, and **holds in part** if only some
+#   are. It **does not hold** if the only clear numbers go the other way, and is **mixed** if they go
+#   both ways.
 # - **Undecided** is not "no effect". The interval says how large an effect is still possible.
 
 # %% jupyter={"source_hidden": true} tags=["parameters", "hide-input"]
@@ -29,129 +26,178 @@ alpha = 0.05  # a corrected p-value below this counts as clear
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Imports
-from multimind.arena import recorded
-from multimind.display import Interval, prose
-from multimind.players.population import FAMILIES
+import pandas as pd
+
+from multimind.display import Interval, prose, show
+from multimind.results import findings
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Look up the recorded tests, and judge each claim
-tests = recorded("tests").set_index(["comparison", "measure"])
-HEAD = "| Claim | Verdict | Ours | The paper |\n|---|---|---|---|"
-UNITS = {
-    "votes_received": "Votes a game: ",
-    "nats": "Nats saved: ",
-    "suspicion": "Points of suspicion: ",
+# Look up each chapter's tests, and judge a claim by them
+PAGES = {
+    "training": "08_training",
+    "significance": "11_significance",
+    "foresight": "12_foresight",
+    "ablations": "13_ablations",
+    "calibration": "14_calibration",
+    "minds": "15_minds",
+    "beyond": "16_beyond",
 }
+tests = {chapter: findings(chapter) for chapter in PAGES}
+UNITS = {"won": "", "votes_received": "Votes a game: ", "nats": "Nats saved: "}
 
 
-def judged(rows, measure, reported):
-    """The claim is that each row is a gain. Fewer votes and less suspicion are gains."""
-    clear = (rows["mean"] * (1 if measure in ("won", "nats") else -1))[rows.Holm < alpha]
+def judged(gains, holm):
+    clear = gains[holm < alpha]
     if (clear > 0).any() and (clear < 0).any():
         return "mixed"
     if (clear > 0).any():
-        return "holds" if len(clear) == len(rows) else "holds in part"
-    if len(clear):
-        return "does not hold"
-    return "less than the paper's" if reported and (rows.high < reported).all() else "undecided"
+        return "holds" if len(clear) == len(gains) else "holds in part"
+    return "does not hold" if len(clear) else "undecided"
 
 
-def claim(words, page, name, parts=None, measure="won", paper="Not tested", reported=None):
-    """A row of the table. Each key of `parts` completes the test's `name`, and its value labels it."""
+def verdict_and_numbers(chapter, name, parts=None, measure="won", sign=1):
+    """Each key of `parts` completes the test's `name`, and its value labels it."""
     parts = parts or {"": ""}
-    rows = tests.loc[[(name.format(part), measure) for part in parts]]
-    digits = 2 if measure in ("votes_received", "nats") else 1
-    found = [Interval(*row).text(digits) for row in rows[["mean", "low", "high"]].to_numpy()]
-    ours = "; ".join(f"{a} {b}".strip() for a, b in zip(found, parts.values(), strict=True))
-    verdict = judged(rows, measure, reported)
+    rows = tests[chapter].loc[[(name.format(part), measure) for part in parts]]
+    found = [Interval(*row) for row in rows[["mean", "low", "high"]].to_numpy()]
+    texts = [(each if sign > 0 else -each).text(1 if measure == "won" else 2) for each in found]
+    numbers = "; ".join(f"{a} {b}".strip() for a, b in zip(texts, parts.values(), strict=True))
+    gains = rows["mean"] * (-1 if measure == "votes_received" else sign)
+    return f"**{judged(gains, rows.holm)}** | {UNITS[measure]}{numbers}"
+
+
+def link(words, chapter):
+    return f"[{words}](./{PAGES[chapter]}.ipynb)"
+
+
+def match(agent, control, setting, opponents, chapter, name):
+    result = verdict_and_numbers(chapter, name)
+    return f"| {link(agent, chapter)} | {control} | {setting} | {opponents} | {result} |"
+
+
+def claim(words, chapter, name, parts=None, measure="won", sign=1):
     return (
-        f"| [{words}](./{page}.ipynb) | **{verdict}** | {UNITS.get(measure, '')}{ours} | {paper} |"
+        f"| {link(words, chapter)} | {verdict_and_numbers(chapter, name, parts, measure, sign)} |"
     )
 
 
-TABLES = {table: f"among `{table}`" for table in ("bayes", "cloned")}
-TEAMS = {"village": "as the village", "werewolf": "as the Werewolf"}
+HEAD = "| Claim | Verdict | What we found |\n|---|---|---|"
 SEATS = {5: "at five seats", 7: "at seven"}
 
 # %% [markdown]
-# ## Does planning pay?
+# ## Who wins more?
 #
-# These games are **simulated**. The agent is a plain speaker, `bayes`, plus a plan, and is
-# compared with the same speaker unplanned. It plays among `bayes`, whom its model learned from,
-# and among `cloned`, whom it did not. Single seats have 2,000 to 5,000 games an
-# [arm](./glossary.md#arm), and teams 1,000.
+# These games are **simulated**. The first two agents are the same plain speaker, `bayes`, plus a
+# plan that MCTS finds. They differ only in the belief model that the search asks.
+#
+# | Name | Is |
+# |---|---|
+# | The paper's recipe | The paper's Transformer, trained by self-play as the paper does |
+# | Foresight | Our model, which learns what each statement does to its listeners |
+# | `multimind-win` | Our agent for strangers. It learns what to say, and plans its vote |
+# | No plan | The same plain speaker, adding nothing |
+# | `script` | A few fixed rules, with no model of what the others believe |
+#
+# The belief models learned from `bayes` players, and never met `cloned`, whose habits were fitted to
+# GPT-4's games. The *four families* are other kinds of player that none of our agents has met. The
+# *hard deal* is the one deal on which the paper compares whole teams. Each row asks whether the agent
+# wins more than its control, and the difference is in [points](./glossary.md#points) of win rate.
 
 # %% jupyter={"source_hidden": true} tags=["remove-input"]
 # What that shows, with the numbers of this run
-prose(f"""
-{HEAD}
-{claim("A plan wins more, with the paper's model", "11_significance", "paper-recipe less bayes, among {}", TABLES, paper="49.8% against 42.3%, with LLMs", reported=7.5)}
-{claim("A plan wins more with our Foresight, a model of what statements do", "12_foresight", "Foresight less no plan, among {}", TABLES | {"population": "among four other families"})}
-{claim("It does so at any table, among `bayes`", "12_foresight", "plan less no plan, {} seats", {4: "at four seats", 5: "at five", 6: "at six", 7: "at seven"})}
-{claim("It then draws fewer votes", "11_significance", "multimind less bayes, among {}", TABLES, "votes_received", "1.05 against 1.20, as the Werewolf")}
-{claim("It beats a random plan", "11_significance", "multimind less random-plan, among {}", TABLES)}
-{claim("A planning team wins more, in the hard setting", "13_ablations", "MCTS plan less no plan, as the {}", TEAMS, paper="Figure 4")}
-{claim("It beats a script with no model", "13_ablations", "MCTS plan less the script, in {}", {"the hard deal": "in the hard setting", "100 deals": "over 100 other deals"})}
-{claim("A planning village wins more over 100 other deals", "13_ablations", "{} less no plan, in 100 deals", {"MCTS plan": "with the paper's Transformer", "Foresight": "with Foresight"})}
-{claim("A plan truly lowers suspicion, beside a random one", "10_actor", "{} less a random plan", {"the paper's recipe": "with the paper's model", "counterfactual": "with our first"}, "suspicion")}
-""")
+rows = []
+for agent in ("the paper's recipe", "Foresight"):
+    title = agent[0].upper() + agent[1:]
+    for among in ("bayes", "cloned"):
+        name = f"{agent} less no plan, among {among}"
+        rows.append(match(title, "No plan", "One seat", f"`{among}`", "significance", name))
+    for setting, words in {
+        "village, hard deal": "The village, in the hard deal",
+        "Werewolf, hard deal": "The Werewolf, in the hard deal",
+        "village, new deals": "The village, in new deals",
+    }.items():
+        name = f"{agent} less no plan: {setting}, against bayes"
+        rows.append(match(title, "No plan", words, "`bayes`", "ablations", name))
+for seats, words in {5: "One seat", 7: "One seat of seven"}.items():
+    name = f"multimind-win less script, over the families, at {seats} seats"
+    rows.append(match("`multimind-win`", "`script`", words, "The four families", "beyond", name))
+name, fitted = "multimind-win less script, among bayes with fitted listeners", "who know its lies"
+rows.append(match("`multimind-win`", "`script`", "One seat", f"`bayes`, {fitted}", "beyond", name))
+head = "| Agent | Control | Plays | Against | Wins more? | Points |\n|---|---|---|---|---|---|"
+prose("\n".join([head, *rows]))
 
 # %% [markdown]
-# ## Which parts matter?
+# The paper reports 49.8% of wins against 42.3%, among LLMs. We cannot hold our numbers against that
+# gap, because our listeners are harder to sway than that: the first row below is what a planner
+# gains when it is allowed to read their very minds.
 #
-# These games are **simulated** too. There are 1,000 to 5,000 an arm, and 300 for the largest model.
+# ## Why?
+#
+# These games are **simulated** too, and all are among `bayes` unless the row says otherwise.
 
 # %% jupyter={"source_hidden": true} tags=["remove-input"]
 # What that shows, with the numbers of this run
-searches = {name: f"over {name}" for name in ("random", "depth-first", "breadth-first")}
+planners = {"the paper's recipe": "for the paper's recipe", "Foresight": "for Foresight"}
+tables = {4: "at four seats", 5: "at five", 6: "at six", 7: "at seven"}
+searches = {name: f"over {name}" for name in ("random", "depth-first", "breadth-first", "greedy")}
+changed = "Foresight with {} less Foresight, among bayes"
+senses = "faces and tones, planning with the onlooker: the planner less {}, among bayes with a tell"
 prose(f"""
 {HEAD}
-{claim("A perfect part would win more than our first", "12_foresight", "{} less ours", {"oracle": "for the belief model", "perfect search": "for the search"})}
-{claim("MCTS beats simpler searches, for whole teams", "13_ablations", "MCTS plan less {}, 500", searches, paper="66% against 57%, 44% and 61%", reported=[9, 22, 5])}
-{claim("It does once the model foresees", "13_ablations", "the agent less {} search", searches | {"greedy": "over greedy"}, reported=[9, 22, 5, 5], paper="The same")}
-{claim("More iterations win more", "13_ablations", "the agent less budget {}", {50: "for 500 over 50", 5: "over 5"}, paper="66% with 500, and 51% with 200", reported=15)}
-{claim("Three acts are better than one", "13_ablations", "the agent less depth 1", paper="Assumed")}
-{claim("Faces and tones win more, with a tell that we built in", "13_ablations", "reads and chooses less only {}", {"reads": "for choosing its own", "chooses": "for reading the others'"}, paper="64% against 63%, with labels that LLMs chose")}
-{claim("Private labels win more than votes do", "08_training", "private, after less vote")}
-{claim("25 million parameters win more than our small model", "08_training", "paper less small", paper="Assumed")}
+{claim("A perfect belief model wins more than no plan", "foresight", "the oracle less no plan, among bayes")}
+{claim("Foresight wins more than the paper's recipe, over three trainings", "foresight", "Foresight's three seeds less the paper's recipe, among bayes")}
+{claim("Foresight wins more than no plan at any table", "foresight", "multimind less no plan, at {} seats, among bayes", tables)}
+{claim("A plan draws fewer votes than no plan", "significance", "{} less no plan, among bayes", planners, "votes_received")}
+{claim("A plan draws fewer votes than a random plan, among `cloned`", "significance", "{} less a random plan, among cloned", planners, "votes_received")}
+{claim("With Foresight, MCTS wins more than simpler searches", "ablations", changed.format("{} search"), searches, sign=-1)}
+{claim("More iterations win more", "ablations", changed.format("a budget of {}"), {50: "for 500 over 50", 5: "over 5"}, sign=-1)}
+{claim("Three acts win more than one", "ablations", changed.format("one act"), sign=-1)}
+{claim("Planning faces and tones wins more, with a tell that we built in", "ablations", senses, {"plain bayes": "over plain `bayes`", "a fixed smile": "over `bayes` with a fixed smile"})}
+{claim("Private labels win more than free ones", "training", "the paper's Transformer with {} labels less private ones, among bayes", {"stated": "over stated ones", "vote": "over votes"}, sign=-1)}
+{claim("25 million parameters win more than our small model", "training", "the paper's size less the small model, among bayes")}
+{claim("Among the four families, `multimind-win` gains by forecasting the votes", "beyond", "multimind-win less its vote with a flat forecast, over the families, at {} seats", SEATS)}
 """)
 
 # %% [markdown]
 # ## Does it read real players?
 #
 # These games were played by **LLMs** or by **people**. A [nat](./glossary.md#nat) is the unit in
-# which a forecast is scored, and more nats saved is better.
+# which a forecast is scored, and more nats saved is better. The Transformer hears the first 80% of
+# each game's talk.
 
 # %% jupyter={"source_hidden": true} tags=["remove-input"]
 # What that shows, with the numbers of this run
 corpora = {"GPT-4": "for GPT-4", "YouTube": "for people on YouTube", "Ego4D": "in Ego4D"}
+mafia = {"MafiaScope": "for LLMs' Mafia", "LLMafia": "for people's Mafia"}
 prose(f"""
 {HEAD}
-{claim("Its recipe learns real LLMs' private suspicions", "15_minds", "paper's recipe over chance, on top suspects", None, "nats", "A validation loss")}
-{claim("Better than counting keywords, from a few dozen games", "15_minds", "paper's recipe over keywords, on top suspects", None, "nats")}
-{claim("Its beliefs forecast real votes better than chance", "14_calibration", "over chance, on {}", corpora, "nats")}
-{claim("And better than counting keywords", "14_calibration", "over keywords, on {}", corpora, "nats")}
-{claim("Our forecaster beats the keywords on Mafia's votes", "14_calibration", "pooled over keywords, on {}'s votes", {"MafiaScope": "for LLMs", "LLMafia": "for people"}, "nats")}
+{claim("The paper's Transformer, fine-tuned, forecasts real votes better than chance", "calibration", "fine-tuned Transformer over chance, on {}", corpora, "nats")}
+{claim("It forecasts them better than counting keywords", "calibration", "fine-tuned Transformer over keywords, on {}", corpora, "nats")}
+{claim("Our pooled forecaster beats the keywords on a corpus that it never saw", "calibration", "pooled over keywords, on {}, corpus left out", corpora | mafia, "nats")}
+{claim("The paper's recipe learns real LLMs' private suspicions better than chance", "minds", "paper's recipe over chance, on top suspects", None, "nats")}
+{claim("It learns them better than counting keywords", "minds", "paper's recipe over keywords, on top suspects", None, "nats")}
 """)
 
 # %% [markdown]
-# ## Can we do better?
+# ## Every test
 #
-# This agent is ours, and its games are **simulated**. A mean over families takes each family as one
-# observation, so its interval is wide.
+# The rows above are a choice. These tables have every test of every family, whichever way it went.
+# The measure `won` is in points.
 
-# %% jupyter={"source_hidden": true} tags=["remove-input"]
-# What that shows, with the numbers of this run
-families = {family: f"among `{family}`" for family in FAMILIES}
-prose(f"""
-{HEAD}
-{claim("Our agent beats our best script, among families that it has not met", "16_beyond", "ours less script, {} seats", SEATS)}
-{claim("It does so in each family, at five seats", "16_beyond", "ours less script, 5 seats, among {}", families)}
-{claim("And at seven", "16_beyond", "ours less script, 7 seats, among {}", families)}
-{claim("It beats `bayes` there", "16_beyond", "ours less bayes, {} seats", SEATS)}
-{claim("Its forecast of the votes wins more than a flat one", "16_beyond", "ours less no forecast, {} seats", SEATS)}
-{claim("It still wins more when the listeners know its lies", "16_beyond", "ours less {}, among fitted listeners", {"bayes": "over `bayes`", "script": "over the script"})}
-""")
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Show the tables
+for chapter, found in tests.items():
+    planned = found.dropna(subset="holm").reset_index()
+    gaps = zip(planned.measure, planned[["mean", "low", "high"]].to_numpy(), strict=True)
+    table = pd.DataFrame(
+        {
+            "comparison": planned.comparison,
+            "measure": planned.measure.str.replace("_", " "),
+            "difference": [Interval(*row).text(1 if m == "won" else 2) for m, row in gaps],
+            "p, corrected by Holm's method": planned.holm.map("{:.2g}".format),
+        }
+    )
+    show(table, caption=f"The {len(table)} tests of the chapter {chapter}.", folded=True)
 
 # %% [markdown]
 # ## What we could not test

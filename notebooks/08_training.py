@@ -523,11 +523,11 @@ rows = [
     for name, value in headlines.items()
 ]
 rows += [
-    {"comparison": "the paper's size less the small model, among bayes", "measure": "wins"}
+    {"comparison": "the paper's size less the small model, among bayes", "measure": "won"}
     | size_gain._asdict()
     | {"p": larger.p, "holm": larger.p, "games": larger.games}
 ]
-planned = tests.rename(columns={"difference": "mean"})
+planned = tests.rename(columns={"difference": "mean"}).replace({"measure": {"wins": "won"}})
 planned["comparison"] = "the paper's Transformer with " + planned.comparison + ", among bayes"
 report_findings("training", pd.concat([planned, pd.DataFrame(rows)]))
 

@@ -557,7 +557,7 @@ agent for strangers.
 
 by_size = by_seats.rename(lambda n: f"multimind less no plan, at {n} seats")
 rows = [
-    {"comparison": f"{name}, among bayes", "measure": "wins", "games": n_games}
+    {"comparison": f"{name}, among bayes", "measure": "won", "games": n_games}
     | {"p": row.p, "holm": row.holm}
     | row["points of wins"]._asdict()
     for name, row in pd.concat([tests, by_size]).iterrows()

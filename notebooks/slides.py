@@ -25,7 +25,7 @@ from itertools import permutations
 
 import numpy as np
 
-from multimind.arena import Table, recorded
+from multimind.arena import Table
 from multimind.display import (
     Interval,
     PowerCalculator,
@@ -41,17 +41,9 @@ from multimind.game import Statement
 from multimind.planner import Node, Tree, decision_after, plan
 from multimind.predict import follow
 from multimind.reasoner import belief_model
+from multimind.results import findings
 
 use_style()
-
-# %% jupyter={"source_hidden": true} tags=["hide-input"]
-# Look up the results
-tests = recorded("tests").set_index(["comparison", "measure"])[["mean", "low", "high"]]
-
-
-def found(comparison, measure="won"):
-    return Interval(*tests.loc[comparison, measure])
-
 
 # %% [markdown]
 # ## An agent that minds other minds
@@ -213,13 +205,25 @@ diagram("paired", "The same speaker, on the same deals, with a plan and without.
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Draw the figure
+RESULTS = {
+    "A plan, with the paper's model": (
+        "significance",
+        "the paper's recipe less no plan, among bayes",
+    ),
+    "With a model that foresees": ("significance", "Foresight less no plan, among bayes"),
+    "With a perfect model": ("foresight", "the oracle less no plan, among bayes"),
+    "Random search\nin place of MCTS": (
+        "ablations",
+        "Foresight with random search less Foresight, among bayes",
+    ),
+    "Our agent over a script,\namong strangers": (
+        "beyond",
+        "multimind-win less script, over the families, at 5 seats",
+    ),
+}
 gains = {
-    "A plan, with the paper's model": found("paper-recipe less bayes, among bayes"),
-    "With a model that foresees": found("Foresight less no plan, among bayes"),
-    "For a whole village,\nin the paper's deal": found("MCTS plan less no plan, as the village"),
-    "MCTS over\nrandom search": found("MCTS plan less random, 500"),
-    "A plan to win,\namong strangers": found("ours less bayes, 5 seats"),
-    "The same, over\na good script": found("ours less script, 5 seats"),
+    label: Interval(*findings(chapter).loc[(name, "won"), ["mean", "low", "high"]])
+    for label, (chapter, name) in RESULTS.items()
 }
 plot_intervals(gains, panel(3.4), "wins gained (points)")
 figure(

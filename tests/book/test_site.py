@@ -14,6 +14,7 @@ from threading import Thread
 from unittest import mock
 
 import nbformat
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 from pypdf import PdfReader
@@ -60,7 +61,17 @@ def page(site, browser):
 def test_no_recorded_result_is_stale_or_recomputed(site):
     notes = [n for f in site.glob("notebooks/*.ipynb") for n in provenance(nbformat.read(f, 4))]
     assert [text for kind, text in notes if kind != "recorded"] == []
-    assert len(notes) == len(list((HOME / "data/results").glob("*.json")))
+    used = {text.split()[2].strip(",") for _, text in notes}
+    assert used == {file.stem for file in (HOME / "data/results").glob("*.json")}
+
+
+def test_the_findings_that_the_first_pages_quote_are_the_chapters_own(site):
+    quoted = sorted(HOME.glob("data/results/findings/*.csv"))
+    assert len(quoted) > 6
+    for file in quoted:
+        now, then = map(pd.read_csv, (site.parent / file.relative_to(HOME), file))
+        tested = then.holm.notna()  # other figures may come from a live run, which rounding moves
+        pd.testing.assert_frame_equal(now[tested], then[tested], rtol=2e-3, atol=1e-6)
 
 
 def test_the_readmes_scorecard_is_the_books(site):

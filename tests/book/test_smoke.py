@@ -22,36 +22,40 @@ def test_the_smoke_book_is_live_and_needs_no_corpus(run, tmp_path, monkeypatch):
     """Every chapter runs. The rows that it keeps need a corpus, Whisper, an LLM or an hour."""
     monkeypatch.setenv("MULTIMIND_DATA", str(tmp_path / "nothing"))
     kept = {"emotions-tone", "emotions-face", "emotions-clip", "size-paper"}
-    kept |= {"tests"}  # the corrected tests of the recorded rows, whatever the profile
-    kept |= {"llm-games", "llm-labels", "llm-tactics", "perceiver-people", "perceiver-tagger"}
-    kept |= {f"votes-{name}" for name in ("llm", "people", "second-stage")}
+    kept |= {"llm-games", "llm-tactics", "perceiver-people", "perceiver-tagger"}
     kept |= {"perceiver-targets", "forecasts-folds", "forecasts-left-out", "forecasts-ceilings"}
-    kept |= {"minds-agreement", "minds-suspects"}
-    kept |= {"beyond-minds"}
+    kept |= {"votes-llm", "votes-people", "minds-agreement", "minds-suspects", "beyond-minds"}
+    kept |= {"actor-training", "foresight-training", "foresight-widening"}
     status, out, err = run("book", "--profile", "smoke", "--out", tmp_path)
     assert status == 0, err
     assert (tmp_path / "html/index.html").as_uri() in out
     notes = [n for f in tmp_path.glob("executed/*.ipynb") for n in provenance(nbformat.read(f, 4))]
     assert {text.split()[2].strip(",") for kind, text in notes if kind != "live"} == kept
     assert len(list(tmp_path.glob("executed/*.ipynb"))) == len(chapters())
-    for name, model in {"training-test": "selfplay", "beyond-watched": "win"}.items():
-        trained = Path(tmp_path, f"data/models/{model}.safetensors").resolve()
-        about = read_results(tmp_path / "data/results" / name)[1]
-        assert about["models"] == {str(trained): digest(trained)}  # and not the shipped one
+    trained = Path(tmp_path, "data/models/win.safetensors").resolve()
+    about = read_results(tmp_path / "data/results/beyond-watched")[1]
+    assert about["models"] == {str(trained): digest(trained)}  # and not the shipped one
+    assert 'url=significance.html"' in (tmp_path / "html/tournament.html").read_text("utf-8")
 
 
-@pytest.mark.parametrize(
-    "n_players, deck", [(4, ""), (5, "werewolf,seer,robber,villager,mason,mason")]
-)
-def test_the_table_is_a_parameter(run, tmp_path, n_players, deck):
-    table = ["-p", "n_players", n_players, "-p", "deck", deck, "-p", "arms", "multimind"]
-    chosen = ["training", "tournament", "agent", "--profile", "smoke", "--out", tmp_path]
-    status, _, err = run("book", *chosen, *table, "-p", "sizes", "tiny")
+def test_the_table_and_a_readers_model_reach_the_main_experiments(run, tmp_path):
+    deck = "werewolf,werewolf,seer,robber,villager,mason,mason"
+    knobs = {"deck": deck, "rules": "official", "opponents": "bayes,script", "seed": 3}
+    pairs = [word for pair in knobs.items() for word in ("-p", *pair)]
+    options = [*pairs, "--profile", "smoke", "--out", tmp_path]
+    status, _, err = run("book", "training", *options)
     assert status == 0, err
-    for name in ("arm-multimind-cloned", "table-1"):
-        rows, about = read_results(tmp_path / "data/results" / name)
-        assert rows.seat.nunique() == (3 if deck else 4) and "selfplay" not in about["models"]
-        assert not deck or set(rows.dealt) <= set(deck.split(","))
+    status, _, err = run(
+        "book", "significance", "ablations", "-p", "checkpoint", "trained", *options
+    )
+    assert status == 0, err
+    stems = [file.with_suffix("") for file in tmp_path.glob("data/results/arm-*trained*.json")]
+    assert len(stems) > 8
+    for rows, about in map(read_results, stems):
+        assert rows.seat.nunique() == 4 and set(rows.dealt) <= set(deck.split(","))
+        assert (about["parameters"]["rules"], about["parameters"]["seed"]) == ("official", 11003)
+        assert about["parameters"]["players"][1:] in (["bayes", "script", "bayes"], ["cloned"] * 3)
+        assert digest(tmp_path / "models/trained.safetensors") in about["models"].values()
 
 
 def test_calibration_scores_a_model_of_your_own_on_real_votes(run, corpora, tmp_path):
