@@ -163,7 +163,7 @@ for name, rows in tagged.groupby("patterns"):
 # That is a harsh test, since a held-out pattern may be the only one of its kind. A fairer one is free
 # text. These casual lines were written and labelled by the same language model, after the patterns were
 # fixed. A line counts only if *all* of its meaning is right, with nothing added. We have since mended
-# faults that such lines showed, so the score is a little too kind.
+# faults that such lines showed, and labelled three anew, so the score is a little too kind.
 
 
 # %%
