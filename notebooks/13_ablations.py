@@ -264,7 +264,7 @@ for name, kind in SPEAKERS.items():
         partial(play_sides, kind),
         {"games": team_games, "seed": seed + 13100},
         tables=[Table.of_teams("bayes", kind, setting="hard")],  # it seats both kinds of player
-        size=team_games,
+        size=5 * team_games,  # there are three sides, and in two of them several seats plan
     )
     teams |= {(name, side): rows[rows.side == side].reset_index(drop=True) for side in SIDES}
 

@@ -544,15 +544,20 @@ show(
 #    *lexicon*, which scores the words around a name by how often a speaker who used them went on to
 #    vote for that player.
 # 2. **Features.** For a voter $i$ and a target $j$, we add up each kind of event from $i$ to $j$,
-#    from $j$ to $i$, and from everyone else to $j$. Old events fade. Call these sums $x_{ij}$.
+#    from $j$ to $i$, and from everyone else to $j$. Old events fade. Call these sums, together with the
+#    baseline's nine counts of keywords, $x_{ij}$.
 # 3. **A conditional logit** turns them into the chance that $i$ votes for $j$:
 #
-# $$ P_{ij} \propto \exp\big( (w + d_s) \cdot x_{ij} \big) $$
+# $$ P_{ij} \propto \exp( w \cdot x_{ij} ) $$
 #
-# All corpora share the weights $w$. Each kind of game $s$, such as people playing Mafia, adds its
-# own $d_s$, which a penalty holds near zero. So a small corpus borrows from the large ones, and a
-# kind with no games at all still has $w$. This is called **partial pooling**, and we call the
-# forecaster `pooled`. The next cell fits all of it, from its perceiver up.
+# One set of weights $w$ serves all the corpora, so we call the forecaster `pooled`. Two things help it
+# to travel. The first is a *ridge penalty* on the size of $w$, which keeps it from being too sure.
+# We chose its strength by the loss on corpora that were left out.
+#
+# The second concerns the lexicon, which always looks better on the kind of talk that it learned
+# from. Weights that were fitted there would trust it too much. So while $w$ is fitted, each corpus is
+# read with a lexicon that has seen only the others, just as your games will be. This is called
+# **cross-fitting**. The next cell fits all of it, from its perceiver up.
 
 # %%
 PARTS = {"gpt4": "GPT-4", "youtube": "YouTube", "ego4d": "Ego4D"}
@@ -568,7 +573,7 @@ def fit_to(corpora, parts, folds):
     filmed = [(p, f, game) for p in FILMED for f, game, _ in corpora[p] if game.annotations]
     readings = [Reading(game) for part, f, game in filmed if part in parts and f in folds]
     classifier = fit_classifier(readings, read_meanings([game for _, _, game in filmed]))
-    games = [each for part in parts for each in corpora[part] if each[0] in folds]
+    games = [(part, game, talk) for part in parts for f, game, talk in corpora[part] if f in folds]
     with one_thread():
         return fit_pooled(games, classifier)
 
@@ -614,11 +619,9 @@ def scored(part, games, pooled, keywords=None):
             counted = keywords(task)(game.statements[:heard], game.players) if keywords else ours
             about = {"part": PARTS[part], "task": task, "fold": fold, "group": game.group}
             about |= {"game": game.id, "heard": heard}
-            setting = talk.setting + ("" if task == "votes" else " suspects")
             for seat, target in choices:
                 yield about | {
                     "player": seat,
-                    "features": pooled.chosen[setting],
                     "chance": 1 / (len(game.players) - 1),
                     "keywords": counted[seat, target],
                     "pooled": ours[seat, target],
@@ -629,7 +632,7 @@ def scored(part, games, pooled, keywords=None):
 # %% [markdown]
 # Now the test that matters to a user. We leave out a whole corpus, fit the forecaster and the
 # keywords to the other four, and score them on all of the fifth. Only the weights are new to it: we
-# had seen two folds of every corpus when we designed the features.
+# had seen two folds of every corpus when we designed the features and chose the penalty.
 
 
 # %%
@@ -900,11 +903,12 @@ for exponent in (0, 0.5, 1, 1.5, 2):
 # %% [markdown]
 # ### Exercise 4: Predict
 #
-# In the pooled forecaster, what happens as the penalty on $d_s$ grows without limit? And if the
-# penalty on $w$ does instead?
+# What happens to the pooled forecaster as its ridge penalty grows without limit? And why might the
+# best penalty for a new corpus be larger than the best for a new fold of a known one?
 
 # %% [markdown] tags=["solution", "hide-cell"]
 # **Solution**
 #
-# With every $d_s$ held at zero, all kinds of game share one model, which is complete pooling. With
-# $w$ held at zero, each learns alone, and a new kind of game gets no forecast better than chance.
+# Every weight shrinks to zero, and the forecast becomes chance. A new fold has the same players'
+# habits as the folds that were fitted, so a weight that captures such a habit pays off there. On
+# a new corpus the same weight is only noise, and it is better to have kept it small.

@@ -7,13 +7,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from multimind.corpora import read_meanings, study_games
+from multimind.corpora import read_games, read_meanings, study_games
 from multimind.corpora.targets import Meaning
 from multimind.fitting import fit_pooled
-from multimind.forecast import Pooled, Talk
+from multimind.forecast import Pooled, Talk, keyword_counts
 from multimind.forecast.pooled import tallies
 from multimind.forecast.tally import FEATURES
 from multimind.game import GameRecord, InputError, Source, Statement
+from multimind.paths import HOME
 from multimind.perceiver import Classifier, Reading, fit_classifier
 from multimind.predict import load_forecaster, predict, predict_with_beliefs
 
@@ -49,6 +50,24 @@ def test_each_feature_is_where_its_name_says():
     assert pairs("voter named target, on earlier days") == [[3, 1]]
     assert named["target spoke, in their last turns"][2].tolist() == [1, 1, 0, 0]
     assert named["voter named target, lately"][0, 2] ** 2 == pytest.approx(np.exp(-2 / 100))
+
+
+@given(st.integers(0, 10**6))
+def test_its_running_counts_of_keywords_are_the_baseline_s(seed):
+    pooled, day = Pooled.load(), game(random_talk(np.random.default_rng(seed), 8))
+    for heard, tally in enumerate(tallies(Talk(day), pooled.classifier, pooled.lexicon)):
+        counts = keyword_counts(day.statements[:heard], NAMES)
+        assert tally.features()[..., -9:] == pytest.approx(counts)
+
+
+def test_a_forecaster_with_a_lexicon_for_each_setting_forecasts_as_it_did(samples, tmp_path):
+    [record] = read_games(HOME / "docs" / "class.txt")
+    stored = Pooled.load(samples / "format-3" / "pooled.safetensors")
+    stored.save(tmp_path / "again.safetensors")
+    for pooled in (stored, Pooled.load(tmp_path / "again.safetensors")):
+        votes, beliefs = predict_with_beliefs(record, pooled)
+        assert votes[0] == pytest.approx([0, 0.785, 0.065, 0.073, 0.077], abs=1e-3)
+        assert beliefs[2, 0] == pytest.approx([0, 0.469, 0.141, 0.183, 0.207], abs=1e-3)
 
 
 @given(

@@ -4,10 +4,8 @@ from multimind.forecast.events import Talk
 from multimind.forecast.keywords import fit_keywords, keyword_counts
 from multimind.forecast.labels import scored_votes, top_suspects
 from multimind.forecast.pooled import Pooled
-from multimind.forecast.tally import FEATURE_SETS
 
 __all__ = [
-    "FEATURE_SETS",
     "Pooled",
     "Talk",
     "fit_keywords",

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from copy import copy
 from typing import NamedTuple
 
 import numpy as np
 
+from multimind.forecast.keywords import keyword_hits
 from multimind.game import Action, GameRecord, Role, Source, Statement
 from multimind.perceiver import Classifier, Reading
 from multimind.perceiver.clauses import tag_words
@@ -13,6 +15,7 @@ from multimind.perceiver.names import Names
 from multimind.perceiver.scorer import Terms, hashed, score, sigmoid
 from multimind.perceiver.targets import around, general
 
+SETTINGS = ("llm", "people", "llm mafia", "people mafia")
 ACTS = ("called werewolf", "opposed", "urged a vote on", "supported")
 MENTIONS = ("named", "spoke against", "spoke firmly against", "spoke firmly for")
 DETAILS = ("gave a role", "moved", "named first", "named alone", "hinted at")
@@ -42,14 +45,17 @@ class Talk:
     """A game's public talk, read once so that it can be scored by many models."""
 
     def __init__(self, record: GameRecord) -> None:
-        public, names = record.public(), Names(record.players)
+        self._public = public = record.public()
         self.n_players, self.reading = len(record.players), Reading(public)
         self.setting = setting_of(record)
-        self.today = [self._mentions(line.speaker, line.words) for line in self.reading.lines]
-        self.earlier = [
-            self._mentions(said.speaker, tag_words(names, said.text))
-            for said in public.earlier or ()
-        ]
+        self.keywords = [keyword_hits(said, record.players) for said in public.statements]
+        self.today, self.earlier = self._all_mentions("")
+
+    def by_setting(self) -> "Talk":
+        """The talk for a lexicon that has a copy of each term for each of the SETTINGS."""
+        twin = copy(self)
+        twin.today, twin.earlier = self._all_mentions(self.setting)
+        return twin
 
     def turns(self, classifier: Classifier, lexicon: np.ndarray) -> list[Turn]:
         """Today's statements. `lexicon` scores how hostile the words about a named player are."""
@@ -78,25 +84,34 @@ class Talk:
             events[seats, EVENTS.index("named alone")] = 1 / len(seats)
         return Turn(mentions.speaker, mentions.length, events, np.zeros(len(OF_ONESELF)))
 
-    def _mentions(self, speaker: int, tagged: str) -> Mentions:
-        words = tagged.split()
-        sentences = [sentence.split() for sentence in re.split(r"(?<= [.!?]) ", tagged)]
-        seats = dict.fromkeys(int(seat) for seat in re.findall(r"@(\d)", tagged))
-        seats.pop(speaker, None)
-        named = {}
-        for place, seat in enumerate(seats):
-            terms = [*around(words, f"@{seat}"), *_sentence_terms(sentences, f"@{seat}")]
-            terms.append(f"place {min(place, 2)} of {min(len(seats), 3)}")
-            terms.append(f"times {min(words.count(f'@{seat}'), 4)}")
-            # Each term also has a copy for this kind of game, so that it can mean more there.
-            named[seat] = hashed([*terms, *(f"{self.setting} {term}" for term in terms)])
-        return Mentions(speaker, len(words), named)
+    def _all_mentions(self, setting: str) -> tuple[list[Mentions], list[Mentions]]:
+        names = Names(self._public.players)
+        today = [_mentions(line.speaker, line.words, setting) for line in self.reading.lines]
+        earlier = [
+            _mentions(said.speaker, tag_words(names, said.text), setting)
+            for said in self._public.earlier or ()
+        ]
+        return today, earlier
 
 
 def setting_of(record: GameRecord) -> str:
-    """`llm`, `people`, `llm mafia` or `people mafia`."""
+    """Which of the SETTINGS a game is in."""
     who = "people" if record.source is Source.PEOPLE else "llm"
     return who if record.earlier is None else f"{who} mafia"
+
+
+def _mentions(speaker: int, tagged: str, setting: str) -> Mentions:
+    words = tagged.split()
+    sentences = [sentence.split() for sentence in re.split(r"(?<= [.!?]) ", tagged)]
+    seats = dict.fromkeys(int(seat) for seat in re.findall(r"@(\d)", tagged))
+    seats.pop(speaker, None)
+    named = {}
+    for place, seat in enumerate(seats):
+        terms = [*around(words, f"@{seat}"), *_sentence_terms(sentences, f"@{seat}")]
+        terms.append(f"place {min(place, 2)} of {min(len(seats), 3)}")
+        terms.append(f"times {min(words.count(f'@{seat}'), 4)}")
+        named[seat] = hashed([*terms, *(f"{setting} {term}" for term in terms if setting)])
+    return Mentions(speaker, len(words), named)
 
 
 def _sentence_terms(sentences: Sequence[list[str]], tag: str) -> list[str]:

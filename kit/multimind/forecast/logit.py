@@ -31,11 +31,15 @@ class Dataset(NamedTuple):
         errors = counts * (np.exp(log_chances) - self.picked)
         return -counts @ (self.picked * log_chances), errors.astype(dtype) @ self.features
 
-    def fit(self, penalty: float = 0.0) -> np.ndarray:
-        """The likeliest weights, with a ridge `penalty` on the mean loss."""
+    def fit(self, penalty: float = 0.0, importance: np.ndarray | None = None) -> np.ndarray:
+        """The likeliest weights, with a ridge `penalty` on the mean loss.
+
+        That mean is weighted by each choice's `importance`, if it is given.
+        """
         from scipy.optimize import minimize  # slow to import, and no forecast needs it
 
-        counts = np.full(len(self.choice), 1 / (self.choice[-1] + 1))
+        importance = np.ones(self.choice[-1] + 1) if importance is None else importance
+        counts = (importance / importance.sum())[self.choice]
 
         def penalised(weights: np.ndarray) -> tuple[float, np.ndarray]:
             loss, slope = self.loss(weights, counts)

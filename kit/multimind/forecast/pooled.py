@@ -20,16 +20,16 @@ SUSPECTS = "llm mafia suspects"  # the one setting in which players were asked
 
 @dataclass(frozen=True, eq=False)
 class Pooled:
-    """It has weights for each setting, which share most of what they have learned."""
+    """It forecasts votes and top suspects from a game's public talk."""
 
     lexicon: np.ndarray
-    weights: dict[str, np.ndarray]  # one for each of FEATURES
-    chosen: dict[str, str]  # the name of each setting's set of features
+    weights: dict[str, np.ndarray]  # for each setting, one for each of FEATURES
     classifier: Classifier
+    by_setting: bool = False  # whether its lexicon has terms for each setting, as earlier ones do
 
     def votes(self, talk: Talk) -> np.ndarray:
         """[voter, target]: the chance of each vote."""
-        *_, tally = tallies(talk, self.classifier, self.lexicon)
+        *_, tally = self._tallies(talk)
         return logit_forecast(tally.features(), self.weights[talk.setting])
 
     def beliefs(self, talk: Talk) -> np.ndarray:
@@ -38,12 +38,11 @@ class Pooled:
         In a setting where nobody was asked, the vote that the observer would cast stands in.
         """
         weights = self.weights.get(f"{talk.setting} suspects", self.weights[talk.setting])
-        steps = tallies(talk, self.classifier, self.lexicon)
-        return np.array([logit_forecast(tally.features(), weights) for tally in steps])
+        return np.array([logit_forecast(each.features(), weights) for each in self._tallies(talk)])
 
     def save(self, path: str | Path) -> None:
         """The perceiver is not saved with it."""
-        header = {"features": FEATURES, "chosen": self.chosen}
+        header = {"features": FEATURES, "by_setting": self.by_setting}
         write_arrays(path, self.weights | {"lexicon": self.lexicon}, header)
 
     @classmethod
@@ -57,13 +56,18 @@ class Pooled:
         for setting, values in arrays.items():
             named = dict(zip(header["features"], values, strict=True))
             weights[setting] = np.array([named.get(feature, 0.0) for feature in FEATURES])
-        return cls(lexicon, weights, header["chosen"], shipped_classifier())
+        return cls(lexicon, weights, shipped_classifier(), header.get("by_setting", True))
+
+    def _tallies(self, talk: Talk) -> Iterator[Tally]:
+        return tallies(
+            talk.by_setting() if self.by_setting else talk, self.classifier, self.lexicon
+        )
 
 
 def tallies(talk: Talk, classifier: Classifier, lexicon: np.ndarray) -> Iterator[Tally]:
     """One tally, before the talk and then after each statement. It changes as it goes."""
     tally = Tally(talk.n_players, talk.earlier_turns(lexicon))
     yield tally
-    for turn in talk.turns(classifier, lexicon):
-        tally.hear(turn)
+    for turn, keywords in zip(talk.turns(classifier, lexicon), talk.keywords, strict=True):
+        tally.hear(turn, keywords)
         yield tally

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from multimind.forecast.events import ACTS, EVENTS, MENTIONS, OF_ONESELF, Turn
+from multimind.forecast.events import EVENTS, MENTIONS, OF_ONESELF, Turn
+from multimind.forecast.keywords import KEYWORDS, keyword_features
 
 SPANS = {"lately": 100, "overall": 400}  # the words of talk over which an event fades by 1/e
 OWN_FADE = 0.4  # what is left of a player's last turns when it takes another
@@ -27,12 +28,8 @@ _PAIRS = _names(MEMORIES, EVENTS)
 _SELVES = _names(MEMORIES, OF_ONESELF, ["target {}"])
 _TABLE = _names(["overall"], EVENTS, ["share of others who {} target"])
 _EARLIER = _names(["on earlier days"], MENTIONS)
-FEATURES = (*_PAIRS, *_SELVES, *_TABLE, *_EARLIER)
-FEATURE_SETS = {
-    "stances": _names(SPANS, ACTS + MENTIONS),
-    "and details": [*_PAIRS, *_SELVES],
-    "and the table": list(FEATURES),
-}
+_KEYWORDS = _names(["by keywords"], KEYWORDS, [*SOURCES[:2], "anyone {} target"])
+FEATURES = (*_PAIRS, *_SELVES, *_TABLE, *_EARLIER, *_KEYWORDS)
 
 
 class Tally:
@@ -42,12 +39,16 @@ class Tally:
         self.pairs = np.zeros((len(MEMORIES), n_players, n_players, len(EVENTS)))
         self.selves = np.zeros((len(MEMORIES), n_players, len(OF_ONESELF)))
         self.earlier = np.zeros((n_players, n_players, len(MENTIONS)))
+        self.keywords, self.heard = np.zeros((n_players, n_players, len(KEYWORDS))), 0
         mentions = [EVENTS.index(event) for event in MENTIONS]
         for turn in earlier:
             self.earlier *= np.exp(-1 / (3 * n_players))
             self.earlier[turn.speaker] += turn.events[:, mentions]
 
-    def hear(self, turn: Turn) -> None:
+    def hear(self, turn: Turn, keywords: np.ndarray) -> None:
+        self.heard += 1
+        self.keywords *= (1 - 1 / self.heard) ** 2  # they fade as in `keyword_counts`
+        self.keywords[turn.speaker] += keywords
         for counts, news in [(self.pairs, turn.events), (self.selves, turn.of_oneself)]:
             for memory, span in enumerate(SPANS.values()):
                 counts[memory] *= np.exp(-turn.length / span)
@@ -65,6 +66,7 @@ class Tally:
                 *(np.sqrt(counts)[None].repeat(n, 0) for counts in self.selves),
                 _by_others(shares) / np.sqrt(n),
                 _by_source(self.earlier),
+                keyword_features(self.keywords),
             ]
         )
 
