@@ -8,10 +8,11 @@ import sys
 import time
 from urllib.request import urlopen
 
+import numpy as np
 import pytest
 
 from multimind.game import load_records
-from multimind.llm import Client, Model, fields, text
+from multimind.llm import Asker, Client, Model, fields, text
 
 
 def test_without_llama_cpp_it_says_what_to_install(run, monkeypatch, tmp_path):
@@ -41,6 +42,47 @@ def llama(monkeypatch, tmp_path):
             yield
         finally:
             server.kill()
+
+
+SMALL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+
+
+@pytest.mark.slow
+def test_a_tree_of_prompts_gives_what_each_gives_alone():
+    import torch
+
+    from multimind.llm.local import LocalModel
+
+    model = LocalModel(SMALL)
+    model.network.float()
+    lines = ["Ann lies.", "Ann lies. Bo does too.", "Bo lies.", "Ann lies."]
+    for start in ("Listen. ", "Listen well. ", "Listen well. "):  # later ones meet its cache
+        prompts = [model.prompt([{"role": "user", "content": start + line}]) for line in lines]
+        with torch.inference_mode():
+            alone = [model.network(torch.tensor([each])).logits[0, -1] for each in prompts]
+        assert torch.allclose(model.next_tokens(prompts), torch.stack(alone).softmax(1), atol=1e-4)
+
+
+@pytest.mark.slow
+def test_a_template_is_always_told_the_same_date():
+    from multimind.llm.local import LocalModel
+
+    model = LocalModel(SMALL)
+    model.tokenizer.chat_template = "{{ strftime_now('%Y-%m-%d') }} {{ enable_thinking }}"
+    prompt = model.prompt([{"role": "user", "content": "Hi"}])
+    assert model.tokenizer.decode(prompt) == "2026-01-01 False"
+
+
+@pytest.mark.slow
+def test_llama_cpp_and_transformers_give_the_same_chances(llama, capsys):
+    question = "Which is the capital of France: {}? Reply with only the name."
+    names, found = ["Rome", "Paris", "Berlin"], []
+    for model in (Model("m", max_tokens=4), Model(SMALL, "transformers")):
+        asker = Asker(Client(), model)
+        [weights] = asker.weigh("Be brief.", [question.format(", ".join(names))], names, samples=3)
+        assert [reply.ending for reply in asker.replies] == ["chances"]
+        found.append(np.divide(weights, sum(weights)))
+    assert found[0].argmax() == 1 and found[0] == pytest.approx(found[1], abs=0.1)
 
 
 @pytest.mark.slow

@@ -9,8 +9,9 @@ from multimind.actor import voice
 from multimind.arena.arms import seated
 from multimind.arena.table import Table, play_until, table_size
 from multimind.game import Game, InputError, Statement
+from multimind.llm import Client
 from multimind.players import Agent, Kind, Player, make_player
-from multimind.players.asking import suspicion_if
+from multimind.players.asking import connect, suspicion_if
 
 
 def true_suspicion(game: Game, speaker: int, *said: Statement, players: Sequence[Player]) -> float:
@@ -33,17 +34,19 @@ def promise(
     n_players: int = 5,
     rules: str = "paper",
     deck: Sequence[str] | None = None,
+    llm: Client | None = None,
 ) -> dict[str, Any]:
     """An agent's forecast for one statement, beside the truth.
 
     It takes over one turn of game `number`, in which `opponents` hold every seat. Each turn comes
     up in turn. `predicted` and `true` are the change in the listeners' suspicion of it.
     `plan_predicted` and `plan_true` are the part of that which the plan adds to what it would have
-    said anyway.
+    said anyway. `llm` serves opponents that need one, such as `llm-listener`.
     """
     others = seated(kind, opponents, table_size(n_players, deck))[1:]
     table = Table([others[0], *others], seed, rules, deck=deck or None)
     game, players, _ = table.deal(number)
+    connect(players, llm)
     play_until(game, players, number % (table.rounds * table.size))
     view, agent = game.view(game.turn), make_player(kind, np.random.default_rng([seed, number]))
     if not isinstance(agent, Agent):

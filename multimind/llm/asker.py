@@ -1,15 +1,20 @@
 """One seat's questions to a model: asked again if need be, and accounted for."""
 
-from collections.abc import Collection, Mapping
+import hashlib
+import json
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from string import Template
 from typing import Any
 
+from multimind.game import Usage
+from multimind.llm.choosing import weights_in
 from multimind.llm.client import Client
 from multimind.llm.ledger import Reply
+from multimind.llm.local import LOCAL
 from multimind.llm.prompts import load_prompts
 from multimind.llm.protocol import Model
-from multimind.llm.replies import Schema, Unreadable, read, sketch
+from multimind.llm.replies import Schema, Unreadable, choice, read, sketch
 
 PROBLEMS = {
     "length": "it was cut off",
@@ -20,6 +25,7 @@ ALWAYS_CUT_OFF = (
     "every reply to a question was cut off. If the model thinks at length, give it an option such "
     "as --llm-option reasoning_effort=low, or raise the seat's :max_tokens="
 )
+SAMPLED = "an answer came with no probabilities, so it is judged from {samples} samples"
 
 
 @dataclass
@@ -36,6 +42,46 @@ class Asker:
     def fill(self, name: str, /, **values: object) -> str:
         """A prompt with its $names filled in. What is filled in is never read as a template."""
         return Template(self.prompts[name]).substitute(values).strip()
+
+    def identity(self, prompts: Iterable[str]) -> str:
+        """The model, its options and a hash of these prompts, which a resumed run must share."""
+        used = json.dumps({name: self.prompts[name] for name in prompts})
+        identity = f"{self.model.name}, prompts {hashlib.sha256(used.encode()).hexdigest()[:16]}"
+        options = self.client.options_for(self.model)
+        return f"{identity}, options {json.dumps(options)}" if options else identity
+
+    def usage(self) -> Usage:
+        """What all of its replies cost."""
+        replies = self.replies
+        sent, got = sum(r.prompt_tokens for r in replies), sum(r.completion_tokens for r in replies)
+        seconds = round(sum(reply.seconds for reply in replies), 3)
+        given_up = tuple(sorted({name for reply in replies for name in reply.given_up}))
+        return Usage(self.model.name, len(replies), sent, got, seconds, given_up)
+
+    def weigh(
+        self, system: str, questions: Sequence[str], options: Sequence[str], samples: int
+    ) -> list[list[float]]:
+        """For each question, a weight for each option as its one-word answer.
+
+        That is its probability, or if the server gives none, its count in so many `samples`.
+        """
+        rules = {"role": "system", "content": system}
+        conversations = [[rules, {"role": "user", "content": each}] for each in questions]
+        firsts, found = self.client.choose(self.model, conversations, options), []
+        for messages, first in zip(conversations, firsts, strict=True):
+            replies = [first]
+            if first.ending != "chances" and self.model.server != LOCAL:
+                self.client.warn_once(f"{self.model.name}: {SAMPLED.format(samples=samples)}")
+                for draw in map(str, range(1, samples)):
+                    replies.append(
+                        self.client.complete(self.model, messages, choice(options), draw)
+                    )
+            if all(reply.ending == "length" for reply in replies):
+                self.client.warn_once(f"{self.model.name}: {ALWAYS_CUT_OFF}")
+            self.replies += replies
+            weights = zip(*(weights_in(reply, options) for reply in replies), strict=True)
+            found.append(list(map(sum, weights)))
+        return found
 
     def ask(
         self,

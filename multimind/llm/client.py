@@ -12,8 +12,9 @@ from typing import Any, Self
 from multimind.errors import InputError
 from multimind.llm.errors import SHORTEST_LIMIT, TOO_LONG, Remedy, lower_limit
 from multimind.llm.ledger import Ledger, LLMError, Reply
+from multimind.llm.local import LOCAL, local_model
 from multimind.llm.protocol import RESERVED, Messages, Model
-from multimind.llm.replies import Schema
+from multimind.llm.replies import Schema, choice
 from multimind.llm.server import Server, address_and_key, without_key
 
 WAITS = (0.5, 1, 2, 4, 8, 16, 32, 60)  # seconds before each retry of a 429 or a 5xx
@@ -28,6 +29,7 @@ GIVEN_UP = {
     "json_schema": "the server takes no JSON Schema, so replies are not held to their shape",
     "json_object": "the server has no JSON mode, so replies may be any text",
 }
+_LOCAL_TURN = threading.Lock()  # there is one local model, which answers one thread at a time
 
 
 class Client:
@@ -62,6 +64,9 @@ class Client:
         self._raised_limits: dict[Model, int] = {}
         self._warnings: set[str] = set()
 
+    def __deepcopy__(self, memo: dict) -> Self:
+        return self  # a copy of a player asks through the same cache, and under the same caps
+
     def __enter__(self) -> Self:
         return self
 
@@ -85,7 +90,7 @@ class Client:
         model = model._replace(name=model.name or self.model, server=model.server.upper())
         if not model.name:
             raise LLMError("no model is named: give --llm-model, or the seat's option :model=NAME")
-        if not any(address_and_key(model.server)):
+        if model.server != LOCAL and not any(address_and_key(model.server)):
             raise LLMError(
                 f"set {model.server}_API_KEY, or {model.server}_BASE_URL for a local server"
             )
@@ -103,10 +108,7 @@ class Client:
     def complete(self, model: Model, messages: Messages, schema: Schema, sample: str = "") -> Reply:
         """The reply to a request, which is paid for once. Another `sample` is a new draw."""
         model = self.check(model)
-        request: list[Any] = [model, messages, schema, sample]
-        if options := self.options_for(model):
-            request.append(options)
-        key = hashlib.sha256(json.dumps(request).encode()).hexdigest()
+        key = self._key(model, messages, schema, sample)
         try:
             with self._request_locks.setdefault(key, threading.Lock()):
                 reply = self.ledger.find(key) or self._send(key, model, messages, schema)
@@ -118,6 +120,18 @@ class Client:
         for name in reply.given_up:
             self.warn_once(f"{model.name}: {GIVEN_UP.get(name, name)}")
         return reply
+
+    def choose(
+        self, model: Model, conversations: Sequence[Messages], options: Sequence[str]
+    ) -> list[Reply]:
+        """A reply to each one-word question. A local model reads them all at once."""
+        model, schema = self.check(model), choice(options)
+        if model.server == LOCAL:
+            asked = {self._key(model, each, schema, ""): each for each in conversations}
+            with _LOCAL_TURN:
+                if new := {key: each for key, each in asked.items() if not self.ledger.find(key)}:
+                    self._ask_locally(model, new, options)
+        return [self.complete(model, messages, schema) for messages in conversations]
 
     def remember(self, asked: Model, worked: Model) -> None:
         """Later requests with the first model's limit on tokens are sent with the second's."""
@@ -131,6 +145,27 @@ class Client:
                 self._warnings.add(warning)
                 print(f"warning: {warning}", file=sys.stderr)
 
+    def _key(self, model: Model, messages: Messages, schema: Schema, sample: str) -> str:
+        request: list[Any] = [model, messages, schema, sample]
+        if options := self.options_for(model):
+            request.append(options)
+        return hashlib.sha256(json.dumps(request).encode()).hexdigest()
+
+    def _ask_locally(
+        self, model: Model, conversations: Mapping[str, Messages], options: Sequence[str]
+    ) -> None:
+        """Put a local model's replies in the cache, under these keys."""
+        try:
+            if self._stopped.is_set():
+                raise LLMError(self._why)
+            replies = local_model(model.name).choose(list(conversations.values()), options)
+            for key, reply in zip(conversations, replies, strict=True):
+                self.ledger.charge(reply.prompt_tokens + reply.completion_tokens)
+                self.ledger.settle(0, key, reply)
+        except LLMError as error:
+            self.stop(f"{model.name}: {error}")
+            raise LLMError(self._why) from None
+
     def _send(self, key: str, asked: Model, messages: Messages, schema: Schema) -> Reply:
         """Send a request until there is a reply, applying the remedies in `errors.py`."""
         server, retries, reconnects = self._server(asked), 0, 0
@@ -140,7 +175,7 @@ class Client:
             with server.slot() as at_once:
                 if self._stopped.is_set():
                     break
-                forms, model = dict(server.forms), asked._replace(max_tokens=limit)
+                forms, model = server.forms_for(schema), asked._replace(max_tokens=limit)
                 answer = server.send(key, model, messages, schema, forms)
                 if isinstance(answer, Reply):
                     return answer
@@ -175,6 +210,8 @@ class Client:
         raise LLMError(self._why)
 
     def _server(self, model: Model) -> Server:
+        if model.server == LOCAL:
+            raise LLMError(f"server={LOCAL} is only for llm-listener: serve the model to talk")
         with self._lock:
             if (model.server, model.name) not in self._servers:
                 server = Server(model, self.options_for(model), self.ledger, self.timeout)

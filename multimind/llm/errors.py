@@ -60,6 +60,7 @@ SERVER_ERRORS = (
         r"content.(?:filter|policy|management)|invalid_prompt|moderation|flagged|prohibited.content",
         Remedy.REFUSAL,
     ),
+    ServerError("no logprobs", ANY, "log.?prob", Remedy.NEXT_FORM, "logprobs"),  # even as a 403
     ServerError("no access", {401, 403}, "", Remedy.STOP, BAD_KEY),
     ServerError("bad key", {400}, r"api[ _]?key|unauthori[sz]ed", Remedy.STOP, BAD_KEY),
     ServerError("no such page", {404}, "", Remedy.STOP, NO_MODEL),
@@ -94,6 +95,7 @@ SERVER_ERRORS = (
     ),
     # Any other complaint about the request itself may be about the format, whatever its words.
     ServerError("odd request", {400, 422}, "", Remedy.NEXT_FORM, "format"),
+    ServerError("odd request", {400, 422}, "", Remedy.NEXT_FORM, "logprobs"),
     ServerError("server fault", {408, 409, *range(500, 600)}, "", Remedy.RETRY),
     ServerError("anything else", range(1000), "", Remedy.STOP, "the request was rejected"),
 )

@@ -29,7 +29,10 @@ class LLMError(RuntimeError):
 
 
 class Reply(NamedTuple):
-    """One answer from a model, and what it cost."""
+    """One answer from a model, and what it cost.
+
+    If its ending is "chances", its text is a JSON list of the chance of each option.
+    """
 
     text: str
     ending: str  # "stop", "length" if it was cut off, "refusal", or "invalid" if the server said so

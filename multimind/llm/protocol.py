@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from multimind.errors import InputError
+from multimind.llm.choosing import TOP_TOKENS
 from multimind.llm.ledger import Reply
 from multimind.llm.replies import Schema, without_bounds
 
@@ -15,6 +16,7 @@ FORMS = {
     "temperature": ("temperature", None),
     "limit": ("max_tokens", "max_completion_tokens", None),
     "format": ("json_schema", "plain_schema", "json_object", None),
+    "logprobs": ("logprobs", None),  # for a one-word answer, in place of the format
 }
 # The fields of a request that a user's options cannot set, and what sets them.
 RESERVED = {
@@ -66,9 +68,11 @@ def request_fields(model: Model, schema: Schema, forms: Mapping[str, str | None]
         fields["temperature"] = model.temperature
     if limit_field := forms["limit"]:
         fields[limit_field] = model.max_tokens
-    if forms["format"] == "json_object":
+    if forms.get("logprobs"):
+        fields |= {"logprobs": True, "top_logprobs": TOP_TOKENS}
+    elif forms.get("format") == "json_object":
         fields["response_format"] = {"type": "json_object"}
-    elif forms["format"]:
+    elif forms.get("format"):
         sent = schema if forms["format"] == "json_schema" else without_bounds(schema)
         strict = {"name": "reply", "strict": True, "schema": sent}
         fields["response_format"] = {"type": "json_schema", "json_schema": strict}

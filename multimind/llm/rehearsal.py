@@ -2,12 +2,14 @@
 
 import json
 import random
+from collections.abc import Sequence
 from typing import Any
 
+from multimind.llm.choosing import is_one_word
 from multimind.llm.client import Client
 from multimind.llm.ledger import Reply
 from multimind.llm.protocol import Messages, Model
-from multimind.llm.replies import Schema
+from multimind.llm.replies import Schema, choice
 
 CHARACTERS_A_TOKEN = 3.5
 FULLNESS = 0.7  # of the length that a text may have
@@ -39,12 +41,20 @@ class Rehearsal(Client):
     def check(self, model: Model) -> Model:
         return model._replace(name="rehearsal")
 
+    def choose(
+        self, model: Model, conversations: Sequence[Messages], options: Sequence[str]
+    ) -> list[Reply]:
+        return [self.complete(model, messages, choice(options)) for messages in conversations]
+
     def complete(self, model: Model, messages: Messages, schema: Schema, sample: str = "") -> Reply:
         if (key := json.dumps([model, messages, sample])) not in self._known:
-            text = json.dumps(example(schema, random.Random(key)))
+            answer, ending = example(schema, random.Random(key)), "stop"
+            if is_one_word(schema):
+                answer, ending = [int(each == answer) for each in schema["enum"]], "chances"
+            text = json.dumps(answer)
             sizes = sum(len(message["content"]) for message in messages), len(text)
             sent, got = (round(size / CHARACTERS_A_TOKEN) for size in sizes)
-            self._known[key] = Reply(text, "stop", sent, got)
+            self._known[key] = Reply(text, ending, sent, got)
             self.usage = [a + b for a, b in zip(self.usage, (1, sent, got), strict=True)]
             self.asked.append(messages)
         return self._known[key]

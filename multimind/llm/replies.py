@@ -73,8 +73,7 @@ def sketch(schema: Schema) -> str:
 
 def read(reply: str, schema: Schema, optional: Collection[str] = ()) -> dict[str, Any]:
     """The last answer in a reply. An `optional` field that is absent or wrong becomes None."""
-    reply = re.split(_THINKING_ENDS, reply, flags=re.I)[-1]
-    reply = re.split(_THINKING_STARTS, reply, flags=re.I)[0]
+    reply = without_thinking(reply)
     if not reply.strip():
         raise Unreadable("it was empty")
     wanted = {name.casefold() for name in schema["properties"]}
@@ -82,6 +81,12 @@ def read(reply: str, schema: Schema, optional: Collection[str] = ()) -> dict[str
     if not (answer := answers[-1] if answers else _labelled_lines(reply, wanted)):
         raise Unreadable("it was not a JSON object with those keys")
     return _conform(answer, schema, "the reply", optional)
+
+
+def without_thinking(reply: str) -> str:
+    """What a model said after it had thought."""
+    reply = re.split(_THINKING_ENDS, reply, flags=re.I)[-1]
+    return re.split(_THINKING_STARTS, reply, flags=re.I)[0]
 
 
 def _objects(reply: str) -> Iterator[dict]:

@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from multimind.llm import errors
+from multimind.llm.choosing import as_chances, first_tokens, is_one_word
 from multimind.llm.errors import Remedy
 from multimind.llm.ledger import Ledger, LLMError, Reply
 from multimind.llm.protocol import (
@@ -79,6 +80,11 @@ class Server:
             with self._condition:
                 self._in_flight -= 1
                 self._condition.notify_all()
+
+    def forms_for(self, schema: Schema) -> dict[str, str | None]:
+        """The form of each setting that a question of this shape is sent with."""
+        unsent = "format" if is_one_word(schema) else "logprobs"
+        return {setting: form for setting, form in self.forms.items() if setting != unsent}
 
     def halve_concurrency(self, failed_at: float) -> None:
         """Allow half of the requests now in flight, unless another that failed has just done so."""
@@ -162,6 +168,8 @@ class Server:
                 message = f"it read only {reply.prompt_tokens:,} tokens"
                 return Failure(message, Remedy.STOP, PROMPT_CUT), cost
             self.working_forms = forms
+            if is_one_word(schema):
+                reply = as_chances(reply, first_tokens(body), schema["enum"])
             return reply, cost
 
         body = " ".join(body.split())
@@ -179,13 +187,14 @@ class Server:
 
     def _given_up(self, model: Model, forms: dict[str, str | None]) -> tuple[str, ...]:
         """The keys of `client.GIVEN_UP` that hold for a request."""
+        shape = forms.get("format", "json_schema")
         holds = {
             "temperature": not forms["temperature"],
             "max_tokens": not forms["limit"],
             "full_length": bool(forms["limit"]) and model.max_tokens < self.lowest_limit,
-            "bounds": forms["format"] == "plain_schema",
-            "json_schema": forms["format"] in ("json_object", None),
-            "json_object": not forms["format"],
+            "bounds": shape == "plain_schema",
+            "json_schema": shape in ("json_object", None),
+            "json_object": not shape,
         }
         return tuple(name for name in holds if holds[name])
 

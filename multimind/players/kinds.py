@@ -37,6 +37,7 @@ KINDS = {
     "sleuth": "multimind.players.population:SleuthPlayer",
     "partisan": "multimind.players.population:PartisanPlayer",
     "lifelike": "multimind.players.population:LifelikePlayer",
+    "llm-listener": "multimind.players.llm.listener:LLMListener",
     "generated": "multimind.players.population.generated:GeneratedPlayer",
 }
 # The kinds that are another kind's class, with these options in place of its defaults.

@@ -53,8 +53,11 @@ def once(answer):
     return lambda request: left.pop() if left else BO
 
 
+ROWS = [row for row in SERVER_ERRORS if row.detail != "logprobs"]  # see test_listener.py for those
+
+
 @pytest.mark.parametrize("in_a_200", [False, True])
-@pytest.mark.parametrize("row", SERVER_ERRORS, ids=lambda row: row.name)
+@pytest.mark.parametrize("row", ROWS, ids=lambda row: row.name)
 def test_each_row(server, row, in_a_200):
     status, body = error(*SAID[row.name])
     assert diagnose(status, json.dumps(body), ["temperature", "limit", "format"]) is row

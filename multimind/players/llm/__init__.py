@@ -1,4 +1,4 @@
-"""The paper's five players, on a language model."""
+"""The paper's five players, and a listener, on a language model."""
 
 from multimind.players.llm import tactics
 

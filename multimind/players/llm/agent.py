@@ -63,7 +63,7 @@ class MultiMindLLMPlayer(BeliefPlayer):
         return self.planner.model_file(n_players)
 
     def uses_prompt(self, name: str) -> bool:
-        return self.actor == "advised" or super().uses_prompt(name)
+        return self.actor == "advised" if name == "advise" else super().uses_prompt(name)
 
     def speak(self, view: View) -> Statement:
         for statement in view.statements[len(self._heard) :]:

@@ -1,7 +1,5 @@
 """The paper's four baselines. Each adds one step to the one before."""
 
-import hashlib
-import json
 from dataclasses import KW_ONLY, dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -80,24 +78,15 @@ class ReactPlayer:
 
     @property
     def identity(self) -> str:
-        """The model, its options and a hash of the prompts, which a resumed run must share."""
-        used = {name: each for name, each in self._prompts.items() if self.uses_prompt(name)}
-        prompts = hashlib.sha256(json.dumps(used).encode()).hexdigest()[:16]
-        identity = f"{self.asker.model.name}, prompts {prompts}"
-        options = self.asker.client.options_for(self.asker.model)
-        return f"{identity}, options {json.dumps(options)}" if options else identity
+        return self.asker.identity(filter(self.uses_prompt, self._prompts))
 
     def uses_prompt(self, name: str) -> bool:
         """Whether `identity` covers a prompt. Only `multimind-llm` is sent `advise`."""
-        return name != "advise"
+        return name != "advise" and not name.startswith("listener")
 
     @property
     def usage(self) -> Usage:
-        replies = self.asker.replies
-        sent, got = sum(r.prompt_tokens for r in replies), sum(r.completion_tokens for r in replies)
-        seconds = round(sum(reply.seconds for reply in replies), 3)
-        given_up = tuple(sorted({name for reply in replies for name in reply.given_up}))
-        return Usage(self.asker.model.name, len(replies), sent, got, seconds, given_up)
+        return self.asker.usage()
 
     def night(self, view: View) -> NightMove:
         moves = {name_move(move, view): move for move in view.options}

@@ -31,12 +31,15 @@ def rules(asker: Asker, view: View) -> str:
     return asker.fill("rules", players=players, cards="\n".join(cards), rounds=view.rounds)
 
 
-def briefing(asker: Asker, view: View) -> str:
-    night = f"I was dealt the {view.card.title()}."
+def night_in_words(view: View) -> str:
     if view.night.seats is not None or view.night.seen:
-        night = in_words(Statement(view.seat, report=view.night), view.players)
+        return in_words(Statement(view.seat, report=view.night), view.players)
+    return f"I was dealt the {view.card.title()}."
+
+
+def briefing(asker: Asker, view: View) -> str:
     talk, name = quoted_talk(view.statements, view.players), quote_name(view.players[view.seat])
-    return asker.fill("briefing", talk=talk, name=name, night=quote(night))
+    return asker.fill("briefing", talk=talk, name=name, night=quote(night_in_words(view)))
 
 
 def name_move(move: NightMove, view: View) -> str:
