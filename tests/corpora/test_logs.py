@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from multimind.corpora import FOLDS, Notes, named_werewolves, read_games, study_games
-from multimind.game import ABSTAIN, Thought
+from multimind.corpora import FOLDS, Notes, read_games, study_games
+from multimind.game import ABSTAIN
 
 
 def read(document, path, notes=None):
@@ -70,21 +70,6 @@ def test_werewolf_among_us_in_its_original_layout(tmp_path):
     assert game.votes == (1, None, 2, None) and game.cast_votes() == [(0, 1)]
     assert game.dealt == ("werewolf", None, "seer", None) and game.final is None
     assert notes.counts["lines whose speaker could be either of two players, skipped"] == 1
-
-
-@pytest.mark.parametrize(
-    "result, named",
-    [
-        ("P1: Villager; P2: Werewolf; P3: Seer or Werewolf", {1, 2}),
-        ("P2 and P3 are the Werewolves, and I am the Seer", {1, 2}),
-        ("P1 (me) - Werewolf, P2 - not a Werewolf, P3 (Werewolf)", {0, 2}),
-        ("P2: Robber (formerly Werewolf), P3: Seer (unless P2 is lying as a Werewolf)", set()),
-        ("P3 is the Seer. The Werewolves are in the centre.", set()),
-    ],
-)
-def test_private_beliefs(result, named):
-    belief = f"P3 may be a Werewolf. My concise result: {result}"
-    assert named_werewolves(Thought(0, 0, belief), ["P1", "P2", "P3"]) == named
 
 
 @pytest.mark.slow

@@ -1,6 +1,5 @@
 """Other people's games, as game records."""
 
-from multimind.corpora.beliefs import named_werewolves
 from multimind.corpora.fetch import CORPORA, corpus_folder, data_folder, fetch
 from multimind.corpora.files import Notes
 from multimind.corpora.folds import DEVELOPMENT_FOLD, FOLDS, assign_folds, part_folder, study_games
@@ -17,7 +16,6 @@ __all__ = [
     "corpus_folder",
     "data_folder",
     "fetch",
-    "named_werewolves",
     "part_folder",
     "read_games",
     "read_impressions",
