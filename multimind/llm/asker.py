@@ -80,7 +80,7 @@ class Asker:
                 self.client.warn_once(f"{self.model.name}: {ALWAYS_CUT_OFF}")
             self.replies += replies
             weights = zip(*(weights_in(reply, options) for reply in replies), strict=True)
-            found.append(list(map(sum, weights)))
+            found.append([sum(each) for each in weights])
         return found
 
     def ask(

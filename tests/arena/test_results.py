@@ -67,7 +67,7 @@ def test_the_decision(facts, course):
 
 def test_a_model_that_a_run_trains_is_the_one_that_it_scores(experiment, monkeypatch, tmp_path):
     (shipped := tmp_path / "data" / "models").mkdir()
-    monkeypatch.setattr(sys.modules["multimind.results.provenance"], "MODELS", shipped)
+    monkeypatch.setattr(paths, "MODELS", shipped)
 
     def chapter(size):
         def train(size):

@@ -52,13 +52,13 @@ def hint_for(name, source):
 @pytest.mark.parametrize("chapter", LESSONS, ids=lambda chapter: chapter.name)
 def test_a_check_passes_the_solution_and_fails_the_blank_and_a_mistake(chapter):
     assert sum(cell.source.count("### Exercise") for cell in chapter.read().cells) >= 3
-    ((name, blank),) = functions(chapter, "attempt").items()
-    solution = functions(chapter, "solution")[name]
-    assert hint_for(name, solution) == ""
-    assert "returns nothing" in hint_for(name, blank)
-    assert hint_for(name, solution.replace(*MISTAKES[name])).endswith(
-        tuple(c.hint for c in CASES[name])
-    )
+    assert (blanks := functions(chapter, "attempt"))
+    for name, blank in blanks.items():
+        solution = functions(chapter, "solution")[name]
+        assert hint_for(name, solution) == ""
+        assert "returns nothing" in hint_for(name, blank)
+        slip = solution.replace(*MISTAKES[name])
+        assert hint_for(name, slip).endswith(tuple(case.hint for case in CASES[name]))
 
 
 def test_a_check_prints_and_lets_the_notebook_run_on(capsys):

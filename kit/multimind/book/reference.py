@@ -36,6 +36,7 @@ MORE = {
     "planner": "Decision Node Standpoint textbook_mcts exhaustive win_chances",
     "actor": "voice",
     "llm": "Client Model Asker",
+    "players.llm.listener": "LLMListener",
     "fitting": "fit_talk_model fit_habits fine_tune fit_pooled fit_minds plan_examples "
     "train_foresight train_agent",
     "corpora": "read_games study_games corpus_folder",
