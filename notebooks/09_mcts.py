@@ -9,13 +9,16 @@
 # %% [markdown]
 # # 9. MCTS: searching for what to say
 #
-# With a model of other minds, an agent can try a statement before making it. But at a table of
-# five there are over three million statements, and time to try about 500. Which should it try? The
-# paper ([Zhang et al., 2025](./references.md#zhang-et-al-2025)) gives that job to its
+# With a model of other minds, an agent can try a statement before making it: add it to the talk,
+# and ask the model what everyone would then believe. But at a table of five there are over three
+# million statements, and time to try about 500. Which should it try?
+#
+# The paper ([Zhang et al., 2025](./references.md#zhang-et-al-2025)) gives that job to its
 # [planner](./glossary.md#planner), which uses Monte Carlo tree search, or
-# [MCTS](./glossary.md#mcts). In this chapter we write the search in four short functions, watch it
-# work, and ask whether it finds better statements than simpler searches do. The games are
-# **simulated**.
+# [MCTS](./glossary.md#mcts). This is the method that made computers strong at Go. In this chapter
+# we work through a few of its steps by hand, write it in four short functions, and ask whether it
+# finds better statements than simpler searches do. The games are **simulated**, and the results are
+# ours.
 
 # %% tags=["parameters"]
 seed = 0
@@ -73,7 +76,8 @@ use_style()
 # %% [markdown]
 # ## One decision
 #
-# We stop a game part of the way through the day, and take over the seat whose turn it is.
+# We stop a game part of the way through the day, and take over the seat whose turn it is. Here is
+# the talk so far.
 
 # %%
 TABLE = {"n_players": n_players, "rules": rules, "deck": deck}
@@ -88,14 +92,23 @@ print(f"{names[speaker]}: …")
 # What should that player say? To choose, we need a number for how good a statement is, which is
 # called its [reward](./glossary.md#reward). The belief model predicts the
 # [belief matrix](./glossary.md#belief-matrix) $B$ after any statement, where $B_{ji}$ is how much
-# player $j$ suspects player $i$. The paper's reward is minus the suspicion that the others will hold
-# of the speaker:
+# player $j$ suspects player $i$. Suppose that at a table of three it predicts this matrix, after a
+# statement of Ann's.
 #
-# $$ R_i = -\sum_{j \ne i} B_{ji} $$
+# | | Suspects Ann | Suspects Bo | Suspects Cy |
+# |---|---|---|---|
+# | Ann | 0.1 | 0.6 | 0.3 |
+# | Bo | **0.5** | 0.1 | 0.4 |
+# | Cy | **0.2** | 0.7 | 0.1 |
 #
-# If four others would each give the speaker a chance of 0.2 of being a Werewolf, the reward is
-# −0.8. The best possible reward is 0. In code, we sum the speaker's column and leave out its own
-# entry.
+# Ann's danger lies in her column. What she thinks of herself gets her no votes, so we leave that
+# out, and the rest comes to 0.5 + 0.2 = 0.7. A search looks for *high* rewards, so hers is −0.7. In
+# general, the paper's reward for a speaker $i$ is
+#
+# $$ R_i = -\sum_{j \ne i} B_{ji} . $$
+#
+# The best possible reward is 0. The model scores a batch of statements at once, so our function
+# takes a batch of matrices.
 
 
 # %%
@@ -103,11 +116,15 @@ def reward(beliefs, seat):  # beliefs are [batch, believer, suspect]
     return beliefs[:, seat, seat] - beliefs[:, :, seat].sum(1)
 
 
+predicted = [[0.1, 0.6, 0.3], [0.5, 0.1, 0.4], [0.2, 0.7, 0.1]]
+print(reward(np.array([predicted]), seat=0).round(2))
+
 # %% [markdown]
-# Nothing in this reward asks for a statement to be true, or even to make sense. The planner says
-# whatever the model expects to work.
+# That is Ann's −0.7. Notice that nothing in this reward asks for a statement to be true, or even to
+# make sense. The planner says whatever the model expects to work.
 #
-# The module wraps the talk, the model and the reward up as a *decision*.
+# The module wraps the talk, the model and the reward up as a *decision*. The function below makes
+# one for the seat whose turn it is, and `choices` can narrow what that seat may say.
 
 
 # %%
@@ -118,18 +135,21 @@ def decision(talk, n_players, model, **choices):
 
 
 # %% [markdown]
-# To keep our first decision small, we show no face or tone, and allow two
-# [acts](./glossary.md#act). A `Tree` scores statements with the model, and counts them against a
-# [budget](./glossary.md#budget).
+# To keep our first decision small, we show no face or tone, which is written −1, and allow two
+# [acts](./glossary.md#act). The acts are numbered, and a statement is a `Node` that lists its acts'
+# numbers. We start from `silence`, which has none, and `.then(0)` adds act 0. A `Tree` scores
+# statements with the model, and counts them against a [budget](./glossary.md#budget).
 
 # %%
 model = self_play_model(table.size) if checkpoint == "auto" else checkpoint
 problem = decision(talk, table.size, model, faces=[-1], tones=[-1], depth=2)
 silence = problem.stems[0]
 [score] = Tree(problem).score([silence.then(0)])
-print(f"There are {len(problem.acts)} acts. The first, said alone, scores {score:.2f}.")
+print(f"There are {len(problem.acts)} acts. Act 0 alone scores {score:.2f}.")
 
 # %% [markdown]
+# So we can put a number on any one statement. A search has to find a high one in few tries.
+#
 # ## Can you beat the search?
 #
 # First you be the planner, on the statement pad. Choose one act or two, and watch the speaker's
@@ -150,7 +170,8 @@ StatementPad(after, speaker, names, target=rival.acts)
 #
 # You probably found a good first act, and then looked for a second to go with it. A search can do
 # the same. A statement is built one choice at a time: a face and a tone, and then up to three acts.
-# So all statements form a tree, in which each is a path from the root.
+# So all statements form a *tree*. It starts from a *root*, where nothing is chosen yet. Each choice
+# leads from a *parent* to a *child*, and each statement is a path down from the root.
 
 # %% jupyter={"source_hidden": true} tags=["remove-input"]
 # A diagram
@@ -160,18 +181,30 @@ diagram(
 )
 
 # %% [markdown]
+# How large is it? Eight actions and five targets make 40 acts, less two, since nobody supports or
+# opposes themselves. No act is said twice. So there is 1 way to say nothing, and there are 38
+# statements of one act, 38 × 37 = 1,406 of two, and 38 × 37 × 36 = 50,616 of three. That makes
+# 52,061, and with 8 faces and 8 tones, 3,331,904.
+#
 # ## The idea
 #
-# MCTS grows its own, much smaller tree, by one branch for each statement that it scores. Each
-# branch remembers how often it was visited, and what the rewards came to. The search keeps going
-# back to the branches that have paid.
+# We cannot visit all that. So MCTS grows its own, much smaller tree, by one branch for each
+# statement that it scores. Each branch remembers how often it was visited, and what the rewards
+# came to. The hope is that statements which begin alike score alike, so that a branch that has paid
+# is a good place to look for more. One *pass* of the search has four steps.
+#
+# 1. **Select:** walk down from the root, through the branches that look most promising.
+# 2. **Expand:** add a branch for one move that has not been tried there.
+# 3. **Roll out:** finish the statement at random, and score it.
+# 4. **Back up:** tell every branch on the way down what the reward was.
 
 # %% jupyter={"source_hidden": true} tags=["remove-input"]
 # A diagram
 diagram("mcts", "One pass of the search. The number in a branch counts its visits.")
 
 # %% [markdown]
-# In code, a branch holds the statement so far, its children, and those two numbers.
+# In code, a branch holds the statement so far, its children, and those two numbers. `@dataclass`
+# writes the `__init__` that stores them.
 
 
 # %%
@@ -185,7 +218,8 @@ class Branch:
 
 
 # %% [markdown]
-# A move is the number of an act, or `STOP`, which ends the statement early.
+# A move is the number of an act, or `STOP`, which ends the statement early. A statement of full
+# length has no moves left.
 
 # %%
 STOP = -1
@@ -194,70 +228,99 @@ STOP = -1
 def moves(node):
     if len(node.acts) == problem.depth:
         return []
-    return [STOP] + [act for act in range(len(problem.acts)) if act not in node.acts]
+    unsaid = [act for act in range(len(problem.acts)) if act not in node.acts]
+    return [STOP, *unsaid]
 
 
 # %% [markdown]
 # ## Select, by UCT
 #
-# Should we return to the best branch so far, or to one that we have hardly tried?
-# [UCT](./glossary.md#uct)
-# ([Kocsis and Szepesvari, 2006](./references.md#kocsis-and-szepesvari-2006)) weighs the two. With
-# $Q$ for a child's mean reward and $N$ for a count of visits, it takes the child with the highest
-# bound:
+# Suppose that a branch has had ten visits. Nine went to one child, whose mean reward is −0.5. One
+# went to another, and got −0.7. Where should the next go?
 #
-# $$ Q_\text{child} + c \sqrt{\frac{\ln N_\text{parent}}{N_\text{child}}} $$
+# To *exploit* is to take the first child, which looks better. To *explore* is to take the second,
+# since one visit may have been unlucky. A search that only exploits can ignore the best child for
+# ever, and one that only explores never uses what it learns. This dilemma is known as the *bandit
+# problem*, after a gambler who faces a row of slot machines.
 #
-# The first term *exploits* what is known. The second *explores*: it shrinks as a child is visited,
-# and grows as it is passed over. The constant $c$ sets the balance.
+# [UCT](./glossary.md#uct), or *upper confidence bounds applied to trees*
+# ([Kocsis and Szepesvari, 2006](./references.md#kocsis-and-szepesvari-2006)), settles it by
+# optimism. It judges each child by how good it *might* still be, much as if by the top of its
+# interval. With $Q$ for a child's mean reward and $N$ for a count of visits, it takes the child
+# with the highest bound:
+#
+# $$ Q_\text{child} + c \sqrt{\frac{\ln N_\text{parent}}{N_\text{child}}} . $$
+#
+# The second term is a bonus for being little tried. Like a standard error, it shrinks with the
+# square root of the child's visits. It also grows slowly with the parent's, so a child that is
+# passed over for long enough gets another chance. The constant $c$ sets the balance. For our two
+# children, ln 10 = 2.303.
+#
+# | Child | Mean | Square root | Bound, c = 0.1 | Bound, c = 1 |
+# |---|---|---|---|---|
+# | Nine visits | −0.5 | √(2.303 / 9) = 0.51 | **−0.45** | 0.01 |
+# | One visit | −0.7 | √(2.303 / 1) = 1.52 | −0.55 | **0.82** |
+#
+# Here is the same calculation in code.
 
 
 # %%
 def bound(child, parent, c):
-    return child.total / child.visits + c * math.sqrt(math.log(parent.visits) / child.visits)
+    mean = child.total / child.visits
+    return mean + c * math.sqrt(math.log(parent.visits) / child.visits)
 
 
-# %% [markdown]
-# One child has a mean of −0.5 from nine visits, and another −0.7 from one. A small $c$ prefers the
-# first, and a large one the second.
-
-# %%
 parent = Branch(silence, [], visits=10)
-known, new = Branch(silence, [], visits=9, total=-4.5), Branch(silence, [], visits=1, total=-0.7)
+known = Branch(silence, [], visits=9, total=-4.5)
+new = Branch(silence, [], visits=1, total=-0.7)
 for c in (0.1, 1.0):
-    print(f"c = {c}: {bound(known, parent, c):.2f} against {bound(new, parent, c):.2f}")
+    first, second = bound(known, parent, c), bound(new, parent, c)
+    print(f"c = {c}: {first:.2f} against {second:.2f}")
 
 # %% [markdown]
-# To select, we walk down by that rule until we reach a branch with a move that is still untried.
+# A small $c$ exploits, and a large one explores. A child with no visits has no mean at all, so
+# every move is tried once before any is tried twice. To select, then, we walk down by the bound
+# until we reach a branch that has an untried move, or one that is a finished statement. We keep the
+# whole path, since the last step needs it.
 
 
 # %%
 def select(root, c):
-    path = [root]
-    while path[-1].children and not path[-1].untried:
-        path.append(max(path[-1].children, key=lambda child: bound(child, path[-1], c)))
+    branch, path = root, [root]
+    while branch.children and not branch.untried:
+        bounds = [bound(child, branch, c) for child in branch.children]
+        branch = branch.children[bounds.index(max(bounds))]
+        path.append(branch)
     return path
 
 
 # %% [markdown]
 # ## Expand
 #
-# There we draw one of the untried moves, and give it a branch of its own.
+# There we draw one of the untried moves at random, and give it a branch of its own. A branch made
+# by `STOP` is finished, so it gets no moves.
 
 
 # %%
 def expand(branch, rng):
-    move = branch.untried.pop(int(rng.random() * len(branch.untried)))
-    node = branch.node if move == STOP else branch.node.then(move)
-    branch.children.append(Branch(node, [] if move == STOP else moves(node)))
-    return branch.children[-1]
+    place = int(rng.random() * len(branch.untried))
+    move = branch.untried.pop(place)
+    if move == STOP:
+        child = Branch(branch.node, [])
+    else:
+        node = branch.node.then(move)
+        child = Branch(node, moves(node))
+    branch.children.append(child)
+    return child
 
 
 # %% [markdown]
 # ## Roll out
 #
-# The new branch may be only half a statement. To guess what it is worth, we finish it at random.
-# This [roll-out](./glossary.md#roll-out) is the "Monte Carlo" in the name.
+# The new branch may be only the start of a statement, and we want to know what that start can lead
+# to. So we finish it at random, and score the result. This [roll-out](./glossary.md#roll-out) is
+# the "Monte Carlo" in the name, after the casino. One roll-out is a poor guide, but the mean of
+# many is better. The acts that it adds do not join the search's tree.
 
 
 # %%
@@ -274,7 +337,8 @@ def roll_out(node, rng):
 # %% [markdown]
 # ## Back up
 #
-# Every branch on the way down gets one more visit, and the reward is added to its total.
+# The reward is evidence about every branch on the way down, since the statement began with each of
+# them. So each gets one more visit, and the reward is added to its total.
 
 
 # %%
@@ -285,10 +349,42 @@ def back_up(path, found):
 
 
 # %% [markdown]
+# ### A few passes by hand
+#
+# Take a root with only two first acts, A and B, and let $c = 0.5$. The first two passes try each
+# once. Suppose that A's roll-out scores −0.6, and B's −0.8. In the third pass both have the bonus
+# 0.5 × √(ln 2 / 1) = 0.42, so A's bound is −0.18 and B's is −0.38. The table goes on from there,
+# with made-up rewards.
+#
+# | Pass | A's bound | B's bound | Chosen | Reward |
+# |---|---|---|---|---|
+# | 3 | −0.6 + 0.42 = **−0.18** | −0.8 + 0.42 = −0.38 | A | −0.8 |
+# | 4 | −0.7 + 0.37 = −0.33 | −0.8 + 0.52 = **−0.28** | B | −0.3 |
+# | 5 | −0.7 + 0.42 = −0.28 | −0.55 + 0.42 = **−0.13** | B | −0.4 |
+#
+# We can replay that with our own functions.
+
+# %%
+a, b = Branch(silence, []), Branch(silence, [])
+top = Branch(silence, [], children=[a, b])
+back_up([top, a], -0.6)
+back_up([top, b], -0.8)
+for found in (-0.8, -0.3, -0.4):
+    path = select(top, c=0.5)
+    chosen = "A" if path[-1] is a else "B"
+    print(f"A {bound(a, top, 0.5):.2f}, B {bound(b, top, 0.5):.2f}: {chosen}")
+    back_up(path, found)
+
+# %% [markdown]
+# Look at the fourth pass. B has the lower mean, and is chosen for its bonus alone. It turns out to
+# hold the best statement so far. A search that only exploited would have stayed with A.
+#
 # ## The search
 #
-# Repeat the four steps until the budget is spent. The `Tree` remembers the best statement that it
-# has scored.
+# Now we repeat the four steps until the budget is spent. A program for Go would then play the
+# root's most visited move, since it cannot choose its opponent's replies. Here every choice on a
+# path is the speaker's own, so we can simply say the best statement that was ever scored. The
+# `Tree` remembers it.
 
 
 # %%
@@ -296,15 +392,18 @@ def search(tree, rng, c=exploration):
     root = Branch(silence, moves(silence))
     while tree.left:
         path = select(root, c)
-        if path[-1].untried and root.visits:  # the first pass rolls out from the root itself
+        if path[-1].untried and root.visits:  # pass 1 rolls out from the root
             path.append(expand(path[-1], rng))
-        node = roll_out(path[-1].node, rng) if path[-1].untried else path[-1].node
-        back_up(path, tree.score([node])[0])
+        node = path[-1].node
+        if path[-1].untried:  # the statement is not finished
+            node = roll_out(node, rng)
+        [found] = tree.score([node])
+        back_up(path, found)
     return root
 
 
 # %% [markdown]
-# Now we can let it loose on our decision.
+# Let it loose on our decision.
 
 # %%
 tree = Tree(problem, budget)
@@ -327,11 +426,13 @@ saying nothing.
 # %% [markdown]
 # ## Checking it against the module
 #
-# With the same random numbers, the module's search should score the same statements in the same order.
-# It has one more level, for the face and the tone, so we throw away the draw that it spends there.
+# With the same random numbers, the module's search should score the same statements in the same
+# order. A `Tree` keeps that list as its `trace`. The module's search has one more level, for the
+# face and the tone, so we throw away the draw that it spends there.
 
 # %%
-ours, theirs, rng = Tree(problem, 300), Tree(problem, 300), np.random.default_rng(seed)
+ours, theirs = Tree(problem, 300), Tree(problem, 300)
+rng = np.random.default_rng(seed)
 rng.random()
 search(ours, rng, c=0.05)
 textbook_mcts(theirs, np.random.default_rng(seed), exploration=0.05)
@@ -342,14 +443,26 @@ assert ours.trace == theirs.trace
 #
 # ## How much should it explore?
 #
-# Theory suggests $c = \sqrt{2}$ for rewards between 0 and 1, and the authors' code uses that. But
-# if two acts' rewards differ by only a tenth, so large a bonus drowns the difference. Here is where
-# the visits go with that constant, and with a much smaller one.
+# Theory suggests $c = \sqrt{2}$ for rewards between 0 and 1, and the paper uses that. But work out
+# the bonus. After 500 passes, a child with 13 visits has a bonus of 1.414 × √(6.21 / 13) = 0.98,
+# and one with 10 has 1.11. So three fewer visits make up for a mean that is worse by over a tenth.
+# Unless the acts' means differ by much more than that, the good ones will get few more visits than
+# the bad. Let us count the visits to each first act, with that constant and with a much smaller
+# one.
+
+# %%
+first_acts = {}
+for c in (exploration, 0.05):
+    root = search(Tree(problem, budget), np.random.default_rng(seed), c)
+    first_acts[c] = root.children
+    visits = [child.visits for child in root.children]
+    fewest, most = min(visits, default=0), max(visits, default=0)
+    print(f"c = {c}: each first act had from {fewest} to {most} visits")
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Draw the figure
 for ax, c in zip(panels(2, share="y"), (exploration, 0.05), strict=True):
-    children = search(Tree(problem, budget), np.random.default_rng(seed), c).children
+    children = first_acts[c]
     ax.scatter(
         [each.total / each.visits for each in children], [each.visits for each in children], s=14
     )
@@ -360,26 +473,36 @@ figure(
 )
 
 # %% [markdown]
-# A search that spreads its visits evenly makes no use of what it has learned.
+# Each dot is a first act, and the visits are on a logarithmic scale. Where the dots lie flat, the
+# search has spread its visits evenly, and made no use of what it learned. Where they shoot up at
+# the right, it has staked its budget on a few. The right $c$ depends on the scale of the rewards,
+# so a constant from a textbook needs checking.
 #
 # ## How far from the best?
 #
-# This tree is small enough to score every statement, so we can know what a search missed. Its
-# [regret](./glossary.md#regret) is the share of the possible gain that it leaves behind:
+# This tree is small enough to score every statement, so we can know what a search missed. Suppose
+# that the best statement has a reward of −0.2, and the average one −0.8, so that there is 0.6 to
+# gain. A search that finds −0.35 has left 0.15 behind, which is a quarter. We call that share its
+# [regret](./glossary.md#regret). As in [chapter 5](./05_equilibrium.ipynb), the word means what a
+# better choice would have gained, but here it is scaled:
 #
-# $$ \text{regret} = \frac{R_\text{best} - R_\text{found}}{R_\text{best} - R_\text{average}} $$
+# $$ \text{regret} = \frac{R_\text{best} - R_\text{found}}{R_\text{best} - R_\text{average}} . $$
 #
 # A regret of 0 is the best statement of all, and 1 is no better than an average one. A search is
-# random, so we run it ten times, with a tight budget of 100 statements.
+# random, so we run it ten times, with a tight budget of 100 statements. As a
+# [baseline](./glossary.md#baseline) we draw 100 statements at random, and keep the best.
 
 # %%
-optimum = exhaustive(problem)
+optimum = exhaustive(problem)  # scores every statement
+to_gain = max(optimum.reward - optimum.average, 1e-6)
 
 
 def regret(how):
-    rngs = np.random.default_rng(seed).spawn(10)
-    found = np.array([plan(problem, rng, search=how, budget=100).reward for rng in rngs])
-    return mean_interval((optimum.reward - found) / max(optimum.reward - optimum.average, 1e-6))
+    regrets = []
+    for rng in np.random.default_rng(seed).spawn(10):  # ten generators
+        found = plan(problem, rng, search=how, budget=100).reward
+        regrets.append((optimum.reward - found) / to_gain)
+    return mean_interval(regrets)
 
 
 for c in (exploration, 0.05):
@@ -387,32 +510,35 @@ for c in (exploration, 0.05):
 print(f"Statements drawn at random: {regret('random'):.2f}")
 
 # %% [markdown]
-# The brackets are 95% [intervals](./glossary.md#interval). They cover the luck of the search, and
-# say nothing about other positions. We will come to those after a look at the whole tree.
+# Lower is better. The brackets are 95% [intervals](./glossary.md#interval). They cover the luck of
+# the search, and say nothing about other positions. We will come to those after a look at the whole
+# tree.
 #
 # ## Where the budget goes
 #
 # In the whole tree, the root chooses among 64 pairs of face and tone, and each later level chooses
 # an act. MCTS tries every move of a branch before it goes below it, so much of its budget is spent
-# near the root.
+# near the root. And it shares nothing sideways: what it learns of an act under a happy face, it has
+# to learn again under a sad one.
 #
 # Our own search, `climb`, turns that order round. It holds the face and tone still, and builds a
 # statement by taking the best act at each step. Then it changes one act at a time while that helps,
-# and spends the last 15% of its budget on faces and tones.
+# which is called *hill climbing*. It spends the last 15% of its budget on faces and tones.
 #
-# Press *Play* on the tree film to watch each search spend its budget on our decision.
+# The next cell runs three searches on the whole tree of our decision. Press *Play* on the tree film
+# to watch each spend its budget.
 
 # %%
 whole = decision(talk, table.size, model)
-films = {
-    how: plan(whole, np.random.default_rng(seed), search=how, budget=budget)
-    for how in ("mcts", "climb", "random")
-}
+films = {}
+for how in ("mcts", "climb", "random"):
+    rng = np.random.default_rng(seed)
+    films[how] = plan(whole, rng, search=how, budget=budget)
 TreeFilm(films, names)
 
 # %% [markdown]
-# Compare `mcts` with `random`, which has no tree at all: can you tell them apart? In JupyterLab, the
-# next cell grows a tree for any of the module's searches.
+# Compare `mcts` with `random`, which keeps no counts at all: can you tell them apart? In
+# JupyterLab, the next cell grows a tree for any of the module's searches.
 
 
 # %% jupyter={"source_hidden": true} tags=["hide-input", "remove-output"]
@@ -438,10 +564,13 @@ knobs(grow, how=list(SEARCHES), scored=(10, 500, 10))
 # | `depth-first` | Everything below one branch, before the next |
 # | `breadth-first` | Every statement of one act, before any of two |
 # | `greedy` | The best first act, then the best second and third; then again with another face and tone |
-# | `climb` | As above |
+# | `climb` | As `greedy` at first, and then single changes to its best statement |
 # | `mcts, c = 0.05` | The paper's search, with the smaller constant |
 #
-# Each gets the same budget. We note the best reward that it finds, and that of saying nothing.
+# The one to watch is `random`. It is MCTS with the tree taken away, so the gap between the two is
+# what selecting and backing up are worth. Asking the model is the costly part, so a fair race gives
+# each search the same budget. `try_searches` runs them all in one position, and notes the best
+# reward that each finds, and that of saying nothing. `compare_searches` does so for many games.
 
 # %%
 NAMED = ["mcts", "random", "depth-first", "breadth-first", "greedy", "climb"]
@@ -470,14 +599,15 @@ def compare_searches(games, model, budgets, opponents, **settings):
 
 # %% [markdown]
 # We run that at four budgets, from a tenth of the usual one to three times as much. To make the
-# rewards easier to read, we turn each into a *fall in suspicion*: how many
+# rewards easier to read, we turn each into a *fall in suspicion*: how many percentage
 # [points](./glossary.md#points) less the average listener suspects the speaker than if it had said
-# nothing.
+# nothing. With four listeners, a rise in reward from −0.8 to −0.4 is a fall of 0.4 / 4, or 10
+# points.
 
 # %%
 budgets = sorted({math.ceil(budget * tenths / 10) for tenths in (1, 3, 10, 30)})
 settings = {"games": n_games, "model": model, "budgets": budgets, "opponents": opponents}
-# If a planner with one of these searches comes to play differently, the rows are called stale.
+# The rows are called stale if one of these planners comes to play differently.
 planners = [player("multimind", checkpoint=model, search=name) for name in NAMED]
 rows = results(
     "mcts-searches",
@@ -504,14 +634,18 @@ figure(
 )
 
 # %% [markdown]
-# Those intervals are wide mostly because some positions offer more than others. Every search met
-# the same positions, so we can take that luck out: in each, we subtract what random search found.
+# Each step to the right is about three times the work, so a curve that flattens means that more
+# search buys little. The intervals are wide mostly because some positions offer more than others.
+# Every search met the same positions, so we can make a [paired](./glossary.md#paired) comparison,
+# as in [the last chapter](./08_training.ipynb). In each position, we subtract what random search
+# found.
 
 # %%
-at_budget = falls.loc[budget]
-leads = {name: mean_interval(at_budget[name] - at_budget.random) for name in at_budget}
-del leads["random"]
-leads = dict(sorted(leads.items(), key=lambda item: -item[1].mean))
+at_budget = falls.loc[budget]  # a row for each position
+leads = {}
+for name in at_budget.mean().sort_values(ascending=False).index:
+    if name != "random":
+        leads[name] = mean_interval(at_budget[name] - at_budget.random)
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Draw the figure, and report its numbers
@@ -527,11 +661,16 @@ found = pd.DataFrame(headlines.values()).assign(comparison=list(headlines), game
 report_findings("mcts", found.assign(measure="predicted fall in suspicion"))
 
 # %% [markdown]
-# ## The answer
+# A bar that crosses the line is not clearly different from drawing at random. A search can also be
+# *worse* than that, if it spends its budget on statements that are much alike. With 500 tries at
+# five seats, `depth-first` stays under one face, one tone and one first act, and `breadth-first`
+# never gets beyond statements of one act.
 #
-# MCTS decides what to try by a loop of four steps: select by UCT, expand, roll out and back up. It
-# can pay off when statements that begin alike score alike, and when the budget lets it return to a
-# branch many times.
+# The paper measures something else, which is games won against LLMs. It reports 66% with MCTS and
+# 57% with random search, in 100 games each. [Chapter 11](./11_significance.ipynb) shows how much so
+# few games can tell.
+#
+# ## The answer
 
 # %% jupyter={"source_hidden": true} tags=["remove-input"]
 # What that shows, with the numbers of this run
@@ -549,19 +688,55 @@ claims = {
 if not overturned(claims):
     prose("""
     So at this budget the tree adds little: nearly all of the gain comes from trying many statements
-    and keeping the best. A search that settles the acts first does better.
+    and keeping the best. The same number of tries goes further with `climb`.
     """)
 
 # %% [markdown]
-# All of this is the best statement *as the model sees it*. [The next chapter](./10_actor.ipynb) puts
-# a plan into words, and [the ablations](./13_ablations.ipynb) ask whether the choice of search wins
-# games. To time the searches on your own computer, run `multimind bench`.
-
-# %% [markdown]
+# Here is the method in short.
+#
+# - A reward turns a predicted belief matrix into one number, and a search looks for a statement
+#   with a high one.
+# - MCTS repeats four steps: select, expand, roll out and back up.
+# - UCT selects by the mean reward plus a bonus for being little tried. Its constant has to suit the
+#   scale of the rewards.
+# - The tree can pay off when statements that begin alike score alike, and when the budget lets it
+#   return to a branch many times. Check that against random search, with the same budget.
+#
+# All of this is the best statement *as the model sees it*. [The next chapter](./10_actor.ipynb)
+# puts a plan into words, and [the ablations](./13_ablations.ipynb) ask whether the choice of search
+# wins games. To time the searches on your own computer, run `multimind bench`.
+#
+# ## Further reading
+#
+# - [Kocsis and Szepesvari (2006)](./references.md#kocsis-and-szepesvari-2006) introduced UCT.
+# - Auer, Cesa-Bianchi and Fischer, "Finite-time Analysis of the Multiarmed Bandit Problem" (2002),
+#   derive the bound that it uses.
+# - Browne and others, "A Survey of Monte Carlo Tree Search Methods" (2012), review its many
+#   variants, including those for wide trees.
+# - Silver and others, "Mastering the game of Go with deep neural networks and tree search" (2016),
+#   guide the search with networks.
+#
 # ## Exercises
 
 # %% [markdown]
 # ### Exercise 1: Predict
+#
+# Carry our passes by hand one step further. After the fifth, what are the means and the bounds of A
+# and B, and which does the sixth pass choose?
+
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# A has two visits and a mean of −0.7, so its bound is −0.7 + 0.5 × √(ln 5 / 2) = −0.25. B has three
+# visits and a mean of (−0.8 − 0.3 − 0.4) / 3 = −0.5, so its bound is −0.5 + 0.5 × √(ln 5 / 3) =
+# −0.13. The search stays with B. But A's bound has crept up from −0.28 with no visit, and in time
+# it will be tried again.
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
+print(f"A {bound(a, top, 0.5):.2f}, B {bound(b, top, 0.5):.2f}")
+
+# %% [markdown]
+# ### Exercise 2: Predict
 #
 # At a table of five, the root of the whole tree has 64 children, for the faces and tones, and each
 # of those has 39. With a budget of 500 and a large $c$, how deep does the search's own tree grow?
@@ -574,7 +749,7 @@ if not overturned(claims):
 # branch's moves. So the second and third acts always come from random roll-outs.
 
 # %% [markdown]
-# ### Exercise 2: Write it
+# ### Exercise 3: Write it
 #
 # Write the choice that UCT makes, for arrays of the children's totals and visits.
 
@@ -603,7 +778,7 @@ def uct_choice(totals, visits, c):
 check(uct_choice)
 
 # %% [markdown]
-# ### Exercise 3: Investigate
+# ### Exercise 4: Investigate
 #
 # Is less exploration always better? Measure the regret for other constants, down to zero.
 
@@ -618,10 +793,12 @@ for c in (0, 0.2):
     print(f"c = {c}: a regret of {regret(partial(search, c=c)):.2f}")
 
 # %% [markdown]
-# ### Exercise 4: Investigate
+# ### Exercise 5: Investigate
 #
-# Give the planner a friend. Write a reward that protects the speaker and the next player alike.
-# What does it say now, and what does loyalty cost it in its own reward?
+# Give the planner a friend. Write a reward that protects the speaker and the next player alike, and
+# pass it to `decision` as `reward=`. `exhaustive(...).node` is then the best statement, and
+# `in_words` describes it. What does the planner say now, and what does loyalty cost it in its own
+# reward?
 
 # %% [markdown] tags=["solution", "hide-cell"]
 # **Solution**
