@@ -31,9 +31,9 @@ def stale_reason(
     if replay is None:
         return ""
     replayed = replay()
-    if not set(rows) <= set(replayed):
+    if not set(rows.select_dtypes(exclude=float)) <= set(replayed):  # a sample may lack a measure
         return "the experiment now gives other columns"
-    again = read_rows(io.StringIO(replayed[list(rows)].to_csv(index=False)))
+    again = read_rows(io.StringIO(replayed.reindex(columns=list(rows)).to_csv(index=False)))
     numbers = [c for c in rows if "f" in (rows[c].dtype.kind, again[c].dtype.kind)]
     labels = [column for column in rows if column not in numbers]
     pairs = again.reset_index().merge(rows, on=labels, suffixes=("", " then"))

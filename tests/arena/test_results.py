@@ -139,6 +139,12 @@ def test_one_wrong_row_is_stale():
     assert not stale_reason(rows, {"models": {}}, (), lambda: rows)
 
 
+def test_a_sample_may_lack_a_measure_only_where_the_rows_lack_it():
+    rows = pd.DataFrame({"deck": ["a", "b"], "lies": [None, 0.5]})
+    assert not stale_reason(rows, {"models": {}}, (), lambda: rows[["deck"]][:1])
+    assert stale_reason(rows, {"models": {}}, (), lambda: rows[["deck"]][1:])
+
+
 def test_the_estimate_grows_with_the_size_and_a_dry_run_computes_nothing(experiment, monkeypatch):
     file = paths.HOME / "data/results/trial.json"
     file.write_text(json.dumps(json.loads(file.read_text()) | {"seconds": 60}))
