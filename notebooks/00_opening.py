@@ -22,7 +22,7 @@ game_number = 140  # the game that is replayed
 # Imports
 import numpy as np
 
-from multimind.arena import Table, recorded
+from multimind.arena import Table
 from multimind.display import (
     Interval,
     Replay,
@@ -36,6 +36,7 @@ from multimind.display import (
 )
 from multimind.game import recorded_view
 from multimind.players import BayesPlayer
+from multimind.results import findings
 
 use_style()
 
@@ -69,7 +70,7 @@ diagram(
 
 # %% jupyter={"source_hidden": true} tags=["remove-input"]
 # A diagram
-diagram("stages", "The four stages of MultiMind. The first part of the book builds each one.")
+diagram("stages", "The four stages of MultiMind. Chapters 6 to 10 build them.")
 
 # %% [markdown]
 # ## Watch it play
@@ -87,7 +88,7 @@ held = 100 * (beliefs.sum(1) - beliefs.diagonal(axis1=1, axis2=2)) / 4  # by the
 
 STORY = [
     "Ann is the only Werewolf, and no card has moved. Each row is what one player believes.",
-    "Ann lies: she claims to be the Insomniac, and hopes that this card is in the centre.",
+    "Ann lies: she claims to be the Insomniac, who sees its own card at dawn. She hopes that nobody holds it.",
     "Bo really is a Villager, and says so.",
     "So is Cy, who doubts Dee for no good reason.",
     "Dee, the Seer, tells the truth, and suspects Eli, who has not spoken yet.",
@@ -113,64 +114,69 @@ Replay(game, beliefs, "How much each row's player truly suspects each column's."
 # of games. A number in brackets is a 95% [interval](./glossary.md#interval), and
 # [points](./glossary.md#points) are percentage points of win rate.
 
+
 # %% jupyter={"source_hidden": true} tags=["remove-input"]
 # What that shows, with the numbers of this run
-tests = recorded("tests").set_index(["comparison", "measure"])
+def found(chapter, comparison, measure="won"):
+    return Interval(*findings(chapter).loc[(comparison, measure), ["mean", "low", "high"]])
 
 
-def found(comparison, measure="won"):
-    return Interval(*tests.loc[(comparison, measure), ["mean", "low", "high"]])
-
-
+STRANGERS = "over the families, at 5 seats"
 GAINS = {
-    "A plan made with\nthe paper's model": found("paper-recipe less bayes, among bayes"),
-    "With our model,\nwhich foresees": found("Foresight less no plan, among bayes"),
-    "With a perfect model": found("oracle less no plan"),
-    "With our model,\namong strangers": found("Foresight less no plan, among population"),
-    "A good script,\namong strangers": found("script less bayes, 5 seats"),
-    "Our plan to win,\namong strangers": found("ours less bayes, 5 seats"),
+    "A plan made with\nthe paper's model": found(
+        "significance", "the paper's recipe less no plan, among bayes"
+    ),
+    "With Foresight,\nour own model": found("significance", "Foresight less no plan, among bayes"),
+    "With a perfect model": found("foresight", "the oracle less no plan, among bayes"),
+    "With Foresight, among\nlisteners it never met": found(
+        "significance", "Foresight less no plan, among cloned"
+    ),
+    "A script,\namong strangers": found("beyond", f"script less bayes, {STRANGERS}"),
+    "Our agent,\namong strangers": found("beyond", f"multimind-win less bayes, {STRANGERS}"),
 }
-recipe, foresight, oracle, abroad, plain, ours = GAINS.values()
-team = found("MCTS plan less no plan, as the village")
-script = found("the script less no plan, in the hard deal")
-other_deals = found("MCTS plan less no plan, in 100 deals")
-over_script = found("ours less script, 5 seats")
-seen_through = found("ours less script, among fitted listeners")
-gpt4, people = (found(f"over chance, on {part}", "nats") for part in ("GPT-4", "YouTube"))
-overturned(
-    {
-        "the paper's model wins no more": recipe.low < 0 < recipe.high,
-        "a model that foresees gains": foresight.low > 0,
-        "it gains nothing clear among strangers": abroad.low < 0 < abroad.high,
-        "a village gains in the one deal alone": team.low > 0 > other_deals.low,
-        "a script gains more there": script.mean > team.mean,
-        "MCTS is no better than a greedy search": found("the agent less greedy search").low < 0,
-        "people are not clearly forecast": tests.Holm["over chance, on YouTube", "nats"] > 0.05,
-        "GPT-4 is easier to forecast than people": gpt4.low > people.high,
-        "the agent is a little ahead of the script": over_script.low < 0 < over_script.mean,
-        "fitted listeners favour the agent": seen_through.low > 0,
-    }
+recipe, foresight, oracle, abroad, script, ours = GAINS.values()
+no_tree = found("ablations", "Foresight with random search less Foresight, among bayes")
+hard, doubter, doubter_elsewhere = (
+    found("ablations", f"{speaker} less no plan: village, {deal}, against bayes")
+    for speaker, deal in [
+        ("the paper's recipe", "hard deal"),
+        ("the doubter", "hard deal"),
+        ("the doubter", "new deals"),
+    ]
 )
-prose(f"""
-1. **A plan is only as good as its model of the listeners.** With a model trained as in the paper, a
-   plan moves the win rate by {recipe:.1f} points. [A perfect model](./12_foresight.ipynb) gains
-   {oracle:.1f}. [Ours](./12_foresight.ipynb) learns what each statement *does*, and gains
-   {foresight:.1f}. Among kinds of listener that it never met, it gains nothing clear.
-2. **The one deal that the paper tests is misleading.** A village of planners gains {team:.1f}
-   points there. But a script with no model, chosen to suit it, gains {script:.1f}, and over 100 other deals the planners
-   gain {other_deals:.1f}. See [whole teams](./13_ablations.ipynb).
-3. **The tree adds nothing that we can measure.** A [random](./13_ablations.ipynb) or a
-   [greedy](./13_ablations.ipynb) search does about as well.
-4. **The model can read LLM players, and hardly reads people.** Fine-tuned on GPT-4's votes and
-   hearing all the talk, it forecasts them far better than chance. Fine-tuned on people's, and
-   hearing the first 80% of their talk, it is not clearly better than chance. On both it does no
-   better than [counting keywords](./14_calibration.ipynb).
-5. **Among strangers, a good script is hard to beat.**
-   [Our best agent](./16_beyond.ipynb) plays for its team's win, and practises against a new kind of
-   opponent in every game. Among kinds that it has never met, it gains {ours:.1f} points over a plain
-   speaker. But a *script* of a few fixed rules, with no model of anyone, gains {plain:.1f}. So the
-   agent leads it by only {over_script:.1f}. It does clearly better than the script among Bayesian
-   listeners, even once they have learned each one's lies.
+gpt4, people, over_keywords = (
+    found("calibration", f"fine-tuned Transformer over {rival}", "nats")
+    for rival in ("chance, on GPT-4", "chance, on YouTube", "keywords, on GPT-4")
+)
+over_script = found("beyond", f"multimind-win less script, {STRANGERS}")
+claims = {
+    "the paper's model wins no more": recipe.low < 0 < recipe.high,
+    "Foresight gains": foresight.low > 0,
+    "it gains nothing clear among cloned": abroad.low < 0 < abroad.high,
+    "random search is within a point of MCTS": no_tree.low > -1 and no_tree.high < 1,
+    "the hard deal flatters the doubter": doubter.low > max(doubter_elsewhere.high, hard.high),
+    "GPT-4 is easier to forecast than people": gpt4.low > people.high,
+    "the model is not clearly better than keywords": over_keywords.low < 0,
+    "the agent is not clearly ahead of the script": over_script.low < 0 < over_script.high,
+}
+if not overturned(claims):
+    prose(f"""
+1. **A plan is only as good as its model of the listeners.** With a model that is trained as in the
+   paper, a plan moves the win rate by {recipe:.1f} points. A perfect model gains {oracle:.1f}.
+   [Foresight](./12_foresight.ipynb), our own model, learns what each statement *does*, and gains
+   {foresight:.1f}. But among a kind of listener that it never met, it gains nothing clear.
+2. **The tree search adds next to nothing.** Trying the same number of statements
+   [at random](./13_ablations.ipynb) changes Foresight's wins by {no_tree:+.1f} points.
+3. **The one deal that the paper tests can mislead.** There, a whole village that plans with the
+   paper's model gains {hard:.1f} points. A village that simply accuses whoever it believes least gains
+   {doubter:.1f}, and only {doubter_elsewhere:.1f} when the cards are [dealt afresh](./13_ablations.ipynb).
+4. **The paper's model can read LLM players, and hardly reads people.** From four fifths of the talk
+   in real games, it [forecasts GPT-4's votes](./14_calibration.ipynb) far better than it does people's.
+   It is not clearly better than counting who named and accused whom.
+5. **Among strangers, a good script is hard to beat.** The *script* is a player of a few fixed rules,
+   with no model of what others believe. Among four kinds of opponent, it gains {script:.1f} points over a
+   plain speaker. [Our best agent](./16_beyond.ipynb) has practised in a million games, though never against
+   those kinds, and leads the script by only {over_script:.1f}.
 """)
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
@@ -190,8 +196,8 @@ figure(
 # ## Ways in
 #
 # - **Play.** [Take a seat against the agent](./play.md), in your browser, with nothing to install.
-# - **Read.** Start with [chapter 1](./01_theory.ipynb). Chapters 3 to 9 build the agent, 10 to 14 ask
-#   whether it works, and 15 to 17 try it on real players. Chapters 18 to 21 go further. You need
+# - **Read.** Start with [chapter 1](./01_theory.ipynb). Chapters 1 to 5 are about minds, 6 to 10 build
+#   the agent, and 11 to 15 ask whether it works. Chapters 16 and 17 go further. You need
 #   Python and a first course in probability.
 # - **Rerun.** Every chapter is a notebook with parameters. [Install the book](./install.md), and
 #   change any of them.
