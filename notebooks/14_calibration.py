@@ -816,19 +816,25 @@ over the keywords there are {saves(away["GPT-4"], "pooled", "keywords"):.2f} and
 {saves(away["YouTube"], "pooled", "keywords"):.2f}.
 Those are the figures to expect on games of your own.
 """)
+leads = {part: saves(each, "pooled", "keywords") for part, each in away.items()}
 claims = {
+    "on no corpus left out is it clearly worse than the keywords": all(
+        lead.high > 0 for lead in leads.values()
+    ),
+    "it has no lead on Mafia that it has not seen": max(
+        leads["MafiaScope"].low, leads["LLMafia"].low
+    )
+    < 0,
     "it beats the keywords on MafiaScope once it has seen that corpus": (
         "pooled over keywords, on MafiaScope, corpus seen" in clear
-    ),
-    "it has no such lead on LLMs that it has not seen": all(
-        saves(away[part], "pooled", "keywords").low < 0 for part in ("GPT-4", "MafiaScope")
     ),
 }
 if not overturned(claims):
     prose(f"""
-    Its lead over the keywords on LLMs does not travel. On MafiaScope it is
+    On no corpus that was left out is it clearly worse than the keywords, but on the two of Mafia it
+    is no better. Being a stranger has a price: its lead on MafiaScope is
     {saves(home["MafiaScope"], "pooled", "keywords"):.2f} if it has learned from that corpus, and
-    {saves(away["MafiaScope"], "pooled", "keywords"):.2f} if it has not.
+    {leads["MafiaScope"]:.2f} if it has not.
     """)
 
 # %% [markdown]
