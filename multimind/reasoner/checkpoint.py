@@ -34,9 +34,14 @@ def checkpoint_path(name: str | Path) -> Path:
 
 
 def checkpoint_name(path: Path) -> str:
-    """The name by which `checkpoint_path` finds this file, or else its path."""
-    has_name = path.parent in model_folders() and path.suffix == ".safetensors"
-    return path.stem if has_name and checkpoint_path(path.stem) == path else str(path)
+    """The name by which any copy of the book finds this model, or else its path."""
+    shipped, trained = model_folders()
+    has_name = path.parent == shipped or (
+        path.parent == trained
+        and path.suffix == ".safetensors"
+        and checkpoint_path(path.stem) == path
+    )
+    return path.stem if has_name else str(path)
 
 
 def self_play_model(n_players: int) -> str:

@@ -8,7 +8,8 @@ import pytest
 from multimind import paths
 from multimind.arena import arm_table, play_arm
 from multimind.errors import InputError
-from multimind.paths import MODELS, digest, out_folder
+from multimind.formats import read_json
+from multimind.paths import MODELS, RESULTS, digest, out_folder
 from multimind.reasoner import checkpoint_path
 from multimind.results.provenance import model_digests
 
@@ -33,6 +34,17 @@ def test_a_shipped_name_means_the_shipped_model():
     file = keep_as("selfplay")
     assert model_digests(["selfplay"])["selfplay"] == digest(MODELS / "selfplay.safetensors")
     assert arm_table(f"multimind:checkpoint={file}").model_names() == [str(file)]
+
+
+@pytest.mark.parametrize("kind", ["cloned", "lifelike", "generated"])
+def test_an_opponents_weights_are_known_by_name_and_not_by_where_the_book_is(kind):
+    names = arm_table("bayes", kind).model_names()
+    assert model_digests(names) == {kind: digest(MODELS / f"{kind}.json")}
+
+
+def test_recorded_rows_rest_on_the_shipped_models_alone():
+    named = {name for file in RESULTS.glob("*.json") for name in read_json(file)["models"]}
+    assert named <= {file.stem for file in MODELS.iterdir()}
 
 
 @pytest.fixture
