@@ -1,5 +1,6 @@
 """A model that a reader trained is found by its name, from wherever a chapter is run."""
 
+import json
 import shutil
 import sys
 
@@ -8,7 +9,6 @@ import pytest
 from multimind import paths
 from multimind.arena import arm_table, play_arm
 from multimind.errors import InputError
-from multimind.formats import read_json
 from multimind.paths import MODELS, RESULTS, digest, out_folder
 from multimind.reasoner import checkpoint_path
 from multimind.results.provenance import model_digests
@@ -43,7 +43,9 @@ def test_an_opponents_weights_are_known_by_name_and_not_by_where_the_book_is(kin
 
 
 def test_recorded_rows_rest_on_the_shipped_models_alone():
-    named = {name for file in RESULTS.glob("*.json") for name in read_json(file)["models"]}
+    named = {
+        name for file in RESULTS.glob("*.json") for name in json.loads(file.read_text())["models"]
+    }
     assert named <= {file.stem for file in MODELS.iterdir()}
 
 
