@@ -29,7 +29,7 @@ pytestmark = pytest.mark.slow
 LESSONS = {name: each.title for name, each in chapters().items() if each.title[0].isdigit()}
 PAGES = ["index", *list(chapters())[1:], *(page.stem for page in HOME.glob("notebooks/*.md"))]
 PAGES.sort()
-VIEWS = [(1400, "light"), (390, "dark"), (1400, "dark"), (390, "light")]
+VIEWS = [(1300, "light"), (390, "dark"), (1300, "dark"), (390, "light")]
 # The pages share one theme, so each takes one view unless all four are asked for.
 SEEN = [
     (name, *view)
@@ -111,6 +111,25 @@ def test_search(page):
     expect(page).to_have_url(re.compile("mcts.html#how-far-from-the-best"))
 
 
+def test_a_match_in_a_solution_is_unfolded(page):
+    page.keyboard.press("/")
+    page.locator("dialog input").fill("rock paper scissors ladder luck")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("That is luck.")).to_be_in_viewport()
+
+
+def test_the_search_recovers_from_an_index_that_did_not_load(browser, site):
+    with browser.new_page() as page:
+        page.route("**/search-index.js", lambda route: route.abort())
+        page.goto((site / "index.html").as_uri())
+        page.keyboard.press("/")
+        page.keyboard.type("UCT")
+        expect(page.locator("dialog")).to_contain_text("could not be loaded")
+        page.unroute("**/search-index.js")
+        page.keyboard.press("Enter")
+        expect(page).to_have_url(re.compile("glossary.html#uct"))
+
+
 def test_a_chapters_subject_or_a_term_finds_its_place_first(page):
     subjects = {title.split(". ", 1)[1].split(":")[0]: name for name, title in LESSONS.items()}
     wanted = {word: f"{name}.html" for word, name in (subjects | {n: n for n in LESSONS}).items()}
@@ -121,6 +140,8 @@ def test_a_chapters_subject_or_a_term_finds_its_place_first(page):
         "slides": "slides.html",
     }
     wanted |= {"statement pad": "mcts.html#can-you-beat-the-search"}
+    wanted |= {"Holm-Bonferroni": "glossary.html#holms-method"}
+    wanted |= {"watch the tree grow": "mcts.html#where-the-budget-goes"}
     wanted |= {"tree film": "mcts.html#where-the-budget-goes"}
     terms = re.findall("^## (.+)", (HOME / "notebooks/glossary.md").read_text("utf-8"), re.M)
     chapter_of = {word.lower().removesuffix("s"): place for word, place in wanted.items()}
@@ -216,6 +237,8 @@ def test_the_theme_lasts_and_code_folds(page):
     assert page.locator("pre.code:visible").count() > 3
     page.get_by_role("button", name="Hide all code").click()
     expect(page.locator("pre.code:visible")).to_have_count(0)
+    page.locator(".solution > summary").first.click()
+    expect(page.locator("pre.code:visible")).to_contain_text("The model wrongly says")
 
 
 @pytest.mark.parametrize("name, width, theme", SEEN)
@@ -223,14 +246,17 @@ def test_every_page_fits_and_is_accessible(page, site, name, width, theme):
     page.set_viewport_size({"width": width, "height": 800})
     page.emulate_media(color_scheme=theme)
     page.goto((site / f"{name}.html").as_uri())
-    page.locator(".more, .solution").evaluate_all("all => all.forEach(fold => fold.open = true)")
+    page.locator(".more, .solution, .fold").evaluate_all(
+        "all => all.forEach(fold => fold.open = true)"
+    )
     for _ in range(3):  # a table is measured in one frame, and fitted in the next
         page.evaluate("new Promise(requestAnimationFrame)")
     assert page.evaluate("document.documentElement.scrollWidth") == width
     cut_off = (
         "all => all.filter(box => box.scrollWidth > box.clientWidth + 1).map(box => box.innerText)"
     )
-    assert page.locator(".equation > div, .wide").evaluate_all(cut_off) == []
+    boxes = ".equation > div, .wide" + (", pre" if width > 1000 else "")
+    assert page.locator(boxes).evaluate_all(cut_off) == []
     assert page.evaluate("[...document.images].every(image => image.naturalWidth && image.alt)")
     assert not re.search(
         r"\bnan\b|\{eval\}", " ".join(page.locator("main p, td").all_inner_texts())
@@ -301,7 +327,7 @@ def unpacked(file):
 def test_solutions_are_folded_and_right_and_the_assignments_have_none(site):
     for name in LESSONS:
         html = (site / f"{name}.html").read_text("utf-8")
-        assert html.count('<details class="note solution">') >= 3, name
+        assert html.count('<details class="note solution"') >= 3, name
         assert "Correct." in html and "Not yet" not in html, name
     published = [part for file in site.rglob("*.*") if file.is_file() for part in unpacked(file)]
     for name, secret in [("week1", b"came_true"), ("assignment1", b"Give the point")]:

@@ -4,8 +4,6 @@ import json
 import re
 import shutil
 from collections import Counter
-from collections.abc import Iterator
-from html import unescape
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -17,6 +15,7 @@ from pygments.formatters import HtmlFormatter
 from multimind.book.chapters import MERGED
 from multimind.book.render import Page
 from multimind.book.runtime import write_game
+from multimind.book.search import sections, with_fold_anchors
 from multimind.book.tables import with_tables, write_table_archive
 from multimind.game import InputError
 
@@ -44,13 +43,13 @@ def write_site(stage: Path, out: Path) -> None:
             body = page.html()
         except InputError as error:
             raise InputError(f"{page.source.replace('.ipynb', '.py')}: {error}") from None
-        body = numbered(with_tables(body, page, out), page.title)
+        body = with_fold_anchors(numbered(with_tables(body, page, out), page.title))
         if page.slug == "slides":
             body = as_slides(body)
         around = {"before": before, "after": after, "contents": contents, "project": project}
         html = template.render(page=page, body=Markup(body), **around, **_run_of(page, stage))
         (out / page.file).write_text(html, "utf-8")
-        index += islice(_sections(page, body), 1 if page.slug == "slides" else None)
+        index += islice(sections(page, body), 1 if page.slug == "slides" else None)
     for old, new in MERGED.items():
         if old not in by_slug and new in by_slug:
             (out / f"{old}.html").write_text(REDIRECT.format(by_slug[new].file), "utf-8")
@@ -97,21 +96,3 @@ def _run_of(page: Page, stage: Path) -> dict[str, Any]:
         return {}
     changes = [f"{name} = {value!r}" for name, value in run["settings"].items()]
     return {"notebook": source.name, "profile": run["profile"], "changes": changes}
-
-
-def _sections(page: Page, body: str) -> Iterator[dict[str, str]]:
-    """The text under each heading, for the search."""
-
-    def text(html: str) -> str:
-        unsaid = "script|math|multimind-replay|multimind-toy|summary"
-        html = re.sub(rf"<({unsaid})\b.*?</\1>", " ", html, flags=re.S)
-        html = re.sub(
-            r'<pre class="code cell">.*?</pre>|<p class="take">.*?</p>', " ", html, flags=re.S
-        )
-        html = re.sub(r"</?(?:span|a|em|strong|code)\b[^>]*>", "", html)
-        return " ".join(unescape(re.sub(r"<[^>]*>", " ", html)).split())
-
-    parts = ["", "", *re.split(r'<h[23] id="([^"]*)">(.*?)<a class="anchor".*?</h[23]>', body)]
-    for anchor, heading, content in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
-        place = {"url": f"{page.file}#{anchor}" if anchor else page.file, "page": page.title}
-        yield place | {"heading": text(heading), "text": text(content)}

@@ -56,7 +56,7 @@ customElements.get("multimind-toy") || (() => {
         ...shown.map(([reward, ...path]) => draw("circle", { cx: at(path)[0], cy: at(path)[1], r: 3, fill: `color-mix(in oklab, #fde725 ${100 * (reward - low) / range}%, #3b528b)` })),
         draw("polyline", { points: route(best), class: "best" }),
         ...Array.from({ length: depth + 1 }, (_, k) => draw("text", { x: 30 + 580 * k / depth, y: 324 }, ["root", "face, tone"][k] ?? `act ${k - 1}`)));
-      told.textContent = `After ${shown.length} statements, the best has a reward of ${top.toFixed(2)}: ${best.slice(1).map((act) => acts[act]).join("; ") || "silence"}.`;
+      told.textContent = `After ${shown.length} statement${shown.length > 1 ? "s" : ""}, the best has a reward of ${top.toFixed(2)}: ${best.slice(1).map((act) => acts[act]).join("; ") || "silence"}.`;
     };
     let timer;
     play.onclick = () => {
@@ -103,11 +103,11 @@ customElements.get("multimind-toy") || (() => {
     return [update, make("div", { className: "panes" }, make("div", { className: "knobs" }, ...labels), told)];
   }
 
-  const toys = { pad: [pad, "Compose a statement"], film: [film, "Watch the tree grow"], power: [power, "Power calculator"] };
+  const toys = { pad, film, power };
   customElements.define("multimind-toy", class extends HTMLElement {
     connectedCallback() {
       if (this.shadowRoot) return;
-      const values = JSON.parse(this.dataset.values), [build, title] = toys[values.kind], [update, ...parts] = build(values);
+      const values = JSON.parse(this.dataset.values), { title } = values, [update, ...parts] = toys[values.kind](values);
       const box = make("section", { ariaLabel: title, oninput: update }, make("header", {}, make("span", {}, title)), ...parts);
       this.attachShadow({ mode: "open" }).append(make("style", {}, this.dataset.style), box);
       update();

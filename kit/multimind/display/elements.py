@@ -12,6 +12,8 @@ import numpy as np
 from multimind.game import Act
 from multimind.game.statement import describe
 
+TITLES = {"pad": "Compose a statement", "film": "Watch the tree grow", "power": "Power calculator"}
+
 
 class _Toy:
     def __repr__(self) -> str:
@@ -85,7 +87,8 @@ def _element(kind: str, data: Mapping[str, Any]) -> str:
     def source(name: str) -> str:
         return files(__package__).joinpath(name).read_text("utf-8")
 
-    values = escape(json.dumps({"kind": kind, **data}, separators=(",", ":")), quote=False)
+    data = {"kind": kind, "title": TITLES[kind], **data}
+    values = escape(json.dumps(data, separators=(",", ":")), quote=False)
     style = escape(source("replay.css") + source("elements.css"))
     return (
         f"""<multimind-toy data-values='{values.replace("'", "&#39;")}' data-style="{style}">"""

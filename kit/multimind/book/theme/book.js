@@ -12,7 +12,7 @@ const make = (tag, ...children) => {
 };
 
 const byId = (id) => document.getElementById(id);
-const loadScript = (src) => new Promise((onload) => document.head.append(Object.assign(make("script"), { src, onload })));
+const loadScript = (src) => new Promise((onload, onerror) => document.head.append(Object.assign(make("script"), { src, onload, onerror })));
 
 // A page that was opened as a file may not download another. It may load a script, which calls this.
 // A notebook is told the site's address, so that its first cell can install the package from there.
@@ -69,6 +69,10 @@ addEventListener("DOMContentLoaded", () => {
   showPlace();
   byId("theme").onclick = () => remembered("theme", root.dataset.theme = root.dataset.theme === "dark" ? "light" : "dark");
   byId("menu").onclick = () => { byId("menu").ariaExpanded = byId("contents").classList.toggle("open"); showPlace(); };
+
+  const unfold = () => { if (document.querySelector("details:target")) document.querySelector("details:target").open = true; };
+  addEventListener("hashchange", unfold);
+  unfold();
 
   const all = byId("code");
   if (all) all.onclick = () => { all.textContent = root.classList.toggle("no-code") ? "Show the code" : "Hide all code"; };

@@ -24,13 +24,17 @@ function search(query) {
   const wanted = phrase(query);
   if (!wanted.length) return [];
   const pattern = new RegExp(`(?<![\\p{L}\\p{N}])((?:${wanted.map((word) => word.replace(/y$/, "")).join("|")})\\p{L}*)`, "iu");
-  const hits = SECTIONS.map((section) => ({ section, points: score(section, wanted) })).filter((hit) => hit.points);
+  const hitsFor = (words) => SECTIONS.map((section) => ({ section, points: score(section, words) })).filter((hit) => hit.points);
+  let hits = hitsFor(wanted);
+  // The book may know a double name, such as Holm-Bonferroni, by one of its halves.
+  if (!hits.length) hits = query.split(/[-–]/).map(phrase).filter((words) => words.length).flatMap(hitsFor);
   return hits.sort((a, b) => b.points - a.points).slice(0, 12).map(({ section }) => {
     const start = Math.max(section.text.search(pattern) - 50, 0);
     const parts = `${start ? "…" : ""}${section.text.slice(start, start + 170)}…`.split(pattern);
     const link = make("a", make("b", [section.page, section.heading].filter(Boolean).join(" › ")),
       make("span", ...parts.map((part, i) => i % 2 ? make("mark", part) : part)));
     link.href = section.url;
+    link.onclick = () => { if (link.href === location.href) dispatchEvent(new Event("hashchange")); };
     return link;
   });
 }
@@ -40,11 +44,12 @@ addEventListener("DOMContentLoaded", () => {
   if (!dialog) return;
   const [box, list] = dialog.children;
   let index;
-  const open = () => { index ??= loadScript("search-index.js"); dialog.showModal(); };
+  const load = () => index ??= loadScript("search-index.js").then(() => true, () => { index = null; return false; });
+  const open = () => { load(); dialog.showModal(); };
   byId("find").onclick = open;
   dialog.onclick = (event) => { if (event.target === dialog || event.target.closest("a")) dialog.close(); };
   box.oninput = async () => {
-    await index;
+    if (!await load()) return list.replaceChildren(make("p", "The search could not be loaded. Check your connection, and press Enter."));
     const found = search(box.value);
     list.replaceChildren(...(found.length || !box.value.trim() ? found : [make("p", "Nothing found.")]));
   };
@@ -59,7 +64,7 @@ addEventListener("DOMContentLoaded", () => {
     if (event.key === "Escape") dialog.close();
   };
   addEventListener("keydown", (event) => {
-    const typing = event.composedPath()[0].matches?.("input, textarea");
+    const typing = event.composedPath()[0].matches?.("input, textarea, [contenteditable]");
     const wanted = (event.key === "/" && !typing) || (event.key === "k" && (event.ctrlKey || event.metaKey));
     if (wanted && !dialog.open) { event.preventDefault(); open(); }
   });
