@@ -39,10 +39,10 @@ node:
 
 setup: .venv/installed
 
-.venv/installed: pyproject.toml constraints.txt
+.venv/installed: pyproject.toml constraints.txt kit/multimind/book/packages.toml
 	@$(PYTHON) -m multimind.needs pins
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet $(if $(TORCH_INDEX),--index-url $(TORCH_INDEX)) $$(grep '^torch==' constraints.txt)
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
-	$(BIN)/multimind runtime || echo "All but the book's own game works without that."
+	$(BIN)/multimind runtime || echo "The book builds without that, but nothing runs in its pages."
 	touch $@

@@ -50,8 +50,8 @@ def test_the_site_is_not_published_without_its_game(tmp_path, monkeypatch):
     workflow = (HOME / ".github/workflows/pages.yml").read_text("utf-8")
     (needed,) = re.findall(r"test -f _build/html/(\S+)", workflow.split("upload-pages")[0])
     monkeypatch.setenv("MULTIMIND_RUNTIME", str(tmp_path / "nothing"))
-    assert not runtime.write_game(tmp_path) and not (tmp_path / needed).exists()
-    assert not Version(runtime.NUMPY.split("-")[1]).is_prerelease  # which may be withdrawn
+    assert not runtime.write_runtime(tmp_path) and not (tmp_path / needed).exists()
+    assert not Version(runtime.NUMPY.version).is_prerelease  # which may be withdrawn
 
 
 def pins():

@@ -2,8 +2,10 @@
 
 import csv
 import io
+import json
 import os
 import re
+import shutil
 import sys
 import zipfile
 from functools import partial
@@ -20,9 +22,13 @@ from playwright.sync_api import expect
 from pypdf import PdfReader
 
 from multimind.book import build, chapters
+from multimind.book.chapters import tagged
 from multimind.book.execute import provenance
 from multimind.book.handout import WHEEL
+from multimind.book.packages import is_fetched
 from multimind.book.pdf import write_pdfs
+from multimind.book.runtime import write_runtime
+from multimind.book.serving import site_server
 from multimind.paths import HOME
 
 pytestmark = pytest.mark.slow
@@ -37,6 +43,8 @@ SEEN = [
     for view in (VIEWS if os.environ.get("MULTIMIND_THOROUGH") else [VIEWS[number % 4]])
 ]
 AXE = Path(sys.prefix, "node_modules/axe-core/axe.min.js")
+RUNNING = [name for name, each in chapters().items() if tagged(each.read(), "in-page")]
+PATIENCE = 90_000  # for Python to start in the page
 
 
 @pytest.fixture(scope="module")
@@ -56,6 +64,29 @@ def page(site, browser):
     yield page
     page.close()
     assert faults == []
+
+
+@pytest.fixture(scope="module")
+def address(site):
+    """The site, served under a sub-path."""
+    if not is_fetched():
+        pytest.skip("needs Python for the browser: run `multimind runtime`")
+    with site_server(site.parent) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        yield f"{server.address}html/"
+        server.shutdown()
+
+
+@pytest.fixture
+def reader(address, browser):
+    """A page that may ask only the site for anything. It keeps the `requests`."""
+    with browser.new_context(viewport={"width": 1300, "height": 900}) as context:
+        page, faults = context.new_page(), []
+        page.requests = []
+        page.on("pageerror", lambda error: faults.append(error))
+        context.on("request", lambda request: page.requests.append(request.url))
+        yield page
+    assert faults == [url for url in page.requests if not url.startswith(address)] == []
 
 
 def test_no_recorded_result_is_stale_or_recomputed(site):
@@ -241,6 +272,13 @@ def test_the_theme_lasts_and_code_folds(page):
     expect(page.locator("pre.code:visible")).to_contain_text("The model wrongly says")
 
 
+def serious_faults(page):
+    page.add_script_tag(path=AXE)
+    found = page.evaluate("axe.run({resultTypes: ['violations'], preload: false})")["violations"]
+    serious = [each for each in found if each["impact"] in ("serious", "critical")]
+    return [(each["id"], each["nodes"][0]["html"][:200]) for each in serious]
+
+
 @pytest.mark.parametrize("name, width, theme", SEEN)
 def test_every_page_fits_and_is_accessible(page, site, name, width, theme):
     page.set_viewport_size({"width": width, "height": 800})
@@ -265,10 +303,7 @@ def test_every_page_fits_and_is_accessible(page, site, name, width, theme):
     assert sum((site / file).stat().st_size for file in {*loaded, f"{name}.html", "book.css"}) < 2e6
     if not AXE.exists():
         pytest.skip("needs axe-core, which `make test-all` installs")
-    page.add_script_tag(path=AXE)
-    found = page.evaluate("axe.run({resultTypes: ['violations'], preload: false})")["violations"]
-    serious = [each for each in found if each["impact"] in ("serious", "critical")]
-    assert [(each["id"], each["nodes"][0]["html"][:200]) for each in serious] == []
+    assert serious_faults(page) == []
     page.set_viewport_size({"width": 375, "height": 800})
     assert page.evaluate("document.documentElement.scrollWidth") == 375
     page.click("#menu")
@@ -313,6 +348,109 @@ def test_the_things_to_try_need_no_kernel(page, site):
     expect(calculator).to_contain_text("needs 346 games")
     calculator.get_by_role("spinbutton").first.fill("99")
     expect(calculator).to_contain_text("ten games an arm are enough")
+
+
+def write(cell, code):
+    cell.get_by_role("textbox").click()
+    cell.page.keyboard.press("ControlOrMeta+a")
+    cell.page.keyboard.insert_text(code)
+
+
+def output_of(cell, ending="Done"):
+    cell.get_by_role("button", name="Run").click()
+    expect(cell.get_by_role("status")).to_have_text(re.compile("Done|failed"), timeout=PATIENCE)
+    output = cell.locator(".yours").text_content()
+    assert ending in cell.get_by_role("status").inner_text(), output
+    return output
+
+
+def test_an_exercise_is_solved_in_the_page_and_survives_a_reload(reader, address):
+    reader.goto(f"{address}listener.html")
+    cell = reader.locator(".live-cell:visible", has_text="def posterior(")
+    write(cell, "def posterior(prior, likelihood):")
+    reader.keyboard.type("\nreturn prior * likelihood / 1")  # the editor indents it
+    reader.keyboard.insert_text("\ncheck(posterior)")
+    assert not any("pyodide" in url for url in reader.requests)
+    assert "make the weights sum to one" in output_of(cell)
+    expect(cell.get_by_role("log")).to_be_in_viewport()
+    answer = "def posterior(p, q):\n    return p * q / (p @ q)\ncheck(posterior)"
+    write(cell, answer)
+    reader.keyboard.press("Shift+Enter")
+    expect(cell.get_by_role("log")).to_have_text("Correct.")
+    reader.reload()
+    expect(cell.get_by_role("textbox")).to_have_text(answer, use_inner_text=True)
+    cell.get_by_role("button", name="Reset").click()
+    expect(cell.get_by_role("textbox")).to_contain_text("return ...")
+    reader.reload()
+    expect(cell.get_by_role("textbox")).to_contain_text("return ...")
+
+
+def test_a_loop_is_stopped_and_an_edit_reaches_the_cells_below(reader, address):
+    reader.set_viewport_size({"width": 390, "height": 700})
+    reader.goto(f"{address}theory.html")
+    above, below = (
+        reader.locator(f"#{reader.locator('.live-cell', has_text=text).get_attribute('id')}")
+        for text in ("def softmax(", "def step_chances(")
+    )
+    write(above, "print('<b>begun</b>')\nwhile True: pass")
+    above.get_by_role("button", name="Run").click()
+    expect(above.get_by_role("log")).to_have_text("<b>begun</b>", timeout=PATIENCE)
+    above.get_by_role("button", name="Stop").click()
+    expect(above.get_by_role("status")).to_have_text("Stopped.")
+    write(above, "def softmax(scores):\n    return np.array([0.25, 0.75])")
+    assert "right: [0.25 0.75]" in output_of(below)
+    expect(below.get_by_text("[0.88 0.12]")).to_be_hidden()
+    write(above, "pd.Series([1])")
+    assert "This needs pandas" in output_of(above, "failed")
+    above.get_by_role("button", name="Reset").click()
+    expect(above.locator(".output:visible")).to_have_text("[0.88 0.12]")
+    assert "right: [0.88 0.12]" in output_of(below)
+    assert reader.evaluate("document.documentElement.scrollWidth") == 390
+    if AXE.exists():
+        assert serious_faults(reader) == []
+
+
+@pytest.mark.parametrize("name", RUNNING)
+def test_a_chapters_cells_give_the_books_output_in_the_page(reader, address, name):
+    def shape(text):  # the browser rounds otherwise, and a search may then choose another act
+        return len(text.splitlines()) if name in ("mcts", "actor") else text
+
+    reader.goto(f"{address}{name}.html")
+    reader.locator(".solution").evaluate_all("all => all.forEach(fold => fold.open = true)")
+    cells = reader.locator(".live-cell:has(.output:not(.yours))").all()
+    assert len(RUNNING) >= 6 and len(cells) >= 4
+    for cell in cells:
+        books = "".join(cell.locator(".output:not(.yours)").all_text_contents())
+        assert shape(output_of(cell)) == shape(books)
+
+
+def test_every_chapters_blanks_are_checked_in_the_page(reader, address, site):
+    """One page's Python runs them all, since starting it is what takes the time."""
+    reader.goto(f"{address}theory.html")
+    run = """cells => new Promise(done => {
+        const output = document.createElement("pre"), tell = () => {};
+        python.run({ output, tell, begin: tell, end: () => done(output.textContent) }, cells);
+    })"""
+    for name in LESSONS:
+        html = (site / f"{name}.html").read_text("utf-8")
+        cells = json.loads(re.search('id="cells">(.*?)</script>', html)[1])
+        sources = [[cell["original"]] * 2 for cell in cells if cell["kind"] != "solution"]
+        blanks = [n for n, (source, _) in enumerate(sources) if "return ..." in source]
+        assert blanks, name
+        for n in blanks:
+            assert reader.evaluate(run, sources[: n + 1]).startswith("Not yet"), name
+
+
+def test_a_page_says_why_it_cannot_run(reader, address, page, site, monkeypatch, tmp_path):
+    monkeypatch.setenv("MULTIMIND_RUNTIME", str(tmp_path))
+    bare = shutil.copytree(site, site / "bare", ignore=shutil.ignore_patterns("*.zip", "*.whl"))
+    assert not write_runtime(bare)
+    page.goto((site / "theory.html").as_uri())
+    reader.goto(f"{address}bare/theory.html")
+    shutil.rmtree(bare)
+    for each, advice in [(page, "book --serve"), (reader, "multimind runtime")]:
+        each.get_by_role("button", name="Run").first.click()
+        expect(each.get_by_role("status").first).to_contain_text(advice)
 
 
 def unpacked(file):

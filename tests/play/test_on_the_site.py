@@ -11,7 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 from multimind.book import build
-from multimind.book.runtime import write_game
+from multimind.book.runtime import write_runtime
 from multimind.book.serving import site_server
 from multimind.game import Phase, from_json
 from multimind.play import Setup, Sitting
@@ -210,5 +210,5 @@ def test_the_browser_and_python_play_the_same_games(visit, address):
 def test_the_page_says_what_it_lacks(visit, site, address, monkeypatch, tmp_path):
     visit((site / "play.html").as_uri()).sees("multimind book --serve")
     monkeypatch.setenv("MULTIMIND_RUNTIME", str(tmp_path))
-    assert not write_game(shutil.copytree(site, site.with_name("bare")))
+    assert not write_runtime(shutil.copytree(site, site.with_name("bare")))
     visit(address.replace("/html/", "/bare/")).sees("multimind runtime")

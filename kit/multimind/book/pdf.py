@@ -11,7 +11,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader
 from pypdf import PdfReader
 
-from multimind.book.site import THEME
+from multimind.book.runtime import THEME
 from multimind.errors import InputError
 
 BROWSERS = ["chromium", "chromium-browser", "google-chrome", "chrome", "microsoft-edge"]

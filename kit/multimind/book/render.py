@@ -1,5 +1,6 @@
 """One page of MyST's syntax tree, as HTML."""
 
+import hashlib
 import json
 import re
 from html import escape
@@ -42,6 +43,8 @@ TAGS = {
     "aside": "aside",
 }
 UNWRAPPED = ("outputs", "glossary", "include", "embed")
+IN_PAGE = {"in-page", "attempt"}  # the tags of a cell that a reader can run
+BLANK = "# Your answer"
 ANSI = re.compile(r"\x1b\[[\d;]*m")
 # What `results` and `display.figure` leave among a cell's outputs.
 NOTE = re.compile(
@@ -63,10 +66,16 @@ class Page:
         self.file = self._file(slug)
         self.headings: list[tuple[str, str]] = []  # (anchor, text), once `html` has run
         self.notes: list[str] = []  # where its results came from, likewise
+        self.cells: list[dict[str, str]] = []  # its code, for `theme/cells.js`, likewise
         self._caption = ""
 
+    @property
+    def runs(self) -> bool:
+        """Whether a reader can run any of its cells."""
+        return any("anchor" in cell for cell in self.cells)
+
     def html(self) -> str:
-        self.headings, self.notes = [], []
+        self.headings, self.notes, self.cells = [], [], []
         body, cited = self._render(self._page["mdast"]), self._page["references"]["cite"]
         if cited["order"]:
             title = [{"type": "text", "value": "References"}]
@@ -103,10 +112,15 @@ class Page:
         return html
 
     def _blocks(self, blocks: list[Node]) -> str:
-        """The cells of one solution go in one fold."""
-        parts = []
-        for is_solution, run in groupby(blocks, lambda block: "solution" in _tags(block)):
-            html = "".join(map(self._render, run))
+        """The cells of one solution go in one fold. One that runs has a blank cell before it."""
+        parts, before = [], list[str]()
+        for is_solution, group in groupby(blocks, lambda block: "solution" in _tags(block)):
+            run = list(group)
+            live = [block for block in run if IN_PAGE & set(_tags(block))]
+            if is_solution and live and "attempt" not in before:
+                blank = _code({"value": BLANK, "lang": "python", "executable": True})
+                parts.append(self._live(blank, "answer", BLANK, _source(live[0])))
+            html, before = "".join(map(self._render, run)), _tags(run[-1])
             if is_solution:
                 html = html.replace("<p><strong>Solution</strong></p>", "")
                 html = f'<details class="note solution"><summary>Solution</summary>{html}</details>'
@@ -119,7 +133,21 @@ class Page:
         is_folded = any(child.get("visibility") == "hide" for child in block["children"][:1])
         html = "".join(parts[::-1] if is_folded else parts)
         self.notes += NOTE.findall(html)
-        return FIGURE.sub(_figure, NOTE.sub("", html))
+        html = FIGURE.sub(_figure, NOTE.sub("", html))
+        kind = "solution" if "solution" in _tags(block) else "lesson"
+        if IN_PAGE & set(_tags(block)) and 'class="code cell"' in html:
+            kind = "answer" if "attempt" in _tags(block) else kind
+            return self._live(html, kind, _source(block), _source(block))
+        self.cells.append({"kind": kind, "original": _source(block)})
+        return html
+
+    def _live(self, html: str, kind: str, source: str, known_by: str) -> str:
+        """A reader's edits are stored under its anchor, which lasts as long as the book's code."""
+        anchor = f"{kind}-{hashlib.sha256(known_by.encode()).hexdigest()[:8]}"
+        while any(cell.get("anchor") == anchor for cell in self.cells):
+            anchor += "+"
+        self.cells.append({"kind": kind, "original": source, "anchor": anchor})
+        return f'<div class="live-cell{" answer" * (source == BLANK)}" id="{anchor}">{html}</div>'
 
     def _element(self, node: Node, inner: str, at: str) -> str:
         number = escape(node.get("enumerator", ""))
@@ -229,6 +257,10 @@ class Page:
 
 def _tags(block: Node) -> list[str]:
     return block.get("data", {}).get("tags", [])
+
+
+def _source(block: Node) -> str:
+    return block["children"][0]["value"]
 
 
 def _figure(found: re.Match[str]) -> str:

@@ -14,12 +14,11 @@ from pygments.formatters import HtmlFormatter
 
 from multimind.book.chapters import MERGED
 from multimind.book.render import Page
-from multimind.book.runtime import write_game
+from multimind.book.runtime import THEME, write_runtime
 from multimind.book.search import sections, with_fold_anchors
 from multimind.book.tables import with_tables, write_table_archive
 from multimind.game import InputError
 
-THEME = Path(__file__).parent / "theme"
 REDIRECT = """<!doctype html><html lang="en"><meta charset="utf-8"><title>Moved</title>
 <meta http-equiv="refresh" content="0; url={0}"><a href="{0}">This chapter has moved.</a>
 """
@@ -54,17 +53,21 @@ def write_site(stage: Path, out: Path) -> None:
         if old not in by_slug and new in by_slug:
             (out / f"{old}.html").write_text(REDIRECT.format(by_slug[new].file), "utf-8")
     (out / "search-index.js").write_text(f"const SECTIONS = {json.dumps(index)};\n", "utf-8")
-    scripts = [(THEME / f"{name}.js").read_text("utf-8") for name in ("book", "search", "slides")]
+    scripts = [
+        (THEME / f"{name}.js").read_text("utf-8") for name in ("book", "search", "cells", "slides")
+    ]
     (out / "book.js").write_text("\n".join(scripts), "utf-8")
     write_table_archive(out)
     colours = [
         HtmlFormatter(style=style).get_token_style_defs(f"[data-theme={theme}] .code")
         for theme, style in (("light", "xcode"), ("dark", "github-dark"))
     ]
-    sheets = [(THEME / f"{name}.css").read_text("utf-8") for name in ("book", "slides", "paper")]
+    sheets = [
+        (THEME / f"{name}.css").read_text("utf-8") for name in ("book", "cells", "slides", "paper")
+    ]
     style = "\n".join([*sheets, *colours[0], *colours[1]])
     (out / "book.css").write_text(style, "utf-8")
-    write_game(out)
+    write_runtime(out)
     (out / ".nojekyll").touch()
 
 

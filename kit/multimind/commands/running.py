@@ -22,7 +22,7 @@ from multimind.terminal import say, say_rows, warn
 def book(args: Namespace) -> int:
     from multimind.book.build import MARK, build, dry_run
     from multimind.book.pdf import find_browser, write_pdfs
-    from multimind.book.runtime import write_game
+    from multimind.book.runtime import write_runtime
     from multimind.book.serving import site_server
 
     options = {name: getattr(args, name) for name in ("profile", "fresh", "record", "out")}
@@ -40,18 +40,18 @@ def book(args: Namespace) -> int:
             page = build(args.chapters, dict(args.parameter), **options)
             say("The book is built. Open this in a browser:", f"  {page.as_uri()}")
             if not server:
-                say("Only its game needs a server: multimind book --serve")
+                say("Its game and its Run buttons need a server: multimind book --serve")
         for file in write_pdfs(site) if args.pdf else ():
             say(f"Printed {file}")
         if not server:
             return 0
-        if not write_game(site):  # the runtime may have come since the build
-            warn("note: to play in the book, first run `multimind runtime`")
+        if not write_runtime(site):  # the runtime may have come since the build
+            warn("note: to play or run code in the book, first run `multimind runtime`")
         return _serve(server, "The book is at this address. Ctrl-C stops it.", browser=False)
 
 
 def runtime(args: Namespace) -> int:
-    from multimind.book.runtime import fetch_runtime
+    from multimind.book.packages import fetch_runtime
 
     say(f"Python for the browser is in {fetch_runtime()}")
     return 0
