@@ -27,7 +27,7 @@
 # The `seed` fixes the random numbers, so that a run can be repeated. We explain the others as we
 # need them.
 
-# %% tags=["parameters"]
+# %% tags=["parameters", "in-page"]
 seed = 0
 n_players = 5
 rules = "paper"
@@ -87,7 +87,7 @@ use_style()
 # thinkers saw. In Python, `a <= b` asks whether every member of the set `a` is in the set `b`.
 
 
-# %%
+# %% tags=["in-page"]
 def believes(events, chain):
     """Where chain[0] thinks that chain[1] thinks ... that the marble is."""
     belief = None
@@ -145,7 +145,7 @@ diagram("levels", "Levels of belief, at a table of Werewolf. A liar needs the ou
 # scores, and one division scales all the results.
 
 
-# %%
+# %% tags=["in-page"]
 def softmax(scores):
     weights = np.exp(scores)
     return weights / weights.sum()
@@ -161,7 +161,7 @@ print(softmax(np.array([-4, -6])).round(2))
 # At 10, he almost never strays. The forward model first works out where he is heading, and then
 # scores the two steps.
 
-# %%
+# %% tags=["in-page"]
 STALLS = {"tea": 0, "coffee": 8}
 
 
@@ -283,7 +283,7 @@ if not overturned(claims):
 # play the night both ways, and ask whether Ann's view is the same whether she or Bo was robbed.
 
 
-# %%
+# %% tags=["in-page"]
 def after_robbing(victim):
     cards = ["werewolf", "werewolf", "robber"]
     game = Game(3, deck=cards, shuffle=False, rounds=0)  # no rounds of talk
@@ -322,7 +322,7 @@ print(after_robbing(0).view(0) == after_robbing(1).view(0))
 # robbed.
 
 
-# %%
+# %% tags=["in-page"]
 def scores(votes, victim):
     """Each seat's score, after this night and these votes."""
     game = after_robbing(victim)
@@ -352,7 +352,7 @@ print("Ann votes for Bo:", expected([1, 2, "the other"])[0])
 # two plans stay fixed. It keeps its old plan unless another is strictly better. We start at level
 # 0, and climb as many times as the parameter `levels` says.
 
-# %%
+# %% tags=["in-page"]
 CHOICES = [[2, 1], [2, 0], ["the other", "the one robbed"]]  # Ann, Bo, Cy
 
 
@@ -415,7 +415,7 @@ show(pd.DataFrame(rows), digits=0, caption="How each level votes.")
 # that the parameters name, and `suspicion=True` has the game note everyone's beliefs after each
 # statement. We take the first matrix and the last.
 
-# %%
+# %% tags=["in-page"]
 knobs = {"n_players": n_players, "rules": rules, "deck": deck}
 table = arm_table("bayes", seed=seed, suspicion=True, **knobs)
 game = table.play(game_number)
@@ -496,7 +496,7 @@ figure(
 # witnesses assumes that they all see each other, so once Sally is on it, Anne is credited with
 # knowing that Sally saw. We would need a list for each person of whom *they* saw watching.
 
-# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell", "in-page"]
 window = [("basket", {"Sally", "Anne"}), ("box", {"Anne", "Sally"})]
 print("The model wrongly says:", believes(window, ["Anne", "Sally"]))
 
@@ -542,7 +542,7 @@ check(fooled)
 # enough to be fooled, since the marble may have come back.
 
 
-# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell", "in-page"]
 def fooled(events):
     """The set of people who are wrong about where the marble ends."""
     seen = {}
@@ -583,7 +583,7 @@ for value in (0, 0.5, 1, 2):
 # Here it does, from all eight starts. That is luck. In rock, paper, scissors the ladder would
 # circle for ever, and then "think one level deeper" is no advice at all.
 
-# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell", "in-page"]
 for start in [[a, b, c] for a in CHOICES[0] for b in CHOICES[1] for c in CHOICES[2]]:
     plans = start
     for _ in range(6):

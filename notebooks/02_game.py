@@ -17,7 +17,7 @@
 # and then the method on which every experiment in the book rests: play many games, take a mean, and
 # say how far that mean can be trusted. All the games here are **simulated**.
 
-# %% tags=["parameters"]
+# %% tags=["parameters", "in-page"]
 seed = 0
 n_games = 300
 n_players = 5  # 3 to 10
@@ -128,7 +128,7 @@ diagram(
 # night. Seats are numbered from 0. With `shuffle=False` the cards are dealt in the order given, and
 # the last three go to the centre. `rounds=0` skips the talk.
 
-# %%
+# %% tags=["in-page"]
 dealt = ["werewolf", "seer", "robber", "troublemaker", "villager"]
 centre = ["werewolf", "villager", "insomniac"]
 game = Game(5, deck=dealt + centre, shuffle=False, rounds=0)
@@ -143,7 +143,7 @@ game.act(3, NightMove(seats=(2, 4)))  # Dee swaps Cy and Eli
 # told the truth.
 
 
-# %%
+# %% tags=["in-page"]
 def print_nights(game):
     for seat, name in enumerate(game.players):
         report = Statement(seat, (), report=game.view(seat).night)
@@ -160,7 +160,7 @@ print_nights(game)
 # The engine refuses any move that the rules forbid, and the game stays as it was. Let Cy try to rob
 # a second time.
 
-# %%
+# %% tags=["in-page"]
 try:
     game.act(2, NightMove(seats=(1,)))
 except IllegalMove as error:
@@ -170,7 +170,7 @@ except IllegalMove as error:
 # The night is over, so the move is refused. All that is left is to vote. Ann votes for Bo, and the
 # other four vote for Ann.
 
-# %%
+# %% tags=["in-page"]
 for seat, target in enumerate([1, 0, 0, 0, 0]):
     game.vote(seat, target)
 
@@ -220,7 +220,7 @@ for seat, name in enumerate(game.players):
 # parameter, they are `bayes` too. Playing a game gives its *record*, which holds the deal, the
 # night, the talk and the votes.
 
-# %%
+# %% tags=["in-page"]
 knobs = {
     "opponents": opponents,
     "n_players": n_players,
@@ -309,7 +309,7 @@ print(f"mean_interval: {theirs:.2f}")
 # so that the mean is the win rate. We run 2,000 experiments of 200 games each. `rng` is a generator
 # of random numbers, and `std(ddof=1)` is NumPy's standard deviation with $n - 1$.
 
-# %%
+# %% tags=["in-page"]
 rng = np.random.default_rng(seed)
 held = 0
 for _ in range(2000):
@@ -487,7 +487,7 @@ if not overturned({"talk exposes the Werewolves": at_vote.low > at_dawn.high}):
 # Dee is the Werewolf, and knows it, because the Insomniac looks last. Ann and Bo each last saw a
 # Werewolf card as their own. So both believe that they are one, and neither is.
 
-# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell", "in-page"]
 cards = ["robber", "werewolf", "troublemaker", "insomniac"]
 puzzle = Game(4, deck=cards + ["villager", "seer", "werewolf"], shuffle=False)
 puzzle.act(0, NightMove(seats=(1,)))
@@ -532,7 +532,7 @@ check(who_dies)
 # Count the votes for each seat. All who share the highest count die, unless that count is one.
 
 
-# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell", "in-page"]
 def who_dies(votes):
     """The set of seats that die, if player i votes for seat `votes[i]`."""
     most = max(votes.count(seat) for seat in votes)

@@ -111,7 +111,7 @@ diagram(
 # `permutations` lists them all. We keep them in a two-dimensional NumPy array, with a row for each
 # world and a column for each seat.
 
-# %%
+# %% tags=["in-page"]
 DECK = [str(card) for card in default_deck(5)]
 worlds = np.array(list(permutations(DECK, 5)))  # [world, seat]
 prior = np.full(len(worlds), 1 / len(worlds))  # the same number for each
@@ -129,7 +129,7 @@ print("Ann's card in every world:", worlds[:, 0])
 # an array with True or False for each world. Indexing by a mask keeps the entries where it is True.
 
 
-# %%
+# %% tags=["in-page"]
 def werewolves(weights):
     """For each seat, the total weight of the worlds where it is a Werewolf."""
     chances = []
@@ -174,7 +174,7 @@ print(werewolves(prior).round(2))
 # True, and `b` elsewhere. The chances of a bluff come as a pair, `rates`, so that we can try others
 # later.
 
-# %%
+# %% tags=["in-page"]
 USUAL = (0.85, 0.04)  # the rates that we used by hand
 
 
@@ -206,7 +206,7 @@ print(np.unique(likelihood(0, "seer", USUAL)).round(4))
 # All that is left is Bayes' rule itself: multiply, world by world, and divide by the total.
 
 
-# %%
+# %% tags=["in-page"]
 def hear(weights, speaker, claim, rates):
     """The probability of each world, after one more claim."""
     products = weights * likelihood(speaker, claim, rates)
@@ -244,7 +244,7 @@ print(werewolves(after_ann).round(3))
 # The products add up to 0.671. Ann is a Werewolf in the first three rows, which hold 0.323 of that,
 # so her probability is 0.323 / 0.671 = 0.48. In code, it is one more call.
 
-# %%
+# %% tags=["in-page"]
 after_bo = hear(after_ann, 1, "seer", USUAL)
 print(werewolves(after_bo).round(2))
 
@@ -294,7 +294,7 @@ if not overturned(expected):
 # again if it holds a Villager. We set its prior to match ours. It stores each card as a number,
 # which is the card's place in `Role`.
 
-# %%
+# %% tags=["in-page"]
 cards = default_deck(5)
 every = all_worlds(cards, 5)
 still = every.where((every.robbed == 0) & (every.swapped == 0))
@@ -310,7 +310,7 @@ for number, deal in enumerate(still.dealt.T):  # .T makes each deal a row
 # Now it hears Ann and Bo claim the Seer, and we print the largest difference between its five
 # answers and ours.
 
-# %%
+# %% tags=["in-page"]
 talk = [Statement(seat, (), report=Report(Role.SEER)) for seat in (0, 1)]
 theirs = Listener(still, cards).catch_up(talk).werewolves()
 print(f"largest difference: {abs(theirs - werewolves(after_bo)).max():.0e}")
@@ -424,7 +424,7 @@ figure(
 # usual rates. The second thinks that innocent players lie half of the time. The third, `deaf`,
 # thinks that all talk is noise.
 
-# %%
+# %% tags=["in-page"]
 doubtful = TalkModel(lies=Rate(innocent=0.5, guilty=0.85))
 theories = {"usual": "bayes", "doubtful": doubtful, "deaf": "deaf"}
 for name, theory in theories.items():
@@ -491,7 +491,7 @@ if not overturned({"the full listener does best": gain.low > 0}):
 # No. The deck has two Villagers, so both may be telling the truth. Only the third claim makes a
 # contradiction, and then the blame is shared among three.
 
-# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell", "in-page"]
 weights = prior
 for speaker in range(3):
     weights = hear(weights, speaker, "villager", USUAL)
@@ -512,7 +512,7 @@ for speaker in range(3):
 # 0.0006, so she is a Werewolf with probability 0.04175 / 0.04235 = 0.99. A confession is unlikely
 # in both rows. What counts is that it is some two hundred times likelier in one than in the other.
 
-# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell", "in-page"]
 print(werewolves(hear(prior, 0, "werewolf", USUAL)).round(2))
 
 # %% [markdown]
@@ -536,7 +536,7 @@ check(posterior)
 # statement.
 
 
-# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell", "in-page"]
 def posterior(prior, likelihood):
     """Each array has a number for each world. Return the new probabilities."""
     weights = prior * likelihood
@@ -558,7 +558,7 @@ check(posterior)
 # are lying. If the innocent seldom lie, both are then very probably Werewolves. The same talk leaves
 # different players with different beliefs, which is why the belief matrix needs a row for each.
 
-# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell", "in-page"]
 weights = prior * (worlds[:, 3] == "seer")
 for speaker in (0, 1):
     weights = hear(weights, speaker, "seer", USUAL)
@@ -584,7 +584,7 @@ print(werewolves(weights).round(2))
 # only first claims. You could go further, and let a *change* of story be likelier for a Werewolf,
 # as the full listener does.
 
-# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell", "in-page"]
 weights = prior
 for times in (1, 2, 3):
     weights = hear(weights, 0, "seer", USUAL)

@@ -426,7 +426,7 @@ if not overturned({"the village does better one level up": mean_interval(ahead -
 # Against village 0, it gains 50 − 60 = −10.
 
 
-# %%
+# %% tags=["in-page"]
 def step_up(wins, team, level, opposing):
     """What a step up to this level gains: against its target, and the rest."""
     gains = {}
@@ -573,7 +573,7 @@ check(mean_suspicion)
 # `a @ b` multiplies them entry by entry, and adds up the products.
 
 
-# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell", "in-page"]
 def mean_suspicion(lies, expected, honest):
     """Each is an array over the claims. A quarter of all speakers are liars."""
     return lies @ (expected / (expected + 3 * honest))

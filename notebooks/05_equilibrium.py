@@ -101,7 +101,7 @@ refuse_parameters(
 # multiplies and adds: `PAYOFF @ village` weighs each row of the table by the village's mix, and
 # `wolf @ PAYOFF` weighs each column by the Werewolf's.
 
-# %%
+# %% tags=["in-page"]
 PAYOFF = np.array([[-1, 1], [3, -1]])
 
 
@@ -145,7 +145,7 @@ print("Mean p and q over all rounds:", history.mean(axis=0).round(2))
 # the whole game can go: the chance of its deal, its list of moves, and the three payoffs.
 
 
-# %%
+# %% tags=["in-page"]
 def payoffs(final, votes):
     """Each seat scores 1 for a win, 0 for a draw and -1 for a loss."""
     outcome = decide(final, votes, Rules.PAPER)
@@ -157,7 +157,7 @@ def payoffs(final, votes):
 # each seat to vote for one of the other two.
 
 
-# %%
+# %% tags=["in-page"]
 def three_player_game():
     for robbed in (None, 0, 1):
         final = [Role.WEREWOLF, Role.WEREWOLF, Role.WEREWOLF]
@@ -195,7 +195,7 @@ for part in endings[0]:
 # | `utilities(strategy)` | Each seat's mean payoff. `strategy[paths]` looks up the chance of every move made, and `prod(0)` multiplies those along each ending |
 
 
-# %%
+# %% tags=["in-page"]
 class Tree:
     def __init__(self, endings):
         numbers, sets, rows = {}, {}, []
@@ -223,7 +223,7 @@ class Tree:
 # (−2 + 4 + 3 − 2) / 9 = 1/3.
 
 
-# %%
+# %% tags=["in-page"]
 def bluffing_game():
     for row, claim in enumerate(["Villager", "Seer"]):
         for column, doubt in enumerate(["Villager", "Seer"]):
@@ -267,7 +267,7 @@ print("Mean payoffs:", toy.utilities(solution).round(2))
 # mask of the turns that we skip, and `~own` is its opposite.
 
 
-# %%
+# %% tags=["in-page"]
 def values(tree, strategy, turn):
     """For each move of this turn: its counterfactual value, and its mover's own chance of it."""
     seat, chances = tree.movers[turn], strategy[tree.paths]
@@ -293,7 +293,7 @@ for seat, name in enumerate(["Ann", "Bo"]):
 # usually start at zero, and `start` can give them other values.
 
 
-# %%
+# %% tags=["in-page"]
 def cfr(tree, iterations, start=0):
     """The average strategy, after so many iterations of CFR+."""
     regrets, average = start + np.zeros(len(tree.moves)), np.zeros(len(tree.moves))
@@ -693,7 +693,7 @@ if not overturned(claims):
 # the time, because the village now guards against that lie more. Its payoff still rises, from 1/3
 # to 1/2.
 
-# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell", "in-page"]
 richer = Tree(bluffing_game())
 richer.pay[:, 2] = [5, -5, 0]  # the ending with an undoubted "Seer"
 print(cfr(richer, 1000).round(2))
@@ -719,7 +719,7 @@ check(matched)
 # will do, and an even one is usual.
 
 
-# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell", "in-page"]
 def matched(regrets):
     """From an array of summed regrets to the chance of each move."""
     weights = regrets.clip(0)

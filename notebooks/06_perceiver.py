@@ -22,7 +22,7 @@
 # the method of this chapter: how to score a program against labelled examples, without fooling
 # ourselves. All the scores here are ours, and not the paper's.
 
-# %% tags=["parameters"]
+# %% tags=["parameters", "in-page"]
 seed = 0  # for the intervals
 players = ["Ann", "Robert", "Cy", "Dee"]
 talk = [
@@ -103,7 +103,7 @@ refuse_parameters(
 # the four lines in `talk`, and prints what it heard under each. Change `talk` to try your own.
 
 
-# %%
+# %% tags=["in-page"]
 def heard_as(statement, players):
     """A short label for each thing that the statement says."""
     return sorted(part["label"] for part in meaning(statement, players))
@@ -163,7 +163,7 @@ for said in perceive_lines(spoken, players):
 # writes with `&`, and each kind of error is in one set but not the other.
 
 
-# %%
+# %% tags=["in-page"]
 def errors(found, wanted):
     return {
         "hits": len(found & wanted),
@@ -184,7 +184,7 @@ def shares(hits, false, missed):
 # %% [markdown]
 # Here are the eight lines and the one-rule reader.
 
-# %%
+# %% tags=["in-page"]
 opposes = {
     "Bo is lying.": True,
     "I think Cy is lying.": True,
@@ -264,7 +264,7 @@ print(f"F1: {scores(pd.DataFrame(by_line))['F1']:.2f}")
 # So the first line is an accusation with probability 1 / (1 + e⁻¹) = 0.73, and the second with
 # 0.27. This model is called *logistic regression*. Here it is in code.
 
-# %%
+# %% tags=["in-page"]
 word_weights, bias = {"lying": 3, "if": -2}, -2
 for line in ["bo is lying", "if bo is lying", "i trust bo"]:
     score = bias
@@ -781,7 +781,7 @@ for line in [
 # 27) = 0.18, while the rule's does not change. An F1 depends on how common the thing is, so compare
 # two only on the same test.
 
-# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell", "in-page"]
 for false_alarms in (2, 54):
     print(f"F1: {shares(6, false_alarms, 0)['F1']:.2f}")
 
@@ -807,7 +807,7 @@ check(f1_of)
 # case for a precision of zero, and only one for two empty sets.
 
 
-# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell", "in-page"]
 def f1_of(found, wanted):
     """The F1 of one set of acts against another. Two empty sets agree perfectly."""
     return 2 * len(found & wanted) / (len(found) + len(wanted)) if found or wanted else 1.0

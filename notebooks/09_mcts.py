@@ -20,7 +20,7 @@
 # finds better statements than simpler searches do. The games are **simulated**, and the results are
 # ours.
 
-# %% tags=["parameters"]
+# %% tags=["parameters", "in-page"]
 seed = 0
 n_games = 150  # the searches are compared in one position of each
 n_players = 5
@@ -79,7 +79,7 @@ use_style()
 # We stop a game part of the way through the day, and take over the seat whose turn it is. Here is
 # the talk so far.
 
-# %%
+# %% tags=["in-page"]
 TABLE = {"n_players": n_players, "rules": rules, "deck": deck}
 table = arm_table("bayes", opponents, seed=seed, **TABLE)
 talk = table.play(game_number).statements[:heard]
@@ -111,7 +111,7 @@ print(f"{names[speaker]}: …")
 # takes a batch of matrices.
 
 
-# %%
+# %% tags=["in-page"]
 def reward(beliefs, seat):  # beliefs are [batch, believer, suspect]
     return beliefs[:, seat, seat] - beliefs[:, :, seat].sum(1)
 
@@ -127,7 +127,7 @@ print(reward(np.array([predicted]), seat=0).round(2))
 # one for the seat whose turn it is, and `choices` can narrow what that seat may say.
 
 
-# %%
+# %% tags=["in-page"]
 def decision(talk, n_players, model, **choices):
     seat = len(talk) % n_players
     choices = {"opening": Statement(seat), "reward": partial(reward, seat=seat)} | choices
@@ -140,7 +140,7 @@ def decision(talk, n_players, model, **choices):
 # numbers. We start from `silence`, which has none, and `.then(0)` adds act 0. A `Tree` scores
 # statements with the model, and counts them against a [budget](./glossary.md#budget).
 
-# %%
+# %% tags=["in-page"]
 model = self_play_model(table.size) if checkpoint == "auto" else checkpoint
 problem = decision(talk, table.size, model, faces=[-1], tones=[-1], depth=2)
 silence = problem.stems[0]
@@ -207,7 +207,7 @@ diagram("mcts", "One pass of the search. The number in a branch counts its visit
 # writes the `__init__` that stores them.
 
 
-# %%
+# %% tags=["in-page"]
 @dataclass
 class Branch:
     node: Node  # the statement so far
@@ -221,7 +221,7 @@ class Branch:
 # A move is the number of an act, or `STOP`, which ends the statement early. A statement of full
 # length has no moves left.
 
-# %%
+# %% tags=["in-page"]
 STOP = -1
 
 
@@ -264,7 +264,7 @@ def moves(node):
 # Here is the same calculation in code.
 
 
-# %%
+# %% tags=["in-page"]
 def bound(child, parent, c):
     mean = child.total / child.visits
     return mean + c * math.sqrt(math.log(parent.visits) / child.visits)
@@ -284,7 +284,7 @@ for c in (0.1, 1.0):
 # whole path, since the last step needs it.
 
 
-# %%
+# %% tags=["in-page"]
 def select(root, c):
     branch, path = root, [root]
     while branch.children and not branch.untried:
@@ -301,7 +301,7 @@ def select(root, c):
 # by `STOP` is finished, so it gets no moves.
 
 
-# %%
+# %% tags=["in-page"]
 def expand(branch, rng):
     place = int(rng.random() * len(branch.untried))
     move = branch.untried.pop(place)
@@ -323,7 +323,7 @@ def expand(branch, rng):
 # many is better. The acts that it adds do not join the search's tree.
 
 
-# %%
+# %% tags=["in-page"]
 def roll_out(node, rng):
     while len(node.acts) < problem.depth:
         move = int(rng.random() * (len(problem.acts) + 1))
@@ -341,7 +341,7 @@ def roll_out(node, rng):
 # them. So each gets one more visit, and the reward is added to its total.
 
 
-# %%
+# %% tags=["in-page"]
 def back_up(path, found):
     for branch in path:
         branch.visits += 1
@@ -364,7 +364,7 @@ def back_up(path, found):
 #
 # We can replay that with our own functions.
 
-# %%
+# %% tags=["in-page"]
 a, b = Branch(silence, []), Branch(silence, [])
 top = Branch(silence, [], children=[a, b])
 back_up([top, a], -0.6)
@@ -387,7 +387,7 @@ for found in (-0.8, -0.3, -0.4):
 # `Tree` remembers it.
 
 
-# %%
+# %% tags=["in-page"]
 def search(tree, rng, c=exploration):
     root = Branch(silence, moves(silence))
     while tree.left:
@@ -405,7 +405,7 @@ def search(tree, rng, c=exploration):
 # %% [markdown]
 # Let it loose on our decision.
 
-# %%
+# %% tags=["in-page"]
 tree = Tree(problem, budget)
 root = search(tree, np.random.default_rng(seed))
 
@@ -430,7 +430,7 @@ saying nothing.
 # order. A `Tree` keeps that list as its `trace`. The module's search has one more level, for the
 # face and the tone, so we throw away the draw that it spends there.
 
-# %%
+# %% tags=["in-page"]
 ours, theirs = Tree(problem, 300), Tree(problem, 300)
 rng = np.random.default_rng(seed)
 rng.random()
@@ -450,7 +450,7 @@ assert ours.trace == theirs.trace
 # the bad. Let us count the visits to each first act, with that constant and with a much smaller
 # one.
 
-# %%
+# %% tags=["in-page"]
 first_acts = {}
 for c in (exploration, 0.05):
     root = search(Tree(problem, budget), np.random.default_rng(seed), c)
@@ -732,7 +732,7 @@ if not overturned(claims):
 # −0.13. The search stays with B. But A's bound has crept up from −0.28 with no visit, and in time
 # it will be tried again.
 
-# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell", "in-page"]
 print(f"A {bound(a, top, 0.5):.2f}, B {bound(b, top, 0.5):.2f}")
 
 # %% [markdown]
@@ -769,7 +769,7 @@ check(uct_choice)
 # children's.
 
 
-# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell", "in-page"]
 def uct_choice(totals, visits, c):
     """The index of the child with the highest bound. The parent's visits are `visits.sum()`."""
     return np.argmax(totals / visits + c * np.sqrt(np.log(visits.sum()) / visits))

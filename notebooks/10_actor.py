@@ -20,7 +20,7 @@
 # the paper's LLM players, and check whether an LLM says what it was told to. This page calls no
 # server, and all its results are ours.
 
-# %% tags=["parameters"]
+# %% tags=["parameters", "in-page"]
 seed = 0
 n_games = 300  # for each actor
 n_players = 5
@@ -101,7 +101,7 @@ use_style()
 # random for each [act](./glossary.md#act), and fills it in. Here Ann claims the Seer and opposes
 # Bo, three times over.
 
-# %%
+# %% tags=["in-page"]
 ANN, BO, CY = 0, 1, 2
 draft = (Act(Action.POINT_AS_SEER, ANN), Act(Action.OPPOSE, BO))
 rng = np.random.default_rng(seed)
@@ -120,7 +120,7 @@ for _ in range(3):
 # paper's agent, this one has no rule that ties one turn to the next, which is what
 # `consistent=False` means.
 
-# %%
+# %% tags=["in-page"]
 size = table_size(n_players, deck)
 model = self_play_model(size) if checkpoint == "auto" else checkpoint
 agent = player("multimind", checkpoint=model, budget=budget, consistent=False)
@@ -200,7 +200,7 @@ for keys in (["said"], ["card", "said"]):
 # In code, each rule is one test. This short version has just what our case needs.
 
 
-# %%
+# %% tags=["in-page"]
 def is_allowed(act, draft, have_told, deck):
     action, target = act
     if target == ANN:
@@ -218,7 +218,7 @@ def is_allowed(act, draft, have_told, deck):
 # We try it on the six acts, beside the module's `coherent_additions`, which has the rules in full.
 # That takes Ann's [view](./glossary.md#view) of the game, so we make one in which Bo has spoken.
 
-# %%
+# %% tags=["in-page"]
 bos_claim = Statement(BO, (Act(Action.POINT_AS_ROBBER, BO),))
 view = replace(Game(5, shuffle=False).view(ANN), statements=(bos_claim,))
 allowed, limits = coherent_additions(view, Statement(ANN, draft), story=None)
@@ -251,7 +251,7 @@ print(f"In all, {len(allowed)} acts are left to choose from.")
 #
 # Here are the last two, in the same game as before.
 
-# %%
+# %% tags=["in-page"]
 for actor in ("obedient", "advised"):
     print(f"{actor}:")
     print_its_talk(player(agent, actor=actor))
@@ -645,7 +645,7 @@ check(gives_two_roles)
 # player was given two roles.
 
 
-# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell", "in-page"]
 def gives_two_roles(acts):
     """Whether these acts point at one player as two different roles. `act.action.role` may be None."""
     pointing = {act for act in acts if act.action.role}

@@ -44,6 +44,13 @@ def test_a_half_typed_cell_stops_only_the_cells_that_need_it():
     assert not ran and "one above it" in said and "SyntaxError" in said and "ast.py" not in said
 
 
+def test_what_the_page_lacks_is_named():
+    assert run("import no_such_library")[1].startswith("This needs no_such_library.")
+    said, static = [], kernel.Cell("rows = 1 / 0", "rows = 1 / 0", is_live=False)
+    assert not kernel.run([static, kernel.Cell("rows", "")], said.append)
+    assert "has no Run button" in said[0]
+
+
 def test_a_flood_of_output_is_cut():
     ran, said = run("for n in range(50_000): print(n)")
     assert ran and len(said) < kernel.MOST_OUTPUT + 50 and said.endswith("left out.)\n")

@@ -2,12 +2,12 @@
 
 import csv
 import io
-import json
 import os
 import re
 import shutil
 import sys
 import zipfile
+from collections import Counter
 from functools import partial
 from html import unescape
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -22,7 +22,6 @@ from playwright.sync_api import expect
 from pypdf import PdfReader
 
 from multimind.book import build, chapters
-from multimind.book.chapters import tagged
 from multimind.book.execute import provenance
 from multimind.book.handout import WHEEL
 from multimind.book.packages import is_fetched
@@ -43,7 +42,6 @@ SEEN = [
     for view in (VIEWS if os.environ.get("MULTIMIND_THOROUGH") else [VIEWS[number % 4]])
 ]
 AXE = Path(sys.prefix, "node_modules/axe-core/axe.min.js")
-RUNNING = [name for name, each in chapters().items() if tagged(each.read(), "in-page")]
 PATIENCE = 90_000  # for Python to start in the page
 
 
@@ -410,35 +408,35 @@ def test_a_loop_is_stopped_and_an_edit_reaches_the_cells_below(reader, address):
         assert serious_faults(reader) == []
 
 
-@pytest.mark.parametrize("name", RUNNING)
-def test_a_chapters_cells_give_the_books_output_in_the_page(reader, address, name):
-    def shape(text):  # the browser rounds otherwise, and a search may then choose another act
-        return len(text.splitlines()) if name in ("mcts", "actor") else text
+def test_the_chapters_cells_give_the_books_output_in_the_page(reader, address, page, site):
+    """One page's Python runs every chapter's cells, since starting it is what takes the time."""
 
-    reader.goto(f"{address}{name}.html")
-    reader.locator(".solution").evaluate_all("all => all.forEach(fold => fold.open = true)")
-    cells = reader.locator(".live-cell:has(.output:not(.yours))").all()
-    assert len(RUNNING) >= 6 and len(cells) >= 4
-    for cell in cells:
-        books = "".join(cell.locator(".output:not(.yours)").all_text_contents())
-        assert shape(output_of(cell)) == shape(books)
+    def shape(text, name):  # the browser rounds otherwise, and a search may then choose otherwise
+        return text.count("\n") if name in ("mcts", "actor") else re.sub(r"\de-\d+", "0", text)
 
-
-def test_every_chapters_blanks_are_checked_in_the_page(reader, address, site):
-    """One page's Python runs them all, since starting it is what takes the time."""
-    reader.goto(f"{address}theory.html")
+    listed = """() => {
+        const chapter = JSON.parse(byId("cells").textContent);
+        return chapter.filter(cell => cell.anchor).map(cell => [
+            cell.original, cellsFor(cell, chapter),
+            [...byId(cell.anchor).querySelectorAll(".output")].map(o => o.textContent).join("")]);
+    }"""
     run = """cells => new Promise(done => {
-        const output = document.createElement("pre"), tell = () => {};
+        const output = make("pre"), tell = () => {};
         python.run({ output, tell, begin: tell, end: () => done(output.textContent) }, cells);
     })"""
+    reader.goto(f"{address}theory.html")
+    compared = Counter()
     for name in LESSONS:
-        html = (site / f"{name}.html").read_text("utf-8")
-        cells = json.loads(re.search('id="cells">(.*?)</script>', html)[1])
-        sources = [[cell["original"]] * 2 for cell in cells if cell["kind"] != "solution"]
-        blanks = [n for n, (source, _) in enumerate(sources) if "return ..." in source]
-        assert blanks, name
-        for n in blanks:
-            assert reader.evaluate(run, sources[: n + 1]).startswith("Not yet"), name
+        page.goto((site / f"{name}.html").as_uri())
+        for source, cells, books in page.evaluate(listed):
+            output = reader.evaluate(run, cells)
+            if "check(" in source and not books:  # a blank to fill in
+                assert output.startswith("Not yet"), source
+            else:
+                assert shape(output, name) == shape(books, name), source
+                assert "Traceback" not in output and "This needs" not in output, source
+                compared[name] += bool(books)
+    assert sum(count >= 5 for count in compared.values()) >= 6
 
 
 def test_a_page_says_why_it_cannot_run(reader, address, page, site, monkeypatch, tmp_path):

@@ -23,11 +23,13 @@ ABSENT = "IPython cloudpickle filelock matplotlib pandas scipy seaborn sklearn s
 ABSENT += "threadpoolctl torch tqdm _multiprocessing".split()
 MOST_OUTPUT = 20_000  # characters
 THIS_CELL = "<this cell>"
+DOWNLOAD = "The page has no library but NumPy, so download the notebook to run it."
 
 
 class Cell(NamedTuple):
     source: str
     original: str  # as the book has it
+    is_live: bool = True  # whether it has a Run button
 
 
 class Step(NamedTuple):
@@ -37,31 +39,29 @@ class Step(NamedTuple):
     sets: set[str]
     reads: set[str]  # before it has set them
     defers: set[str]  # those that its functions read, whenever they are called
-
-
-class NotInThePage(Exception):
-    """A library was used that the browser's Python lacks."""
+    is_live: bool = True
 
 
 def run(cells: Sequence[Cell], write: Callable[[str], object]) -> bool:
     """Run the last of these cells, and `write` its output or its error. Returns whether it ran."""
     names: dict[str, Any] = {"__name__": "__main__"}
-    output, source, blame = _Output(write), cells[-1].source, ""
+    output, source, above = _Output(write), cells[-1].source, None
     try:
-        steps = [step for cell in cells[:-1] for step in _steps(cell)]
-        above = _needed(steps, _step(source))
-        blame = "This cell needs one above it, which failed.\n"
+        steps = [step._replace(is_live=c.is_live) for c in cells[:-1] for step in _steps(c)]
         with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
-            for number, step in enumerate(above, 1):
-                _execute(step.source, f"<cell above, {number}>", names)
-        blame = ""
+            for number, above in enumerate(_needed(steps, _step(source)), 1):
+                _execute(above.source, f"<cell above, {number}>", names)
+        above = None
         with redirect_stdout(output), redirect_stderr(output):
             if (value := _execute(source, THIS_CELL, names)) is not None:
                 print(repr(value))
-    except NotInThePage as error:
-        write(f"This needs {error}. The page has only NumPy, so download the notebook to run it.")
+    except ModuleNotFoundError as error:
+        write(f"This needs {error.name}. {DOWNLOAD}")
     except BaseException as error:
-        write(blame + _explained(error))
+        if above and not above.is_live:
+            write(f"This needs a cell above that has no Run button. {DOWNLOAD}")
+        else:
+            write("This cell needs one above it, which failed.\n" * bool(above) + _explained(error))
     else:
         return True
     return False
@@ -158,11 +158,13 @@ class _Output(io.TextIOBase):
 class _Missing(type):
     """Any name in an absent library. It can be imported and inherited from, but not used."""
 
+    library: str
+
     def __call__(cls, *arguments: object, **options: object) -> NoReturn:
-        raise NotInThePage(cls.__module__)
+        raise ModuleNotFoundError(name=cls.library)
 
     def __getattr__(cls, name: str) -> NoReturn:
-        raise AttributeError(name) if name.startswith("_") else NotInThePage(cls.__module__)
+        raise AttributeError(name) if name[0] == "_" else ModuleNotFoundError(name=cls.library)
 
 
 class AbsentLibraries(MetaPathFinder, Loader):
@@ -175,7 +177,7 @@ class AbsentLibraries(MetaPathFinder, Loader):
         def missing(name: str) -> type:
             if name.startswith("__"):
                 raise AttributeError(name)
-            return _Missing(name, (), {"__module__": module.__name__.split(".")[0]})
+            return _Missing(name, (), {"library": module.__name__.split(".")[0]})
 
         vars(module)["__getattr__"] = missing
 

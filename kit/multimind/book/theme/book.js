@@ -70,7 +70,7 @@ addEventListener("DOMContentLoaded", () => {
   byId("theme").onclick = () => remembered("theme", root.dataset.theme = root.dataset.theme === "dark" ? "light" : "dark");
   byId("menu").onclick = () => { byId("menu").ariaExpanded = byId("contents").classList.toggle("open"); showPlace(); };
 
-  const unfold = () => { if (document.querySelector("details:target")) document.querySelector("details:target").open = true; };
+  const unfold = () => { if (location.hash.startsWith("#fold-")) byId(location.hash.slice(1))?.setAttribute("open", ""); };
   addEventListener("hashchange", unfold);
   unfold();
 

@@ -5,6 +5,11 @@ function whyNothingRuns() {
   if (!RUNTIME) return "This copy of the book was built without Python for the browser. To add it, run “multimind runtime”, and then “multimind book --serve”.";
 }
 
+// The chapter as far as this cell, for `kernel.py`. The reader's own answers see no solution, and a solution sees none of those.
+const cellsFor = (cell, chapter) => chapter.slice(0, chapter.indexOf(cell) + 1)
+  .filter(({ kind }) => kind !== (cell.kind === "solution" ? "answer" : "solution"))
+  .map(({ source, original, anchor }) => [source ?? original, original, Boolean(anchor)]);
+
 // One worker runs one cell at a time. It keeps nothing between runs, so ending it loses nothing.
 const python = {
   worker: null,
@@ -82,12 +87,8 @@ class LiveCell {
     this.tell("");
   }
 
-  // The reader's own answers see no solution, and a solution sees none of those.
   run() {
-    if (whyNothingRuns()) return this.tell(whyNothingRuns());
-    const unseen = this.cell.kind === "solution" ? "answer" : "solution";
-    const cells = this.chapter.slice(0, this.chapter.indexOf(this.cell) + 1).filter(({ kind }) => kind !== unseen);
-    python.run(this, cells.map(({ source, original }) => [source ?? original, original]));
+    whyNothingRuns() ? this.tell(whyNothingRuns()) : python.run(this, cellsFor(this.cell, this.chapter));
   }
 
   begin(told) {

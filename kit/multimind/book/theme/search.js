@@ -17,7 +17,8 @@ function score(section, wanted) {
   if (!scores.every(Boolean)) return 0;
   const isTerm = section.url.startsWith("glossary") && heading.join(" ") === query;
   if (section.url.startsWith("references")) return 1;  // the place that explains it comes first
-  return scores.reduce((a, b) => a + b) + 500 * isTerm + (section.heading ? 20 : 100) * has(title) + 4 * has(text);
+  const worth = section.url.includes("#fold-") ? 0.5 : 1;  // and the lesson comes before a solution
+  return worth * scores.reduce((a, b) => a + b) + 500 * isTerm + (section.heading ? 20 : 100) * has(title) + 4 * wanted.length ** 2 * has(text);
 }
 
 function search(query) {
