@@ -14,7 +14,8 @@
 # 95% [intervals](./glossary.md#interval). One standard judges the paper's agent and ours:
 #
 # - A difference is **clear** if it survives [the correction for many tests](./11_significance.ipynb)
-#   within its family. [The plan](./plan.md) fixed those families.
+#   within its family. [The plan](./plan.md) fixed those families. The intervals are not corrected,
+#   so one that just misses zero may still not be clear.
 # - A claim **holds** if every number in its row is a clear gain, and **holds in part** if only some
 #   are. It **does not hold** if the only clear numbers go the other way, and is **mixed** if they go
 #   both ways.
