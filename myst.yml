@@ -47,6 +47,15 @@ project:
       children:
         - file: notebooks/teaching.md
         - file: notebooks/slides.ipynb
+          children:
+            - file: notebooks/lectures/lecture1.md
+            - file: notebooks/lectures/lecture2.md
+            - file: notebooks/lectures/lecture3.md
+            - file: notebooks/lectures/lecture4.md
+            - file: notebooks/lectures/lecture5.md
+            - file: notebooks/lectures/lecture6.md
+            - file: notebooks/lectures/lecture7.md
+            - file: notebooks/lectures/lecture8.md
         - file: notebooks/plan.md
         - file: notebooks/glossary.md
         - file: notebooks/references.md

@@ -85,7 +85,7 @@ def parser() -> argparse.ArgumentParser:
     add("--pdf", action="store_true", help="then print the book and the slides as PDF")
     add("--port", type=whole, default=0, help="for --serve; by default, the folder's own")
 
-    command("runtime", "fetch what the book's pages run on: Python, and an editor", table=False)
+    command("runtime", "fetch what the book's pages run on: Python, an editor, slides", table=False)
 
     add = command("init", "make an editable copy of the book", table=False)
     add("folder", metavar="DIR", help="a new or empty folder")

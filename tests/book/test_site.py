@@ -42,6 +42,7 @@ SEEN = [
     for view in (VIEWS if os.environ.get("MULTIMIND_THOROUGH") else [VIEWS[number % 4]])
 ]
 AXE = Path(sys.prefix, "node_modules/axe-core/axe.min.js")
+LECTURES = sorted(file.stem for file in HOME.glob("notebooks/lectures/*.md"))
 PATIENCE = 90_000  # for Python to start in the page
 
 
@@ -166,7 +167,7 @@ def test_a_chapters_subject_or_a_term_finds_its_place_first(page):
     wanted |= {"Holm": "glossary.html#holms-method", "self-attention": "glossary.html#attention"}
     wanted |= {
         "power calculator": "significance.html#the-power-calculator",
-        "slides": "slides.html",
+        "lectures": "slides.html",
     }
     wanted |= {"statement pad": "mcts.html#can-you-beat-the-search"}
     wanted |= {"Holm-Bonferroni": "glossary.html#holms-method"}
@@ -217,29 +218,61 @@ def test_the_book_and_the_slides_are_printed(site, browser):
     assert len(contents) == len(LESSONS)
     for chapter, page in contents:
         assert book[int(page) - 1].extract_text().startswith(f"{page}\n{chapter}")
-    assert len(slides) == (site / "slides.html").read_text("utf-8").count('class="slide"')
+    lectures = "".join((site / f"{name}.html").read_text("utf-8") for name in LECTURES)
+    assert len(slides) == lectures.count('<section class="slide')
+    assert "The marble goes to" in slides[1].extract_text()
 
 
-@pytest.mark.parametrize("width, height", [(1280, 720), (390, 700)])
-def test_every_slide_is_seen_whole_while_presenting(page, site, width, height):
+@pytest.mark.parametrize("name", LECTURES)
+def test_every_slide_is_whole_and_has_notes(page, site, address, name):
+    """The lectures share one theme, so half are seen wide, and half on an upright phone."""
+    width, height = (390, 700) if LECTURES.index(name) % 2 else (1280, 720)
     page.set_viewport_size({"width": width, "height": height})
-    page.goto((site / "slides.html").as_uri())
-    page.get_by_role("button", name="Present").click()
-    for number in range(1, (count := page.locator(".slide").count()) + 1):
-        expect(page.locator("#place")).to_have_text(f"{number} of {count}")
-        expect(page.locator("h2:visible")).to_be_in_viewport(ratio=0.99)
-        content = page.locator(":is(li, figure, multimind-replay, multimind-toy):visible")
-        expect(content.first).to_be_in_viewport(ratio=0.5)
-        if number % 2:
-            page.keyboard.press("ArrowRight")
-        else:
-            page.get_by_role("button", name="Next slide").click()
-    note = page.get_by_text("everyone has agreed to")
-    expect(note).to_be_hidden()
-    page.keyboard.press("n")
-    expect(note).to_be_in_viewport()
-    page.get_by_role("button", name="Leave").click()
-    expect(page.locator("h1")).to_be_visible()
+    page.goto((site / f"{name}.html").as_uri())
+    expect(page.get_by_role("button", name="presenter")).to_be_visible()
+    assert page.locator(".fit aside").all_text_contents() == []  # each tells of a missing piece
+    assert all(page.locator(".notes").all_text_contents())
+    assert page.locator(".question").count() >= 2 and page.locator(".fragment").count() >= 2
+    faults = """() => Reveal.getSlides().flatMap((slide, number) => {
+        Reveal.slide(number);
+        const box = slide.firstElementChild, { right, bottom } = box.getBoundingClientRect();
+        const fits = right <= innerWidth && bottom <= innerHeight && box.style.zoom > 0.55;
+        return fits && box.scrollWidth <= box.clientWidth + 1 ? [] : [box.innerText];
+    })"""
+    assert page.evaluate(faults) == []
+
+
+def test_presenting_by_keys_with_notes_on_another_screen(reader, address):
+    reader.goto(f"{address}lecture7.html")
+    with reader.expect_popup() as opened:
+        reader.get_by_role("button", name="presenter").click()
+    reader.keyboard.press("ArrowRight")
+    expect(reader.get_by_text("is this plan any good?").first).to_be_in_viewport()
+    expect(opened.value.get_by_text("toss a coin eight times")).to_be_visible(timeout=PATIENCE)
+    expect(reader.locator(".slide").get_by_text("toss a coin eight times")).to_be_hidden()
+    opened.value.close()
+    title = reader.locator(".present h2")
+    reader.evaluate("Reveal.slide(9)")
+    reader.get_by_role("spinbutton").first.press("ArrowLeft")
+    expect(reader).to_have_url(re.compile(r"#/9$"))
+    reader.reload()
+    expect(title).to_have_text("The power calculator#")
+
+
+def test_presenting_by_touch_on_an_upright_phone(browser, address):
+    phone = {"viewport": {"width": 390, "height": 700}, "has_touch": True, "is_mobile": True}
+    with browser.new_context(**phone) as context:
+        page = context.new_page()
+        page.goto(f"{address}lecture2.html")
+        page.get_by_role("button", name="next slide").tap()
+        question = page.locator(".slide").get_by_text("How likely is she now?")
+        expect(question).to_be_in_viewport(ratio=1)
+        assert question.bounding_box()["height"] > 20
+        finger = context.new_cdp_session(page)
+        for kind, places in [("Start", [300]), ("Move", [200]), ("Move", [100]), ("End", [])]:
+            points = [{"x": x, "y": 450} for x in places]
+            finger.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+        expect(page.locator(".present figure")).to_be_in_viewport(ratio=0.99)
 
 
 def test_stepping_through_a_replay(page, site):
@@ -445,10 +478,13 @@ def test_a_page_says_why_it_cannot_run(reader, address, page, site, monkeypatch,
     assert not write_runtime(bare)
     page.goto((site / "theory.html").as_uri())
     reader.goto(f"{address}bare/theory.html")
-    shutil.rmtree(bare)
     for each, advice in [(page, "book --serve"), (reader, "multimind runtime")]:
         each.get_by_role("button", name="Run").first.click()
         expect(each.get_by_role("status").first).to_contain_text(advice)
+    reader.goto(f"{address}bare/lecture1.html")
+    expect(reader.get_by_text("To present this")).to_be_visible()
+    expect(reader.get_by_text("Most three-year-olds")).to_be_visible()
+    shutil.rmtree(bare)
 
 
 def unpacked(file):

@@ -43,8 +43,8 @@ def write_pdfs(site: Path) -> Iterator[Path]:
     draft = _print(site, "book.pdf", body=pages, contents=_listed(contents, titles, {}), **cover)
     numbered = _listed(contents, titles, _first_pages(draft))
     yield _print(site, "book.pdf", body=pages, contents=numbered, **cover)
-    if (site / "slides.html").exists():
-        slides = re.findall(r'<section class="slide">.*?</section>', _page(site, "slides"), re.S)
+    lectures = [file.read_text("utf-8") for file in sorted(site.glob("lecture*.html"))]
+    if slides := re.findall(r'<section class="slide.*?</aside></section>', "".join(lectures), re.S):
         yield _print(site, "slides.pdf", body=_for_paper("".join(slides), "", []), title="Slides")
 
 

@@ -64,6 +64,7 @@ class Page:
         self.title: str = self._page["frontmatter"].get("title", slug)
         self.source: str = self._page["location"].lstrip("/")
         self.file = self._file(slug)
+        self.tree: Node = self._page["mdast"]
         self.headings: list[tuple[str, str]] = []  # (anchor, text), once `html` has run
         self.notes: list[str] = []  # where its results came from, likewise
         self.cells: list[dict[str, str]] = []  # its code, for `theme/cells.js`, likewise
@@ -76,7 +77,7 @@ class Page:
 
     def html(self) -> str:
         self.headings, self.notes, self.cells = [], [], []
-        body, cited = self._render(self._page["mdast"]), self._page["references"]["cite"]
+        body, cited = self._render(self.tree), self._page["references"]["cite"]
         if cited["order"]:
             title = [{"type": "text", "value": "References"}]
             heading = {"type": "heading", "depth": 2, "html_id": "references", "children": title}
@@ -98,7 +99,7 @@ class Page:
         if kind == "block" and node.get("kind") == "notebook-code":
             return f'<div id="{escape(node.get("html_id", ""))}">{self._cell(node)}</div>'
         if kind == "container":
-            self._caption = " ".join(_text(c) for c in node["children"] if c["type"] == "caption")
+            self._caption = " ".join(text_of(c) for c in node["children"] if c["type"] == "caption")
         separator = "; " if kind == "citeGroup" else ""
         inner = separator.join(map(self._render, node.get("children", ())))
         target = "html_id" in node and kind not in ("crossReference", "link", "captionNumber")
@@ -106,7 +107,7 @@ class Page:
         if kind == "container":
             self._caption = ""
         html = self._element(node, inner, at)
-        is_solution = kind == "block" and "solution" in _tags(node)
+        is_solution = kind == "block" and "solution" in tags_of(node)
         if node.get("visibility") == "hide" and kind != "code" and not is_solution:
             return f'<details class="fold"><summary>Show</summary>{html}</details>'
         return html
@@ -114,13 +115,13 @@ class Page:
     def _blocks(self, blocks: list[Node]) -> str:
         """The cells of one solution go in one fold. One that runs has a blank cell before it."""
         parts, before = [], list[str]()
-        for is_solution, group in groupby(blocks, lambda block: "solution" in _tags(block)):
+        for is_solution, group in groupby(blocks, lambda block: "solution" in tags_of(block)):
             run = list(group)
-            live = [block for block in run if IN_PAGE & set(_tags(block))]
+            live = [block for block in run if IN_PAGE & set(tags_of(block))]
             if is_solution and live and "attempt" not in before:
                 blank = _code({"value": BLANK, "lang": "python", "executable": True})
                 parts.append(self._live(blank, "answer", BLANK, _source(live[0])))
-            html, before = "".join(map(self._render, run)), _tags(run[-1])
+            html, before = "".join(map(self._render, run)), tags_of(run[-1])
             if is_solution:
                 html = html.replace("<p><strong>Solution</strong></p>", "")
                 html = f'<details class="note solution"><summary>Solution</summary>{html}</details>'
@@ -134,9 +135,9 @@ class Page:
         html = "".join(parts[::-1] if is_folded else parts)
         self.notes += NOTE.findall(html)
         html = FIGURE.sub(_figure, NOTE.sub("", html))
-        kind = "solution" if "solution" in _tags(block) else "lesson"
-        if IN_PAGE & set(_tags(block)) and 'class="code cell"' in html:
-            kind = "answer" if "attempt" in _tags(block) else kind
+        kind = "solution" if "solution" in tags_of(block) else "lesson"
+        if IN_PAGE & set(tags_of(block)) and 'class="code cell"' in html:
+            kind = "answer" if "attempt" in tags_of(block) else kind
             return self._live(html, kind, _source(block), _source(block))
         self.cells.append({"kind": kind, "original": _source(block)})
         return html
@@ -165,7 +166,7 @@ class Page:
             case "heading":
                 level, anchor = node["depth"], escape(node["html_id"])
                 if level == 2:
-                    self.headings.append((node["html_id"], _text(node)))
+                    self.headings.append((node["html_id"], text_of(node)))
                 link = f'<a class="anchor" href="#{anchor}" aria-label="Link to this section">#</a>'
                 return f"<h{level}{at}>{inner}{link}</h{level}>"
             case "list":
@@ -255,7 +256,7 @@ class Page:
         return f'<pre class="output">{escape(ANSI.sub("", text))}</pre>'
 
 
-def _tags(block: Node) -> list[str]:
+def tags_of(block: Node) -> list[str]:
     return block.get("data", {}).get("tags", [])
 
 
@@ -269,10 +270,10 @@ def _figure(found: re.Match[str]) -> str:
     )
 
 
-def _text(node: Node) -> str:
+def text_of(node: Node) -> str:
     if node["type"] == "captionNumber":
         return ""
-    return node.get("value", "") + "".join(map(_text, node.get("children", ())))
+    return node.get("value", "") + "".join(map(text_of, node.get("children", ())))
 
 
 def _code(node: Node) -> str:

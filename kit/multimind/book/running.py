@@ -19,7 +19,7 @@ from multimind.paths import digest
 from multimind.results.notes import about, duration
 
 AT_ONCE = min(os.cpu_count() or 1, 2)  # chapters. Each takes up to a gigabyte
-QUOTING = ("opening", "scorecard", "slides")  # these use the others' results, and so run last
+QUOTING = ("opening", "scorecard")  # these use the others' results, and so run last
 Plan = dict[str, dict[str, float | None]]  # for each chapter, the seconds of each computation
 
 

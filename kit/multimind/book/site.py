@@ -4,7 +4,8 @@ import json
 import re
 import shutil
 from collections import Counter
-from itertools import islice
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from markupsafe import Markup
 from pygments.formatters import HtmlFormatter
 
 from multimind.book.chapters import MERGED
+from multimind.book.lectures import is_lecture, slides_of
 from multimind.book.render import Page
 from multimind.book.runtime import THEME, write_runtime
 from multimind.book.search import sections, with_fold_anchors
@@ -32,23 +34,26 @@ def write_site(stage: Path, out: Path) -> None:
     pages = [Page(site, entry["slug"], project["index"]) for entry in contents if "slug" in entry]
     by_slug = {page.slug: page for page in pages}
     contents = [entry | {"page": by_slug.get(entry.get("slug", ""))} for entry in contents]
+    lectures = list(filter(is_lecture, pages))  # which have no menu, and are not in it
+    pages = [page for page in pages if page not in lectures]
+    contents = [entry for entry in contents if entry["page"] not in lectures]
     shutil.copytree(site / "public", out / "public")
-    template = Environment(loader=FileSystemLoader(THEME), autoescape=True).get_template(
-        "page.html"
-    )
+    theme = Environment(loader=FileSystemLoader(THEME), autoescape=True)
+    for page in lectures:
+        with _naming(page):
+            slides = slides_of(page, by_slug | {"": pages[0]})
+        html = theme.get_template("lecture.html").render(page=page, slides=slides, project=project)
+        (out / page.file).write_text(html, "utf-8")
+    template = theme.get_template("page.html")
     index: list[dict[str, str]] = []
     for before, page, after in zip([None, *pages], pages, [*pages[1:], None], strict=False):
-        try:
+        with _naming(page):
             body = page.html()
-        except InputError as error:
-            raise InputError(f"{page.source.replace('.ipynb', '.py')}: {error}") from None
         body = with_fold_anchors(numbered(with_tables(body, page, out), page.title))
-        if page.slug == "slides":
-            body = as_slides(body)
         around = {"before": before, "after": after, "contents": contents, "project": project}
         html = template.render(page=page, body=Markup(body), **around, **_run_of(page, stage))
         (out / page.file).write_text(html, "utf-8")
-        index += islice(sections(page, body), 1 if page.slug == "slides" else None)
+        index += sections(page, body)
     for old, new in MERGED.items():
         if old not in by_slug and new in by_slug:
             (out / f"{old}.html").write_text(REDIRECT.format(by_slug[new].file), "utf-8")
@@ -59,8 +64,8 @@ def write_site(stage: Path, out: Path) -> None:
     (out / "book.js").write_text("\n".join(scripts), "utf-8")
     write_table_archive(out)
     colours = [
-        HtmlFormatter(style=style).get_token_style_defs(f"[data-theme={theme}] .code")
-        for theme, style in (("light", "xcode"), ("dark", "github-dark"))
+        HtmlFormatter(style=style).get_token_style_defs(f"[data-theme={mode}] .code")
+        for mode, style in (("light", "xcode"), ("dark", "github-dark"))
     ]
     sheets = [
         (THEME / f"{name}.css").read_text("utf-8") for name in ("book", "cells", "slides", "paper")
@@ -84,10 +89,12 @@ def numbered(body: str, title: str) -> str:
     return re.sub('</div><figcaption>|<caption>|<details class="more"><summary[^>]*>', label, body)
 
 
-def as_slides(body: str) -> str:
-    """Each second-level heading begins a slide."""
-    opening, *slides = re.split("(?=<h2 )", body)
-    return opening + "".join(f'<section class="slide">{slide}</section>' for slide in slides)
+@contextmanager
+def _naming(page: Page) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{page.source.replace('.ipynb', '.py')}: {error}") from None
 
 
 def _run_of(page: Page, stage: Path) -> dict[str, Any]:

@@ -33,10 +33,10 @@ function fitTable(box) {
   box.classList.add("stacked");
 }
 
-function fitEquation(box) {
+function fitEquation(box, least = 72) {
   box.style.fontSize = "";
   const room = box.clientWidth / Math.max(box.scrollWidth, 1);
-  if (room < 1) box.style.fontSize = `${Math.max(97 * room, 72)}%`;
+  if (room < 1) box.style.fontSize = `${Math.max(97 * room, least)}%`;
 }
 
 addEventListener("DOMContentLoaded", () => {
@@ -55,7 +55,7 @@ addEventListener("DOMContentLoaded", () => {
       target.scrollWidth > target.clientWidth ? target.tabIndex = 0 : target.removeAttribute("tabindex");
     });
   }));
-  if (root.classList.contains("paper")) return;
+  if (!byId("contents")) return;  // the PDF, or a lecture
   document.querySelectorAll("pre, .wide, .equation > div").forEach((box) => fit.observe(box));
 
   for (const link of document.querySelectorAll("a[href$='.ipynb']:not([href*='//'])")) {
