@@ -498,7 +498,8 @@ for kind in ("private", "stated", "vote"):
 # 2. It advises the planner of the next chapter, which takes one seat and tries to win.
 #
 # Training is itself random, in its first weights and its batches, so one model may be lucky. The
-# experiment therefore trains three copies for each kind of label, from different seeds.
+# experiment therefore trains three copies for each kind of label, from different seeds. Those are
+# its own, and do not follow the chapter's `seed`.
 
 
 # %%
@@ -522,7 +523,7 @@ def compare_labels(n_games, deals, seed, work):
     return pd.concat(rows)
 
 
-settings = {"n_games": label_games, "deals": label_deals, "seed": seed + 7200}
+settings = {"n_games": label_games, "deals": label_deals, "seed": 7200}
 needs = {
     "tables": [arm_table("multimind:checkpoint=selfplay")],
     "size": 9 * label_deals + 3 * label_games,

@@ -6,7 +6,7 @@ quick:
   game: {n_games: 100}
   listener: {n_games: 50}
   levels: {n_games: 60}
-  training: {n_games: 600, label_games: 100, label_deals: 20, workers: 1}
+  training: {n_games: 600, workers: 1}
   mcts: {n_games: 30}
   actor: {n_games: 60, budget: 200}
   significance: {n_games: 150}

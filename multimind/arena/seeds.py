@@ -8,7 +8,8 @@ def seeded_difference(arm: np.ndarray, control: np.ndarray) -> dict[str, float]:
 
     Seeds and deals are crossed random effects. The variance is that of the paired deals, plus
     each side's variance between seeds beyond what the deals explain. The degrees of freedom are
-    Satterthwaite's. With one seed a side, this is the paired t test.
+    Satterthwaite's, and no fewer than those of the poorest estimate in the sum. With one seed a
+    side, this is the paired t test.
     """
     from scipy import stats
 
@@ -28,6 +29,7 @@ def seeded_difference(arm: np.ndarray, control: np.ndarray) -> dict[str, float]:
         reach = missed * float(np.ptp(np.concatenate([arm, control]))) if arm.std() else np.inf
         p = 2 * 0.5 ** len(by_deal) if mean else 1.0
         return {"difference": mean, "low": mean - reach, "high": mean + reach, "p": p}
-    t = stats.t(variance**2 / noise)
+    fewest = min(size for size in (*arm.shape, len(control)) if size > 1) - 1
+    t = stats.t(max(variance**2 / noise, fewest))
     reach, p = t.ppf(0.975) * error, 2 * t.sf(abs(mean) / error)
     return {"difference": mean, "low": mean - reach, "high": mean + reach, "p": p}

@@ -95,3 +95,13 @@ def test_the_interval_covers_the_luck_of_training_where_one_over_deals_does_not(
         covered.append([each["low"] < 0 < each["high"] for each in both])
     ours, naive = np.mean(covered, 0)
     assert 0.91 < ours < 0.99 and (naive < 0.7) == (luck == 0.5)
+
+
+def test_seeds_that_move_both_sides_alike_leave_a_finite_interval():
+    rng = np.random.default_rng(0)
+    control = rng.normal(size=(3, 20))
+    control += rng.normal(size=(3, 1)) / 100 - control.mean(1, keepdims=True)
+    gaps = rng.normal(size=20) / 1e4
+    found = seeded_difference(control + gaps, control)
+    two_degrees = 4.3027 * gaps.std(ddof=1) / np.sqrt(20)  # Student's t, for three seeds
+    assert found["high"] - found["difference"] == pytest.approx(two_degrees, rel=1e-3)
