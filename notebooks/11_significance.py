@@ -14,9 +14,10 @@
 # that has been tossed a few hundred times, and two equal coins seldom come out level. How can we
 # tell a real gain from luck?
 #
-# This chapter builds four tools for that: intervals, power, pairing, and a correction for many
-# tests. We use them on a tournament of our own, whose games are **simulated**, and on **the
-# paper's** numbers, which come with no interval and no test.
+# Since [chapter 2](./02_game.ipynb) we have put an interval on every mean. Now we learn to test a
+# claim: how to measure surprise, how many games to play, and what to do when we ask many questions
+# at once. Then we put the agent that we have built to the test, in **simulated** games. We also
+# test **the paper's** own numbers, which come with no interval and no test.
 
 # %% tags=["parameters"]
 seed = 0
@@ -32,12 +33,12 @@ games_file = ""  # games of your own to rank, such as an LLM's
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Imports
+from itertools import product
+
 import numpy as np
 import pandas as pd
-from scipy.stats import fisher_exact
-from statsmodels.stats.multitest import multipletests
-from statsmodels.stats.power import NormalIndPower
-from statsmodels.stats.proportion import confint_proportions_2indep, proportion_effectsize
+from scipy.stats import fisher_exact, norm
+from statsmodels.stats.proportion import confint_proportions_2indep
 
 from multimind.arena import arm_results, compare, fallback_warning, standings, table_size
 from multimind.corpora import read_games
@@ -64,21 +65,96 @@ from multimind.results import report_findings
 use_style()
 
 # %% [markdown]
+# ## Could it be luck?
+#
+# Here is a made-up experiment. A player with a plan and a player with none each play the same 100
+# deals. In 92 of them, both win or both lose. In the other eight only one of them wins, and seven
+# times it is the planner. Is the plan any good?
+#
+# A sceptic says that it is worth nothing, and that the planner was lucky. This is called the
+# [null hypothesis](./glossary.md#null-hypothesis). It is useful because it is exact enough to
+# calculate with. If the sceptic is right, then each of the eight deals was as likely to go one way
+# as the other, like the toss of a coin. So we ask how often eight tosses come out as lopsided as
+# ours.
+#
+# There are 2⁸ = 256 ways for them to fall, all equally likely. One of those gives the planner every
+# deal. Eight give it seven, since any one deal can be the exception. Here is the whole count.
+#
+# | Deals for the planner | 0 | 1 | 2 | 3 | 4 | 5 | 6 | 7 | 8 |
+# |---|---|---|---|---|---|---|---|---|---|
+# | Ways | **1** | **8** | 28 | 56 | 70 | 56 | 28 | **8** | **1** |
+#
+# We count both ends, because we would have been just as struck had the planner *lost* seven of the
+# eight. That makes the test *two-sided*, as all of ours are. The bold cells hold 18 of the 256
+# ways, or 0.07. This number is the [p-value](./glossary.md#p-value): the chance of a result at
+# least as extreme as ours, if the null hypothesis is true. In code, we write 1 for a deal that goes
+# to the planner and −1 for one that does not, so that our result adds up to 6.
+
+# %%
+totals = np.array([sum(tosses) for tosses in product([1, -1], repeat=8)])
+print(f"p = {np.mean(abs(totals) >= 6):.3f}")
+
+# %% [markdown]
+# So a useless plan would look this striking about once in 14 experiments. By custom, a result is
+# called *significant* if its p-value is below 0.05, and that bar is the test's *level*. In this
+# book we say *clear*, since "significant" sounds as though it meant "large". Seven of eight is not
+# clear.
+#
+# A p-value is easy to misread, in three ways.
+#
+# - It is not the chance that the plan is useless. It is the chance of the data given the
+#   hypothesis, and [chapter 3](./03_listener.ipynb) showed that to turn such a thing round we need
+#   a prior.
+# - A large one does not show that the plan is useless. With only eight deals to go by, a good plan
+#   could easily have failed this test.
+# - A small one does not show that the gain is large. With enough games, the slightest gain becomes
+#   clear. So we always give the difference and its interval too.
+#
 # ## How sure is a win rate?
 #
-# In the paper's Table 1, MultiMind won in 211 of its 424 seats, and the best baseline in 169 of 400.
-# Play those games again, and both counts would change. The *standard error* says by about how much.
-# For a rate $p$ from $n$ independent trials, it is $\sqrt{p (1 - p) / n}$. That comes to 2.4
-# [points](./glossary.md#points) for MultiMind, and 2.5 for the baseline.
+# With hundreds of games we cannot list all the ways, but we no longer need to. The mean of many
+# games follows a bell curve, or *normal distribution*, whose width is the
+# [standard error](./glossary.md#standard-error). A game is a 1 with probability $w$ and otherwise a
+# 0, and such a number has a variance of $w(1 - w)$. So a win rate from $n$ games has a standard
+# error of $\sqrt{w(1 - w)/n}$.
 #
-# For a difference between two independent rates, we add the squares of their errors and take the
-# root, which gives 3.5 points. An estimate lands within 1.96 standard errors of the truth 95 times
-# in 100. So the 95% [interval](./glossary.md#interval) for the lead is 7.5 ± 6.8 points.
+# Take the paper's Table 1, which counts one result for each seat that an agent filled.
 #
-# The function below uses a refinement of that recipe, which also works for small counts. It adds a
-# [p-value](./glossary.md#p-value), from Fisher's exact test: the chance of a gap at least this large
-# between two players who were really equal. A result with p below 0.05 is called *significant*. In
-# this book we say that it is *clear*.
+# | Agent | Wins | Seats | Rate | Standard error |
+# |---|---|---|---|---|
+# | MultiMind | 211 | 424 | 49.8% | √(0.498 × 0.502 / 424) = 2.43 points |
+# | The best baseline | 169 | 400 | 42.3% | √(0.423 × 0.577 / 400) = 2.47 points |
+#
+# The lead is 7.5 [points](./glossary.md#points). Either rate may be off, and the variances of
+# independent errors add, even when we subtract the rates. So the lead has a standard error of
+# √(2.43² + 2.47²) = 3.46, and it lies 7.5 / 3.46 = 2.17 standard errors from zero. That ratio is
+# called $z$:
+#
+# $$ z = \frac{w_1 - w_2}{\sqrt{w_1 (1 - w_1) / n_1 + w_2 (1 - w_2) / n_2}} . $$
+#
+# The p-value is the share of a bell curve that lies further than $z$ from its centre, on either
+# side. SciPy's `norm.cdf(x)` gives the share that lies below `x`, so we take the lower end and
+# double it.
+
+
+# %%
+def error_of(w1, n1, w2, n2):
+    """The standard error of a difference between two independent rates."""
+    return np.sqrt(w1 * (1 - w1) / n1 + w2 * (1 - w2) / n2)
+
+
+z = (211 / 424 - 169 / 400) / error_of(211 / 424, 424, 169 / 400, 400)
+print(f"z = {z:.2f}, p = {2 * norm.cdf(-z):.3f}")
+
+# %% [markdown]
+# The p-value is 0.03, so the lead is clear. The bar of 0.05 falls at $z = 1.96$, which is the same
+# 1.96 that makes a 95% [interval](./glossary.md#interval). So "p is below 0.05" and "the interval
+# leaves out zero" are two ways to say one thing. Here the interval is 7.5 ± 6.8 points.
+#
+# The bell curve is a poor guide when the counts are small, and some of the paper's are. For those
+# we use two library functions: Newcombe's interval, and *Fisher's exact test*. That counts ways, as
+# we did for the eight deals, but now they are the ways to share out all the wins among all the
+# seats.
 
 
 # %%
@@ -94,37 +170,74 @@ headline, p = difference((211, 424), (169, 400))
 print(f"A lead of {headline:.1f} points, with p = {p:.3f}")
 
 # %% [markdown]
-# The interval is above zero, so the paper's headline has support. But its games leave open whether
-# the lead is one point or fourteen.
+# The answer is much the same. The paper's headline has support, but its games leave open whether
+# the lead is one point or fourteen. Both calculations treat the seats as independent, though
+# teammates win together. The paper does not give enough detail to allow for that.
 #
 # ## How many games would it take?
 #
-# [Power](./glossary.md#power) is the chance that an experiment finds a difference that is really
-# there. It is usual to ask for 80%, which takes a true difference of about 2.8 standard errors. The
-# error shrinks with the square root of the number of games, so a difference half as large needs four
-# times the games. Here are three of the paper's experiments, supposing that each difference is just
-# what it reports.
+# A test can go wrong in two ways, which are those of [the perceiver](./06_perceiver.ipynb). It can
+# raise a false alarm, and the level holds the chance of that to 5%. Or it can miss a gain that is
+# really there. The chance that it does *not* miss is its [power](./glossary.md#power).
+#
+# Suppose that MultiMind's true lead is 7.5 points, and that we repeat the paper's experiment. To be
+# clear, the lead that we measure has to pass 1.96 × 3.46 = 6.8 points. It will scatter about the
+# truth, with a standard error of 3.46. The figure shows both possibilities.
+
+# %% jupyter={"source_hidden": true} tags=["hide-input"]
+# Draw the figure
+leads, ax = np.linspace(-12, 20, 321), panel(2.6)
+for truth, style in {0: "--", 7.5: "-"}.items():
+    curve = norm.pdf(leads, truth, 3.46)
+    ax.plot(leads, curve, style, label=f"the true lead is {truth}")
+    ax.fill_between(leads, curve, where=abs(leads) > 6.8, alpha=0.3)
+ax.set(xlabel="the lead that is measured (points)", ylabel="how likely", yticks=[])
+ax.legend(ncols=2, loc="lower center", bbox_to_anchor=(0.5, 1))
+figure(
+    "power",
+    "What an experiment of the paper's size might measure. The shaded results are called clear. Under the dashed curve they are false alarms, and under the solid one their share is the power.",
+)
+
+# %% [markdown]
+# The true lead is only 2.17 − 1.96 = 0.21 standard errors above the bar, and 58% of a bell curve
+# lies above −0.21. So the power is 58%. Four times in ten, a faithful repeat would fail to confirm
+# a lead that is real.
+#
+# It is usual to ask for 80%. Four fifths of a bell curve lie above −0.84, so the truth has to be
+# 1.96 + 0.84 = 2.8 standard errors from zero. That is the size of difference that our tables say an
+# experiment *could detect*. For rates near a half, with $n$ games for each player, the standard
+# error is $\sqrt{0.5/n}$. Setting a difference $d$ equal to 2.8 of those gives
+#
+# $$ n = \frac{2.8^2 \times 0.5}{d^2} \approx \frac{4}{d^2} . $$
+#
+# To detect 10 points takes about 4 / 0.1² = 400 games each. Five points take 1,600, and one point
+# takes 40,000. The next cell does both sums for three of the paper's experiments. It supposes that
+# each true difference is just what the paper reports, and that both agents had the same number of
+# seats.
 
 # %%
-calculator, powers = NormalIndPower(), []
-for claim, rate, other_rate, seats in [
+powers = []
+for claim, w1, w2, n in [
     ("Table 1: against the best baseline", 0.498, 0.423, 424),
     ("Table 3: MCTS against breadth-first search", 0.66, 0.61, 100),
     ("Figure 5: with faces and tones, and without", 103 / 160, 100 / 160, 160),
 ]:
-    effect = proportion_effectsize(rate, other_rate)
-    needed = calculator.solve_power(effect, alpha=0.05, power=0.8)
-    powers.append((claim, seats, f"{calculator.power(effect, seats, 0.05):.0%}", round(needed)))
-powers = pd.DataFrame(powers, columns=["claim", "seats played", "power", "seats for 80%"])
-show(powers, caption="The power of three of the paper's experiments. Seats are for each agent.")
+    z = (w1 - w2) / error_of(w1, n, w2, n)
+    power = norm.cdf(z - 1.96) + norm.cdf(-z - 1.96)  # both shaded ends
+    powers.append((claim, n, f"{power:.0%}", f"{n * (2.8 / z) ** 2:,.0f}"))
+powers = pd.DataFrame(powers, columns=["claim", "seats", "power", "seats for 80%"])
+show(powers, caption="The power of three of the paper's experiments.")
 
 # %% [markdown]
-# None reaches 80%, and the last two would nearly always miss the difference that they report. So
-# work out the size of an experiment before you run it.
+# None reaches 80%, and the last two would nearly always miss the difference that they report. The
+# time for this sum is *before* an experiment: choose the smallest gain that you would care about,
+# and find the games that it needs.
 #
 # ### The power calculator
 #
-# Try your own numbers. The last knob is the subject of the next section.
+# Try your own numbers. Start by finding how many games would bring the paper's headline to 80%. The
+# last knob says how far the two players tend to win the *same* games, from 0 for not at all. We
+# come to that under “Paired games”.
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # The calculator
@@ -134,17 +247,20 @@ PowerCalculator(49.8, 42.3, 424)
 # ## The tournament
 #
 # Now for our own experiment. With everything else held fixed, does a speaker win more when a belief
-# model plans what it says? We take one speaker, who talks and votes as `bayes` does, and give it four
-# kinds of plan.
+# model plans what it says? We take one speaker, who talks and votes as `bayes` does, and give it
+# four kinds of plan.
 #
 # | Plan | What the speaker adds to its statement |
 # |---|---|
 # | No plan | Nothing |
-# | A random plan | Acts drawn at random. This shows what merely saying more is worth |
+# | A random plan | Acts drawn at random |
 # | The paper's recipe | What MCTS finds with [a Transformer trained as the paper's was](./08_training.ipynb) |
-# | Foresight | What MCTS finds with [our own belief model](./12_foresight.ipynb), or with yours if you set `checkpoint` |
+# | Foresight | What MCTS finds with our own belief model, or with yours if you set `checkpoint` |
 #
-# The first two are *controls*, which the two planners have to beat.
+# [The next chapter](./12_foresight.ipynb) builds Foresight, and for now it is just a second model.
+# The first two rows are *controls*, and each answers a doubt. Without the first, we would not know
+# whether a plan gains anything. Without the second, we might credit the model with what comes of
+# merely saying more.
 
 # %%
 size = table_size(n_players, deck)
@@ -157,11 +273,11 @@ CONTROLS = {
 PLANNERS = {RECIPE: player("multimind", checkpoint=self_play_model(size)), OURS: agent}
 
 # %% [markdown]
-# Each speaker in turn takes one seat among the opponents, and its run of games is called an
-# [arm](./glossary.md#arm). The book's own run has two tables of opponents: `bayes`, from whose games
-# both models learned, and `cloned`, whose habits were fitted to GPT-4's games and whom neither model
-# has met. The comparisons, their sizes and their seed were
-# [fixed before the run](./plan.md#the-tournament).
+# Each speaker in turn takes one seat among the opponents, and its run of games is one
+# [arm](./glossary.md#arm). The book's own run has two tables of opponents: `bayes`, from whose
+# games both models learned, and `cloned`, whose habits were fitted to GPT-4's games and whom
+# neither model has met. The comparisons, their sizes and their seed were
+# [fixed before the run](./plan.md#the-tournament). Here is each arm by itself.
 
 # %%
 TABLE = {"seed": seed + 11000, "n_players": n_players, "rules": rules, "deck": deck}
@@ -178,14 +294,15 @@ rates = pd.DataFrame(
 show(rates, 2, caption=f"Each arm by itself, over {n_games:,} games. A draw counts as no win.")
 
 # %% [markdown]
-# It is tempting to see whether two of these intervals overlap, and to stop there. That would waste
-# most of what the games can tell us.
+# It is tempting to see whether two of these intervals overlap, and to stop there. But two intervals
+# can overlap while their difference is clear. We have to put an interval on the difference itself,
+# and here we can do much better than the last section's formula.
 #
 # ## Paired games
 #
-# Much of a game's result is the luck of the deal. We can take that luck out, because every arm met
-# the same deals in the same seats, and made the same night moves. The games are
-# [paired](./glossary.md#paired), so we can compare them one by one.
+# Much of a game's result is the luck of the deal. We can take that luck out, as we did for losses
+# in [chapter 8](./08_training.ipynb), because every arm met the same deals in the same seats, and
+# made the same night moves. The games are [paired](./glossary.md#paired).
 
 # %% jupyter={"source_hidden": true} tags=["remove-input"]
 # A diagram
@@ -194,59 +311,109 @@ diagram(
 )
 
 # %% [markdown]
-# For each deal, we subtract the control's result from the planner's. That gives 1 if only the planner
-# won, −1 if only the control did, and 0 if the plan made no difference.
+# Go back to our made-up 100 deals, and suppose that they fell like this. The *gap* is the planner's
+# result less the control's.
+#
+# | Who won | Both | Neither | Only the planner | Only the control |
+# |---|---|---|---|---|
+# | Deals | 46 | 46 | 7 | 1 |
+# | Gap | 0 | 0 | 1 | −1 |
+#
+# The planner wins 53 and the control 47. Taken as independent, those rates differ by 6 points with
+# a standard error of 7.1. Now use the gaps. Their mean is the same 0.06. Their squared distances
+# from it add up to 92 × 0.06² + 7 × 0.94² + 1.06² = 7.64, so their standard deviation is $s$ =
+# √(7.64 / 99) = 0.278. The standard error is $s / \sqrt{100}$, or 2.8 points. Every deal on which
+# the two agree has made it smaller.
+#
+# The mean gap over its standard error is called $t$, and is read as $z$ was. This is the *paired t
+# test*:
+#
+# $$ t = \frac{\text{mean gap}}{s / \sqrt{n}} . $$
+#
+# The function below finds both errors. We give it the made-up deals, and then two of the real arms.
+
 
 # %%
+def both_errors(planned, control):
+    gaps, n = 100 * (planned - control), len(planned)
+    unpaired = 100 * error_of(planned.mean(), n, control.mean(), n)
+    paired = gaps.std(ddof=1) / np.sqrt(n)
+    print(f"gain {gaps.mean():.1f}, errors {unpaired:.1f} and {paired:.1f}")
+    return unpaired, paired
+
+
+counts = [46, 46, 7, 1]
+both_errors(np.repeat([1, 0, 1, 0], counts), np.repeat([1, 0, 0, 1], counts))
 planned, unplanned = arms[opponents][OURS], arms[opponents]["no plan"]
-gaps = planned.won - unplanned.won
-print(f"Only the planner won {sum(gaps == 1)} games, and only the control {sum(gaps == -1)}.")
-print(f"The other {sum(gaps == 0):,} ended the same way for both.")
-
-# %% [markdown]
-# The gain is the mean of those differences. Its standard error is their standard deviation over
-# $\sqrt{n}$, and every zero makes that smaller. Compare it with the error that we would get by
-# treating the arms as independent.
-
-# %%
-paired_error = gaps.std() / np.sqrt(n_games)
-unpaired_error = np.sqrt((planned.won.var() + unplanned.won.var()) / n_games)
-print(f"Unpaired: {100 * gaps.mean():.1f} ± {196 * unpaired_error:.1f} points")
-print(f"Paired:   {100 * gaps.mean():.1f} ± {196 * paired_error:.1f} points")
-print(f"compare:  {change(compare(planned, unplanned)):.1f}")
+unpaired, paired = both_errors(planned.won, unplanned.won)
+print(f"compare: {change(compare(planned, unplanned)):.1f}")
 
 # %% jupyter={"source_hidden": true} tags=["remove-input"]
 # What that shows, with the numbers of this run
-prose("The last line is the module's `compare`, which does the paired sum: a *paired t test*.")
-if 0 < paired_error < unpaired_error:
+prose("""
+The first line has our 7.1 and 2.8, and the second is the tournament's. The third comes from the
+module's `compare`, which makes the paired test, and gives the gain with its 95% interval.
+""")
+if 0 < paired < unpaired:
     prose(f"""
-    Without pairing, it would take {(unpaired_error / paired_error) ** 2:.1f} times as many games to be
-    as sure.
+    Games go with the square of the error, so without pairing, the tournament would need
+    {(unpaired / paired) ** 2:.1f} times as many to be as sure.
     """)
 
 # %% [markdown]
+# One caution. Our made-up deals have $t$ = 6 / 2.8, or about 2.2, which passes the bar, although
+# the exact count gave p = 0.07. The t test leans on the bell curve, and eight deals that differ are
+# too few for that. When the arms differ in only a handful of games, trust the count. It is called
+# the *sign test*, or [McNemar's](./references.md#mcnemar-1947) exact test.
+#
 # ## Counting what we tried
 #
-# We have two planners and two controls at each table. We also have two measures: wins, and the votes
-# that the speaker receives, which are what the planner tries to avoid. That makes many tests, and
-# each gives luck another try. Among twenty comparisons of equals, one will probably look clear.
+# We have two planners and two controls at each table. We also have two measures: wins, and the
+# votes that the speaker receives, which are what the planner tries to avoid. At two tables that
+# makes 16 tests, and each gives luck another try. If no plan did anything, and the tests were
+# independent, all 16 would stay quiet with a chance of only 0.95¹⁶ = 0.44. More often than not, we
+# would have something to announce.
 #
-# [Holm's method](./glossary.md#holms-method) ([Holm, 1979](./references.md#holm-1979)) keeps the
-# chance of *any* false finding in a family of tests below 5%. It multiplies the smallest of $m$
-# p-values by $m$, the next by $m - 1$, and so on, and never lets a later one fall below an earlier
-# one. So 0.001, 0.02, 0.04 and 0.3 become 0.004, 0.06, 0.08 and 0.3.
+# So we treat the tests as one *family*, and hold the chance of *any* false alarm in it to 5%. The
+# simplest way is *Bonferroni's*: with $m$ tests, give each a level of $0.05/m$. The chance that at
+# least one goes off is no more than the sum of their chances, which is 0.05. It comes to the same
+# to multiply each p-value by $m$.
+#
+# [Holm's method](./glossary.md#holms-method) ([Holm, 1979](./references.md#holm-1979)) makes the
+# same promise, and misses less. Sort the p-values, and multiply the smallest by $m$. If that one is
+# clear, only $m - 1$ are still in doubt, so multiply the next by $m - 1$, and so on. No test may
+# come out better than the one before it. Here is a family of four.
+#
+# | p-value | Times | Product | Highest so far | Clear? |
+# |---|---|---|---|---|
+# | 0.001 | 4 | 0.004 | 0.004 | Yes |
+# | 0.015 | 3 | 0.045 | 0.045 | Yes |
+# | 0.040 | 2 | 0.080 | 0.080 | No |
+# | 0.045 | 1 | 0.045 | 0.080 | No |
+#
+# The fourth column holds the *corrected* p-values. In the code, `np.argsort` gives the places of
+# the values, from the smallest to the largest.
 
 
 # %%
 def holm(p_values):
-    return multipletests(p_values, method="holm")[1]
+    p, highest = np.array(p_values), 0
+    for done, place in enumerate(np.argsort(p)):
+        highest = max(highest, (len(p) - done) * p[place])
+        p[place] = min(highest, 1)
+    return p
 
 
-print(holm([0.001, 0.02, 0.04, 0.3]))
+print(holm([0.001, 0.015, 0.04, 0.045]))
 
 # %% [markdown]
-# Three of those four looked clear alone, and one survives. We put all of the tournament's tests in one
-# family, so that the paper's recipe and our own model are held to the same standard.
+# All four looked clear alone, and two survive. Bonferroni's rule would have kept only the first.
+# Later chapters take the same method from the statsmodels library, as `multipletests`.
+#
+# No correction can count tests that are never reported. A researcher who tries several seeds,
+# measures or sizes, and shows the best, has made a family in secret. That is why we write the tests
+# down before we play. Now we make all of the tournament's, in one family, so that the paper's
+# recipe and our own model are held to the same standard.
 
 # %%
 tests = []
@@ -288,17 +455,21 @@ numbers = with_p_values(tests.reset_index()).replace({"measure": MEASURES})
 show(numbers, 2, caption="Every test of the tournament: the planner less the control.", folded=True)
 
 # %% [markdown]
-# Each interval is for one comparison alone. So it can miss zero and still earn no star.
+# Read the two figures together. The second asks whether a planner does what it aims at, and the
+# first whether that wins games. In each, compare a planner's lead over no plan with its lead over a
+# random one: only the latter can be credited to its model. Each interval is for one comparison
+# alone, so it can miss zero and still earn no star.
 #
 # ## The paper's own numbers
 #
-# The paper gives enough counts for us to test its claims in the same way. Every number that goes into
-# this section is **the paper's**, and only the statistics are ours. We cannot pair its games. Nor can
-# we test its mean votes received, since it does not give their spread.
+# The paper gives enough counts for us to test its claims in the same way. Every number that goes
+# into this section is **the paper's**, and only the statistics are ours. We cannot pair its games.
+# Nor can we test its mean votes received, since it does not give their spread.
 #
-# Three of its results set MultiMind beside four baselines. Table 1 has mixed teams. Figure 4 has whole
-# teams, and we pool a kind's five cells of 30 games on each side. Table 4 has 80 games against people,
-# for which we take an even share of the seats, 64 a kind.
+# Three of its results set MultiMind beside [four baselines](./10_actor.ipynb). Table 1 has mixed
+# teams. Figure 4 has whole teams of one kind, and we add up a kind's five cells of 30 games on each
+# side. Table 4 has 80 games against people, for which we take an even share of the seats, 64 a
+# kind.
 
 # %%
 BASELINES = ["ReAct", "Belief", "LLM-instructed", "RL-instructed"]
@@ -316,8 +487,8 @@ for (source, measure), (hits, trials) in COUNTS.items():
         claims.append((source, f"{measure}, MultiMind less {baseline}", multimind, other))
 
 # %% [markdown]
-# The rest compare variants of the agent. Each played 100 games in Tables 2 and 3, and 160 in Figure 5.
-# We correct within each table and not over the whole paper, which is the kinder choice.
+# The rest compare variants of the agent. Each played 100 games in Tables 2 and 3, and 160 in
+# Figure 5. We make each table a family, and not the whole paper, which is the kinder choice.
 
 # %%
 claims += [
@@ -338,6 +509,10 @@ tally = paper.assign(tests=1, clear_alone=paper.p < 0.05, clear_after_Holm=paper
 tally = tally.groupby("source")[["tests", "clear_alone", "clear_after_Holm"]].sum()
 show(tally.reset_index(), caption="How many of the paper's differences its own games make clear.")
 
+# %% [markdown]
+# The last two columns count the tests that are clear alone, and those that stay so. The figure
+# shows the variants, on which the paper's account of its own success rests.
+
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Draw the figure, and fold the numbers
 variants = paper[paper.source.isin(["Table 2", "Table 3", "Figure 5"])]
@@ -353,14 +528,15 @@ figure(
 show(with_p_values(paper), 1, caption="Every test of the paper's numbers.", folded=True)
 
 # %% [markdown]
-# The headline is that MultiMind beats *all* four baselines. That one claim needs every test of Table 1
-# to pass, so it rests on the weakest and needs no correction. It passes, as we saw at the start. (These
-# tests treat the seats as independent, though teammates win together.)
+# The headline is that MultiMind beats *all* four baselines. That one claim needs every test of
+# Table 1 to pass, so more tests make it harder, and not easier. It rests on the weakest of the
+# four, and needs no correction. It passes, as we saw above.
 #
 # Why it wins is mostly not shown. The leads from more iterations, from MCTS over random search, and
-# from faces and tones could all be luck, and the study with people is too small to say. An interval
-# that covers zero does not show that there is no effect, either. The paper finds its Transformer level
-# with an LLM as the reasoner, but the interval allows a gap of over ten points either way.
+# from faces and tones could all be luck, and the study with people is too small to say. Nor does an
+# interval that covers zero show that there is no effect. The paper finds its Transformer level with
+# an LLM as the reasoner, but the interval allows a gap of over ten points either way.
+# [Chapter 13](./13_ablations.ipynb) shows how to test that two things are as good as each other.
 #
 # ## The answer
 
@@ -418,11 +594,11 @@ found = pd.concat([ours, theirs], ignore_index=True)
 report_findings("significance", found.join(pd.DataFrame(list(found.difference))))
 
 # %% [markdown]
-# These gains cannot be set against the paper's 7.5 points. Its listeners are LLMs, whom a statement may
-# sway far more than it sways ours. [The next chapter](./12_foresight.ipynb) measures how much even a
-# perfect belief model could gain at our table. To test the paper's LLM agent takes
-# [an LLM of your own](./19_replication.ipynb). If you have such games, give their file as `games_file`,
-# and their players are ranked here.
+# These gains cannot be set against the paper's 7.5 points. Its listeners are LLMs, whom a statement
+# may sway far more than it sways ours. [The next chapter](./12_foresight.ipynb) measures how much
+# even a perfect belief model could gain at our table. To test the paper's LLM agent takes
+# [an LLM of your own](./19_replication.ipynb). If you have such games, give their file as
+# `games_file`, and their players are ranked here.
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Rank the games of `games_file`
@@ -432,24 +608,61 @@ if games_file:
     print(fallback_warning(ranking))
 
 # %% [markdown]
+# These steps will serve for any comparison of two players.
+#
+# - Before you play, write down the controls, the measures and the number of games. An experiment
+#   could detect about 2.8 standard errors.
+# - Give both players the same deals, and work with the gaps.
+# - Report the difference with its interval. The p-value says only how rare such a result would be
+#   if there were no difference.
+# - Count all the tests that you made, and correct for them.
+# - "Not clear" does not mean "no effect". See what the interval still allows.
+#
+# ## Further reading
+#
+# - Freedman, Pisani and Purves, *Statistics* (fourth edition, 2007), end with several chapters on
+#   tests, and on how they are misused.
+# - Wasserstein and Lazar, "The ASA Statement on p-Values: Context, Process, and Purpose" (2016),
+#   set out in a few pages what a p-value does and does not say.
+# - [Holm (1979)](./references.md#holm-1979) proves that his method keeps its promise, however the
+#   tests depend on each other.
+# - Simmons, Nelson and Simonsohn, "False-Positive Psychology" (2011), show how a few free choices
+#   in an analysis can make almost anything look significant.
+#
 # ## Exercises
 
 # %% [markdown]
-# ### Exercise 1: Predict
+# ### Exercise 1: Work it out
 #
-# You test 20 useless changes, each at the 5% level. How likely is it that at least one looks real?
+# Two players differ on six deals, and the planner wins all six. What is the p-value? What is the
+# fewest such deals that could ever give a clear result?
 
 # %% [markdown] tags=["solution", "hide-cell"]
 # **Solution**
 #
-# If the tests are independent, all twenty pass quietly with the chance $0.95^{20}$. So at least
-# one looks real 64% of the time.
+# Of the 2⁶ = 64 ways, two are this lopsided, one for each player. So p = 2/64 = 0.031, which is
+# clear. Five deals of five give 2/32 = 0.063, so six is the fewest. An experiment in which the arms
+# differ less often than that cannot succeed, however good the plan.
 
 # %% [markdown]
-# ### Exercise 2: Write it
+# ### Exercise 2: Work it out
 #
-# Write Holm's method. The smallest of $m$ p-values must be at most $\alpha / m$, the next at most
-# $\alpha / (m - 1)$, and so on until one fails.
+# You hope that a plan gains 2 points. About how many games does each arm need for 80% power, if
+# they are not paired? And if they are paired, and the gaps have a standard deviation of 0.3?
+
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# Unpaired, it is 4 / 0.02² = 10,000. Paired, the standard error is $0.3 / \sqrt{n}$, and 2.8 of
+# those must come to 0.02. So $n$ = (2.8 × 0.3 / 0.02)² = 1,764. Pairing costs only a shared seed,
+# and here it saves over four games in five.
+
+# %% [markdown]
+# ### Exercise 3: Write it
+#
+# Holm's method can also be put as a row of bars. At a level $\alpha$, the smallest of $m$ p-values
+# must be at most $\alpha / m$, the next at most $\alpha / (m - 1)$, and so on until one fails.
+# Write it that way, without calling `holm`.
 
 
 # %% tags=["attempt", "remove-output"]
@@ -479,39 +692,59 @@ def holm_count(p_values, level):
 check(holm_count)
 
 # %% [markdown]
-# ### Exercise 3: Investigate
-#
-# Does a 95% interval really hold the truth 95 times in 100? Suppose that a plan turns a loss into a win
-# in 6% of games, and a win into a loss in 4%. Simulate many paired experiments of 1,000 games, and of 20.
-
-# %% [markdown] tags=["solution", "hide-cell"]
-# **Solution**
-#
-# With 1,000 games it does. With 20 it falls short, because an experiment may then have no game in
-# which the arms differ, and so no spread from which to judge its error. `compare` gives a wider
-# interval in that case.
-
-# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
-rng = np.random.default_rng(seed)
-for n in (1000, 20):
-    draws = rng.choice([1, -1, 0], (2000, n), p=[0.06, 0.04, 0.9])
-    covers = abs(draws.mean(1) - 0.02) <= 1.96 * draws.std(1, ddof=1) / np.sqrt(n)
-    print(f"With {n} games, {covers.mean():.0%} of the intervals hold the true gain.")
-
-# %% [markdown]
 # ### Exercise 4: Investigate
 #
 # A researcher tests a useless plan after every 50 games, up to 1,000, and stops at the first clear
-# result. How often do they find one?
+# result. How often do they find one? Simulate 2,000 such researchers.
+# `rng.choice([1, -1, 0], 1000, p=[0.05, 0.05, 0.9])` draws the gaps of one, given a NumPy generator
+# `rng`.
 
 # %% [markdown] tags=["solution", "hide-cell"]
 # **Solution**
 #
 # More than one time in five, though there is nothing to find. Each look is another try for luck.
-# That is why the size of an experiment has to be fixed before it starts.
+# That is why the size of an experiment has to be fixed before it starts. In the code, `cumsum`
+# keeps a running total of the gaps, and the total of $n$ of them has a standard error of
+# $s \sqrt{n}$.
 
 # %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 draws = np.random.default_rng(seed).choice([1, -1, 0], (2000, 1000), p=[0.05, 0.05, 0.9])
 looks = np.arange(50, 1001, 50)
 alarms = abs(draws.cumsum(1)[:, looks - 1]) > 1.96 * draws.std() * np.sqrt(looks)
 print(f"With one look {alarms[:, -1].mean():.0%}, and with twenty {alarms.any(1).mean():.0%}.")
+
+# %% [markdown]
+# ### Exercise 5: Investigate
+#
+# A plan truly gains 2 points, and many teams each measure it with a standard error of 2 points.
+# Only those who find a clear gain publish. What share do, and what gain do they report on average?
+# `rng.normal(2, 2, 10_000)` draws their results.
+
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# A result has to pass 1.96 × 2 = 3.9 points, which about one in six does. Those average about 5
+# points, or two and a half times the truth. None of them *could* have reported the true gain. So a
+# weak experiment does more harm than to miss things: when it does find one, it overstates it.
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
+measured = np.random.default_rng(seed).normal(2, 2, 10_000)
+published = measured[measured > 1.96 * 2]
+print(f"{len(published) / 10_000:.0%} publish, with a mean of {published.mean():.1f}")
+
+# %% [markdown]
+# ### Exercise 6: Think it over
+#
+# You can pay for 2,000 games between LLMs, and want to know whether the paper's MCTS beats random
+# search. Write your plan in five lines: the arms, the deals, the measure, the test, and what you
+# will say if the result is not clear.
+
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# Here is one. There are two arms of 1,000 games, which differ only in the search. Both get the same
+# deals and seats. The measure is wins, and the test is one paired t test, made once at the end. If
+# pairing gains nothing, that could detect 2.8 × √(0.5 / 1,000), or about 6 points, which is less
+# than the 9 that the paper reports. If the result is not clear, report the interval, and say which
+# gains it rules out. Votes received would make a good second measure, but then there are two tests
+# to correct for.
