@@ -9,10 +9,15 @@
 # %% [markdown]
 # # 12. Foresight: what must a model know for a plan to win?
 #
-# A planner says whatever its belief model scores best, and that includes the model's mistakes. So
-# what must a model know before a plan is worth making? In this chapter we watch a search fool the
-# paper's model. We measure what a perfect model would gain in its place. Then we build a model that
-# learns what a statement *does*, and see how near it comes. All the games are **simulated**.
+# A planner says whatever its belief model scores best, and that includes the model's mistakes. A
+# model can guess beliefs well, as ours did in [chapter 8](./08_training.ipynb), and still give poor
+# advice. So what must it know before a plan is worth making?
+#
+# When a system of several parts disappoints, it is tempting to improve whichever part we like best.
+# This chapter teaches a better order of work. First catch a part in an error. Then put a perfect
+# part in its place, to see how much mending it could gain. Only then build a new one. Ours will be
+# a model that learns what a statement *does*. All the games are **simulated**, and the results are
+# ours.
 
 # %% tags=["parameters"]
 seed = 0
@@ -28,7 +33,6 @@ redo_training = False  # over an hour
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Imports
-from inspect import getsource
 
 import numpy as np
 import pandas as pd
@@ -59,7 +63,6 @@ from multimind.display import (
 )
 from multimind.exercises import check
 from multimind.fitting import plan_examples, train_foresight
-from multimind.fitting.foresight import foresight_loss
 from multimind.formats import write_arrays
 from multimind.game import InputError
 from multimind.paths import product
@@ -90,14 +93,15 @@ print(f"At {seats} seats, we ask listeners of this kind: {listeners}")
 
 # %% [markdown]
 # `promise` stops a game at one turn, and lets the agent speak. It reports two numbers for the
-# *plan*, which is what the search adds to the speaker's own story and opinions. One is the change in
-# the others' suspicion of the speaker that the model **promised**. The other is the change in their
-# [true suspicion](./glossary.md#true-suspicion), which the plan **delivered**. We begin with
-# [the paper's recipe](./08_training.ipynb) as the model.
+# *plan*, which is what the search adds to the speaker's own story and opinions. One is the change
+# in the others' suspicion of the speaker that the model **promised**. The other is the change in
+# their [true suspicion](./glossary.md#true-suspicion), which the plan **delivered**. If the plan
+# takes the average listener from 0.25 to 0.23, it has delivered −2 [points](./glossary.md#points).
+# We begin with [the paper's recipe](./08_training.ipynb) as the model.
 
 # %%
 recipe = player("multimind", checkpoint=self_play_model(seats))
-turn = promise(recipe, 7, seed, listeners, **table)
+turn = promise(recipe, 3, seed, listeners, **table)
 print(turn["says"])
 print(
     f"promised {100 * turn['plan_predicted']:+.1f}, delivered {100 * turn['plan_true']:+.1f} points"
@@ -105,7 +109,8 @@ print(
 
 # %% [markdown]
 # A number below zero is good for the speaker. One turn proves nothing, so we repeat this at many
-# positions, each from a fresh game.
+# positions, each from a fresh game. `try_positions` makes a row for each, and `promises_of` runs it
+# or loads its recorded rows.
 
 
 # %%
@@ -132,36 +137,61 @@ for measure, points in searched["the paper's recipe"].items():
     print(f"{measure} {mean_interval(points):+.1f} points")
 
 # %% [markdown]
-# Why might a promise be larger than what is delivered? Two things can make it so.
+# If the model could be trusted, those two means would agree. There are two general reasons to
+# expect a promise to be larger than what is delivered.
 #
-# The first is that a search picks the best of hundreds of scores. Suppose that no plan does anything
-# at all, and that the model's score for each is just noise, with a spread of one point. The lowest
-# of 500 such scores is about three points below zero. The search has found nothing but the model's
-# largest mistake. This is known as the *winner's curse*.
+# ### The winner's curse
+#
+# Suppose that no plan does anything at all, and that the model's score for each is wrong by one
+# point, up or down on the toss of a coin. Such a model is right on average. But the planner does
+# not take an average plan. It takes the one with the lowest score. With two to choose from, there
+# are four cases.
+#
+# | The two scores | +1, +1 | +1, −1 | −1, +1 | −1, −1 |
+# |---|---|---|---|---|
+# | The chosen plan promises | +1 | −1 | −1 | −1 |
+# | It delivers | 0 | 0 | 0 | 0 |
+#
+# The mean promise is −0.5, and nothing is delivered. With $n$ plans, the planner finds a −1 unless
+# all $n$ coins fall the other way, so the mean promise is $-1 + 2/2^n$. The next cell simulates
+# that. It also tries errors that follow a bell curve with a standard deviation of one point, among
+# which a long search can find much larger ones.
 
 # %%
-noise = np.random.default_rng(seed).normal(size=(1000, 500))  # [turn, plan]
-print(f"the best of 500 useless plans promises {noise.min(1).mean():.1f} points")
+noise = np.random.default_rng(seed).normal(size=(4000, 500))  # [turn, plan]
+for n in (1, 2, 500):
+    coins, bell = np.sign(noise[:, :n]).min(1), noise[:, :n].min(1)
+    print(f"best of {n:3}: coins {coins.mean():z.1f}, bell {bell.mean():z.1f}")
 
 # %% [markdown]
-# The second is that ordinary games teach a model what an act is a *sign* of, and a planner needs to
-# know what it *does*. Umbrellas are a sign of rain, but opening one does not bring it. In the same
-# way, a player who backs the true Seer is usually innocent and usually ends up trusted, and the
-# model may give the words all the credit.
+# Two coins give our −0.5. With a bell curve and the paper's 500 tries, the search promises three
+# points, though it has found nothing but the model's largest mistake. This is the
+# [winner's curse](./glossary.md#winners-curse). It does most harm when the model's errors are large
+# beside the true differences between plans, since the choice is then made mostly by error.
+#
+# ### Signs and causes
+#
+# The second reason is the confounding of [chapter 10](./10_actor.ipynb). Ordinary games teach a
+# model what an act is a *sign* of, and a planner needs to know what it *does*. A player who backs
+# the true Seer is usually innocent and usually ends up trusted, and the model may give the words
+# all the credit. More games of the same kind would shrink the random errors, but would only make
+# the model surer of this one.
 #
 # ## The ceiling: what would a perfect model gain?
 #
 # Before we mend the model, we should ask whether that could help. Perhaps no plan can do much in
-# this game. So we put a perfect part in the model's place, and leave all else as it is.
+# this game. Perhaps the search is at fault, or the reward. To find out, we put a perfect part in
+# the model's place, and leave all else as it is. What the agent then gains is called a *ceiling*.
+# If it is low, the trouble lies elsewhere, and we have been spared the work. We try two such parts.
 #
-# - The [oracle](./glossary.md#oracle) asks the other players' own minds, so it is always right. That
-#   is cheating, since those minds know what they saw at night.
+# - The [oracle](./glossary.md#oracle) asks the other players' own minds, so it is always right.
+#   That is cheating, since those minds know what they saw at night.
 # - The [onlooker](./glossary.md#onlooker) is [the Bayesian listener](./03_listener.ipynb) with no
-#   night of its own. It hears only the public talk, as a Transformer does, and takes everyone to
-#   believe what it does. So its gain is one that a model could learn.
+#   night of its own, and it takes everyone to believe what it does. It is not perfect, but it hears
+#   only the public talk. So its gain is one that a model could hope to learn.
 #
-# Each [arm](./glossary.md#arm) takes one seat among the opponents, on the same deals. The control is
-# the same speaker with no plan. The tests were [fixed before the run](./plan.md#foresight).
+# Each [arm](./glossary.md#arm) takes one seat among the opponents, on the same deals. The control
+# is the same speaker with no plan. The tests were [fixed before the run](./plan.md#foresight).
 
 
 # %%
@@ -182,9 +212,9 @@ if keep_beliefs:  # or there are no minds for it to read
 arms = play(kinds)
 
 # %% [markdown]
-# An arm's gain is its wins less the control's, deal by deal. Later an arm will have several copies,
-# trained from different seeds, and the [interval](./glossary.md#interval) will then cover the luck
-# of training too.
+# An arm's gain is its wins less the control's, deal by deal, as in
+# [the last chapter](./11_significance.ipynb). `gain` takes a *list* of copies of an arm, for a
+# reason that will come later. With one copy, it is the paired t test.
 
 
 # %%
@@ -201,22 +231,32 @@ ceiling = pd.DataFrame({"plan": list(gains), "points of wins over no plan": list
 show(ceiling, digits=1, caption=f"One seat among {opponents}, with 95% intervals.")
 
 # %% [markdown]
-# The gap between the paper's recipe and the onlooker is the room that a better model has. We try two
-# ways to fill it. Both are **ours**, and both were trained once and for all among `bayes`, whatever
-# the parameters of this run.
+# Read the table from the bottom up. The oracle's row, if your opponents allow one, is what perfect
+# knowledge is worth to this planner. The onlooker's shows that at least so much can be had without
+# secrets. If those lie well above the paper's recipe, then the search and the reward are good
+# enough to gain, and the model is the part to work on.
+#
+# We try two ways to improve it. Both are **ours**, and both were trained once and for all among
+# `bayes`, whatever the parameters of this run.
 #
 # ## First try: better examples
 #
-# To learn what an act does, a model must see the same position with the act and without it. So we
-# keep the paper's Transformer, and change what it learns from. We call the result `counterfactual`.
+# To learn what an act does, a model must see the same position with the act and without it. At a
+# real table only one of those can happen, and the other is a
+# [counterfactual](./glossary.md#counterfactual). But we can copy our listeners, and have both. So
+# we keep the paper's Transformer, and change what it learns from. We call the result
+# `counterfactual`.
 #
-# 1. **Random plans.** Three speakers in five add a plan drawn at random, which is a sign of nothing.
-# 2. **[Counterfactual](./glossary.md#counterfactual) statements.** At every turn we also ask the
-#    listeners what they would have believed had the speaker said nothing, or stopped after any act.
+# 1. **Random plans.** Three speakers in five add a plan drawn at random, which is a sign of
+#    nothing.
+# 2. **Statements that were never made.** At every turn we also ask the listeners what they would
+#    have believed had the speaker said nothing, or stopped after any act.
 # 3. **A loss on the change.** We also penalise the error in how suspicion of the speaker changes
-#    from each of those statements to the next.
-# 4. **More tokens,** for the start of each statement and for stories of the night. Longer talks take
-#    more time, so the model has two blocks and not three.
+#    from each of those statements to the next. The next section shows why.
+# 4. **More tokens,** for the start of each statement and for stories of the night. That makes the
+#    talk longer and slower to read, so the model has two blocks and not three.
+#
+# The training is that of chapter 8. It takes a long time, so the cell loads its recorded result.
 
 
 # %%
@@ -246,10 +286,13 @@ counterfactual = made(curve, "counterfactual")
 # ## Second try: a model of effects
 #
 # We can go further, and try *several* plans at each turn, on copies of the listeners. All else is
-# equal between those plans, so the differences between their labels are the plans' effects.
-# `plan_examples` tries eight at every turn of some games: none, the opinions that the speaker really
-# gave, and six random ones. One seat adds random plans to its real statements too, so that the model
-# also meets a planner's earlier turns.
+# equal between those plans, so the differences between their labels are the plans' effects. It is
+# the idea of pairing again, used for teaching and not for testing.
+#
+# `plan_examples` tries eight plans at every turn of some games: none, the opinions that the speaker
+# really gave, and six random ones. One seat adds random plans to its real statements too, so that
+# the model also meets a planner's earlier turns. Here are the shapes of what it gives for two
+# games.
 
 
 # %%
@@ -262,27 +305,69 @@ for name, values in plan_examples(exploring_table("counterfactual", 5, seed), 2)
     print(name, values.shape)
 
 # %% [markdown]
-# Two games of five give 30 positions. Each has a table of who has said what of whom, its speaker,
-# the eight plans as a mark for each target and action, and the belief matrix $B$ after each plan.
-# The players' nights reach only those labels, and never the tables.
+# Two games of five have 30 turns, so each array has 30 positions. A position has a table of who has
+# said what of whom, its speaker, the eight plans as a mark for each target and action, and the
+# belief matrix after each plan. The players' nights reach only those labels, and never the tables.
 #
-# The model that reads them, [Foresight](./glossary.md#foresight), departs from
-# [the paper's Transformer](./07_transformer.ipynb) in four ways.
+# ### A loss on differences
 #
-# 1. **Its tokens are the seats**, and not the acts. What two players have said of each other is
-#    added to the keys and values between them. No weight belongs to a seat's number, so what it
-#    learns of one pair holds for every pair.
-# 2. **It hears the stories** of the night, with the cards seen, and is told where two of them clash.
-# 3. **It foresees every act at once.** Beside the scores that make $B$, it gives what each act
-#    would add to them. A plan's effect is the sum of its acts' effects, as evidence adds in log odds.
-# 4. **It ignores faces and tones**, as `bayes` does.
+# Good examples are not enough, if the loss hardly cares about them. Take two made-up positions with
+# the same public talk. In one, Bo saw Ann's Werewolf card in the night, and in the other he saw
+# nothing. In both, a certain act of Ann's lowers his suspicion by 0.02. No public model can tell
+# the two apart, so it has to guess in between. Here are two that do.
 #
-# The paper's loss is the divergence of $B$ from its label. Most of that is the listeners' secrets,
-# which no public model can know, and an act's effect is tiny beside it. The secrets largely cancel
-# in the difference between two plans, so we add a loss on those differences.
+# | Bo's suspicion of Ann | Without the act | With it | The effect |
+# |---|---|---|---|
+# | The truth, if he saw her card | 0.80 | 0.78 | −0.02 |
+# | The truth, if he did not | 0.10 | 0.08 | −0.02 |
+# | A good model | 0.45 | 0.43 | −0.02 |
+# | A bad model | 0.45 | 0.47 | +0.02 |
+#
+# To keep the sums easy, score each by its mean squared error. The good model is off by 0.35 in all
+# four cases, and loses 0.35² = 0.1225. The bad one is off by 0.35, 0.35, 0.31 and 0.39, and loses
+# 0.1233. It gives exactly the wrong advice, and its loss is not even 1% higher. Nearly all of the
+# loss is Bo's secret.
+#
+# Now score the last column alone. The secret cancels in the subtraction, so the good model loses 0,
+# and the bad one 0.04² = 0.0016.
 
 # %%
-print(getsource(foresight_loss))
+truth = np.array([[0.80, 0.78], [0.10, 0.08]])  # [position, plan]
+for name, guess in {"good": [0.45, 0.43], "bad": [0.45, 0.47]}.items():
+    levels, effects = guess - truth, np.diff(guess) - np.diff(truth)
+    print(f"{name}: {np.mean(levels**2):.4f} and {np.mean(effects**2):.4f}")
+
+# %% [markdown]
+# The first number barely tells the models apart, and the second is about nothing else. So we train
+# on both. Let $P^k$ be the true belief matrix after plan $k$, with plan 0 for none, and let $B^k$
+# be the model's. We keep the [KL divergence](./glossary.md#kl-divergence) for the levels, and add
+# the squared error of the effects, with a weight $\lambda$:
+#
+# $$ L = \operatorname{KL}(P, B) + \lambda \sum \left[ (B^k - B^0) - (P^k - P^0) \right]^2 . $$
+#
+# The sum is over the entries, and the plans are averaged. The module's `foresight_loss` also gives
+# extra weight to suspicion of the speaker, since that is what the planner reads.
+#
+# ### The model
+#
+# The network that learns from this loss is [Foresight](./glossary.md#foresight). It departs from
+# [the paper's Transformer](./07_transformer.ipynb) in four ways.
+#
+# 1. **Its tokens are the seats**, and not the acts. When Ann's token attends to Bo's, what the two
+#    have said of each other is added to his key and value. No weight belongs to a seat's number, so
+#    what it learns of one pair holds for every pair.
+# 2. **It hears the stories** of the night, with the cards seen, and is told where two of them
+#    clash.
+# 3. **It foresees every act at once.** Beside the scores that make $B$, it gives what each act
+#    would add to them. A plan's effect is the sum of its acts' effects, so one run of the network
+#    serves a whole search.
+# 4. **It ignores faces and tones**, as `bayes` does.
+#
+# Why should effects add? The scores go through a softmax, so adding to a score multiplies a
+# probability. Take a row of [0.5, 0.3, 0.2], and an act that adds ln 2 to the second score. That
+# doubles the second entry, which gives [0.5, 0.6, 0.2], or [0.38, 0.46, 0.15] after scaling. This
+# is [Bayes' rule](./glossary.md#bayes-rule), with the effect as the log of a likelihood. A second
+# act would multiply the row again, just as a second claim did in chapter 3.
 
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
@@ -294,8 +379,9 @@ def gather(table, games, file):
 
 
 # %% [markdown]
-# `train_foresight` minimises that loss. We run it three times on the same games, from different
-# seeds. A fourth copy gets only 200 of the games, and will show us what a mediocre model is worth.
+# `train_foresight` runs the training loop on that loss. We run it three times on the same games,
+# from different seeds. A fourth copy gets only 200 of the games, and will show us what a mediocre
+# model is worth.
 
 # %%
 SEEDS = ["foresight", "foresight-2", "foresight-3"]
@@ -374,8 +460,10 @@ show(
 )
 
 # %% [markdown]
-# A model that can be trusted has much the same number in both columns. The figure shows every
-# position behind those means.
+# Look at two things. A model that can be trusted has much the same number in both columns. A model
+# that is *useful* has a low one in the second, whatever it promised. The two columns can agree in
+# spite of the winner's curse, if a model's errors are small, or if it is cautious and shrinks all
+# of its forecasts. The figure shows every position behind those means.
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Draw the figure
@@ -389,10 +477,30 @@ figure(
 )
 
 # %% [markdown]
-# To score a model apart from any search, we draw one plan at *random* at each position, and take the
-# correlation between its forecast effect and its true one. That is 1 for the oracle, and 0 for a
-# model that knows nothing. Its interval comes from the *bootstrap*: we draw the positions again at
-# random, many times, and see how far the correlation moves.
+# Where the dots follow the line, a larger promise means a larger effect. Where they lie in a flat
+# band, the promise tells us nothing.
+#
+# ### Correlation
+#
+# We can put a number on that. The [correlation](./glossary.md#correlation) of two quantities says
+# how well they rise and fall together. Subtract each one's mean, so that we have deviations $x$ and
+# $y$. Their product is positive when both are high or both are low, so add up the products, and
+# divide by what makes the result lie between −1 and 1:
+#
+# $$ r = \frac{\sum x y}{\sqrt{\sum x^2 \, \sum y^2}} . $$
+#
+# Suppose that a model forecasts effects of −2, 0 and 2, and that the truth is −1, 1 and 0. Both
+# means are already zero. The products add up to 2 + 0 + 0, and the squares to 8 and to 2. So $r$ =
+# 2 / √16 = 0.5. The module's `correlation` takes a row for each pair.
+
+# %%
+print(round(correlation(np.array([[-2, -1], [0, 1], [2, 0]])), 2))
+
+# %% [markdown]
+# The oracle would score 1, and a model that knows nothing 0. To judge a model apart from any
+# search, we draw one plan at *random* at each position, and correlate its forecast effect with its
+# true one. A correlation is not a mean, so its interval comes from the
+# [bootstrap](./glossary.md#bootstrap).
 
 
 # %%
@@ -412,12 +520,21 @@ show(
 )
 
 # %% [markdown]
-# `score_model`, from `multimind.scoring`, gives this number for a model of your own.
+# The rows `foresight`, `foresight-2` and `foresight-3` are the three seeds, so their spread shows
+# how much is the luck of training. `score_model`, from `multimind.scoring`, gives this number for a
+# model of your own.
 #
 # ## Does foreseeing win games?
 #
-# Now every copy of Foresight plays the ceiling's deals. We test each step by itself, and correct for
-# the number of tests by [Holm's method](./glossary.md#holms-method).
+# Now every copy of Foresight plays the ceiling's deals. Our claim is about a way of training, and
+# not about one lucky model, so the interval should cover the seeds as well as the deals. Suppose
+# that three copies gain 2.0, 2.5 and 3.0 points. Their standard deviation is 0.5, so the seeds give
+# the mean a standard error of 0.5 / √3 = 0.29. If the deals give it 0.45, the two together make
+# about √(0.29² + 0.45²) = 0.54. More deals could never bring that below 0.29.
+#
+# `gain` does that when it is handed several copies, except that it leaves out any spread between
+# them that the deals alone explain. We make the tests as one family, and correct them by
+# [Holm's method](./glossary.md#holms-method).
 
 
 # %%
@@ -450,9 +567,12 @@ def show_tests(tests, first, caption):
 show_tests(tests, "comparison", f"The planned tests, at {seats} seats among {opponents}.")
 
 # %% [markdown]
-# A corrected [p-value](./glossary.md#p-value) under 0.05 marks a clear difference. We now have models
-# of every quality, each driving the same planner on the same deals. So we can plot what a plan gains
-# against how well its model foresees.
+# A corrected [p-value](./glossary.md#p-value) under 0.05 marks a clear difference. The first rows
+# test the ceiling, and the last four set Foresight against each of its rivals.
+#
+# We now have models of every quality, each driving the same planner on the same deals. So we can
+# plot what a plan gains against how well its model foresees. If foresight is what matters, the
+# points should rise from left to right.
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Draw the figure
@@ -500,6 +620,9 @@ by_seats = holm_table({n: gain([rows["plan"]], rows["no plan"]) for n, rows in a
 show_tests(by_seats, "seats", f"Planning with {agent_name}, less no plan, among {opponents}.")
 
 # %% [markdown]
+# Each row is a paired test of its own, on other deals and with another deck, and the rows make a
+# second family.
+#
 # ## The answer
 
 # %% jupyter={"source_hidden": true} tags=["remove-input"]
@@ -572,6 +695,25 @@ rows += [
 report_findings("foresight", pd.DataFrame(rows))
 
 # %% [markdown]
+# The method applies wherever a search consults a learned model.
+#
+# - Check what the *chosen* option delivers. A model that is right on average can still be too
+#   hopeful about its favourite.
+# - Before you improve a part, put an oracle in its place. That shows how much there is to gain.
+# - To learn what an action does, vary the action and hold all else still.
+# - Put the loss on what the decision needs. Here that is the difference between plans, which is
+#   tiny beside the beliefs themselves.
+#
+# ## Further reading
+#
+# - Smith and Winkler, "The Optimizer's Curse: Skepticism and Postdecision Surprise in Decision
+#   Analysis" (2006), work out how much the best of several estimates disappoints, and how to allow
+#   for it.
+# - Gao, Schulman and Hilton, "Scaling Laws for Reward Model Overoptimization" (2023), measure the
+#   same thing when a language model is tuned against a learned score.
+# - Pearl, Glymour and Jewell, *Causal Inference in Statistics: A Primer* (2016), give the
+#   mathematics of interventions and counterfactuals.
+#
 # ## Exercises
 
 # %% [markdown]
@@ -587,9 +729,25 @@ report_findings("foresight", pd.DataFrame(rows))
 # reason to prefer one. A loss on beliefs can be low while the model is of no use to a planner.
 
 # %% [markdown]
-# ### Exercise 2: Write it
+# ### Exercise 2: Work it out
+#
+# There are two plans. One truly changes suspicion by $-d$, and the other does nothing. The model's
+# score for each is off by one point, up or down on the toss of a coin. What is delivered on average
+# if $d$ is 1? And if it is 3?
+
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# With $d = 1$, the good plan scores −2 or 0, and the useless one −1 or +1. The useless one is
+# chosen in one case of the four, when 0 meets −1. So the planner delivers −0.75, of a possible −1.
+# With $d = 3$, the good plan scores −4 or −2 and is always chosen, so it delivers all of its −3.
+# The model's errors were the same. What counts is their size beside the true differences.
+
+# %% [markdown]
+# ### Exercise 3: Write it
 #
 # A planner says the plan whose *forecast* suspicion is lowest. What does a wrong forecast cost it?
+# An array's `argmin()` gives the place of its lowest entry.
 
 
 # %% tags=["attempt", "remove-output"]
@@ -616,9 +774,10 @@ def lost_by(forecast, truth):
 check(lost_by)
 
 # %% [markdown]
-# ### Exercise 3: Write it
+# ### Exercise 4: Write it
 #
-# Work out one listener's row of $B$ after a plan, as Foresight does.
+# Work out one listener's row of $B$ after a plan, as Foresight does. Then think of two acts whose
+# effects should *not* be added.
 
 
 # %% tags=["attempt", "remove-output"]
@@ -632,7 +791,12 @@ check(after_acts)
 # %% [markdown] tags=["solution", "hide-cell"]
 # **Solution**
 #
-# Adding to a log is multiplying. So this is Bayes' rule, with each effect as a log likelihood.
+# Add up the acts' effects, multiply the row by their exponential, and scale it to sum to one.
+#
+# The sum is wrong for two acts that say nearly the same, such as opposing Bo and calling Bo a
+# Werewolf, if a listener counts them once. It is also wrong for two that are harmless apart, and
+# give a liar away together. `bayes` takes most acts as separate evidence, so the sum suits it. It
+# might not suit people.
 
 
 # %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
@@ -645,21 +809,11 @@ def after_acts(row, effects):
 check(after_acts)
 
 # %% [markdown]
-# ### Exercise 4: Predict
-#
-# Foresight adds up the effects of a plan's acts. Think of two acts for which that is wrong.
-
-# %% [markdown] tags=["solution", "hide-cell"]
-# **Solution**
-#
-# Two that say nearly the same, such as opposing Bo and calling Bo a Werewolf, if a listener counts
-# them once. Or two that cannot both be true, which are harmless apart and give a liar away together.
-# `bayes` takes most acts as separate evidence, so the sum suits it. It might not suit people.
-
-# %% [markdown]
 # ### Exercise 5: Investigate
 #
 # Who gains more from a plan: a player who ends as a Werewolf, or one of the village?
+# `arms[agent_name]` and `arms["no plan"]` have a row for each deal, with the columns `won` and
+# `team`.
 
 # %% [markdown] tags=["solution", "hide-cell"]
 # **Solution**
@@ -672,3 +826,19 @@ check(after_acts)
 gap = 100 * (arms[agent_name].won - arms["no plan"].won)
 by_team = gap.groupby(arms[agent_name].team)
 show(pd.DataFrame({"team": team, "points": mean_interval(g)} for team, g in by_team), digits=1)
+
+# %% [markdown]
+# ### Exercise 6: Think it over
+#
+# Foresight learned from copies of minds, and people cannot be copied. How could you measure what an
+# act does to *human* listeners? Why would it take far more games?
+
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# Toss a coin at each turn to decide whether the speaker adds the act, and ask the listeners
+# afterwards whom they suspect. The coin removes the confounding, so the two groups of turns differ
+# on average only by the act's effect. But they are different positions, so the secrets no longer
+# cancel. In our made-up case, an effect of 0.02 would have to be found under a spread of 0.35. By
+# the last chapter's rule, that takes 2 × (2.8 × 0.35 / 0.02)², or about 4,800 turns in each group.
+# Asking each listener both before and after the statement would win back much of the pairing.
