@@ -9,12 +9,15 @@
 # %% [markdown]
 # # 13. Ablations: what earns the gain?
 #
-# The paper ([Zhang et al., 2025](./references.md#zhang-et-al-2025)) credits its wins to a tree
-# search, and to faces and tones. An [ablation](./glossary.md#ablation) tests such a claim by changing
-# one part at a time, and seeing what is lost. We change the planner's parts, then its use of faces and
-# tones, and last a thing that is easy to forget: the deal, which in the paper's games is always the
-# same. All the games are **simulated**, and the comparisons were
-# [fixed before the run](./plan.md#ablations).
+# An agent has many parts, and when it wins, each of them is apt to get the credit. The paper
+# ([Zhang et al., 2025](./references.md#zhang-et-al-2025)) credits its wins to a tree search, and to
+# faces and tones. Which parts really earn the gain?
+#
+# An [ablation](./glossary.md#ablation) answers that by changing one part at a time, and seeing what
+# is lost. The games are easy to play, and the skill lies in reading them. We learn to tell "no
+# difference" from "no idea", to choose a rival that makes a part prove its worth, and to test
+# whether a gain depends on where it was measured. All the games are **simulated**, and the
+# comparisons were [fixed before the run](./plan.md#ablations).
 
 # %% tags=["parameters"]
 seed = 0
@@ -63,16 +66,77 @@ from multimind.results import report_findings, results
 use_style()
 
 # %% [markdown]
+# ## One change at a time
+#
+# Take a made-up agent with two parts, a model and a search. Each can be swapped for a dummy: a
+# model that guesses at random, or a search that takes the first statement it meets. There are four
+# ways to put it together, and these are their win rates.
+#
+# | | Dummy search | Real search |
+# |---|---|---|
+# | Dummy model | 50 | 50 |
+# | Real model | 50 | 54 |
+#
+# To compare the two corners, 54 and 50, tells us that the whole is worth 4
+# [points](./glossary.md#points), but not why. An ablation starts from the full agent and moves one
+# step. Without the model it loses 4 points, and without the search it also loses 4. Those add up to
+# 8, which is twice what there was to lose. There is no mistake: a model is useless with no search
+# to consult it, and a search is useless with no model. Parts whose worth depends on each other are
+# said to *interact*.
+#
+# So an ablation does not divide the gain into shares. It says what one part adds *when all the
+# others are there*. It follows that we must start from an agent that works. Along the top row of
+# our table, we would have found that the search is worth nothing.
+#
+# ## Three verdicts
+#
+# Often we hope that a change loses nothing, since then the simpler agent will do. A test that is
+# not clear cannot show that, or the surest way to show it would be to play very few games. We need
+# an [equivalence test](./glossary.md#equivalence-test). First choose a *margin*: the largest
+# difference that we would not care about. Then call a change **as good** only if its whole interval
+# lies within the margin.
+#
+# Our margin is one point. Here are three made-up changes, each with its difference from the full
+# agent. The interval reaches 1.96 standard errors each way.
+#
+# | Change | Difference | Standard error | Interval | Verdict |
+# |---|---|---|---|---|
+# | A | −1.2 | 0.4 | −2.0 to −0.4 | Clearly worse |
+# | B | 0.2 | 0.2 | −0.2 to 0.6 | As good |
+# | C | −0.2 | 0.8 | −1.8 to 1.4 | We do not know |
+#
+# B and C are equally near zero, and neither is clear. But B's games rule out a loss that matters,
+# and C's do not. For a difference $d$ and a margin $m$, the two questions are
+#
+# $$ \text{clear: } |d| - 1.96 \, \text{SE} > 0, \qquad \text{as good: } |d| + 1.96 \, \text{SE} < m . $$
+
+# %%
+MARGIN = 1  # in points
+for d, error in [(-1.2, 0.4), (0.2, 0.2), (-0.2, 0.8)]:
+    nearest, furthest = abs(d) - 1.96 * error, abs(d) + 1.96 * error
+    print(f"{d:+}: clear {nearest > 0}, as good {furthest < MARGIN}")
+
+# %% [markdown]
+# The code agrees with the table. A change can also pass both tests, if its loss is real but too
+# small to matter. The margin has to be chosen before the games are played, since afterwards we
+# could always find one that fits.
+#
 # ## The planner's parts
 #
-# An ablation says nothing about an agent whose plan gains nothing, since it has nothing to lose. So we
-# take the parts from the agent that plans with [Foresight](./12_foresight.ipynb), or with your own
-# model if you set `checkpoint`. It runs MCTS over 500 statements of up to three acts, and aims to be
-# suspected less.
+# We start from the agent that plans with [Foresight](./12_foresight.ipynb), or with your own model
+# if you set `checkpoint`. It runs [MCTS](./09_mcts.ipynb) over 500 statements of up to three acts,
+# and aims to be suspected less. Each [arm](./glossary.md#arm) changes one thing.
 #
-# Each [arm](./glossary.md#arm) changes one of those things: [the search](./09_mcts.ipynb), its
-# [budget](./glossary.md#budget), the length of a plan, or the aim. The last arm removes the plan
-# altogether, which shows how much there is to lose.
+# | What changes | The question |
+# |---|---|
+# | The search | Does the tree matter, or would a simpler search do? |
+# | The [budget](./glossary.md#budget) | Does it need 500 tries? |
+# | The length of a plan | Does it need three acts? |
+# | The aim | Would it do better to plan for its team's win, as far as its model can foresee that? |
+# | No plan at all | How much is there to lose? |
+#
+# `player(agent, …)` copies the agent with one option changed, so nothing else can differ by
+# accident.
 
 # %%
 agent = player("multimind", checkpoint=checkpoint)
@@ -92,9 +156,10 @@ TABLE = {"seed": seed + 11000, "n_players": n_players, "rules": rules, "deck": d
 arms = arm_results({OURS: agent} | CHANGES, opponents, n_games, workers=workers, **TABLE)
 
 # %% [markdown]
-# Every arm takes one seat among the same opponents, on the same deals. So we can compare each with the
-# unchanged agent by [a paired test](./11_significance.ipynb), and correct the whole family of tests by
-# [Holm's method](./glossary.md#holms-method).
+# Every arm takes one seat among the same opponents, on the same deals. So we can compare each with
+# the unchanged agent by [a paired test](./11_significance.ipynb), and correct the whole family by
+# [Holm's method](./glossary.md#holms-method). `tested` does that for any pairs of arms, and we will
+# use it throughout the chapter.
 
 
 # %%
@@ -124,7 +189,6 @@ def show_tests(tests, caption, folded=True):
     show(numbers, 1, caption=caption, folded=folded)
 
 
-MARGIN = 1  # in points
 plot_tests(parts, ax := panel(3.3), "change in wins (points)")
 ax.axvspan(-MARGIN, MARGIN, color="grey", alpha=0.15, lw=0)
 figure(
@@ -134,20 +198,31 @@ figure(
 show_tests(parts, "The same in numbers.")
 
 # %% [markdown]
-# An interval that covers zero is not proof of no effect: it may only be wide. To call a change *as good
-# as* the original, we ask for its whole interval to lie inside a margin that we chose beforehand. Ours
-# is one [point](./glossary.md#points), which is the grey band. The folded table also has a column *could
-# detect*: the smallest true difference that these games would have found four times in five.
+# Begin with the last row, since it sets the scale: no other change should be expected to lose more
+# than the whole plan. Then give each bar one of our three verdicts. A star marks a clear
+# difference, a bar wholly inside the grey band is as good, and any other leaves the matter open.
+#
+# The bars differ in length, although every arm played the same number of games. A paired interval
+# is narrow when the two arms seldom end differently. The folded table turns each width into what
+# that test *could detect*: the true difference that it would find four times in five.
 #
 # ## Faces and tones
 #
-# Our usual listeners ignore faces and tones, so nothing could be gained with them. For a fair test we
-# build in a [tell](./glossary.md#tell). Now and then an innocent player cannot help looking or sounding
-# happy, and a guilty one afraid, and every listener knows it.
+# Our usual listeners ignore faces and tones, so an ablation among them would find nothing, and mean
+# nothing. For a fair test we build in a [tell](./glossary.md#tell). With that chance, an innocent
+# player cannot help looking happy, and a guilty one afraid. Otherwise its face is any of the eight.
+# The same goes for its tone, and every listener knows it.
 #
-# A planner could use that in two ways: by *reading* the others, and by *choosing* what it shows. But
-# before we credit a planner, we should try the simplest thing that could work. Here that is a plain
-# speaker who always smiles.
+# How much does that give away? With a tell of 0.2, an innocent player looks happy with probability
+# 0.2 + 0.8/8 = 0.3, and a guilty one with 0.8/8 = 0.1. Suppose that a listener thinks Ann guilty
+# with probability 0.25, and sees her smile. By [Bayes' rule](./glossary.md#bayes-rule), the
+# products are 0.25 × 0.1 = 0.025 and 0.75 × 0.3 = 0.225, so its suspicion falls to 0.025 / 0.25 =
+# 0.1. That is a great deal, for one look.
+#
+# A planner could use this in two ways: by *reading* the others, and by *choosing* what it shows. We
+# can switch off each. But a part can be needed without being clever. Before we credit a theory of
+# mind, we should try the simplest thing that could do the same job. Here that is a plain speaker
+# who always smiles. It is `bayes`, with one method changed.
 
 
 # %%
@@ -183,32 +258,49 @@ figure("faces", "What faces and tones are worth when the listeners heed them, wi
 show_tests(senses, "The same in numbers.")
 
 # %% [markdown]
-# The first two rows are the worth of reading, and of choosing. The third is the one that tests the
-# planner: what does it add to a smile that needs no model? The size of all these gains follows from the
-# tell that we built in, and says nothing of people.
+# The first two rows are ablations, and give the worth of reading and of choosing. The fourth is the
+# comparison that would make the best headline, since it sets the whole planner against a player who
+# makes no attempt to look innocent. The last two steps of that ladder are shown apart: the fifth
+# row is from plain `bayes` to the smile, and the third is from the smile to the planner. They add
+# up to the fourth, and only the third needs a model of anyone's mind.
+#
+# The size of all these gains follows from the tell that we built in, and says nothing of people.
+# Our listeners never suspect that a smile may be put on.
 #
 # ## The paper's own setting
 #
-# So far the planner has had one seat, and a new deal for each game. The paper does something else. In
-# most of its tables a whole team is of one kind, and all of its games use the `hard`
-# [setting](./glossary.md#setting) of [Jin et al. (2024)](./references.md#jin-et-al-2024). The players
-# are told of the usual eight cards, but in the authors' code the deal never changes, and nor does the
-# night.
+# One part of an experiment is easy to forget, and that is the deal. So far the planner has had one
+# seat, and a new deal for each game. The paper does something else. In most of its tables a whole
+# team is of one kind, and all of its games use the `hard` [setting](./glossary.md#setting) of
+# [Jin et al. (2024)](./references.md#jin-et-al-2024). The players are told of the usual eight
+# cards, but in the authors' code the deal never changes, and nor does the night.
 #
-# Ann is the Robber, Bo the Insomniac, Cy the Seer, Dee the Werewolf and Eli the Troublemaker. Cy looks
-# at Dee's card. Then Ann robs Dee, and Eli swaps Bo and Cy. It is hard because Cy truly saw a Werewolf,
-# but that card is now Ann's, and Dee does not know it. Here is one such game between `bayes` players.
+# | Player | Is dealt | At night | Ends with |
+# |---|---|---|---|
+# | Ann | Robber | Robs Dee | **Werewolf** |
+# | Bo | Insomniac | Wakes up with the Seer | Seer |
+# | Cy | Seer | Sees Dee's Werewolf | Insomniac |
+# | Dee | Werewolf | Wakes alone | Robber |
+# | Eli | Troublemaker | Swaps Bo and Cy | Troublemaker |
+#
+# It is hard because Cy truly saw a Werewolf, but that card is now Ann's. Dee, who is now of the
+# village, does not know it, and has every reason to lie. Here is one such game between `bayes`
+# players. Watch whether anyone comes to suspect Ann.
 
 # %%
 game = Table(["bayes"] * 5, seed, setting="hard").play(0)
 Replay(*follow(game))
 
 # %% [markdown]
-# Could a team gain as much here with no model of anyone's mind? We try two simple players. `script` is
-# our strongest over many deals: it tells its story at once, accuses the player whom it would vote for,
-# and backs the rest. It leaves so little to chance that in a fixed deal it may win or lose nearly every
-# time. The *doubter* is `bayes` with one more habit, which we
-# [chose to suit this deal](./plan.md#ablations).
+# Could a team gain as much here with no model of anyone's mind? As with the smile, we try simple
+# rivals. `script` is our strongest over many deals: it tells its story at once, accuses the player
+# whom it would vote for, and backs the rest. It leaves so little to chance that in a fixed deal it
+# may win or lose nearly every time.
+#
+# The *doubter* is `bayes` with one more habit, which we
+# [chose to suit this deal](./plan.md#ablations). It shows what can be had by fitting a player to
+# the test. Its listener's `credence` is the probability that a seat's story is true, or `None` if
+# that seat has told none.
 
 
 # %%
@@ -279,6 +371,10 @@ show(
 )
 
 # %% [markdown]
+# Find the best speaker in each column, and see whether it is the same one. If the hard deal were a
+# fair sample of the game, the first and the last column would put the speakers in much the same
+# order.
+#
 # Down each column the games are paired. We test every speaker against no plan, and the two planners
 # against the random plan and the simple players as well.
 
@@ -304,9 +400,25 @@ show_tests(sides, "Every test of whole teams.")
 # %% [markdown]
 # ## Is it the plan, or the deal?
 #
-# A speaker may have a star in the first panel and none in the last. That alone does not show that the
-# deal matters, since two nearly equal gains can fall on either side of the bar. We have to test the
-# difference between the two gains.
+# A speaker may have a star in the first panel and none in the last. It is tempting to conclude that
+# the deal matters, but that does not follow. Suppose that a speaker gains 5 points in the hard
+# deal, and 3 over new deals, each with a standard error of 2.
+#
+# | | Gain | Standard error | $z$ | Clear? |
+# |---|---|---|---|---|
+# | The hard deal | 5 | 2 | 2.5 | Yes |
+# | New deals | 3 | 2 | 1.5 | No |
+# | The first less the second | 2 | √(2² + 2²) = 2.8 | 0.7 | No |
+#
+# Two gains that could well be equal have fallen on either side of the bar. To claim that they
+# differ, we have to test their difference, which is the last row. It is a difference of
+# differences,
+#
+# $$ (\text{speaker} - \text{no plan})_\text{hard deal} - (\text{speaker} - \text{no plan})_\text{new deals} , $$
+#
+# and it measures how the speaker and the deal interact. Four arms go into it, so its error is
+# larger than that of either gain. In code, we replace each game's result with its gap over no plan,
+# and hand two such arms to the same `tested`.
 
 
 # %%
@@ -322,6 +434,8 @@ show_tests(deals, "A village's gain in the hard deal, less its gain over new dea
 
 # %% [markdown]
 # Above zero, the hard deal flatters that speaker. Below zero, it hides what the speaker can do.
+# More games of the hard deal would narrow the intervals of the first panel, and do nothing about
+# this. An interval covers only what was drawn afresh for each game.
 #
 # ## The answer
 
@@ -392,29 +506,82 @@ found = pd.concat(
 report_findings("ablations", found.join(pd.DataFrame(list(found.points))).assign(measure="won"))
 
 # %% [markdown]
+# To find what earns a gain in any system:
+#
+# - Start from a version that works, and change one thing at a time. The losses need not add up to
+#   the whole.
+# - To say "as good", choose a margin first, and show that the whole interval lies within it.
+# - Set a clever part against the simplest thing that could do its job, and not only against its
+#   absence.
+# - To say that two gains differ, test their difference.
+# - A result holds over what was varied. One deal, however often it is played, is one deal.
+#
+# ## Further reading
+#
+# - Lakens, "Equivalence Tests: A Practical Primer for t Tests, Correlations, and Meta-Analyses"
+#   (2017), explains how to choose a margin. His test uses a 90% interval, so ours is a little
+#   stricter.
+# - Gelman and Stern, "The Difference Between 'Significant' and 'Not Significant' is not Itself
+#   Statistically Significant" (2006), give real cases of the mistake in our last table.
+# - Lipton and Steinhardt, "Troubling Trends in Machine Learning Scholarship" (2018), count among
+#   those trends the failure to find where a gain comes from.
+#
 # ## Exercises
 
 # %% [markdown]
-# ### Exercise 1: Predict
+# ### Exercise 1: Work it out
 #
-# A thousand statements are truly all alike, and a model scores each with an error whose standard
-# deviation is 1. What does it promise for its favourite of 10, and of 500? What is delivered?
+# An agent has two ways to spot a liar, and either is enough. It wins 54% with both, 54% with either
+# alone, and 50% with neither. What does each ablation find? What would go wrong if you acted on
+# both findings?
 
 # %% [markdown] tags=["solution", "hide-cell"]
 # **Solution**
 #
-# It promises about 1.5 and 3, and nothing is delivered. The best of many guesses is the most
-# hopeful error among them, so a larger budget only makes a larger promise. This is called the
-# optimiser's curse.
-
-# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
-errors = np.random.default_rng(seed).normal(size=(1000, 500))
-print(errors[:, :10].max(1).mean().round(1), errors.max(1).mean().round(1))
+# Each finds a loss of 0, so each part looks useless. Take out both, and the agent loses 4 points.
+# This is the opposite of our first table: there the losses added up to more than the whole, and
+# here to less. After dropping every part that seemed idle, test the agent that is left.
 
 # %% [markdown]
-# ### Exercise 2: Write it
+# ### Exercise 2: Work it out
 #
-# Work out the column *could detect*, by the normal approximation.
+# A cheaper search differs from the full one by −0.3 points, with a standard error of 0.6, after
+# 1,000 games. What is the verdict, with a margin of one point? If the difference stayed at −0.3,
+# about how many games would show it to be as good?
+
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# The interval is −1.5 to 0.9, so we do not know. It needs 0.3 + 1.96 × SE to be under 1, or a
+# standard error under 0.357. That is smaller by a factor of 1.68, which takes 1.68² = 2.8 times the
+# games, or about 2,800. The difference may well move as they come in, so plan for more.
+
+# %% [markdown]
+# ### Exercise 3: Predict
+#
+# How often does a village win in the `hard` setting if it says nothing, and always votes for Ann? What
+# does that mean for a model that is trained in this setting?
+
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# Always, since Ann always ends as the Werewolf. A model that trains on one deal could learn the same
+# trick, and never listen. So a fixed deal is a fair test only of players who have never met it. The
+# book's models learned from shuffled decks. The paper does not say in which setting its own learned.
+
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
+class Memoriser(SilentPlayer):
+    def vote(self, view):
+        return 0
+
+
+print(play_teams(Memoriser, "bayes", 20, setting="hard").groupby("team").won.mean().to_string())
+
+# %% [markdown]
+# ### Exercise 4: Write it
+#
+# Work out the column *could detect*, by the rule for [power](./glossary.md#power) in chapter 11.
 
 
 # %% tags=["attempt", "remove-output"]
@@ -448,32 +615,12 @@ def detectable(spread, n):
 check(detectable)
 
 # %% [markdown]
-# ### Exercise 3: Predict
+# ### Exercise 5: Investigate
 #
-# How often does a village win in the `hard` setting if it says nothing, and always votes for Ann? What
-# does that mean for a model that is trained in this setting?
-
-# %% [markdown] tags=["solution", "hide-cell"]
-# **Solution**
-#
-# Always, since Ann always ends as the Werewolf. A model that trains on one deal could learn the same
-# trick, and never listen. So a fixed deal is a fair test only of players who have never met it. The
-# book's models learned from shuffled decks. The paper does not say in which setting its own learned.
-
-
-# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
-class Memoriser(SilentPlayer):
-    def vote(self, view):
-        return 0
-
-
-print(play_teams(Memoriser, "bayes", 20, setting="hard").groupby("team").won.mean().to_string())
-
-# %% [markdown]
-# ### Exercise 4: Investigate
-#
-# The planner aims to be suspected less, and we judged it by wins. Compare each changed agent with the
-# unchanged one on the votes that it receives. Do the two measures tell the same story?
+# The planner aims to be suspected less, and we judged it by wins. Compare each changed agent in
+# `arms` with the unchanged one, `arms[OURS]`, on the votes that it receives.
+# `change(compare(a, b), "votes_received")` gives one such difference. Do the two measures tell the
+# same story?
 
 # %% [markdown] tags=["solution", "hide-cell"]
 # **Solution**
@@ -485,3 +632,19 @@ print(play_teams(Memoriser, "bayes", 20, setting="hard").groupby("team").won.mea
 # %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 for name in CHANGES:
     print(f"{name}: {change(compare(arms[name], arms[OURS]), 'votes_received'):.2f} votes a game")
+
+# %% [markdown]
+# ### Exercise 6: Think it over
+#
+# The paper's agent is an LLM that is given a plan as advice. Its baselines are LLMs with no plan.
+# List the things that differ between the two, and design one arm that would show whether the belief
+# model is the one that matters.
+
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# The agent has a belief model, but it also has an extra passage in its prompt, a reason to name
+# particular players, and a face and tone that were picked for it. Any of those might help. So keep
+# them all, and draw the plan at random. If the agent beats that arm, then the *choice* of plan
+# matters, and only the model and the search make that choice.
+# [The appendix on replication](./19_replication.ipynb) has this arm, as `random-plans`.
