@@ -9,11 +9,15 @@
 # %% [markdown]
 # # 14. Calibration: does the model predict real votes?
 #
-# The whole agent rests on its [belief matrix](./glossary.md#belief-matrix) tracking what the
-# others think, and the paper ([Zhang et al., 2025](./references.md#zhang-et-al-2025)) never checks
-# that it does. We cannot look inside a real player, but we can see whom they vote for. So we turn
-# the matrix into a forecast of the vote, and score it on **simulated** players, on **LLMs** and on
-# **people**. Then we ask how well any forecaster of ours does on players that it has never met.
+# The whole agent rests on its [belief matrix](./glossary.md#belief-matrix) tracking what the others
+# think, and the paper ([Zhang et al., 2025](./references.md#zhang-et-al-2025)) never checks it
+# against what they do. We cannot look inside a real player, but we can see whom they vote for. So
+# we turn the matrix into a forecast of the vote, and score it on **simulated** players, on **LLMs**
+# and on **people**.
+#
+# A forecast of 60% is neither right nor wrong, whatever happens. This chapter teaches how to judge
+# such forecasts all the same: by a score that rewards honesty, by whether 60% comes true 60% of the
+# time, and on players whom the forecaster has never met. All the scores are ours.
 
 # %% tags=["parameters"]
 seed = 0
@@ -91,22 +95,44 @@ use_style()
 # %% [markdown]
 # ## How to score a forecast
 #
-# A forecast gives each voter a probability for each other player. Suppose that it gave the
-# probability $p$ to the vote that was really cast. Its [log loss](./glossary.md#log-loss) is
+# Suppose that Ann's row of the belief matrix is [0.2, 0.4, 0.2, 0.1, 0.1]. We do not expect her to
+# vote for herself, so we strike out the first entry, and divide the rest by their sum, 0.8. Our
+# forecast is then 0.5 for Bo, 0.25 for Cy, and 0.125 each for Dee and Eli.
 #
-# $$ -\ln p , $$
+# She votes for Cy. As in [chapter 8](./08_training.ipynb), we charge the forecast its
+# [log loss](./glossary.md#log-loss), which is $-\ln p$ for the probability $p$ that it gave to what
+# happened. That is −ln 0.25 = 1.39 [nats](./glossary.md#nat). A vote for Bo would have cost 0.69,
+# and one for Dee 2.08. An even guess among four always loses 1.39, and we call that forecaster
+# **chance**.
 #
-# in units called [nats](./glossary.md#nat). Here is what some forecasts would lose.
+# Why take a logarithm? It would be simpler to award $p$ itself. But suppose that our forecast is
+# exactly right, so that Ann does vote for Bo half of the time. A boaster takes the same forecast,
+# and moves nearly everything on to the favourite. Here is what each gets on average.
+#
+# | Forecast | Mean $p$ of the vote cast | Mean log loss |
+# |---|---|---|
+# | Honest: 0.5, 0.25, 0.125, 0.125 | 0.5² + 0.25² + 2 × 0.125² = 0.34 | 0.5 × 0.69 + 0.25 × 1.39 + 0.25 × 2.08 = 1.21 |
+# | Boastful: 0.97, 0.01, 0.01, 0.01 | 0.5 × 0.97 + 0.5 × 0.01 = 0.49 | 0.5 × 0.03 + 0.5 × 4.61 = 2.32 |
+#
+# The simple score prefers the boaster, while by the log loss it does worse than knowing nothing. If
+# the true chances are $q$, the mean log loss is
+#
+# $$ -\sum_j q_j \ln p_j , $$
+#
+# which is [chapter 7's](./07_transformer.ipynb) cross-entropy, and is lowest when $p = q$. A score
+# that is best for the honest forecast is called [proper](./glossary.md#proper-score).
 
 # %%
-for p in (0.9, 0.5, 0.25, 0.01):
-    print(f"a vote that was given {p:.0%} loses {-np.log(p):.2f} nats")
+honest, boastful = np.array([[0.5, 0.25, 0.125, 0.125], [0.97, 0.01, 0.01, 0.01]])
+for p in (honest, boastful):
+    print(f"mean p {honest @ p:.2f}, mean log loss {honest @ -np.log(p):.2f}")
 
 # %% [markdown]
-# Lower is better. Guessing evenly among four players loses 1.39, and being sure and wrong loses far
-# more, so only honest probabilities do well. We call the even guess **chance**.
+# Those are the table's numbers. The honest forecast **saves** 1.386 − 1.213 = 0.17 nats on chance.
+# To get a feel for a saving, exponentiate it: $e^{0.17}$ is about 1.2, so this forecaster typically
+# gives the real vote 1.2 times the probability that chance does.
 #
-# A *forecaster* is a function from the public talk and the players' names to a matrix of
+# In code, a *forecaster* is a function from the public talk and the players' names to a matrix of
 # probabilities. No card, vote or private word is ever an input. The next function lets some
 # forecasters hear a `share` of one game's talk, and writes down what they say.
 
@@ -130,9 +156,10 @@ def forecast_rows(game, share, forecasters):
 
 
 # %% [markdown]
-# Some games are hard for every forecaster. So we compare two on the *same* votes, and ask how many
-# nats one **saves** on the other. Above zero is better. Votes in one game, deal or video are not
-# independent, so every interval is [clustered](./glossary.md#clustered-interval) by that `group`.
+# Some games are hard for every forecaster, so we always compare two on the *same* votes.
+# `losses_of` lines their losses up, and `saves` takes the mean difference. Above zero is better.
+# Votes in one game, deal or video are not independent, so every interval is
+# [clustered](./glossary.md#clustered-interval) by that `group`.
 
 
 # %%
@@ -152,7 +179,7 @@ def saves(losses, method, rival="chance"):
 #
 # We begin where a model should do best. The agent takes one seat and plans with the model, and the
 # same model then forecasts the other players' votes from the whole talk. `transformer_forecast`
-# makes a forecast of any belief model: it drops each player's suspicion of itself, and rescales.
+# makes a forecast of any belief model, by striking out and rescaling as we did for Ann.
 
 # %%
 settings = {"seed": seed + 600, "n_players": n_players, "rules": rules, "deck": deck}
@@ -186,14 +213,15 @@ show(
 )
 
 # %% [markdown]
-# The shipped models learned from `bayes`, so a good score among `bayes` says only that they learned.
-# Set `opponents` to `cloned` to try players that they have not met. But the test that matters is on
-# real players.
+# The shipped models learned from `bayes`, so a good score among `bayes` says only that they
+# learned. Set `opponents` to `cloned` to try players that they have not met. But the test that
+# matters is on real players.
 #
 # ## Real votes
 #
-# We have five collections of real games, or *corpora*. The last two are of Mafia, in which the table
-# votes one player out each day. We treat each such day as a game of its living players.
+# We have five collections of real games, or *corpora*. The last two are of Mafia, a longer game of
+# the same family, in which the table votes one player out each day. We treat each such day as a
+# game of its living players.
 #
 # | Corpus | Players | Game | Kept together |
 # |---|---|---|---|
@@ -204,19 +232,36 @@ show(
 # | LLMafia ([Eckhaus et al., 2025](./references.md#eckhaus-et-al-2025)) | People in typed chat, and one LLM whose votes we leave out | Mafia | A game |
 #
 # Real games have their own tables, so this chapter's seats, rules and opponents play no part from
-# here on. The Transformer gets the three corpora of One Night, and these rivals:
+# here on.
+#
+# ### The rivals
+#
+# Our [baseline](./glossary.md#baseline) counts **keywords**. It notes each sentence that names a
+# player, and whether it also has a word such as "lying" or "trust". For a voter $i$ and a target
+# $j$, that gives nine counts $x_{ij}$: named, accused and cleared, each from $i$ to $j$, from $j$
+# to $i$, and from anyone to $j$. Later sentences count for more. A weighted sum scores each target,
+# and a softmax turns the scores into chances:
+#
+# $$ P_{ij} = \frac{\exp(w \cdot x_{ij})}{\sum_{k \ne i} \exp(w \cdot x_{ik})} . $$
+#
+# If Bo scores 1 and the other three 0, he gets e / (e + 3) = 0.48. This model of a choice is called
+# a [conditional logit](./glossary.md#conditional-logit), and chapter 8's count of accusations was
+# one too. Its weights $w$ are fitted to real votes.
+#
+# Against it we set four Transformers, on the three corpora of One Night. Real games are too few to
+# teach a network much, so two of them use [fine-tuning](./glossary.md#fine-tuning): they start from
+# the weights that self-play gave, and go on training on the real games.
 #
 # | Name | What it is |
 # |---|---|
-# | keywords | The [baseline](./glossary.md#baseline): a [conditional logit](./glossary.md#conditional-logit) on nine counts of who named, accused or cleared whom, by a list of words |
 # | self-play only | The paper's model, `tables`, which has seen no real game |
 # | votes only | The same network, trained from scratch on the real votes |
-# | fine-tuned | Self-play, and then [fine-tuning](./glossary.md#fine-tuning) on the real votes. The paper fine-tunes on annotations instead |
+# | fine-tuned | Self-play, and then the real votes. The paper fine-tunes on annotations instead |
 # | + extended | **Ours:** the same, with tokens for night reports, mentions and calls for a vote |
 #
-# Every forecast is made by [cross-validation](./glossary.md#cross-validation), in five folds that were
-# fixed before anything was fitted. All that is learned must be learned without the fold that is
-# scored. That includes the perceiver's classifier, so people's talk is read anew for each fold.
+# Every forecast is made by [cross-validation](./glossary.md#cross-validation), in five folds that
+# were fixed before anything was fitted. All that is learned must be learned without the fold that
+# is scored. That includes the perceiver's classifier, so people's talk is read anew for each fold.
 
 
 # %%
@@ -341,6 +386,10 @@ show(
 )
 
 # %% [markdown]
+# Read down each column, in which the best is in bold. An interval that covers zero belongs to a
+# forecaster that may know nothing about those players. Then read across a row, to see how much
+# harder one corpus is than another.
+#
 # Beating chance is a low bar. The fair rival is the keywords, so here is each Transformer beside
 # them, on the same votes.
 
@@ -353,8 +402,9 @@ for ax, (part, each) in zip(panels(3, 2.2, "x"), early.items(), strict=True):
 figure("votes", "Right of the line is better than counting words. The bars are 95% intervals.")
 
 # %% [markdown]
-# If anything, the figure flatters the Transformers: we wrote the perceiver's rules from fold 0, and
-# chose the settings for fine-tuning on folds 0 and 1.
+# A bar has to lie right of the line before a network can be said to earn its cost. If anything, the
+# figure flatters the Transformers, since the perceiver's rules were written from fold 0, and the
+# settings for fine-tuning were chosen on folds 0 and 1.
 #
 # ### Your own model
 #
@@ -406,9 +456,24 @@ if yours:
 # %% [markdown]
 # ## Does 60% mean 60%?
 #
-# A planner takes the model's numbers at face value. A forecaster is
-# [calibrated](./glossary.md#calibrated) if the things that it calls 60% likely happen 60% of the
-# time. To check, we gather the forecasts in bins, and ask how often each bin came true.
+# A loss tells us that one forecaster is worse than another, but not how. It may know less. Or it
+# may know as much, and misjudge how sure to be, as the boaster did. That matters to a planner,
+# which takes the numbers at face value.
+#
+# A forecaster is [calibrated](./glossary.md#calibrated) if the things that it calls 60% likely
+# happen 60% of the time. To check, we gather its forecasts in *bins* of like value, and count how
+# many in each came true. Here are 30 made-up forecasts, each that some player will vote for some
+# other.
+#
+# | It said | Forecasts | Came true | Share |
+# |---|---|---|---|
+# | 0.1 | 20 | 4 | 0.2 |
+# | 0.8 | 10 | 6 | 0.6 |
+#
+# This forecaster knows something, since its favourites do get more votes. But it is *too sure*: in
+# both bins, the truth is nearer the middle than it said. It could lower its loss without learning
+# anything new, just by saying 0.2 and 0.6. In the code, `np.digitize` gives the number of the bin
+# in which each forecast falls.
 
 
 # %%
@@ -417,6 +482,15 @@ def reliability(rows):
     bins = rows.groupby(np.digitize(rows.p, [0.1, 0.2, 0.3, 0.45, 0.6, 0.8]))
     return [(b.p.mean(), *mean_interval(b.voted, b.group)) for _, b in bins if len(b) >= 10]
 
+
+made_up = pd.DataFrame({"p": 20 * [0.1] + 10 * [0.8], "group": range(30)})
+made_up["voted"] = 4 * [1] + 16 * [0] + 6 * [1] + 4 * [0]
+print(np.round(reliability(made_up), 2))  # said, came true, low, high
+
+# %% [markdown]
+# The first two columns are our table's. The other two are an interval, which shows that 30
+# forecasts are too few to convict anyone. Plotting the second column against the first gives a
+# *reliability diagram*, and here is one for the real votes.
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Draw the figure
@@ -457,10 +531,14 @@ ax.legend(loc="upper left")
 figure("time", "What each forecaster saves as the talk goes on, with 95% bands.")
 
 # %% [markdown]
-# Where a forecast is poor, either our [perceiver](./06_perceiver.ipynb) mishears, or the vote is not
-# yet in the talk. To tell which, we hand a forecaster better inputs, and see which of them helps. The
-# filmed games have annotators' labels of who accuses and who claims, with **model-labelled** targets.
-# Those can stand in for a perceiver that seldom errs.
+# A curve that rises early belongs to a table that makes up its mind aloud. One that stays near zero
+# until the end would leave a planner little to work with.
+#
+# Where a forecast is poor, either our [perceiver](./06_perceiver.ipynb) mishears, or the vote is
+# not yet in the talk. To tell which, we look for a ceiling, as in
+# [chapter 12](./12_foresight.ipynb): we hand a forecaster better inputs, and see which of them
+# helps. The filmed games have annotators' labels of who accuses and who claims, with
+# **model-labelled** targets. Those can stand in for a perceiver that seldom errs.
 
 
 # %%
@@ -529,35 +607,45 @@ show(
 )
 
 # %% [markdown]
-# If mishearing were the limit, the labels would add much in the last column. If the vote is settled
+# If mishearing were the limit, the labels would add much in the last column. If the vote shows only
 # late, the end of the talk will add more.
 #
 # ## Players that it has never met
 #
 # So far each forecaster was fitted to one kind of game, and tested on more of the same. Your games
-# will have other players. So we now fit one forecaster to several corpora at once, and test it on
-# a corpus that it has never seen. It is **ours**, it is what `multimind predict` uses, and it is not a
-# Transformer.
+# will have other players, with other habits. That is called *distribution shift*, and
+# cross-validation within a corpus cannot measure it. So we now fit one forecaster to several
+# corpora at once, and test it on one that it has never seen. It is **ours**, it is what
+# `multimind predict` uses, and it is not a Transformer.
 #
 # 1. **Events.** Each statement does something to each other player: it names them, opposes them,
-#    urges a vote on them, and so on. Most events come from the perceiver. The rest come from a learned
-#    *lexicon*, which scores the words around a name by how often a speaker who used them went on to
-#    vote for that player.
+#    urges a vote on them, and so on. Most events come from the perceiver. The rest come from a
+#    learned *lexicon*, which scores the words around a name by how often a speaker who used them
+#    went on to vote for that player.
 # 2. **Features.** For a voter $i$ and a target $j$, we add up each kind of event from $i$ to $j$,
-#    from $j$ to $i$, and from everyone else to $j$. Old events fade. Call these sums, together with the
-#    baseline's nine counts of keywords, $x_{ij}$.
-# 3. **A conditional logit** turns them into the chance that $i$ votes for $j$:
+#    from $j$ to $i$, and from everyone else to $j$. Old events fade. These sums join the baseline's
+#    nine counts in $x_{ij}$.
+# 3. **A conditional logit** turns them into chances, by the same formula as before.
 #
-# $$ P_{ij} \propto \exp( w \cdot x_{ij} ) $$
+# One set of weights $w$ serves all the corpora, so we call the forecaster `pooled`. Two things help
+# it to travel.
 #
-# One set of weights $w$ serves all the corpora, so we call the forecaster `pooled`. Two things help it
-# to travel. The first is a *ridge penalty* on the size of $w$, which keeps it from being too sure.
-# We chose its strength by the loss on corpora that were left out.
+# The first is a [ridge penalty](./glossary.md#ridge-penalty), which adds $\lambda w^2 / 2$ to the
+# mean loss for each weight. Suppose that a voter has two targets and has accused one, and that in
+# all our games the accused got the vote. With one weight $w$, the forecast is $1 / (1 + e^{-w})$.
+# The loss alone would push $w$ up for ever, towards a certainty that the next table may not share.
+# With $\lambda = 0.2$, it stops near 1.
 #
-# The second concerns the lexicon, which always looks better on the kind of talk that it learned
-# from. Weights that were fitted there would trust it too much. So while $w$ is fitted, each corpus is
+# | $w$ | Forecast | Log loss | Penalty | Total |
+# |---|---|---|---|---|
+# | 0 | 0.50 | 0.69 | 0 | 0.69 |
+# | 1 | 0.73 | 0.31 | 0.10 | **0.41** |
+# | 2 | 0.88 | 0.13 | 0.40 | 0.53 |
+#
+# The second concerns the lexicon, which always looks better on the talk that it learned from.
+# Weights that were fitted there would trust it too much. So while $w$ is fitted, each corpus is
 # read with a lexicon that has seen only the others, just as your games will be. This is called
-# **cross-fitting**. The next cell fits all of it, from its perceiver up.
+# [cross-fitting](./glossary.md#cross-fitting). The next cell fits all of it, from its perceiver up.
 
 # %%
 PARTS = {"gpt4": "GPT-4", "youtube": "YouTube", "ego4d": "Ego4D"}
@@ -631,8 +719,9 @@ def scored(part, games, pooled, keywords=None):
 
 # %% [markdown]
 # Now the test that matters to a user. We leave out a whole corpus, fit the forecaster and the
-# keywords to the other four, and score them on all of the fifth. Only the weights are new to it: we
-# had seen two folds of every corpus when we designed the features and chose the penalty.
+# keywords to the other four, and score them on all of the fifth. It is cross-validation with a
+# corpus for each fold. Only the weights are new to that corpus: the features and the penalty were
+# chosen with two folds of every corpus in view.
 
 
 # %%
@@ -674,9 +763,12 @@ def summary(cases):
 show(summary(away), digits=2, caption="Nats a vote, on a corpus that was left out.")
 
 # %% [markdown]
+# Read the last two columns together. The keywords are strangers here too, and can do worse than
+# chance. Where they do, a lead over them means little.
+#
 # To see what being a stranger costs, we also cross-validate with all five corpora at hand. The
-# keywords are then fitted to the corpus that they are scored on. The fold `None` again gives the model
-# that we ship.
+# keywords are then fitted to the corpus that they are scored on. The fold `None` again gives the
+# model that we ship.
 
 
 # %%
@@ -728,12 +820,19 @@ figure("strangers", "The pooled forecaster beside the keywords, with 95% interva
 show(summary(home), digits=2, caption="The corpora seen, in numbers.", folded=True)
 
 # %% [markdown]
+# Compare each corpus across the two panels. Both forecasters may gain from having seen a corpus, so
+# the lead of one over the other can move either way.
+#
 # ## Which of these can we trust?
 #
-# We have made many comparisons, and a few would look clear by luck. So we put all those that we rely
-# on into one family, the paper's model and ours alike, and correct them by
+# We have made many comparisons, and a few would look clear by luck. So we put all those that we
+# rely on into one family, the paper's model and ours alike, and correct them by
 # [Holm's method](./glossary.md#holms-method). They were chosen after we had seen these corpora, so
 # they count for less than a planned test.
+#
+# Each is [chapter 11's](./11_significance.ipynb) paired t test, but clustered. statsmodels offers
+# that through `OLS`, which fits a weighted sum of inputs. If the only input is a column of ones,
+# its one weight is the mean.
 
 
 # %%
@@ -814,7 +913,7 @@ On a corpus that it has never seen, our pooled forecaster saves {saves(away["GPT
 nats on chance for GPT-4, and {saves(away["YouTube"], "pooled"):.2f} for people on YouTube. Its leads
 over the keywords there are {saves(away["GPT-4"], "pooled", "keywords"):.2f} and
 {saves(away["YouTube"], "pooled", "keywords"):.2f}.
-Those are the figures to expect on games of your own.
+Those are our best guide to how it will do on games of your own.
 """)
 leads = {part: saves(each, "pooled", "keywords") for part, each in away.items()}
 claims = {
@@ -838,24 +937,40 @@ if not overturned(claims):
     """)
 
 # %% [markdown]
+# These checks apply to any model that gives probabilities.
+#
+# - Score it by a proper score, such as the log loss, and report what it saves on a simple rival, on
+#   the same cases.
+# - A reliability diagram shows whether it is too sure or too timid. A calibrated forecaster may
+#   still know nothing.
+# - When it does badly, give it better inputs, to see whether the answer was there to be found.
+# - Hold out whatever will be new in use. If that is a whole kind of player, hold out a whole
+#   corpus.
+#
+# ## Further reading
+#
+# - Gneiting and Raftery, "Strictly Proper Scoring Rules, Prediction, and Estimation" (2007), survey
+#   the scores that reward honesty.
+# - Guo, Pleiss, Sun and Weinberger, "On Calibration of Modern Neural Networks" (2017), find large
+#   networks too sure, and mend them with one number, as Exercise 4 does.
+# - Train, *Discrete Choice Methods with Simulation* (second edition, 2009), teaches the conditional
+#   logit and its relatives.
+#
 # ## Exercises
 
 # %% [markdown]
-# ### Exercise 1: Predict
+# ### Exercise 1: Work it out
 #
-# A forecaster's favourite is right half of the time, among four. It could give the favourite 50%
-# or 97%. Which gets the better log loss, and does either beat chance?
+# A forecaster's favourite gets the vote 40% of the time, and each of the other three targets 20%.
+# One version says just that. Another gives the favourite 70%, and the others 10% each. Find their
+# mean log losses. Does each beat chance?
 
 # %% [markdown] tags=["solution", "hide-cell"]
 # **Solution**
 #
-# The honest 50% beats chance. The loud 97% does worse than knowing nothing, because each of its
-# misses costs $-\ln 0.01$. Both name the same favourite, which is why we do not just count
-# how often a favourite is right.
-
-# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
-for sure in (0.25, 0.5, 0.97):
-    print(sure, round(-(np.log(sure) + np.log((1 - sure) / 3)) / 2, 2))
+# The honest one loses 0.4 × 0.916 + 0.6 × 1.609 = 1.33, which beats chance's 1.39. The loud one
+# loses 0.4 × 0.357 + 0.6 × 2.303 = 1.52, which does not. Both name the same favourite, so counting
+# how often the favourite is right would not have told them apart.
 
 # %% [markdown]
 # ### Exercise 2: Write it
@@ -888,26 +1003,7 @@ def as_votes(belief):
 check(as_votes)
 
 # %% [markdown]
-# ### Exercise 3: Investigate
-#
-# Is the self-play model too sure about people, or too timid? Raise its probabilities to a power,
-# renormalise, and find the best power.
-
-# %% [markdown] tags=["solution", "hide-cell"]
-# **Solution**
-#
-# A best power under 1 means too sure, and one over 1 too timid. A power of 0 is chance. To claim a
-# gain from another power, you would have to choose it on some folds and score it on others.
-
-# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
-each = theirs.query("part == 'YouTube' and method == 'self-play only'")
-for exponent in (0, 0.5, 1, 1.5, 2):
-    sharp = each.p**exponent
-    sharp /= sharp.groupby([each.game, each.voter]).transform("sum")
-    print(exponent, round(-np.log(sharp[each.voted == 1]).mean(), 3))
-
-# %% [markdown]
-# ### Exercise 4: Predict
+# ### Exercise 3: Predict
 #
 # What happens to the pooled forecaster as its ridge penalty grows without limit? And why might the
 # best penalty for a new corpus be larger than the best for a new fold of a known one?
@@ -918,3 +1014,41 @@ for exponent in (0, 0.5, 1, 1.5, 2):
 # Every weight shrinks to zero, and the forecast becomes chance. A new fold has the same players'
 # habits as the folds that were fitted, so a weight that captures such a habit pays off there. On
 # a new corpus the same weight is only noise, and it is better to have kept it small.
+
+# %% [markdown]
+# ### Exercise 4: Investigate
+#
+# Is the self-play model too sure about people, or too timid? Raise its probabilities to a power,
+# scale each voter's to sum to one, and find the power with the lowest loss. Its forecasts are the
+# rows of `theirs` whose `part` is `"YouTube"` and whose `method` is `"self-play only"`. Each has a
+# `game`, a `voter`, a probability `p`, and a 1 under `voted` if it came true.
+
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# A power over 1 sharpens a forecast, and one under 1 flattens it, until at 0 it is chance. So a
+# best power under 1 means too sure, and one over 1 too timid. This repair is called *temperature
+# scaling*. To claim a gain from it, you would have to choose the power on some folds and score it
+# on others. In the code, `transform("sum")` puts each voter's total on every one of its rows.
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
+each = theirs.query("part == 'YouTube' and method == 'self-play only'")
+for exponent in (0, 0.5, 1, 1.5, 2):
+    sharp = each.p**exponent
+    sharp /= sharp.groupby([each.game, each.voter]).transform("sum")
+    print(exponent, round(-np.log(sharp[each.voted == 1]).mean(), 3))
+
+# %% [markdown]
+# ### Exercise 5: Think it over
+#
+# A model forecasts people's votes well, and is calibrated. Does it follow that a planner can use it
+# to *change* their votes? What further test would you want?
+
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# It does not. The model may rest on signs, such as that a player who accuses Bo will vote for Bo,
+# and a planner cannot make another player accuse anyone. It was also scored on talk that people
+# chose, where a planner will pick the odd statements on which it is most hopeful. The further test
+# is that of [chapter 12](./12_foresight.ipynb): make statements at random, and see whether the
+# forecast changes match the true ones.
