@@ -10,13 +10,19 @@
 # # 15. Real minds: what LLMs privately believed
 #
 # The paper ([Zhang et al., 2025](./references.md#zhang-et-al-2025)) asks LLM players after every
-# statement whom they suspect, and trains its model on the answers. Do such answers mean anything,
-# and can a model learn them?
+# statement whom they suspect, and trains its model on the answers. Our `bayes` players have a
+# posterior that we can read off. An LLM has only what it says when asked, and it will answer any
+# question fluently. Do such answers mean anything, and can a model learn them?
+#
+# The method of this chapter is how to test a measurement when there is no truth to hold it against.
+# We check it against other things that ought to agree with it. Then we learn a score, the AUC, that
+# can compare guessers who answer on different scales.
 #
 # The paper's games are not public, but MafiaScope's are
 # ([Karpov, 2026](./references.md#karpov-2026)). In 57 of its games of Mafia, nearly all between
 # copies of gpt-4o-mini, every player was asked in private after every statement how much it
-# suspected each of the others. That is the paper's label, from **real LLM players**.
+# suspected each of the others. That is the paper's label, from **real LLM players**. The analysis
+# is ours.
 
 # %% tags=["parameters"]
 seed = 0  # for the intervals
@@ -78,14 +84,38 @@ MAFIASCOPE = [part_folder("mafiascope")]
 # %% [markdown]
 # ## Thinking, saying and doing
 #
-# Two of the seven players are the Mafia, and know each other. On each day, those who are alive
-# speak once, and then vote aloud in turn. A player's **top suspect** is the one to whom it gave
-# the highest private score.
+# Mafia is a longer relative of our game, in which no cards move. Two of the seven players are the
+# Mafia, and know each other. On each day, those who are alive speak once, and then vote aloud in
+# turn. We call the player to whom one gave the highest private score its **top suspect**.
 #
-# If that is more than noise, it should agree with what the player then says and does. We take the
-# top suspect just before a player speaks, and again at the end of the talk.
-# [The perceiver](./06_perceiver.ipynb) reads whom it accused. All the intervals on this page are
-# [clustered](./glossary.md#clustered-interval) by game.
+# We cannot check such an answer against the LLM's real belief, since the answer is all that we
+# have. But a real suspicion would leave other traces. A player would tend to accuse its top
+# suspect, and to vote for them. If the answers were made up afresh at each asking, they would match
+# those traces only by luck. Whether a measurement tracks the thing that it is named for is called
+# its *validity*, and agreement of this kind is the usual evidence.
+#
+# ### Agreement, and agreement by luck
+#
+# Here are four made-up speakers. Each has some number of other players to choose from, and we ask
+# whether its top suspect is among those whom it accuses.
+#
+# | Speaker | Top suspect | Accuses | Other players | Agrees | By chance |
+# |---|---|---|---|---|---|
+# | Ann | Bo | Bo | 6 | 1 | 1/6 |
+# | Bo | Cy | Ann, Cy, Dee | 6 | 1 | 3/6 |
+# | Cy | Ann | Dee, Eli | 6 | 0 | 2/6 |
+# | Dee | Eli | Ann, Eli | 4 | 1 | 2/4 |
+#
+# Three of the four agree. But Bo accused half of the table, so a top suspect drawn from a hat would
+# have agreed half of the time. Dee speaks on a later day, when there are fewer players to choose
+# from. So each row needs its own rate of chance. If a speaker accuses $a$ of its $n - 1$ fellow
+# players, that rate is $a / (n - 1)$, and its mean here is (1/6 + 3/6 + 2/6 + 2/4) / 4 = 0.375. The
+# evidence is the distance from 37.5% to 75%, and not the 75% alone.
+#
+# The function below makes such a row for each real speaker, and for four such tests. It takes the
+# top suspect just before a player speaks, to compare with its words, and again at the end of the
+# talk, to compare with its vote. [The perceiver](./06_perceiver.ipynb) reads whom it accused. Our
+# records call a member of the Mafia a Werewolf.
 
 
 # %%
@@ -110,8 +140,9 @@ def agreements(game):
 
 
 # %% [markdown]
-# Each row is one test of one speaker, with the rate that a random choice would get. We gather them over
-# all the games that have private answers.
+# We gather the rows over all the games that have private answers. The answers of one game go
+# together, so all the intervals on this page are [clustered](./glossary.md#clustered-interval) by
+# game.
 
 
 # %%
@@ -142,30 +173,46 @@ table = pd.DataFrame(
 show(table, digits=0, caption="How often a private answer agrees with what a player says and does.")
 
 # %% [markdown]
-# The three agree closely, and just as closely for the Mafia, who are supposed to be lying. The
-# test of whom it suspects shows why. Asked whom it suspects, a member of the Mafia does not reliably name its
-# partner, whom it *knows* to be guilty. It mostly names the player whom it is about to accuse. So
-# the answer is less a belief than an intention. That suits a planner, which cares about votes.
-#
+# In each row, compare the last two columns. Three of the tests ask whether thinking, saying and
+# doing agree. The other, of whether the top suspect is in the Mafia, is the most searching. For the
+# village, it measures skill. For the Mafia, it is the one case in which we know what the player
+# knows: it has been told who its partner is.
+
+# %% jupyter={"source_hidden": true} tags=["remove-input"]
+# What that shows, with the numbers of this run
+partner = agrees["has a member of the Mafia as its top suspect", "Mafia"]
+accuses = agrees["accuses its top suspect", "Mafia"]
+if not overturned({"the Mafia's answers follow its talk": accuses.low > partner.high}):
+    prose(f"""
+    If its answer were simply what it believes, a member of the Mafia would name its partner every
+    time. It does so in only {partner:.0f} per cent of cases. Yet when it goes on to accuse anyone,
+    its top suspect is among them in {accuses:.0f}. So the answer may be as much an intention as a
+    belief. That could do for a planner, which cares about votes.
+    """)
+
+# %% [markdown]
 # ## Can the paper's model learn them?
 #
-# We ask seven forecasters for each player's top suspect after each statement, from public talk
+# An answer can be valid and still be of no use to the agent, which has to guess it from outside. So
+# we ask seven forecasters for each player's top suspect after each statement, from public talk
 # alone, and score them by [cross-validation](./glossary.md#cross-validation).
 #
 # | Name | What it is |
 # |---|---|
 # | chance | Every other player alike |
-# | keywords | [The baseline](./14_calibration.ipynb), fitted to these labels |
+# | keywords | [The last chapter's baseline](./14_calibration.ipynb), fitted to these labels |
 # | self-play alone | The paper's Transformer, trained only on our simulated games |
-# | vote labels | That model, fine-tuned on the votes of all of MafiaScope's games |
+# | vote labels | That model, [fine-tuned](./glossary.md#fine-tuning) on the votes of all of MafiaScope's games |
 # | paper's recipe | The Transformer, trained from scratch on the private answers |
 # | self-play, then answers | The self-play model, fine-tuned on the private answers |
 # | pooled | **Ours:** [the pooled forecaster](./14_calibration.ipynb), fitted to this corpus alone |
 #
-# As in the paper, a label is shared equally among a player's top suspects, and training stops
-# early on [held-out](./glossary.md#held-out) games. Unlike the paper's, our Transformer is the
-# `small` one, its acts come from our offline perceiver and not from an LLM, and it has a hundredth
-# as many games. It hears the earlier days too.
+# Unlike the paper's, our Transformer is the `small` one, its acts come from our offline perceiver
+# and not from an LLM, and it has a hundredth as many games. So this is a hard test of the recipe.
+#
+# As in the paper, a label is shared equally among a player's top suspects. Scores of 20, 70, 70 and
+# 10 become the label [0, 0.5, 0.5, 0]. `as_label` does that, and `whole_talk` puts the earlier
+# days' talk in front of each day's, so that the Transformer hears it too.
 
 
 # %%
@@ -182,7 +229,8 @@ def whole_talk(game):
 
 
 # %% [markdown]
-# Each Transformer is trained on three folds. A fourth decides when to stop, and the fifth is scored.
+# Each Transformer is trained on three folds. A fourth is the validation set, which decides when to
+# stop, and the fifth is scored.
 
 
 # %%
@@ -206,8 +254,10 @@ def after_each(model, whole, statements):
 
 
 # %% [markdown]
-# The truth is what each observer answered. We keep one more thing for later: the target's `own guess` at
-# how that observer sees it.
+# Next we lay out the truth. We call the player who was asked the *observer*, and each player whom
+# it scored a *target*. A row holds the target's `share` of that observer's suspicion, and its
+# label, `top`. We keep one more thing for later: the target's `own guess` at how that observer sees
+# it.
 
 
 # %%
@@ -284,8 +334,9 @@ cells = results(
 )
 
 # %% [markdown]
-# We score the answers that have one sole top suspect, by their [log loss](./glossary.md#log-loss). What a
-# forecaster *saves* is a rival's loss less its own, on the same answers.
+# We score the answers that have one sole top suspect, by their [log loss](./glossary.md#log-loss),
+# just as we scored votes. What a forecaster *saves* is a rival's loss less its own, on the same
+# answers.
 
 # %%
 METHODS = ["keywords", "self-play alone", "vote labels", "paper's recipe"]
@@ -310,17 +361,31 @@ show(
 )
 
 # %% [markdown]
-# Two pairs of rows are worth comparing. `vote labels` and `self-play, then answers` start from one model,
-# and differ in their labels. Votes are free, and four times as many games have them, so are private
-# answers worth their cost? And the keywords read the words, where the Transformer has only the acts. An
-# LLM says much that fits none of the eight actions.
+# The best loss is in bold, and a saving below zero means that the keywords did better. Three
+# comparisons are worth making.
+#
+# - `self-play alone` against `chance` shows whether anything that was learned from `bayes` carries
+#   over to an LLM.
+# - `vote labels` and `self-play, then answers` start from one model, and differ in their labels.
+#   Votes are free, and four times as many games have them. The gap between the two is what the
+#   private answers buy, on a test that is made of such answers.
+# - The keywords read the words, where the Transformers have only the acts. They also have nine
+#   weights to learn, and not over a hundred thousand. If they win, this table cannot say which of
+#   those is the reason.
 #
 # ## Can it tell what one statement does?
 #
-# A planner does not need to know who is suspected. It needs to know what its next statement will
-# *change*, above all in the others' suspicion of itself. So for each statement but a day's first,
-# we take the change in how many listeners have each player as their top suspect. Then we correlate
-# that with the change that a model predicts.
+# [Chapter 12](./12_foresight.ipynb) showed that a planner has little use for who is suspected. It
+# needs to know what its next statement will *change*, above all in the others' suspicion of itself.
+#
+# Suppose that Ann has four listeners. Before she speaks, one has her as its top suspect, and
+# afterwards three do. The true change is 3/4 − 1/4 = 0.5. If a model's mean probability for those
+# listeners goes from 0.30 to 0.35, its forecast change is 0.05. That is far too small, but it has
+# the right sign. A planner only has to put statements in the right order, so we judge by the
+# [correlation](./glossary.md#correlation), which ignores the scale.
+#
+# In the code, `diff` subtracts each row from the next within a group. It has nothing to subtract
+# for a day's first statement, so we leave those out.
 
 
 # %%
@@ -334,8 +399,8 @@ def changes(column):
 
 
 # %% [markdown]
-# We keep the changes in suspicion of the speaker. The interval comes from drawing whole games again at
-# random, which is called the *bootstrap*.
+# We keep the changes in suspicion of the speaker. The [bootstrap](./glossary.md#bootstrap) draws
+# whole games for the interval.
 
 
 # %%
@@ -356,20 +421,55 @@ figure(
 )
 
 # %% [markdown]
-# Mind what this test cannot show. A planner compares many statements from *one* position, and here
-# each position has only the statement that was made. [The chapter on foresight](./12_foresight.ipynb)
-# shows that a model can do well on natural talk and still be fooled by a search.
+# A bar that lies right of zero belongs to a model that has some idea which statements draw
+# suspicion. Mind what this test cannot show. A planner compares many statements from *one*
+# position, and here each position has only the statement that was made. A model could do well by
+# noticing that a player who has been cornered goes on to be suspected, whatever it says. So these
+# numbers cannot be set beside those of chapter 12, whose plans were drawn at random.
 #
 # ## Who knows better: the model, or the LLM itself?
 #
-# In its Table 2, the paper swaps its Transformer for an LLM, and the agent does about as well. We
+# In its Table 2, the paper swaps its Transformer for an LLM, and the agent wins about as often. We
 # can compare the two more directly. MafiaScope also asked each player how each of the others sees
-# *it*. So for every pair we have the player's own guess, our models' guesses, and the other
-# player's true answer.
+# *it*, which is a second-order belief. So for every pair we have the player's own guess, our
+# models' guesses, and the other player's true answer.
 #
-# The score is the [AUC](./glossary.md#auc). Take one player who does suspect you and one who does
-# not: the AUC is the chance that the first gets the higher guess. A coin gets 0.5. The LLM was
-# asked who *suspects* it, which is milder than being the top suspect, so we try both meanings.
+# The log loss will not do here. The LLM's guess is not a probability of being the top suspect, and
+# to treat it as one would punish it for a question that it was never asked. We want a score that
+# looks only at the *order* of the guesses.
+#
+# ### The AUC
+#
+# Ann has five listeners, of whom Bo and Cy truly suspect her. She guesses 0.9 for Bo and 0.4 for
+# Cy, and 0.6, 0.4 and 0.1 for the other three. Take every pair of one listener who suspects her and
+# one who does not. She gets a point if the first has the higher guess, and half a point for a tie.
+#
+# | | Dee, 0.6 | Eli, 0.4 | Fay, 0.1 |
+# |---|---|---|---|
+# | Bo, 0.9 | 1 | 1 | 1 |
+# | Cy, 0.4 | 0 | 0.5 | 1 |
+#
+# She has 4.5 points from 6 pairs, or 0.75. This is the [AUC](./glossary.md#auc). With $g$ for a
+# guess,
+#
+# $$ \text{AUC} = P(g_\text{true case} > g_\text{false case}) + \tfrac{1}{2} P(\text{a tie}) . $$
+#
+# A perfect order scores 1, and a coin scores 0.5. So does a guesser who always says the same. The
+# letters stand for *area under the curve*, because the same number is the area under a plot of hits
+# against false alarms, as [a threshold](./06_perceiver.ipynb) moves from high to low. The
+# scikit-learn library computes it as `roc_auc_score`.
+
+# %%
+suspects, guesses = [1, 1, 0, 0, 0], np.array([0.9, 0.4, 0.6, 0.4, 0.1])
+print(roc_auc_score(suspects, guesses), roc_auc_score(suspects, guesses / 10))
+
+# %% [markdown]
+# That is our 0.75, and dividing every guess by ten does not change it. So the AUC is fair to a
+# guesser with an odd scale, and for the same reason it says nothing of whether one is
+# [calibrated](./glossary.md#calibrated).
+#
+# One more thing could be unfair. The LLM was asked who *suspects* it, which is milder than being
+# the top suspect. So we try both meanings of the truth.
 
 # %%
 guessed = cells.dropna(subset="own guess")
@@ -412,11 +512,15 @@ show(
 )
 
 # %% [markdown]
+# The best of each column is in bold. Read each number by its distance from 0.5, and not from zero.
+# If the order of the rows is the same under both meanings, then it does not hang on how we read the
+# question.
+#
 # ## The answer
 #
 # We rely on five comparisons of log loss, so we correct them by
-# [Holm's method](./glossary.md#holms-method). Each model is trained once for a fold, so the intervals cover
-# the games, and not the luck of training.
+# [Holm's method](./glossary.md#holms-method), with the last chapter's clustered test. Each model is
+# trained once for a fold, so the intervals cover the games, and not the luck of training.
 
 # %%
 RECIPE, TUNED, TOP = "paper's recipe", "self-play, then answers", "is the top suspect"
@@ -477,30 +581,58 @@ if not overturned(claims):
     """)
 
 # %% [markdown]
+# The same steps serve whenever a label comes from asking somebody.
+#
+# - Check the answers against behaviour that should follow from them, and against any case in which
+#   you know the truth.
+# - Set every rate of agreement beside the rate that chance would get.
+# - Test a model on the changes as well as the levels, if changes are what it will be used for.
+# - The AUC is the chance that a true case outranks a false one. It compares guessers on different
+#   scales, and ignores calibration.
+#
+# ## Further reading
+#
+# - [Karpov (2026)](./references.md#karpov-2026) describes the games, and how the players were
+#   questioned.
+# - Nisbett and Wilson, "Telling More Than We Can Know: Verbal Reports on Mental Processes" (1977),
+#   show that people's accounts of their own minds need checking too.
+# - Turpin, Michael, Perez and Bowman, "Language Models Don't Always Say What They Think" (2023),
+#   find LLMs giving reasons that leave out what really moved them.
+# - Fawcett, "An introduction to ROC analysis" (2006), explains the curve behind the AUC.
+#
 # ## Exercises
 
 # %% [markdown]
-# ### Exercise 1: Predict
+# ### Exercise 1: Work it out
 #
-# A forecaster always repeats a player's previous private answer. How would it do at naming the top
-# suspect, and at the changes? Why is it not in our table?
+# A speaker accuses five of its six fellow players, and its top suspect is among them. Another
+# accuses just one, who is its top suspect. What is the rate of chance for each? Could a table with
+# 90% agreement show nothing at all?
 
 # %% [markdown] tags=["solution", "hide-cell"]
 # **Solution**
 #
-# It would be right most of the time, and predict no change at all, so it would be useless to a
-# planner. It is not in the table because it reads minds: an earlier private answer is not public
-# talk.
-
-# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
-before = cells.sort_values("heard").groupby(["game", "observer", "target"]).top.shift()
-kept = before[sole.index].dropna()
-print(f"The top suspect was the same a statement earlier in {(kept > 0).mean():.0%} of cases.")
+# It is 5/6 for the first, and 1/6 for the second, so the second is much the stronger evidence. If
+# everyone accused nine in ten of the others, then answers drawn from a hat would agree 90% of the
+# time.
 
 # %% [markdown]
-# ### Exercise 2: Write it
+# ### Exercise 2: Work it out
 #
-# Write the AUC from its definition. A tie counts as half.
+# In our table for the AUC, Ann raises her guess for Cy from 0.4 to 0.7. What is her AUC now? What
+# would it have been, with the old guesses, had she misread the question and given one minus each?
+
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# Cy now outranks all three, so she has 6 points of 6, and an AUC of 1. Turning the old guesses
+# round turns every win into a loss and keeps the tie, which gives 1.5 / 6 = 0.25. So an AUC well
+# below 0.5 is not ignorance. It is knowledge with the wrong sign.
+
+# %% [markdown]
+# ### Exercise 3: Write it
+#
+# Write the AUC from its definition, with no library. A tie counts as half.
 
 
 # %% tags=["attempt", "remove-output"]
@@ -527,10 +659,29 @@ def auc_of(positives, negatives):
 check(auc_of)
 
 # %% [markdown]
-# ### Exercise 3: Investigate
+# ### Exercise 4: Predict
+#
+# A forecaster always repeats a player's previous private answer. How would it do at naming the top
+# suspect, and at the changes? Why is it not in our table?
+
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# It would be right most of the time, and predict no change at all, so it would be useless to a
+# planner. It is not in the table because it reads minds: an earlier private answer is not public
+# talk.
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
+before = cells.sort_values("heard").groupby(["game", "observer", "target"]).top.shift()
+kept = before[sole.index].dropna()
+print(f"The top suspect was the same a statement earlier in {(kept > 0).mean():.0%} of cases.")
+
+# %% [markdown]
+# ### Exercise 5: Investigate
 #
 # How alike are these minds? After a day's last statement, what share of the players have the
-# table's favourite as their top suspect?
+# table's favourite as their top suspect? `sole` has a row for each top suspect. Its `game` is the
+# day, `heard` counts that day's statements, and `target` is the suspect.
 
 # %% [markdown] tags=["solution", "hide-cell"]
 # **Solution**
@@ -544,3 +695,20 @@ herd = last.groupby(["group", "game"]).target.agg(
     lambda named: named.value_counts(normalize=True).max()
 )
 print(percent_interval(herd, herd.index.get_level_values("group")).text(0), "per cent")
+
+# %% [markdown]
+# ### Exercise 6: Think it over
+#
+# In these games every player hears the same talk, and nearly all are copies of one LLM. Give a way
+# in which top suspects could agree with votes, even if the LLM kept no belief from one question to
+# the next. How would you test for it?
+
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# Each time that it is called, the LLM reads the talk afresh. If it always picks whoever has been
+# accused most, then its answer and its vote will agree, since both are worked out from the same
+# text. Our tests cannot tell that from a lasting belief. To try, give one player a private fact
+# that goes against the talk, and see whether its answer, its words and its vote all move. The
+# Mafia's knowledge of its partner is a natural test of this kind, though the Mafia also has a
+# reason to hide it.
