@@ -9,11 +9,14 @@
 # %% [markdown]
 # # 16. Beyond the paper: an agent for strangers
 #
-# The paper's planner wants to be suspected less, and [our best model](./12_foresight.ipynb) helps
-# it only among the one kind of listener that it learned from. A real table is full of strangers.
-# In this chapter we train `multimind-win`, which plays for its team's *win*, against opponents who
-# are different in every game. Does it beat a good script, among players whom it has never met? All
-# the games are **simulated**.
+# The paper's planner wants to be suspected less, and [our best model](./12_foresight.ipynb) knows
+# only the one kind of listener that it learned from. A real table is full of strangers. In this
+# chapter we train `multimind-win`, which plays for its team's *win*, against opponents who are
+# different in every game. Does it beat a good script, among players whom it has never met?
+#
+# Until now, every model has learned from right answers. Nobody can tell us the right thing to say
+# in a game, so we need a new method, the *policy gradient*, which learns from results alone. All
+# the games are **simulated**, and the agent and its results are ours.
 
 # %% tags=["parameters"]
 seed = 0
@@ -47,6 +50,7 @@ from itertools import count, pairwise
 
 import numpy as np
 import pandas as pd
+from scipy.special import softmax
 from scipy.stats import ttest_1samp
 from statsmodels.stats.multitest import multipletests
 from tqdm.auto import tqdm
@@ -89,9 +93,9 @@ use_style()
 # An agent should be compared with the strongest simple thing. Ours is `script`. It tells its story
 # at once, and lies only if it is probably a Werewolf, when it always claims to be a Villager. Then
 # it accuses the player whom it would vote for, and backs everyone else that it can. It has no model
-# of what that will do. We [chose it from about twenty scripts](./plan.md#the-agent-for-strangers),
-# among the very families that it meets below, so the comparison favours it. Here is all that it
-# says in one game.
+# of what that will do. It was
+# [chosen from about twenty scripts](./plan.md#the-agent-for-strangers), among the very opponents
+# that it meets below, so the comparison favours it. Here is all that it says in one game.
 
 # %%
 game = Table(["script"] + ["bayes"] * 4, seed).play(0)
@@ -101,18 +105,20 @@ for said in game.statements[::5]:
 # %% [markdown]
 # ## A new opponent for every game
 #
-# An agent that practises against a handful of opponents learns their quirks. We cannot write a
-# thousand opponents by hand, but we can *draw* them.
+# An agent that practises against a handful of opponents learns their quirks. That is
+# [overfitting](./glossary.md#overfitting) again, to players in place of games, and the cure is
+# again more data. We cannot write a thousand opponents by hand, but we can *draw* them.
 #
-# A `generated` player notices some facts about each other player, which we call **cues**. How many
-# people have accused Bo? Does his story conflict with mine? Has he accused *me*? Its mind is a
-# vector with a weight for each cue. It multiplies each cue by its weight, and adds them up. Then it
-# accuses the player with the highest score, backs the one with the lowest, and votes by a
-# [softmax](./glossary.md#softmax) of the scores.
+# A [generated](./glossary.md#generated-opponent) player notices some facts about each other player,
+# which we call **cues**. How many people have accused Bo? Does his story conflict with mine? Has he
+# accused *me*? Its mind is a vector with a weight for each cue. It multiplies each cue by its
+# weight, and adds them up. Then it accuses the player with the highest score, backs the one with
+# the lowest, and votes by a [softmax](./glossary.md#softmax) of the scores.
 #
 # Suppose that Ann gives 0.5 to each accuser, and 1 to having accused her. Two players have accused
 # Bo, so he scores 1. Nobody has accused Cy, but Cy has accused Ann, so Cy scores 1 too. Dee and Eli
-# score 0. Then Ann votes for Bo with probability $e^1 / (e^1 + e^1 + e^0 + e^0) = 0.37$.
+# score 0. Then Ann votes for Bo with probability $e^1 / (e^1 + e^1 + e^0 + e^0) = 0.37$. With other
+# weights she would be another player: one who follows the crowd, or one who only bears grudges.
 #
 # The cues come in groups. We draw a mind by switching off some groups and some single cues, and
 # scaling the others at random. Here is how much three such minds care about each group.
@@ -126,12 +132,14 @@ by_group = pd.DataFrame(
 show(by_group.T.rename_axis("cues").reset_index(), 1, caption="The total weight of each group.")
 
 # %% [markdown]
-# A score of 0 means that the mind is blind to those cues. Some twenty further numbers set its
+# A weight of 0 means that the mind is blind to those cues. Some twenty further numbers set its
 # habits: how often it lies, whether it waits before it tells its story, how erratic its vote is.
 #
-# We chose the cues and their usual weights, so these minds share our idea of how the game is played.
-# To widen the draw, we also fit the weights to the votes of five corpora of real games, between
-# **LLMs** and between **people**. Three generated minds in ten start from one of those fits.
+# We chose the cues and their usual weights, so these minds share our idea of how the game is
+# played. But such a vote is a [conditional logit](./glossary.md#conditional-logit), which we know
+# how to fit. So to widen the draw, we also fit the weights to the votes of
+# [chapter 14's five corpora](./14_calibration.ipynb), between **LLMs** and between **people**.
+# Three generated minds in ten start from one of those fits.
 
 # %%
 PARTS = ["gpt4", "youtube", "ego4d", "mafiascope", "llmafia"]
@@ -153,40 +161,99 @@ strongest = real.loc[real[PARTS].abs().mean(axis=1).nlargest(5).index]
 show(strongest, 2, caption="The five cues that weigh most with real voters.")
 
 # %% [markdown]
-# Real voters mostly vote for whom they have accused themselves, and for whom the table has accused.
+# Each column is a corpus, and a weight above zero draws the vote. The cues are named from the
+# voter's side, so "my accusations" counts how often it has accused that player itself.
+#
+# ## Learning from results
+#
+# A *policy* gives a probability to each thing that a player might do. Take the smallest case. A
+# Werewolf has two lies, "Seer" and "Villager". Its policy is a softmax of two scores, which both
+# start at 0, so it tells each half of the time. Unknown to it, "Seer" gives its team a 0.7 chance
+# of winning this game, and "Villager" 0.5.
+#
+# If we had a label, we could do as in [chapter 7](./07_transformer.ipynb). The gradient of the loss
+# was the guess less the truth, so a step against it moves the scores along
+#
+# $$ \nabla \ln \pi(a) = \text{(1 for the choice } a \text{, 0 for the others)} - \pi . $$
+#
+# Here $\pi$ is the policy, and $\nabla$ stands for the gradient. For "Seer" that is [1, 0] − [0.5,
+# 0.5] = [0.5, −0.5], the direction that makes "Seer" more likely.
+#
+# The [policy gradient](./glossary.md#policy-gradient) lets the agent make its own labels. It draws
+# a choice at random, treats that as the right answer, and scales the step by how well things went.
+# We give it four tries at the same game. Suppose that it draws "Seer" in the first, and "Villager"
+# in the rest. A try's *reward* is its chance of winning, and its
+# [advantage](./glossary.md#advantage) is that less the mean of the other three.
+#
+# | Try | Says | Reward | The others' mean | Advantage | Direction | Product |
+# |---|---|---|---|---|---|---|
+# | 1 | Seer | 0.7 | 0.5 | 0.2 | [0.5, −0.5] | [0.1, −0.1] |
+# | 2, 3 and 4 | Villager | 0.5 | 0.567 | −0.067 | [−0.5, 0.5] | [0.033, −0.033] |
+#
+# The first try did better than the rest, so we step towards what it said. The others did worse, so
+# we step *away* from what they said. The mean of the four products is [0.05, −0.05]. With $A$ for
+# an advantage and $\eta$ for the learning rate, the rule for the scores $w$ is
+#
+# $$ w \leftarrow w + \eta \times \text{mean of } A \, \nabla \ln \pi(a) . $$
+#
+# With $\eta = 10$, they become [0.5, −0.5], and "Seer" rises from 0.5 to 0.73.
+
+# %%
+policy = np.array([0.5, 0.5])  # Seer, Villager
+said, rewards = [0, 1, 1, 1], np.array([0.7, 0.5, 0.5, 0.5])
+advantages = rewards - (rewards.sum() - rewards) / 3
+directions = np.eye(2)[said] - policy  # [try, choice]
+step = advantages @ directions / 4
+print(step.round(2), softmax(10 * step).round(2))
+
+# %% [markdown]
+# Those are our step and our new policy. Is the step really uphill? The mean reward is
+# $0.5 + 0.2 p$, where $p$ is the chance of "Seer". In chapter 7, raising a score by 0.01 raised
+# such a chance by 0.0025, so the reward has a slope of 0.2 × 0.25 = 0.05. That is what we got, with
+# no knowledge of how the game works. Other draws would give other steps, but on average they are
+# the true gradient.
+#
+# Why subtract the other tries? Most games are decided by the deal. With raw rewards, whatever was
+# said in an easy game would be pushed up hard, good or bad. That evens out in the end, but it takes
+# far more games. Our four tries share their cards, their opponents and those opponents' random
+# numbers, so the advantage is a [paired](./glossary.md#paired) difference, and the luck drops out.
+#
+# ### An anchor
+#
+# Left alone, this rule would go on until the Werewolf always claimed the Seer. It would also learn
+# any quirk of our generated minds, however slight the gain. So we charge the policy for straying
+# from a *prior* policy, by the [KL divergence](./glossary.md#kl-divergence) between them, at a
+# price $\beta$. We climb
+#
+# $$ \text{mean reward} - \beta \, \operatorname{KL}(\pi, \text{prior}) . $$
+#
+# The best policy then gives each choice a share in proportion to its prior times
+# $e^{\text{reward} / \beta}$. Our prior favours what the script would say by 20 to 1, and $\beta$
+# is 0.003. To draw level, another choice has to gain 0.003 × ln 20 = 0.009, or about one point of
+# wins. So the agent starts as the script, and leaves it only where that pays.
+#
+# Its bluffs have another prior, in which each story is about as likely as it would be from an
+# honest player. That keeps its lies varied, like the mixed strategies of
+# [chapter 5](./05_equilibrium.ipynb). It can never break [the rules of talk](./10_actor.ipynb), and
+# with nothing to hide it tells the truth at once.
 #
 # ## What the agent learns
 #
-# The agent's model is Foresight again, with two changes. Its table of who said what now also holds
-# this seat's own night and [posterior](./glossary.md#posterior). And it has two further *heads*,
-# which are small layers that turn the same tokens into other answers.
+# The real policy has far more than two scores, so they come from a network, and backpropagation
+# carries the step to its weights. The network is Foresight again, with two changes. Its table of
+# who said what now also holds this seat's own night and [posterior](./glossary.md#posterior). And
+# it has two further *heads*, which here means small last layers that turn the same tokens into
+# other answers.
 #
-# - The **speech head** scores what the seat could say: its story, whom to accuse, whom to back.
+# - The **speech head** is the policy. It scores what the seat could say: its story, whom to accuse,
+#   whom to back.
 # - The **vote head** forecasts how each other player will vote, for each way that the cards might
-#   lie. It also corrects the posterior a little. This head is the agent's theory of mind.
+#   lie. It also corrects the posterior a little. This head is the agent's theory of mind. The votes
+#   give it labels, so it learns by the [log loss](./glossary.md#log-loss).
 #
-# The vote head learns as every model so far has, by the [log loss](./glossary.md#log-loss) of its
-# forecasts. But nothing tells us the right thing to *say*. We know only how often the team then
-# wins. So the speech head learns by [policy gradient](./glossary.md#policy-gradient): it draws its statements at random from its
-# own odds, and we make the draws that went well more likely.
-#
-# Luck would drown that signal, since most games are decided by the deal. So we play four copies of
-# each game, with the same cards, the same opponents and the same dice. Only the agent's draws
-# differ. Suppose that its chances of winning come to 0.70, 0.50, 0.50 and 0.50. The first copy did
-# 0.20 better than the mean of the other three, which is its *advantage*. Each of the others has an
-# advantage of −0.07. With $A$ for the advantage and $\pi$ for the probability of all that a copy
-# said, we take a step up the gradient of
-#
-# $$A \log \pi \; - \; \beta \, \mathrm{KL}(\pi \,\|\, \text{prior}).$$
-#
-# The second term is a price for straying from a *prior*, which favours what the script would say
-# by 20 to 1. So the agent starts as the script, and leaves it only where that pays. Without such an
-# anchor, it would be free to learn any quirk of our generated minds. Its bluffs have another prior:
-# each story is about as likely as it would be from an honest player. That keeps its lies varied. It can never
-# break [the rules of talk](./12_foresight.ipynb), and with nothing to hide it tells the truth at once.
-#
-# This takes a great many games, so `train_agent` plays them at a *fast table*, which keeps hundreds
-# of games in arrays and moves them all on together. Most have five seats or seven.
+# One reward a game is very little to learn from, so training takes a great many games.
+# `train_agent` keeps hundreds in arrays, and moves them all on together. Most have five seats or
+# seven.
 
 
 # %%
@@ -228,10 +295,15 @@ figure(
 )
 
 # %% [markdown]
+# Look at the scale of the vertical axis, and at whether the curves have levelled off. These wins
+# are among the opponents that it practises on, so like a training loss, they say nothing yet about
+# strangers.
+#
 # ## Watching it play
 #
-# Here the first copy takes over a Werewolf's seat among four of `bayes`, at its first turn. We ask it
-# a hundred times, and count the cards that it claims.
+# Here the first copy takes over a Werewolf's seat among four of `bayes`, at its first turn. We ask
+# it a hundred times, and count the cards that it claims. The script would say "Villager" every
+# time.
 
 # %%
 for number in count(game_number):
@@ -245,9 +317,21 @@ stories = (make_player(agent, np.random.default_rng(k)).speak(view).report for k
 print(Counter(story.role.value if story else "no story yet" for story in stories).most_common())
 
 # %% [markdown]
-# Its vote is not learned, but *planned*. For each way that the cards might lie, it takes the vote
-# head's forecast of the other votes, and works out the chance that its team wins with each vote of
-# its own. Here is that sum at the end of the same game.
+# Its vote is not learned, but *planned*. Why not simply vote for the likeliest Werewolf? Suppose
+# that Ann is of the village. She gives the one Werewolf card to Bo with probability 0.45, to Cy
+# with 0.40, and to Dee with 0.15. She expects the others to cast two votes for Cy, one for Dee and
+# one for herself.
+#
+# | Ann votes for | Who dies | Her team wins |
+# |---|---|---|
+# | Bo | Cy | 0.40 |
+# | Cy | Cy | 0.40 |
+# | Dee | Cy and Dee, in a tie | 0.40 + 0.15 = **0.55** |
+#
+# Her best vote is for the one of the three whom she suspects least. A vote counts only if it
+# changes who dies, and to know that, she needs a forecast of the others. The agent does this sum
+# over every way that the cards might lie, and every way that the others might vote. Here it is at
+# the end of the same game.
 
 # %%
 play_until(game, players, 15)
@@ -260,30 +344,28 @@ options["its team wins"] = win_chances(forecast, me)[0]
 show(pd.DataFrame(options), 2, caption="What the agent expects.", best={"its team wins": max})
 
 # %% [markdown]
-# A vote counts only if it changes who dies. So the best one goes to a player whose death would
-# serve the team, *and* who is likely to get other votes too. For a Werewolf, that is the innocent
-# whom the table suspects most.
+# The best vote is in bold. This seat was dealt a Werewolf, so if it still holds one, it wants an
+# innocent player to die, and looks for one who will get other votes too.
 #
 # ## Four families of stranger
 #
-# A fair test needs opponents that the agent has never met. Changing one player's numbers would give
-# the same mind in another mood, so we wrote four families that differ in their *mechanism*. They were
-# fixed before any agent met them, and we tuned nothing on them.
+# A fair test needs opponents that the agent has never met. Drawing more generated minds would not
+# do, since they all work in the one way. So there are four written families, which differ in their
+# *mechanism*. They were fixed before any agent met them, and the agent was not tuned on them.
 #
 # | Kind | Believes by | Talks by | Votes by |
 # |---|---|---|---|
 # | `gut` | One fading impression of each player | Hitting back, and claiming a card when pressed | A draw, tilted to its worst impression |
 # | `sleuth` | Logic: it accepts each story that fits those before, and follows the doubted cards through the swaps | Telling its whole story at once, and pointing out broken ones | Its strongest case, with an occasional slip |
 # | `partisan` | Sides: liking spreads from friend to friend | Backing a friend, and naming a card with no details | Following its friends |
-# | `lifelike` | A Bayesian posterior, weighed against what the crowd says | Naming the player whom it most suspects | A [conditional logit](./glossary.md#conditional-logit), fitted to GPT-4's votes |
+# | `lifelike` | A Bayesian posterior, weighed against what the crowd says | Naming the player whom it most suspects | A conditional logit, fitted to GPT-4's votes |
 #
-# Each player also draws four traits, anew for every game: how readily it `lies`, its `credulity`, its
-# `conformity` and the `noise` in its vote.
+# Each player also draws four traits, anew for every game: how readily it `lies`, its `credulity`,
+# its `conformity` and the `noise` in its vote.
 #
 # `lifelike` learned its vote from three of the five folds of the **GPT-4** games of
-# [Jin et al. (2024)](./references.md#jin-et-al-2024). The earlier chapters' `cloned` learned its habits
-# from all five. Both are frozen, so that a better perceiver does not change the opponents. This is
-# their recipe, which runs only if you ask for it.
+# [Jin et al. (2024)](./references.md#jin-et-al-2024). The earlier chapters' `cloned` learned its
+# habits from all five. This is their recipe, which runs only if you ask for it.
 
 # %%
 if refit_lifelike or refit_cloned:
@@ -297,14 +379,14 @@ if refit_cloned:
 # %% [markdown]
 # ## Among strangers
 #
-# Each copy of the agent takes one seat among each kind of opponent, on deals of its own. Then `script`
-# and `bayes` take the same seat in the same deals. The sizes and the tests were
+# Each copy of the agent takes one seat among each kind of opponent, on deals of its own. Then
+# `script` and `bayes` take the same seat in the same deals. The sizes and the tests were
 # [fixed before the run](./plan.md#the-agent-for-strangers).
 #
-# All the votes are cast at once, so nobody can react to the agent's. That lets us ask, of the very
-# same game, how it would have ended had the agent voted another way. We try two ways that take its
-# theory of mind away. One is the script's vote. The other is still planned, but with a flat
-# forecast, as if the others voted at random.
+# We get two [ablations](./glossary.md#ablation) for free. All the votes are cast at once, so nobody
+# can react to the agent's, and we can ask how the very same game would have ended had it voted
+# another way. Both ways take its theory of mind away. One is the script's vote. The other is still
+# planned, but with a flat forecast, as if the others voted at random.
 
 
 # %%
@@ -379,9 +461,15 @@ met = pd.concat(among(family, seats) for seats in sizes for family in families)
 met = 100 * met.set_index(["seats", "family", "copy", "team", "game"])
 
 # %% [markdown]
-# A claim about strangers ranges over *kinds* of stranger, and we have only a few. So the
-# [interval](./glossary.md#interval) of the mean takes each family as one observation. If you name only
-# one kind, it is over that kind's deals.
+# What should the [interval](./glossary.md#interval) cover? Suppose that an agent gains 4, 0, −1 and
+# 1 points among four families, and that we have played so many deals that each of those is exact.
+# The mean is exactly 1. But a claim about strangers is a claim about the *next* family, and of
+# families we have a sample of only four. Their standard deviation is 2.16, so the standard error is
+# 1.08. With four values, Student's $t$ is 3.18, and the interval is 1 ± 3.4. No number of deals
+# would narrow it.
+#
+# So for the mean we take each family as one observation. If you name only one kind, the interval is
+# over that kind's deals.
 
 
 # %%
@@ -409,8 +497,11 @@ figure(
 )
 
 # %% [markdown]
-# Could that be the luck of one training? Each copy learned from other games, so we can look at them
-# one by one.
+# Each family's bar says how the agent does among that family. The last bar says what to expect on
+# average of families like these, and it is wide when they disagree.
+#
+# Could any of this be the luck of one training? Each copy learned from other games, so we can look
+# at them one by one.
 
 # %%
 lead = met["multimind-win"] - met.script
@@ -419,10 +510,12 @@ by_copy = by_copy.unstack().add_suffix(" seats").reset_index()
 show(by_copy, 1, caption="Each copy's points over the script, over all of its deals.")
 
 # %% [markdown]
+# If the copies differ by no more than their intervals suggest, then the seed matters little.
+#
 # ## What is the theory of mind worth?
 #
-# We can now build the agent up from the script, one step at a time. The last step adds nothing but
-# the forecast of how the others will vote.
+# We can now build the agent up from the script, one step at a time, so that the steps add up to its
+# whole lead. The last step adds nothing but the forecast of how the others will vote.
 
 # %%
 STEPS = {
@@ -438,12 +531,16 @@ adds = pd.DataFrame(
 show(adds, 1, caption="Points that each step adds, in the mean over the kinds of opponent.")
 
 # %% [markdown]
+# The first row is what its learned talk is worth, and the last is what its theory of mind is. As
+# [chapter 13](./13_ablations.ipynb) warned, each is the worth of a step *given those before it*.
+#
 # ## Seen through
 #
 # The strangers do not learn. A listener who met the agent every evening would come to know its
-# lies. So we fit a [talk model](./04_levels.ipynb) to the first copy's games, and give it to a table of
-# `bayes` players, whatever the `opponents` are. To make it harder, they are told which seat is the
-# agent's, and they hear the other seats as usual.
+# lies, as each level did in [chapter 4](./04_levels.ipynb). So we fit a talk model to the first
+# copy's games, and give it to a table of `bayes` players, whatever the `opponents` are. To make it
+# harder, they are told which seat is the agent's. `Watchful` hears that seat with the fitted model,
+# and the other seats as usual.
 
 
 # %%
@@ -513,10 +610,14 @@ over_bayes = pd.DataFrame(
 show(over_bayes, 1, caption=f"Points of wins over bayes, at {main} seats.")
 
 # %% [markdown]
+# Read each row across. The second column is the lead that is left once every player's lies are
+# known. To claim that a lead has shrunk would take a test of the difference between the columns.
+#
 # ## The planned tests
 #
-# We have made many comparisons, and one of them could look clear by luck. So we correct their p-values
-# by [Holm's method](./glossary.md#holms-method), within each of the four groups that the plan names.
+# We have made many comparisons, and one of them could look clear by luck. So we correct their
+# p-values by [Holm's method](./glossary.md#holms-method), within each of the four groups that the
+# plan names. SciPy's `ttest_1samp` is chapter 11's t test, on gaps that we have already taken.
 
 
 # %%
@@ -595,7 +696,7 @@ forecast, caught = results_of("its forecast", "flat forecast"), results_of("seen
 prose(f"""
 We tested `multimind-win` with {", ".join(f"`{model}`" for model in tested)} among
 {", ".join(f"`{family}`" for family in families)}, by the `{rules}` rules. Its wins differ from the script's by
-{at_each_size("script")}, in points. We had hoped for 3.
+{at_each_size("script")}, in points. The plan's target was 3.
 """)
 claims = {
     "its difference from the script is unclear": (overall.holm > 0.05).all(),
@@ -616,7 +717,7 @@ if not overturned({"the forecast adds under 2 points": is_small.all()}):
     prose("So its theory of mind is worth little among these opponents: under 2 points.")
 prose(f"""
 Among `bayes` players who know each player's lies, it differs from the script by {caught.points:+.1f}.
-We watched its games among `bayes` while choosing its recipe, so they are no strangers.
+Its recipe was chosen partly by its games among `bayes`, so they are no strangers.
 """)
 if not overturned({"it leads among fitted listeners": caught["mean"] > 0 and caught.holm < 0.05}):
     prose("""
@@ -626,32 +727,60 @@ if not overturned({"it leads among fitted listeners": caught["mean"] > 0 and cau
 
 # %% [markdown]
 # We wrote all four families and the generated minds too, and they share a night, a way of making up
-# stories, and the eight actions. People and LLMs are stranger than that.
-
-# %% [markdown]
+# stories, and the eight actions. People and LLMs are stranger than that. Here is the method in
+# short.
+#
+# - A policy gradient draws choices at random, and makes each more likely in proportion to its
+#   advantage.
+# - Several tries at one game give an advantage with the luck taken out. A price on straying from a
+#   prior keeps the policy near sensible play.
+# - Train against many opponents, and test against others that work differently.
+# - A claim about kinds of opponent has as many observations as there are kinds.
+#
+# ## Further reading
+#
+# - Williams, "Simple statistical gradient-following algorithms for connectionist reinforcement
+#   learning" (1992), introduces our rule, under the name REINFORCE. Sutton and Barto,
+#   *Reinforcement Learning: An Introduction* (second edition, 2018), derive it in their chapter 13.
+# - Jacob and others, "Modeling Strong and Human-Like Gameplay with KL-Regularized Search" (2022),
+#   anchor a player to a prior, as we do.
+# - Strouse, McKee, Botvinick, Hughes and Everett, "Collaborating with Humans without Human Data"
+#   (2021), train against a varied population, and then test with people.
+#
 # ## Exercises
 
 # %% [markdown]
-# ### Exercise 1: Predict
+# ### Exercise 1: Work it out
 #
-# Among strangers, which team gains more over the script: the village, or the Werewolves? Remember
-# that the agent varies its lies, and that the script does not.
+# Repeat our step by hand for an easier deal, in which every reward is 0.2 higher. Then do both
+# deals with the raw rewards in place of the advantages. Which way does the score of "Seer" move?
 
 # %% [markdown] tags=["solution", "hide-cell"]
 # **Solution**
 #
-# Varied lies are meant for listeners who learn, and these opponents never do. So there is little reason
-# to expect a gain as a Werewolf. The table splits the deals by the seat's team at dawn.
-
-# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
-by_team = lead.groupby("team").agg(lambda deals: mean_interval(deals))
-show(by_team.rename("points over the script").reset_index(), 1)
+# The advantages do not change, so the step for "Seer" is still 0.05. With raw rewards it is (0.7 ×
+# 0.5 − 3 × 0.5 × 0.5) / 4 = −0.1 in the first deal, and (0.9 × 0.5 − 3 × 0.7 × 0.5) / 4 = −0.15 in
+# the second. Both go the wrong way, merely because "Villager" happened to be drawn more often.
+# Other draws would make up for it, but only on average.
 
 # %% [markdown]
-# ### Exercise 2: Write it
+# ### Exercise 2: Predict
+#
+# Two players claim to be the Seer. Whom does a `sleuth` doubt? How could a Werewolf use that?
+
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# It doubts the later of the two, if nothing else tells them apart, because it accepts each story
+# that fits those before. So among sleuths it pays to bluff early.
+# [The Bayesian listener](./03_listener.ipynb) does not care who spoke first.
+
+# %% [markdown]
+# ### Exercise 3: Write it
 #
 # Plan a vote, when the others' votes and the cards are known. All who have the most votes die, if
-# that is two or more.
+# that is two or more. `others` is a list of the seats that the other players vote for, so the table
+# has `len(others) + 1` seats. Return a set, and do not vote for yourself.
 
 
 # %% tags=["attempt", "remove-output"]
@@ -683,11 +812,28 @@ def winning_votes(others, seat, wolves):
 check(winning_votes)
 
 # %% [markdown]
-# ### Exercise 3: Investigate
+# ### Exercise 4: Investigate
 #
-# `train_agent` has an argument `mixing`, which is the price of favouring one lie. What should
-# happen to the agent's wins, among naive listeners and among fitted ones, if you set it to 0?
-# Pass it in `train_copy`, set `redo_training` so that the training runs, and see.
+# Among strangers, which team gains more over the script: the village, or the Werewolves? Remember
+# that the agent varies its lies, and that the script does not. Predict it, and then group `lead`,
+# which has the gap for each deal, by `"team"`.
+
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# Varied lies are meant for listeners who learn, and these opponents never do. So there is little reason
+# to expect a gain as a Werewolf. The table splits the deals by the seat's team at dawn.
+
+# %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
+by_team = lead.groupby("team").agg(lambda deals: mean_interval(deals))
+show(by_team.rename("points over the script").reset_index(), 1)
+
+# %% [markdown]
+# ### Exercise 5: Think it over
+#
+# `train_agent` has an argument `mixing`, which is the price $\beta$ for its bluffs. What should
+# happen to the agent's wins, among naive listeners and among fitted ones, if you set it to 0? If
+# you have the time for a training, pass it in `train_copy`, set `redo_training`, and see.
 
 # %% [markdown] tags=["solution", "hide-cell"]
 # **Solution**
@@ -695,15 +841,3 @@ check(winning_votes)
 # With no price, nothing stops it from settling on the lie that works best against generated
 # opponents, who never learn. It should then win a little more among naive listeners. Fitted ones
 # will come to know that lie, as they know the script's. We have not run this experiment: it is yours.
-
-# %% [markdown]
-# ### Exercise 4: Predict
-#
-# Two players claim to be the Seer. Whom does a `sleuth` doubt? How could a Werewolf use that?
-
-# %% [markdown] tags=["solution", "hide-cell"]
-# **Solution**
-#
-# It doubts the later of the two, if nothing else tells them apart, because it accepts each story
-# that fits those before. So among sleuths it pays to bluff early.
-# [The Bayesian listener](./03_listener.ipynb) does not care who spoke first.
