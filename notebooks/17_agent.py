@@ -9,9 +9,13 @@
 # %% [markdown]
 # # 17. Your own agent: write it, and test it
 #
-# Could you write a better player than ours? A player is a class with three methods. Write one
-# here, and it gets the same deals, opponents and statistics as everything else in the book. This
-# chapter is meant to be copied. The games are **simulated**.
+# Could you write a better player than ours? A player is a class with three methods. Write one here,
+# and it gets the same deals, opponents and statistics as everything else in the book.
+#
+# The code is the easy part. The hard part is to find out whether your idea works, when you want it
+# to and are free to try again. So this chapter goes once round the whole cycle: write a player,
+# check it by hand, watch it, run a small trial, and size the real test. Then it does the same for a
+# belief model. It is meant to be copied, and its games are **simulated**.
 
 # %% tags=["parameters"]
 seed = 0
@@ -33,6 +37,8 @@ risk_my_files = False  # run class_folder even with no sandbox
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Imports
+from dataclasses import replace
+
 import torch
 from torch import nn
 
@@ -50,7 +56,7 @@ from multimind.display import (
     use_style,
 )
 from multimind.exercises import check
-from multimind.game import Act, Action, Report, Role, Statement
+from multimind.game import Act, Action, Game, Report, Role, Statement
 from multimind.grading.contest import contest
 from multimind.paths import HOME
 from multimind.predict import follow
@@ -63,19 +69,45 @@ use_style()
 # %% [markdown]
 # ## Twenty lines
 #
-# Each method is handed a [view](./glossary.md#view), which is all that the seat may know. A new
-# player is made for every game.
+# The table makes a new player for every game, and hands it a generator of random numbers. Then it
+# calls three methods.
+#
+# | Method | When | It returns |
+# |---|---|---|
+# | `night` | If the player has a choice to make at night | One of `view.options` |
+# | `speak` | On each of its turns | A `Statement`, with its seat, its [acts](./glossary.md#act) and perhaps a report |
+# | `vote` | At the end | A seat |
+#
+# Each method is handed a [view](./glossary.md#view), which is all that the seat may know.
 #
 # | In the view | Is |
 # |---|---|
 # | `seat`, `others`, `players` | Your seat, the other seats, and everyone's names |
-# | `card`, `night` | The card that you were dealt, and what you did and saw |
+# | `card`, `night` | The card that you were dealt, and the true report of your night |
 # | `options` | At night, the moves that you may choose from |
-# | `statements` | The talk so far. Each has a `speaker`, `acts` and perhaps a `report` of the night |
+# | `statements` | The talk so far. Each has a `speaker`, `acts` and a `report`, which may be `None` |
 # | `deck`, `rules`, `rounds` | The table |
 #
-# This one tells the truth unless it woke as a Werewolf, and doubts any card that too many players
-# claim.
+# A [report](./glossary.md#report) has three fields: the `role` that was dealt, the `seats` that
+# were chosen at night, and the cards that were `seen`. So "I robbed Bo and got the Seer" is
+# `Report(Role.ROBBER, (1,), (Role.SEER,))`, and the bare claim "I am a Villager" is
+# `Report(Role.VILLAGER)`. To tell the truth, pass on `view.night`. To lie, make up another.
+#
+# Our player needs an idea, and we take one from [chapter 3](./03_listener.ipynb): when too many
+# players claim a card, one of them is lying. We will not weigh any worlds. A player's *doubt* is
+# simply the number who claim its card, less the number of that card in the deck. A player who
+# claims nothing gets a doubt of 1. Suppose that Ann has heard this.
+#
+# | Player | Claims | Who claim it | In the deck | Doubt |
+# |---|---|---|---|---|
+# | Bo | Villager | 1 | 2 | −1 |
+# | Cy | Seer | 2 | 1 | 1 |
+# | Dee | Seer | 2 | 1 | 1 |
+# | Eli | Robber | 1 | 1 | 0 |
+#
+# She votes for the highest doubt, and in a tie for the earlier seat, which is Cy. The class below
+# does that. It also opposes that player whenever it speaks, and tells the truth unless it was dealt
+# a Werewolf.
 
 
 # %%
@@ -102,8 +134,21 @@ class Cautious:
 
 
 # %% [markdown]
-# Watch one game before you count many. It is Ann here. Simulated listeners read acts and reports,
-# so it needs no words.
+# Before any game, check it on the case that we worked by hand. `replace` copies a view with one
+# field changed, so we can put any talk that we like before a player.
+
+# %%
+cards = {1: Role.VILLAGER, 2: Role.SEER, 3: Role.SEER, 4: Role.ROBBER}
+talk = [Statement(seat, report=Report(card)) for seat, card in cards.items()]
+view = replace(Game(5).view(0), statements=tuple(talk))
+print(view.players[Cautious(rng=None).vote(view)])
+
+# %% [markdown]
+# It votes for Cy. A check like this is worth the minute that it takes, because a player with a bug
+# seldom crashes. It just plays badly, and you conclude that the idea was no good.
+#
+# Next, watch one game before you count many. `Cautious` is Ann here. Simulated listeners read acts
+# and reports, so it needs no words.
 
 # %%
 knobs = {"opponents": opponents, "n_players": n_players, "rules": rules, "deck": deck}
@@ -111,11 +156,19 @@ table = knobs | {"seed": seed, "setting": setting}
 Replay(*follow(arm_table(Cautious, **table).play(0)))
 
 # %% [markdown]
+# Read its turns as an opponent would. Whom does it oppose in the first round, before anyone has
+# spoken, and what will that player make of it? Faults of this kind are plain in one game, and
+# invisible in a win rate.
+#
 # ## Is it any good?
 #
-# An experiment sets a `variant` beside a `reference`. `play_arm` gives each of them one seat among
-# the opponents, and one seed gives both the same deals and seats. A class from a notebook can be
-# played in several processes too.
+# A win rate alone says little, since it depends on the deck and the opponents. So an experiment
+# sets a `variant` beside a `reference`. Choose the reference by your question. To learn whether a
+# player is good, take a strong one. To learn whether a change helps, take the same player without
+# the change.
+#
+# `play_arm` gives each of them one seat among the opponents, and one seed gives both the same deals
+# and seats.
 
 # %%
 kinds = [Cautious if kind == "Cautious" else kind for kind in (variant, reference)]
@@ -125,8 +178,9 @@ changed, usual = (play_arm(kind, games=n_games, workers=workers, **table) for ki
 show(changed.head(3), digits=2, caption="An arm has one row for each game.")
 
 # %% [markdown]
-# `compare` [pairs](./glossary.md#paired) the two arms game by game, and gives each measure's
-# difference with its interval.
+# Each row says what the seat was dealt, which team it ended on, and how it fared. `compare` makes
+# [chapter 11's](./11_significance.ipynb) paired test on three of those columns: the wins, the votes
+# received, and the [true suspicion](./glossary.md#true-suspicion) of the seat when the talk ends.
 
 # %%
 effect = compare(changed, usual)
@@ -147,20 +201,56 @@ figure(
 )
 
 # %% [markdown]
+# The variant is better if its bar for wins lies right of the line. Suspicion can move by degrees in
+# every game, where a win can only flip, so its bar is usually the shorter. That makes it a quick
+# guide while you work. But it is not the aim: a player can be trusted by all, and vote for the
+# wrong one.
+#
+# ### From a trial to a test
+#
+# A hundred games are a *pilot*: a small trial whose main use is to size the real one. Suppose that
+# in a pilot the two players end differently in 16 deals of 100, eight each way. The gaps are then 1
+# or −1 in 16 deals and 0 in the rest, so their standard deviation is about $s$ = √0.16 = 0.4. The
+# pilot could detect 2.8 × 0.4 / √100 = 0.11, or 11 [points](./glossary.md#points). To detect a gain
+# $d$ takes
+#
+# $$ n = \left( \frac{2.8 \, s}{d} \right)^2 $$
+#
+# games, which for 3 points is (2.8 × 0.4 / 0.03)², or about 1,400. The next cell does that sum with
+# the real gaps.
+
+# %%
+spread = (changed.won - usual.won).std()
+print(f"s = {spread:.2f}, so 3 points need {(2.8 * spread / 0.03) ** 2:,.0f} games")
+
+# %% [markdown]
+# The more alike two players are, the smaller $s$ is, so a small change to one player is cheaper to
+# test than a new player.
+#
+# There is one more trap. You will try many versions, and keep the one that scores best. That makes
+# you the search of [chapter 12](./12_foresight.ipynb), and you suffer the same
+# [winner's curse](./glossary.md#winners-curse). If ten versions are truly equal, and each is
+# measured with an independent error of 4 points, then the best will seem to gain about 6. The cure
+# is that of chapter 8, with seeds in the place of sets of games.
+#
+# 1. **Develop** on one seed. Look at anything, and try as much as you like.
+# 2. **Write down** one version, one reference, one measure and the number of games.
+# 3. **Test** once, on a seed that you have never used, and report what comes out.
+#
 # ## Other variants
 #
-# A variant can also be one of our kinds with other options, or a class in a file, as `FILE:Class`. So
-# this chapter can test a change with no edit:
+# A variant can also be one of our kinds with other options, or a class in a file, as `FILE:Class`.
+# So this chapter can test a change with no edit:
 #
 # ```bash
 # multimind book agent -p variant multimind:depth=1 -p reference multimind -p n_games 400
 # multimind book agent -p variant examples/class/cautious.py:Cautious -p opponents cloned
 # ```
 #
-# `run_grid` runs a chapter once for each combination of parameters. Its third argument names a data
-# frame of the chapter, and those come back as one. This is `examples/grid.py`, which leaves out the
-# rest of the chapter for speed. A grid makes many comparisons, so
-# [correct for their number](./11_significance.ipynb).
+# A gain among one kind of opponent may not hold among another, so try several. `run_grid` runs a
+# chapter once for each combination of parameters. Its third argument names a data frame of the
+# chapter, and those come back as one. This is `examples/grid.py`, which leaves out the rest of the
+# chapter for speed. A grid makes many comparisons, so correct for their number.
 #
 # ```python
 # from multimind.book import run_grid
@@ -180,13 +270,27 @@ figure(
 #
 # ## Your own belief model
 #
-# You need not write a whole player. Ours is made of parts, and each can be yours: the belief
-# model, the objective, the search, the actor and the voter.
+# You need not write a whole player. Ours is made of parts, and each can be yours: the belief model,
+# the objective, the search, the actor and the voter. To replace just one is also the cleaner
+# experiment, since all else stays as it was.
 #
 # A belief model is a function `beliefs(talks, n_players)` that gives one
-# [belief matrix](./glossary.md#belief-matrix) for each talk. A torch module will do too, if it
-# maps [tokens](./glossary.md#token) to scores. Here is a recurrent network, a **GRU**, in place of
-# the Transformer. It reads the tokens one by one, and carries one vector along as its memory.
+# [belief matrix](./glossary.md#belief-matrix) for each talk. A PyTorch network will do too, if it
+# maps [tokens](./glossary.md#token) to scores. Let us try a *recurrent* one in place of the
+# Transformer. Where attention looks back at every earlier token, a recurrent network reads the
+# tokens one by one, and carries one vector along as its memory.
+#
+# Ours is a *gated recurrent unit*, or GRU. From each token and the memory $h$, its layers make a
+# candidate $c$ for the new memory, and a *gate* $z$ between 0 and 1 that says how much of the old
+# to keep:
+#
+# $$ h \leftarrow z \, h + (1 - z) \, c . $$
+#
+# Suppose that one entry of the memory stands at 0.8, for "Bo has been accused", and that the next
+# token's candidate is 0. If that token is about somebody else, a gate of 0.9 leaves 0.72. If it
+# clears Bo, a gate of 0.1 leaves 0.08. Each entry has its own gate, and training teaches it when to
+# hold on. PyTorch has the whole step as `nn.GRU`, so we need only put
+# [chapter 7's](./07_transformer.ipynb) embeddings before it, and a linear layer after.
 
 
 # %%
@@ -207,8 +311,10 @@ class GRU(nn.Module):
 
 
 # %% [markdown]
-# `train` takes the [softmax](./glossary.md#softmax) over each row, and teaches it what the players
-# of some games privately believed.
+# It needs no mask, since it cannot see a token that it has not reached, and no embedding of
+# position, since it reads in order. `train` takes the [softmax](./glossary.md#softmax) over each
+# row, and teaches it what the players of some games privately believed. We hold out a tenth of
+# them, to decide when to stop.
 
 # %%
 model = None if checkpoint == "auto" else checkpoint
@@ -221,10 +327,16 @@ if gru_games and not model:
     train(model, games[held_out:], games[:held_out], epochs=gru_epochs, warmup=10, seed=seed)
 
 # %% [markdown]
-# Is it a good model? `score_model` asks that in three ways, each beside
-# [Foresight](./12_foresight.ipynb). Do its forecasts of what a statement will do correlate with what
-# it truly does? Does the planner win more with it than with no plan? And if you have fetched the real
-# games, how well does it forecast their votes? A `checkpoint` is scored in place of the GRU.
+# Is it a good model? We have learned not to go by its loss. `score_model` asks three other
+# questions, each beside [Foresight](./12_foresight.ipynb).
+#
+# | Measure | The question | Better is |
+# |---|---|---|
+# | Correlation | Does it foresee what a random plan does? | Higher |
+# | Wins over no plan | Does the planner win more with it? | Higher |
+# | Loss on real votes, if you have fetched the corpora | Does it [read real players](./14_calibration.ipynb)? | Lower |
+#
+# A `checkpoint` is scored in place of the GRU.
 
 # %%
 if model:
@@ -239,8 +351,12 @@ if model:
     )
 
 # %% [markdown]
-# `examples/gru.py` trains such a model as a script, and saves the weights. Then the commands can name
-# it:
+# `ours` is Foresight, and the difference is paired. So few games say almost nothing about wins, so
+# look at the correlation first. If it is low, do not blame the GRU yet. It differs from Foresight
+# in its examples and its loss as well, and chapter 12 gave reasons to think that those matter.
+#
+# `examples/gru.py` trains such a model as a script, and saves the weights. Then the commands can
+# name it:
 #
 # ```bash
 # python examples/gru.py
@@ -250,13 +366,13 @@ if model:
 #
 # ## A class tournament
 #
-# Collect one file from each student. Every entry plays the same deals, in a sandbox that hides your
-# files and the network. It loses any game in which it raises an error, breaks a rule or overruns
-# the time limit, and the run goes on.
+# Collect one file from each student. Every entry plays the same deals, in a *sandbox*, which runs a
+# program with your files and the network hidden from it. An entry loses any game in which it raises
+# an error, breaks a rule or overruns the time limit, and the run goes on.
 #
-# The sandbox needs Linux and bubblewrap. Without them our three examples still run, and a folder
-# of your own is refused. Your class also gets a secret seed, since an entry that guessed the seed
-# would know every deal. A tournament always has five seats and the paper's deck.
+# The sandbox needs Linux and a program called bubblewrap. Without them our three examples still
+# run, and a folder of your own is refused. Your class also gets a secret seed, since an entry that
+# guessed the seed would know every deal. A tournament always has five seats and the paper's deck.
 
 # %%
 if class_games:
@@ -276,8 +392,11 @@ if class_games:
     )
 
 # %% [markdown]
-# The first command here does the same, with more games. The second seats the entries against each
-# other.
+# Look at the faults first, since they measure the code and not the idea. Then look at the intervals
+# before you believe the ranks. A tournament always has a winner, and the winner's curse applies to
+# that one too.
+#
+# The first command here plays more games. The second seats the entries against each other.
 #
 # ```bash
 # multimind contest examples/class --games 500 --seconds 2
@@ -286,8 +405,11 @@ if class_games:
 #
 # ## For reinforcement learning
 #
-# With the `pettingzoo` extra, the game is a PettingZoo environment, in which a step is a night move,
-# a story, an act or a vote. `examples/ppo.py` trains a policy in it.
+# You may prefer to train a policy, as in [the last chapter](./16_beyond.ipynb), with a library of
+# your own choice. PettingZoo is a common interface between such libraries and games for several
+# players. With the `pettingzoo` extra installed, our game offers it. A step is a night move, a
+# story, an act or a vote, and the `action_mask` marks those that are legal. This loop plays at
+# random, and `examples/ppo.py` trains a policy.
 #
 # ```python
 # from multimind.environment import WerewolfEnv
@@ -317,10 +439,24 @@ else:
     prose("So we cannot tell yet which is better, and that is the usual first result.")
 
 # %% [markdown]
-# Develop on one seed. When you are done, fix the number of games, and report one large run on
-# another.
-
-# %% [markdown]
+# Whatever you build, go round the same cycle.
+#
+# - Work one case by hand, and check that the code agrees.
+# - Read a game before you count many.
+# - Change one thing, and compare with a reference on the same deals.
+# - Use a pilot to find how many games you need.
+# - Develop on one seed. When you are done, fix the number of games, and report one large run on
+#   another.
+#
+# ## Further reading
+#
+# - Henderson and others, "Deep Reinforcement Learning that Matters" (2018), show how far seeds and
+#   small choices can move a comparison of agents.
+# - Cho and others, "Learning Phrase Representations using RNN Encoder–Decoder for Statistical
+#   Machine Translation" (2014), introduce the gated unit.
+# - Axelrod, *The Evolution of Cooperation* (1984), tells of two tournaments of programs, both won
+#   by a very simple one.
+#
 # ## Exercises
 
 # %% [markdown]
@@ -344,7 +480,8 @@ show(summary.reset_index(), digits=1)
 # %% [markdown]
 # ### Exercise 2: Write it
 #
-# Write the test that `Cautious` lacks. A Seer who saw a Werewolf is not one.
+# Write the test that `Cautious` lacks. A Seer who saw a Werewolf is not one. A report's `seen` is
+# an empty tuple if no card was seen, as for a Robber who robbed nobody.
 
 
 # %% tags=["attempt", "remove-output"]
@@ -374,7 +511,9 @@ check(seems_guilty)
 # %% [markdown]
 # ### Exercise 3: Investigate
 #
-# Is `Cautious` held back by its talk or by its vote? Give it the vote of `bayes`, and measure.
+# Is `Cautious` held back by its talk or by its vote? Give it the vote of `bayes`, and measure. As
+# in [chapter 13](./13_ablations.ipynb), you can subclass `BayesPlayer`, from `multimind.players`,
+# and replace only its `speak`. It keeps its generator in `self.rng`.
 
 # %% [markdown] tags=["solution", "hide-cell"]
 # **Solution**
@@ -400,8 +539,9 @@ show(effects_table(against).rename(columns={"arm": "hybrid less"}))
 # %% [markdown]
 # ### Exercise 4: Investigate
 #
-# An average can hide opposite effects. Split the variant's difference from the reference by the card
-# that the seat was dealt. Why would a split by votes received be wrong?
+# An average can hide opposite effects. Split the variant's difference from the reference by the
+# card that the seat was `dealt`. `compare` uses only the games that both of its arms have, so you
+# can hand it a part of `changed`. Why would a split by votes received be wrong?
 
 # %% [markdown] tags=["solution", "hide-cell"]
 # **Solution**
@@ -412,3 +552,19 @@ show(effects_table(against).rename(columns={"arm": "hybrid less"}))
 # %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 parts = {card: compare(rows, usual) for card, rows in changed.groupby("dealt") if len(rows) > 1}
 show(effects_table(parts).rename(columns={"arm": "dealt"}))
+
+# %% [markdown]
+# ### Exercise 5: Build it
+#
+# Improve `Cautious`, and show that you have. Say beforehand what you will change, how many games
+# you will play and on which seed. Then report the result with its interval, whatever it is.
+
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# There is much to choose from. It could lie whenever `seems_guilty` says so. It could keep quiet
+# until somebody has spoken, use what it saw at night, or follow the swaps that others report. As a
+# Werewolf, it could stop voting as a villager would. Try those one at a time on seed 0, with
+# `Cautious` as the reference, and keep what seems to help. Then size one test from the spread of
+# the gaps, and run it on a new seed. Expect the gain to be smaller there than it looked while you
+# were choosing.
