@@ -9,13 +9,17 @@
 # %% [markdown]
 # # 18. Emotions: reading faces and voices
 #
-# The "multi" in MultiMind ([Zhang et al., 2025](./references.md#zhang-et-al-2025)) is that it
-# reads how something was said: one of eight labels for the face, and one for the tone. How often
-# is such a label right for a stranger, and how much do the wrong ones lose?
+# The "multi" in MultiMind ([Zhang et al., 2025](./references.md#zhang-et-al-2025)) is that it reads
+# how something was said: one of eight labels for the face, and one for the tone. How often is such
+# a label right for a stranger, and how much do the wrong ones lose?
+#
+# This appendix builds a small reader of each kind, and teaches two ways to judge one. A confusion
+# matrix shows where its errors go. The mutual information says how much of a signal gets through
+# them. The recordings are of **people** who act, and the scores are ours.
 #
 # > **A label is not a lie detector.** Our models learn from people who were told which emotion to
-# > act. They tell you which act a voice or face resembles. They do not tell you what someone
-# > feels, and still less whether they are lying.
+# > act. They tell you which act a voice or face resembles. They do not tell you what someone feels,
+# > and still less whether they are lying.
 
 # %% tags=["parameters"]
 seed = 0  # for the intervals
@@ -83,8 +87,9 @@ NO_SENSES = not all(map(find_spec, ["av", "cv2", "transformers"]))
 #
 # Our clip is **synthetic** speech, so nobody felt anything while it was made. Set `recording` to
 # follow a sound file or a video of your own. Whisper
-# ([Radford et al., 2023](./references.md#radford-et-al-2023)) writes down the words. It garbles
-# "Seer" and people's names unless it expects them, so we prime it with both.
+# ([Radford et al., 2023](./references.md#radford-et-al-2023)), a Transformer that was trained to
+# transcribe speech, writes down the words. It garbles "Seer" and people's names unless it expects
+# them, so we give it both beforehand.
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Listen to the clip
@@ -135,27 +140,37 @@ figure(
 )
 
 # %% [markdown]
+# The middle panel has a probability for each tone, but only the highest goes into the token. So a
+# narrow lead and a certainty look the same to the belief model.
+#
 # ## Two small heads
 #
-# The paper uses two large models for this. We take a general model that turns a sound or a picture
-# into a vector, and leave it as it is. On top we fit a logistic regression, called a **head**. Any
-# classifier on Hugging Face can take its place.
+# The paper uses two large models for this. We have only a few hundred labelled examples, which is
+# far too few to train a network on raw sound. So we borrow one that others have trained for another
+# task, and leave its weights as they are. It turns a sound or a picture into a vector, and is
+# called the *encoder*. On that vector we fit a [logistic regression](./06_perceiver.ipynb), with a
+# score for each emotion and a softmax over them. This small last layer is called a **head**, and a
+# [ridge penalty](./glossary.md#ridge-penalty) keeps it from learning its examples by heart.
 #
 # | Model | Reads | Can say |
 # |---|---|---|
 # | The shipped tone head | The mean of each of Whisper's six encoder layers | All but `surprise`. Its `other` is boredom |
 # | The shipped face head | DINOv2's ([Oquab et al., 2024](./references.md#oquab-et-al-2024)) view of a face and its mouth | Only `neutral` and `happy` |
-# | `trpakov/vit-face-expression`, the default for faces | A face | All but `other`. We could not obtain it, so it is not measured here |
+# | `trpakov/vit-face-expression`, the default for faces | A face | All but `other`. It is not measured here |
+#
+# Any classifier on Hugging Face, a public store of models, can take a head's place.
 #
 # The tone head learns from EmoDB ([Burkhardt et al., 2005](./references.md#burkhardt-et-al-2005)),
 # in which ten actors speak German, and the face head from posed portraits
-# ([DeBruine and Jones, 2017](./references.md#debruine-and-jones-2017)). Each person is scored by a
-# head that never met them. Then comes the harder test. The tone head meets RAVDESS
-# ([Livingstone and Russo, 2018](./references.md#livingstone-and-russo-2018)): other actors,
-# another language and another studio.
+# ([DeBruine and Jones, 2017](./references.md#debruine-and-jones-2017)). A head that had heard an
+# actor before might know that actor's habits, so we
+# [cross-validate](./glossary.md#cross-validation) by person, which scikit-learn's `GroupKFold`
+# arranges. Then comes the harder test. The tone head meets RAVDESS
+# ([Livingstone and Russo, 2018](./references.md#livingstone-and-russo-2018)): other actors, another
+# language and another studio.
 #
-# To rerun this, put the files in the folder `emotion` under `MULTIMIND_DATA`, with a `labels.csv` of
-# path, person and label. The paths begin with `emodb/`, `ravdess/` or `london-faces/`.
+# To rerun this, put the files in the folder `emotion` under `MULTIMIND_DATA`, with a `labels.csv`
+# of path, person and label. The paths begin with `emodb/`, `ravdess/` or `london-faces/`.
 
 # %%
 CORPUS = data_folder() / "emotion"
@@ -257,8 +272,27 @@ show(
 )
 
 # %% [markdown]
-# A [confusion matrix](./glossary.md#confusion-matrix) shows where the errors go. Each row is an
-# emotion that was acted, and a perfect head would put all of it under that emotion's own label.
+# Set each score beside the last column, since it is easier to be right among two labels than among
+# seven. Then compare the two rows for tone. The head is new to every speaker in both, but only in
+# the second is it new to the corpus.
+#
+# ## Where the errors go
+#
+# One rate hides a great deal. Suppose that a made-up reader hears ten frightened voices and ten
+# happy ones. We count its labels, with a row for what was acted.
+#
+# | Acted | Labelled fear | Labelled happy |
+# |---|---|---|
+# | Fear | 6 | 4 |
+# | Happy | 1 | 9 |
+#
+# This is a [confusion matrix](./glossary.md#confusion-matrix). The diagonal holds the right
+# answers, 15 of 20. Dividing along a row gives [chapter 6's](./06_perceiver.ipynb) recall, which
+# for fear is 6/10. Dividing down a column gives the precision, which for fear is 6/7. So this
+# reader often misses fear, but is seldom wrong when it hears it.
+#
+# The figure has the real matrices, with each row scaled to 100. A row is then the
+# [likelihood](./glossary.md#likelihood) of each label, given what was acted.
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Draw the figure
@@ -272,27 +306,64 @@ figure(
     "What was acted, and the label that it got, in per cent of each row.",
 )
 
+# %% [markdown]
+# Look for a column that is heavy in many rows. That is a label on which the head falls back,
+# whatever it hears, and so one that tells us little.
+
 # %% jupyter={"source_hidden": true} tags=["remove-input"]
 # What that shows, with the numbers of this run
 later = scored["ravdess"][scored["ravdess"].person.rank(method="dense") > 6]
 prose(f"""
 A seventh of RAVDESS is surprise, which the head cannot say. Nor is that corpus quite untouched.
-Left to itself, our head heard most of its slow, careful speakers as bored, so we chose to multiply the
-odds of `other` by 0.3. We saw that fault on all twelve speakers, and chose the number
+The shipped head has its odds of `other` multiplied by 0.3, since it otherwise hears most of those
+speakers as bored. That fault was seen on all twelve speakers, and the number was chosen
 on the first six. On the other six, this run's head is right {accuracy(later):.0f} per cent of the time.
 """)
 
 # %% [markdown]
 # ## What the errors cost
 #
-# Suppose that voices did betray people. With the chance `tell`, a guilty speaker sounds afraid and an
-# innocent one sounds happy. Otherwise the tone is any of a corpus's emotions. That is an invented
-# [tell](./glossary.md#tell), and we have no evidence that people have it. Two speakers in five are guilty.
+# An agent does not care about emotions for their own sake. It wants to know who is guilty. So let
+# us measure how much a label says about that.
 #
-# A perfect ear hears the tone itself. A real one hears a label, drawn from that tone's row of the confusion
-# matrix. We measure what either learns by the *mutual information*: the [nats](./glossary.md#nat) by which
-# one label lowers the [log loss](./glossary.md#log-loss) of a guess at who is guilty. It is the
-# uncertainty, or *entropy*, of the label, less the uncertainty that would be left if you knew the guilt.
+# Suppose that half of all speakers are guilty, that the guilty always sound afraid, and that the
+# innocent always sound happy. Before we listen, our doubt is the [entropy](./glossary.md#entropy)
+# of a coin, ln 2 = 0.693 [nats](./glossary.md#nat). A perfect ear would remove all of it. How much
+# does our made-up reader remove?
+#
+# It says "fear" of 0.6 of the guilty and 0.1 of the innocent, which is 0.35 of everyone. The
+# entropy of a choice with chances $p$ and $1 - p$ is $-p \ln p - (1 - p) \ln (1 - p)$.
+#
+# | Among | Chance of "fear" | Entropy of the label |
+# |---|---|---|
+# | Everyone | 0.35 | 0.647 |
+# | The guilty | 0.6 | 0.673 |
+# | The innocent | 0.1 | 0.325 |
+#
+# Some of the label's variety comes from guilt, and the rest is noise. The noise is what would be
+# left if we knew the guilt: (0.673 + 0.325) / 2 = 0.499. So the part that is about guilt is 0.647 −
+# 0.499 = 0.148 nats. This is the [mutual information](./glossary.md#mutual-information). With $H$
+# for entropy,
+#
+# $$ I = H(\text{label}) - \sum_g P(g) \, H(\text{label} \mid g) , $$
+#
+# where $g$ is guilty or innocent. It works both ways: it is also how far one label lowers the log
+# loss of the best guess at who is guilty. SciPy's `entropy` takes a list of chances.
+
+# %%
+noise = (entropy([0.6, 0.4]) + entropy([0.1, 0.9])) / 2
+print(f"{entropy([0.35, 0.65]) - noise:.3f} nats, of {entropy([0.5, 0.5]):.3f}")
+
+# %% [markdown]
+# So a reader that is right three times in four passes on only about a fifth of the information.
+# Errors cost more than their number suggests, because we do not know *which* labels are wrong, and
+# so must doubt them all.
+#
+# Now for the real heads, with the weaker [tell](./glossary.md#tell) of
+# [chapter 13](./13_ablations.ipynb). With the chance `tell`, a guilty speaker sounds afraid and an
+# innocent one sounds happy. Otherwise the tone is any of a corpus's emotions. We invented that, and
+# have no evidence that people have it. Two speakers in five are guilty. The function below is our
+# sum again, with a row of the confusion matrix for each tone.
 
 # %%
 GUILTY = 0.4
@@ -308,8 +379,8 @@ def information(confusion):
 
 
 # %% [markdown]
-# Now we set each corpus's confusions beside a perfect ear. The interval comes from drawing its speakers
-# again at random.
+# A perfect ear has a matrix with ones on its diagonal, and we set each corpus's confusions beside
+# it. The [bootstrap](./glossary.md#bootstrap) draws whole speakers for the interval.
 
 
 # %%
@@ -369,6 +440,22 @@ if not overturned(
     """)
 
 # %% [markdown]
+# We also learned that:
+#
+# - A small head on a borrowed encoder can learn from a few hundred examples.
+# - A confusion matrix has recall along its rows, and precision down its columns.
+# - The mutual information is the entropy of a label, less what would be left if we knew the truth.
+#   It can be small even when most labels are right.
+#
+# ## Further reading
+#
+# - Barrett, Adolphs, Marsella, Martinez and Pollak, "Emotional Expressions Reconsidered" (2019),
+#   review how little a face alone says about a feeling.
+# - DePaulo and others, "Cues to Deception" (2003), gather many studies of how liars behave, and
+#   find most cues faint.
+# - MacKay, *Information Theory, Inference, and Learning Algorithms* (2003), teaches the mutual
+#   information through noisy channels like ours.
+#
 # ## Exercises
 
 # %% [markdown]
@@ -388,9 +475,24 @@ if_guilty, if_innocent = 0.4 + 0.6 / 8, 0.6 / 8
 print(round(0.4 * if_guilty / (0.4 * if_guilty + 0.6 * if_innocent), 2))
 
 # %% [markdown]
-# ### Exercise 2: Write it
+# ### Exercise 2: Work it out
 #
-# Pass a speaker's emotions through a perceiver.
+# One reader says "fear" of every voice. Another always says "happy" for fear, and "fear" for happy.
+# In our made-up case, how often is each right, and how much information does each pass on?
+
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# The first is right half of the time, and passes on nothing: its label has no entropy at all. The
+# second is never right, and passes on all 0.693 nats, since its label is certain once the guilt is
+# known. A listener who knows its confusions need only swap the labels back. So being right and
+# being informative are different things.
+
+# %% [markdown]
+# ### Exercise 3: Write it
+#
+# Pass a speaker's emotions through a perceiver. For our made-up reader, chances of [0.5, 0.5]
+# should become [0.35, 0.65].
 
 
 # %% tags=["attempt", "remove-output"]
@@ -417,10 +519,13 @@ def labels_heard(shown, confusion):
 check(labels_heard)
 
 # %% [markdown]
-# ### Exercise 3: Investigate
+# ### Exercise 4: Investigate
 #
-# An average can hide people for whom a model fails. How far apart are the best and the worst
-# understood speakers? Could chance alone do that?
+# An average can hide people for whom a model fails. `scored["emodb"]` and `scored["ravdess"]` have
+# each clip's `person`, its `label` and what was `heard`. How far apart are the best and the worst
+# understood speakers? Could chance alone do that? Given a table of counts, with a row for each
+# person and columns for right and wrong, `chi2_contingency(counts).pvalue` tests the
+# [null hypothesis](./glossary.md#null-hypothesis) that all have the same rate.
 
 # %% [markdown] tags=["solution", "hide-cell"]
 # **Solution**

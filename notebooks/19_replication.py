@@ -9,18 +9,24 @@
 # %% [markdown]
 # # 19. Replication: the paper, on your own LLM
 #
-# This chapter is the experiment of the paper
-# ([Zhang et al., 2025](./references.md#zhang-et-al-2025)) from end to end, with **LLM** players.
-# We have not paid for it, so as published here it only works out the bill. With a key or a local
-# server, one command runs it and fills in this page:
+# The rest of this book tests the paper's ideas on simulated players. That cannot tell us whether
+# its own result ([Zhang et al., 2025](./references.md#zhang-et-al-2025)) would come out again,
+# since that result is about **LLMs**. To find out takes a *replication*: the same experiment, run
+# anew by somebody else. What would one cost, and what has to be decided first?
+#
+# This appendix is the paper's experiment from end to end. We have not paid for it, so as published
+# here it only works out the bill. With a key or a local server, one command runs it and fills in
+# this page:
 #
 # ```bash
 # multimind book replication --profile paper -p llm_model NAME -p selfplay_models A,B,C \
 #   -p second_model OTHER -p max_calls 1000000
 # ```
 #
-# Add `-p estimate_only true` to see the cost first, `-p stages table1,table3` to choose, and
-# `-p scale 0.02` to try it small. Stop it whenever you like: the same command goes on from there.
+# Go in three steps. First add `-p estimate_only true`, which shows the cost and spends nothing.
+# Then try it small with `-p scale 0.02`, read some of the games, and check that few moves were
+# [fallbacks](./10_actor.ipynb). Only then run it whole, or choose stages with
+# `-p stages table1,table3`. Stop it whenever you like: the same command goes on from there.
 #
 # The paper's tables were played by Gemini-2.0-Flash, which Google was due to retire in June 2026.
 # So expect to use another model. You then test whether the paper's findings carry over, and its
@@ -137,7 +143,8 @@ refuse_parameters(
 # [`belief` player](./10_actor.ipynb), and takes its plan as advice. The paper's study with people
 # has [a chapter of its own](./20_people.ipynb).
 #
-# Three things are our choices:
+# No paper says everything, so a replication has to fill gaps. List them before you run it, since
+# each is a possible reason for a different result. Here three things are our choices:
 #
 # - The paper does not say in which setting its [self-play](./glossary.md#self-play) ran. We
 #   shuffle the whole deck, which a model cannot learn by heart.
@@ -225,9 +232,25 @@ def arms(model, no_emotions, budget=budget, large_budget=large_budget):
 # %% [markdown]
 # ## The bill
 #
-# We rehearse each table with a stand-in that calls nobody. The arm named `agent` is the same in
-# several stages, and its games are paid for only once, so a whole run costs somewhat less than
-# this sum. A model that thinks at length, or often has to be asked again, costs more.
+# An LLM is paid for by the *token*, which here means a piece of a word. There is one price for the
+# tokens that we send, and a higher one for those that come back. So we can work out a bill before
+# we spend anything.
+#
+# Take one made-up game. Five players speak three times each, which is 15 calls. Each prompt holds
+# 600 tokens of rules and instructions, and 50 for each statement so far. So the first has 600, the
+# second 650, and the last 600 + 14 × 50 = 1,300. Their mean is 950, and together they come to
+# 14,250. For $n$ statements of $s$ tokens each, and $r$ tokens of rules,
+#
+# $$ \text{tokens sent} = n \, r + s \, \frac{n (n - 1)}{2} . $$
+#
+# If each reply has 150 tokens of thought and speech, 2,250 come back. At made-up prices of 0.10 and
+# 0.40 a million, the talk costs 0.0014 + 0.0009 = 0.0023, and 400 such games cost 0.93. The night,
+# the votes and any private questions come on top.
+#
+# For the real bill we do not guess at the prompts. We *rehearse* each table, with a stand-in that
+# calls nobody and counts what it is asked. The arm named `agent` is the same in several stages, and
+# its games are paid for only once, so a whole run costs somewhat less than this sum. A model that
+# thinks at length, or often has to be asked again, costs more.
 
 
 # %%
@@ -276,6 +299,11 @@ if stages:
         "\n".join([*(f"{s}: {Cost(*row)}." for s, row in bill.iterrows()), f"In all, {total}."])
     )
 
+# %% [markdown]
+# Find the largest row, and ask whether your question needs it. Training asks nothing of an LLM, and
+# the stages that play can use a shipped belief model if you skip self-play. That is far cheaper,
+# but it tests our model's advice, and not that of a model which learned from LLMs.
+
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Before any call, check that each chosen stage has what it needs
 running = [] if estimate_only else stages
@@ -302,8 +330,10 @@ if running:
 # %% [markdown]
 # ## Self-play, training and fine-tuning
 #
-# The settings are the paper's, with the warm-up of its authors' code. The model has ten seats, so
-# that it can also read the people's tables. When these stages run, their losses appear here.
+# These stages are [chapter 8](./08_training.ipynb) at the paper's size, with LLMs' answers as the
+# labels. The settings are the paper's, with the warm-up of its authors' code. The model has ten
+# seats, so that it can also read the people's tables. Each function keeps its work in a file that
+# is named after its settings, so that a stopped run can go on.
 
 
 # %%
@@ -350,11 +380,16 @@ if "selfplay" in running:
 if "training" in running:
     print(f"Validation loss after self-play: {from_scratch('trained'):.3f}")
 
-
 # %% [markdown]
-# For fine-tuning, the LLM labels people's games. Where the annotators marked an accusation, it overrides the
-# LLM's guess. We then check the LLM's own flags against the annotators', by F1 and by Cohen's *kappa*, which
-# is 0 for chance and 1 for full agreement.
+# For [fine-tuning](./glossary.md#fine-tuning), the LLM labels people's games. Where the annotators
+# marked an accusation, it overrides the LLM's guess. Labels that a model made need checking, so we
+# set the LLM's own flags beside the annotators', by [F1](./glossary.md#f1) and by Cohen's *kappa*.
+#
+# Kappa is agreement, with the luck taken out. Suppose that each of two labellers flags 20 of 100
+# lines, and that they share 12. They then differ on 16 lines, and agree on 0.84 of all. But two who
+# flagged at random would agree on 0.2 × 0.2 + 0.8 × 0.8 = 0.68. Kappa is the share of the remaining
+# distance that they cover, (0.84 − 0.68) / (1 − 0.68) = 0.5. It is 0 for chance, and 1 for full
+# agreement.
 
 
 # %%
@@ -470,6 +505,19 @@ for stage in (stage for stage in ORDER[3:] if stage in running):
         show(village_rates(played) if stage == "figure4" else pd.DataFrame(both_sides(played)))
 
 # %% [markdown]
+# ### Has it replicated?
+#
+# Decide beforehand what would count. To ask only whether your result is clear is a poor test:
+# [chapter 11](./11_significance.ipynb) found that a repeat of Table 1 has under 60% power, even if
+# the paper is exactly right. Compare the intervals instead. The paper's lead is 7.5 points, and
+# here are three results that you might get.
+#
+# | Your interval | What it shows |
+# |---|---|
+# | 2 to 12 | A lead, and one that fits the paper's |
+# | −3 to 4 | No clear lead, and with your LLM not one of 7.5 points |
+# | −4 to 10 | Little, since it allows both no lead and the paper's |
+#
 # ## The answer
 
 # %% jupyter={"source_hidden": true} tags=["remove-input"]
@@ -492,6 +540,21 @@ back. {what if running else "This build ran no stage, and spent nothing"}.
 # multimind book training calibration -p games_file _build/llm/selfplay.jsonl
 # multimind book significance -p games_file _build/llm/table1.jsonl
 # ```
+#
+# For any replication that costs money:
+#
+# - List what the paper leaves open, and what you chose.
+# - Rehearse it for the bill, set a cap, and try it small.
+# - Size it for the power that you need, which may take more games than the original had.
+# - Judge it by its interval.
+#
+# ## Further reading
+#
+# - [Zhang et al. (2025)](./references.md#zhang-et-al-2025) describe these experiments in their
+#   section 4.
+# - Open Science Collaboration, "Estimating the reproducibility of psychological science" (2015),
+#   repeat a hundred studies, and compare several ways to say whether one has replicated.
+# - Cohen, "A Coefficient of Agreement for Nominal Scales" (1960), introduces kappa.
 
 # %% [markdown]
 # ## Exercises
@@ -514,9 +577,22 @@ shares = 100 * bill.calls / max(bill.calls.sum(), 1)
 show(shares.rename("% of the calls").rename_axis("stage").reset_index(), digits=0)
 
 # %% [markdown]
-# ### Exercise 2: Write it
+# ### Exercise 2: Work it out
 #
-# Put a price on a bill.
+# Give our made-up game six rounds of talk in place of three. How many tokens does it send now?
+# Which would save more: to halve the rules, or to halve the length of each statement?
+
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# With 30 statements, it sends 30 × 600 + 50 × 435 = 39,750, which is 2.8 times as many. The rules
+# make up 18,000 of those and the talk 21,750, so shorter statements now save more. With three
+# rounds it was the other way, at 9,000 against 5,250.
+
+# %% [markdown]
+# ### Exercise 3: Write it
+#
+# Put a price on a bill. The prompt is what goes in, and the completion is what comes out.
 
 
 # %% tags=["attempt", "remove-output"]
@@ -543,17 +619,19 @@ def price_of(cost, per_million_in, per_million_out):
 check(price_of)
 
 # %% [markdown]
-# ### Exercise 3: Investigate
+# ### Exercise 4: Investigate
 #
-# Table 3 has 100 games an arm, which has little [power](./glossary.md#power) to find a gap of five points.
-# Suppose that you want 1,500. What would one such arm cost, at 0.10 and 0.40 a million tokens? Is there a
-# cheaper design?
+# Table 3 has 100 games an arm, which has little [power](./glossary.md#power) to find a gap of five
+# points. Suppose that you want 1,500. The bill's row for `table3` covers four arms. About what
+# would one larger arm cost, at 0.10 and 0.40 a million tokens? Is there a cheaper design?
 
 # %% [markdown] tags=["solution", "hide-cell"]
 # **Solution**
 #
-# At those prices it costs less than a lunch, so the small samples are easy to mend. Pairing the
-# deals would save games, and so would a finer measure than wins, such as votes received.
+# At the paper's sizes, take a quarter of that row and multiply by 15. The code asks `estimate`
+# about the side on which the agent is the village, so its answer will differ somewhat. At those
+# prices it costs less than a lunch, so the small samples are easy to mend. Pairing the deals would
+# save games, and so would a finer measure than wins, such as votes received.
 
 # %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 one_arm = estimate(arms("selfplay", "selfplay")["table3"][0]["agent", baselines[0]], 1500, 1)

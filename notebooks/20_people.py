@@ -10,10 +10,14 @@
 # # 20. Games with people: running a study
 #
 # The last experiment of the paper ([Zhang et al., 2025](./references.md#zhang-et-al-2025)) seats
-# eight people with the agents, and finds that its own draws the fewest votes. Would that hold in
-# your class? This chapter is a kit for finding out: a table to play at, a design, a sample size
-# and the analysis. **We had no participants.** Until you set `games_folder`, the "people" on this
-# page are **simulated**, and say nothing about real ones.
+# eight people with the agents, and finds that its own draws the fewest of their votes. Would that
+# hold in your class?
+#
+# People are unlike programs in two ways that matter here. They notice what an experiment is about,
+# and each of them is different, so that ten games by one person are not ten pieces of evidence.
+# This appendix is a kit for dealing with both: a table to play at, a design, a sample size and the
+# analysis. **We had no participants.** Until you set `games_folder`, the "people" on this page are
+# **simulated**, and say nothing about real ones.
 
 # %% tags=["parameters"]
 seed = 0
@@ -79,6 +83,11 @@ Room(out_folder() / "play")
 # %% [markdown]
 # ## The study
 #
+# A study should leave only one reason why a person might vote for one kind of agent more than for
+# another, which is how they play. It has two main tools. *Blinding* keeps from the participants
+# which opponent is which. *Randomising* lets chance settle everything else, such as seats and cards,
+# so that no kind is favoured on average. This command starts a table that does both.
+#
 # ```bash
 # multimind play --study --players multimind,multimind-win,bayes,cloned --emotions off --out runs/study
 # ```
@@ -102,15 +111,58 @@ Room(out_folder() / "play")
 print(CONSENT)
 
 # %% [markdown]
+# ## Ten games are not ten people
+#
+# Here is a made-up study, in which three people play four games each. We note a 1 when the person
+# votes for our agent.
+#
+# | Participant | Their four votes | Their mean |
+# |---|---|---|
+# | P1 | 0, 0, 0, 0 | 0 |
+# | P2 | 0, 0, 0, 0 | 0 |
+# | P3 | 1, 1, 1, 0 | 0.75 |
+#
+# The agent draws 3 votes of 12, or 0.25. If we take the twelve games as independent, their standard
+# deviation is 0.452, and the [standard error](./glossary.md#standard-error) is 0.452 / √12 = 0.13.
+# But all three votes came from one person, who may simply dislike the way it talks. The study turns
+# on how many such people there are, and on that we have three observations.
+#
+# So we take each person's mean first. Those have a standard deviation of 0.433, and a standard
+# error of 0.433 / √3 = 0.25, which is nearly twice as large. With only three values, Student's $t$
+# is 4.30, so the interval is 0.25 ± 1.08. That is the
+# [clustered interval](./glossary.md#clustered-interval) of earlier chapters, which `mean_interval`
+# gives when we say who is behind each value.
+
+# %%
+twelve, voters = 8 * [0] + [1, 1, 1, 0], np.repeat(["P1", "P2", "P3"], 4)
+print(f"By game:        {mean_interval(twelve):.2f}")
+print(f"By participant: {mean_interval(twelve, voters):.2f}")
+
+# %% [markdown]
+# The second interval is ours. It runs past both 0 and 1, which is the formula's way of saying that
+# three people tell us nothing.
+#
 # ## How many participants?
 #
-# At the paper's table a person has four opponents, so by chance each draws a quarter of their votes.
-# The paper's agent drew 19%. We want enough [power](./glossary.md#power) to tell those apart.
+# At the paper's table a person has four opponents, so by chance each draws a quarter of their
+# votes. The paper's agent drew 19%. We want enough [power](./glossary.md#power) to tell those
+# apart.
 #
-# One person's games resemble each other. With a correlation of $\rho$ among them, $m$ games are
-# worth only this many independent ones:
+# First suppose that every vote came from a new person. By [chapter 11](./11_significance.ipynb),
+# the gap of 0.06 has to be 2.8 standard errors. A vote has a variance of about 0.22 × 0.78 = 0.17,
+# at a rate midway between the two. So we need about 2.8² × 0.17 / 0.06², or some 370 votes.
 #
-# $$ \frac{m}{1 + (m - 1) \rho} $$
+# Now let each person play $m$ games. Let $\rho$ be the [correlation](./glossary.md#correlation)
+# between two votes of one person: 0 if people are all alike, and 1 if each always votes the same
+# way. Then that person's games are worth only this many independent ones:
+#
+# $$ \frac{m}{1 + (m - 1) \rho} . $$
+#
+# The divisor is called the *design effect*. With $\rho = 0.1$, five games are worth 5 / 1.4 = 3.6,
+# so we need about 370 / 3.6, or just over a hundred people. However long a person plays, their
+# games are never worth more than $1/\rho = 10$. We have no measurement of $\rho$, so the parameter
+# `likeness` is a guess, which a pilot study can improve. The code takes the first step from
+# statsmodels.
 
 
 # %%
@@ -136,11 +188,14 @@ needed = pd.DataFrame(
 show(needed, digits=2, caption="The participants needed. More games each help less and less.")
 
 # %% [markdown]
+# Along a row, more games for each person help less and less. Down a column, a larger effect needs
+# far fewer people. If the number is more than you can find, it is better to know now.
+#
 # ## The analysis
 #
-# Until you have games of your own, a program takes the person's seat. Half of these stand-ins are
-# `bayes` and half are `cloned`, so that participants differ, as real ones do.
-
+# It is wise to write the analysis before the study, and try it on stand-ins. So until you have
+# games of your own, a program takes the person's seat. Half of these stand-ins are `bayes` and half
+# are `cloned`, so that participants differ, as real ones do.
 
 # %%
 planner = player("multimind", budget=100, checkpoint=checkpoint)
@@ -210,8 +265,8 @@ source = " and ".join(
 )
 
 # %% [markdown]
-# The unit of this study is the participant, and not the game. With only a few of them, an interval cannot be
-# trusted, so we give none.
+# The unit of this study is the participant, and not the game. With only a few of them, an interval
+# cannot be trusted, so below five we give none.
 
 # %%
 long = seats.melt(["participant", "game", "player"], var_name="measure").dropna()
@@ -255,9 +310,13 @@ figure(
 )
 
 # %% [markdown]
-# Choose your one test before the first game. Ours sets the agent against the mean of the other
-# kinds, in the same game, with an interval [clustered](./glossary.md#clustered-interval) by
-# participant.
+# In the figure, see how widely the small dots scatter about each mean. Part of that is how people
+# differ, and part is the luck of a few games each.
+#
+# The table has many numbers, and some pair of them will look different by luck. So choose your one
+# test before the first game. Ours is [paired](./glossary.md#paired): in each game, we take whether
+# the agent drew the person's vote, less the mean for the other kinds. If there are three others and
+# one of them drew it, that gap is 0 − 1/3. Its interval is clustered by participant.
 
 # %%
 if agent not in set(rivals.player):
@@ -287,6 +346,20 @@ eight.
 """)
 
 # %% [markdown]
+# For any study with people:
+#
+# - Blind the participants, and let chance assign the seats and the cards.
+# - Count people, and not games. The design effect says what further games are worth.
+# - Fix the test and the size beforehand, and try the analysis on stand-ins.
+#
+# ## Further reading
+#
+# - Kish, *Survey Sampling* (1965), develops the design effect.
+# - Hurlbert, "Pseudoreplication and the Design of Ecological Field Experiments" (1984), shows how
+#   often repeated measurements are mistaken for independent ones.
+# - Orne, "On the social psychology of the psychological experiment" (1962), describes how
+#   participants guess what a study wants, and oblige.
+#
 # ## Exercises
 
 # %% [markdown]
@@ -338,8 +411,11 @@ check(participant_error)
 # %% [markdown]
 # ### Exercise 3: Investigate
 #
-# Suppose that the agent truly draws `rate` of people's votes. Simulate the paper's study with
-# eight people who differ. How often is the effect found?
+# Suppose that the agent truly draws `rate` of people's votes. Simulate the paper's study many
+# times, with eight people who differ. How often is the whole interval below a quarter? With a
+# generator `rng`, `rng.beta(9 * rate, 9 * (1 - rate))` draws one person's own rate, in a way that
+# makes $\rho = 0.1$. Then `rng.binomial(m, own_rate)` draws its votes for the agent in $m$ games.
+# For eight values, Student's $t$ is 2.365.
 
 # %% [markdown] tags=["solution", "hide-cell"]
 # **Solution**
@@ -355,3 +431,17 @@ for m in (5, 20, 100):
     errors = shares.std(1, ddof=1) / np.sqrt(8)
     high = shares.mean(1) + 2.365 * errors  # t, with 7 degrees of freedom
     print(f"{m} games each: {np.mean(high < 0.25):.0%}")
+
+# %% [markdown]
+# ### Exercise 4: Think it over
+#
+# In your study the agent draws clearly fewer votes than the others. A friend says that it merely
+# talks less, and that people forget about it. Does the design rule that out? What would?
+
+# %% [markdown] tags=["solution", "hide-cell"]
+# **Solution**
+#
+# It does not. Blinding and randomising show that *something* about the agent's play draws fewer
+# votes, but not what. That takes an [ablation](./glossary.md#ablation). Seat the same speaker with
+# a random plan, which says about as much, and make that the one comparison. It is also worth
+# looking at the wins, since a player that is ignored may be of little use to its team.
