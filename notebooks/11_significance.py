@@ -180,9 +180,9 @@ print(f"A lead of {headline:.1f} points, with p = {p:.3f}")
 # raise a false alarm, and the level holds the chance of that to 5%. Or it can miss a gain that is
 # really there. The chance that it does *not* miss is its [power](./glossary.md#power).
 #
-# Suppose that MultiMind's true lead is 7.5 points, and that we repeat the paper's experiment. To be
-# clear, the lead that we measure has to pass 1.96 × 3.46 = 6.8 points. It will scatter about the
-# truth, with a standard error of 3.46. The figure shows both possibilities.
+# Suppose that MultiMind's true lead is 7.5 points, and that we repeat the paper's experiment. To
+# count as clear, the lead that we measure has to pass 1.96 × 3.46 = 6.8 points. It will scatter
+# about the truth, with a standard error of 3.46. The figure shows both possibilities.
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Draw the figure

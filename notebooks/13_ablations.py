@@ -198,9 +198,9 @@ figure(
 show_tests(parts, "The same in numbers.")
 
 # %% [markdown]
-# Begin with the last row, since it sets the scale: no other change should be expected to lose more
-# than the whole plan. Then give each bar one of our three verdicts. A star marks a clear
-# difference, a bar wholly inside the grey band is as good, and any other leaves the matter open.
+# Begin with the last row, which is the whole plan's worth, and sets the scale for the others. Then
+# give each bar one of our three verdicts. A star marks a clear difference, a bar wholly inside the
+# grey band is as good, and any other leaves the matter open.
 #
 # The bars differ in length, although every arm played the same number of games. A paired interval
 # is narrow when the two arms seldom end differently. The folded table turns each width into what
