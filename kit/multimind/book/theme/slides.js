@@ -11,8 +11,9 @@ function fitSlide(slide) {
 }
 
 // On an upright screen a slide is upright too, so that its words stay large enough to read.
+// A receiver is a preview on the presenter's screen.
 function slideSize() {
-  const isUpright = root.classList.toggle("upright", innerWidth < innerHeight);
+  const isUpright = root.classList.toggle("upright", innerWidth < innerHeight && !location.search.includes("receiver"));
   const size = isUpright ? { width: 540, height: Math.round(540 * innerHeight / innerWidth) } : { width: 960, height: 540 };
   for (const side in size) root.style.setProperty(`--slide-${side}`, `${size[side]}px`);
   return size;
