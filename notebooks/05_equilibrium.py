@@ -261,7 +261,7 @@ print("Mean payoffs:", toy.utilities(solution).round(2))
 # Cy had played to get here. It lets Cy learn what to do even after a move that it never makes at
 # present. In general, for a move $a$,
 #
-# $$ v(a) = \sum_{\text{endings with } a} \text{chance of the deal} \times \text{chance of the other moves} \times \text{payoff} , $$
+# $$ v(a) = \sum_{\text{endings with } a} P(\text{deal}) \, P(\text{other moves}) \times \text{payoff} , $$
 #
 # where we skip the chances of $a$ itself and of its mover's earlier moves. In the code, `own` is a
 # mask of the turns that we skip, and `~own` is its opposite.

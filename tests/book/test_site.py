@@ -170,7 +170,7 @@ def test_a_chapters_subject_or_a_term_finds_its_place_first(page):
         "lectures": "slides.html",
     }
     wanted |= {"statement pad": "mcts.html#can-you-beat-the-search"}
-    wanted |= {"Holm-Bonferroni": "glossary.html#holms-method"}
+    wanted |= {"Holm-Bonferroni": "significance.html#counting-what-we-tried"}
     wanted |= {"watch the tree grow": "mcts.html#where-the-budget-goes"}
     wanted |= {"tree film": "mcts.html#where-the-budget-goes"}
     terms = re.findall("^## (.+)", (HOME / "notebooks/glossary.md").read_text("utf-8"), re.M)
@@ -296,6 +296,7 @@ def test_the_theme_lasts_and_code_folds(page):
     page.click("#theme")
     page.click("#contents a[href='theory.html']")
     expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+    page.wait_for_load_state()
     assert page.locator("pre.code:visible").count() > 3
     page.get_by_role("button", name="Hide all code").click()
     expect(page.locator("pre.code:visible")).to_have_count(0)

@@ -33,10 +33,10 @@ function fitTable(box) {
   box.classList.add("stacked");
 }
 
-function fitEquation(box, least = 72) {
+function fitEquation(box) {
   box.style.fontSize = "";
   const room = box.clientWidth / Math.max(box.scrollWidth, 1);
-  if (room < 1) box.style.fontSize = `${Math.max(97 * room, least)}%`;
+  if (room < 1) box.style.fontSize = `${Math.max(97 * room, 60)}%`;
 }
 
 addEventListener("DOMContentLoaded", () => {

@@ -25,10 +25,7 @@ function search(query) {
   const wanted = phrase(query);
   if (!wanted.length) return [];
   const pattern = new RegExp(`(?<![\\p{L}\\p{N}])((?:${wanted.map((word) => word.replace(/y$/, "")).join("|")})\\p{L}*)`, "iu");
-  const hitsFor = (words) => SECTIONS.map((section) => ({ section, points: score(section, words) })).filter((hit) => hit.points);
-  let hits = hitsFor(wanted);
-  // The book may know a double name, such as Holm-Bonferroni, by one of its halves.
-  if (!hits.length) hits = query.split(/[-–]/).map(phrase).filter((words) => words.length).flatMap(hitsFor);
+  const hits = SECTIONS.map((section) => ({ section, points: score(section, wanted) })).filter((hit) => hit.points);
   return hits.sort((a, b) => b.points - a.points).slice(0, 12).map(({ section }) => {
     const start = Math.max(section.text.search(pattern) - 50, 0);
     const parts = `${start ? "…" : ""}${section.text.slice(start, start + 170)}…`.split(pattern);

@@ -5,7 +5,7 @@ function fitSlide(slide) {
   const box = slide.firstElementChild;
   for (let zoom = 1; zoom > 0.5; zoom -= 0.03) {
     box.style.zoom = zoom;
-    box.querySelectorAll(".equation > div").forEach((equation) => fitEquation(equation, 55));
+    box.querySelectorAll(".equation > div").forEach(fitEquation);
     if (slide.scrollHeight <= slide.clientHeight && box.scrollWidth <= box.clientWidth + 1) return;
   }
 }
