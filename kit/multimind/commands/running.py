@@ -36,7 +36,7 @@ def book(args: Namespace) -> int:
         server = stack.enter_context(site_server(site, args.port)) if args.serve else None
         if args.pdf:
             find_browser()
-        if not (as_it_is and (site / MARK).exists() and (site / "play").is_dir()):
+        if not (as_it_is and (site / MARK).exists() and (site / "play/runtime.js").exists()):
             page = build(args.chapters, dict(args.parameter), **options)
             say("The book is built. Open this in a browser:", f"  {page.as_uri()}")
             if not server:
