@@ -8,12 +8,14 @@ import nbformat
 import pandas as pd
 import pytest
 
-from multimind.book import init
+from multimind.book import chapters, init
 from multimind.book.handout import WHEEL, standing_alone, with_install_cell
 from multimind.book.tables import as_latex, as_numbers
 from multimind.display import Interval, prose, show
 from multimind.game import InputError
 
+LIGHT = ["00_opening", "00_scorecard", "01_theory", "02_game", "03_listener", "20_people"]
+LIGHT += [f"assignment{number}" for number in (1, 2, 3, 4)]
 ROWS = [["arm", "wins, %"], ["a_b & c", "−1.5 (−2.0 to 1,000.5)"], ["\\input{x}", ""]]
 
 
@@ -56,9 +58,15 @@ def test_the_handout_has_all_that_a_student_needs_and_no_answer(run, tmp_path):
         nbformat.validate(notebook := nbformat.read(file, 4))
         assert "%pip install" in next(c for c in notebook.cells if c.cell_type == "code").source
         assert not any("solution" in cell.metadata.get("tags", ()) for cell in notebook.cells)
-    assert {"week1.ipynb", "assignment4.ipynb", "glossary.md"} <= {f.name for f in folder.iterdir()}
+    assert {"01_theory.ipynb", "assignment4.ipynb", "glossary.md"} <= {
+        f.name for f in folder.iterdir()
+    }
     carried = [n for n in zipfile.ZipFile(folder / WHEEL).namelist() if "/assignments/" in n]
     assert len(carried) == 4 and all("/visible/" in name for name in carried)
+    for chapter in chapters().values():
+        source = zipfile.Path(folder / WHEEL, f"multimind/_book/notebooks/{chapter.source.name}")
+        assert "**Solution**" not in (text := source.read_text("utf-8"))
+        assert '"solution"' not in text and chapter.title in text
     for file in [*folder.glob("*.ipynb"), *folder.glob("*.md")]:
         links = re.findall(r"\]\((?!https?:|#)([^)#]+)", file.read_text("utf-8"))
         assert [link for link in links if not (folder / link).exists()] == [], file
@@ -71,8 +79,11 @@ def test_the_handout_has_all_that_a_student_needs_and_no_answer(run, tmp_path):
     )
     assert re.search(r"torch\S+; extra == 'book'", about) and re.search(r"numpy[^;\n]+\n", about)
     assert not re.search(r"Requires-Dist: jupyter[-l][^;\n]+(; extra == 'book')?\n", about)
-    for name, is_heavy in {"assignment1": False, "assignment2": True, "09_mcts": True}.items():
-        assert ("'torch'" in (folder / f"{name}.ipynb").read_text("utf-8")) == is_heavy
+    assert re.search(r"seaborn\S+; extra == 'chapters'", about)
+    assert not re.search(r"torch\S+; extra == 'chapters'", about)
+    notebooks = sorted(folder.glob("*.ipynb"))
+    light = [file.stem for file in notebooks if "'torch'" not in file.read_text("utf-8")]
+    assert light == LIGHT
     with pytest.raises(InputError, match="not an empty folder"):
         init(tmp_path)
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from importlib.metadata import distribution
 from pathlib import Path
 
+import jupytext
 import nbformat
 from nbformat import NotebookNode
 
@@ -36,14 +37,16 @@ if not all(map(importlib.util.find_spec, {needs})):
     pins = pathlib.Path(tempfile.mkdtemp(), "constraints.txt")
     pins.write_text("\\n".join(missing))
     %pip install --quiet --constraint "{{pins}}" "{{source}}"'''
-# All that an assignment without torch needs. In the handout's wheel, the rest is in extras.
+# All that the assignments need. In the handout's wheel, the rest is in extras.
 LIGHT = "cloudpickle filelock numpy pandas safetensors scipy threadpoolctl tqdm".split()
 # A notebook must not install these, which would upgrade the Jupyter that is running it.
 JUPYTER = ("jupyter-book", "jupyterlab", "jupyterlab-myst")
+# Code that can come to import torch. An experiment does, to record the hardware that it ran on.
+USES_TORCH = re.compile(r"\btorch\b|multimind\.(reasoner|fitting)\b|results\(")
 README = f"""# MultiMind, rebuilt: the handout
 
-These are the book's chapters without their solutions, its four labs (`week1` to `week4`), and its
-four assignments (`assignment1` to `assignment4`).
+These are the book's chapters without their solutions, and its four assignments (`assignment1` to
+`assignment4`).
 
 You need Python 3.11 or later, and no GPU or key. In this folder, run:
 
@@ -54,14 +57,14 @@ pip install --no-compile -c constraints.txt jupyterlab "./{WHEEL}[grading]"
 jupyter lab
 ```
 
-That takes about 500 MB, and is enough for assignments 1, 3 and 4. The other notebooks need PyTorch,
-which takes gigabytes. Each one's first code cell installs what it lacks. On an Intel Mac, leave out
-`-c constraints.txt` and delete that file, and run those other notebooks on Colab.
+That takes about 500 MB, and is enough for the assignments. Each chapter's first code cell installs
+what it lacks. From chapter 4 on, that includes PyTorch, which takes gigabytes. On an Intel Mac,
+leave out `-c constraints.txt` and delete that file, and run those later chapters on Colab.
 
 Open `00_opening.ipynb`, and choose *Run → Run All Cells*. Do that in every notebook before you read
 it, since its figures and its conclusions are computed. Folded cells are plumbing: click to see one.
 
-A chapter ends in exercises, and `check` gives hints for them. In a lab or an assignment, set
+A chapter ends in exercises, and `check` gives hints for them. In an assignment, set
 `student` to your ID, and hand in the `.ipynb` file. An assignment is marked with no network, and
 with no file but the notebook.
 
@@ -70,7 +73,8 @@ The notebooks write only to this folder, in `_build`.
 ## Contents
 
 """
-# The package's copy of the book. Of the assignments, a student's has only the visible checks.
+# The package's copy of the book. A student's has no solution, and of the assignments only the
+# visible checks.
 CARRIED = ("myst.yml", "CITATION.cff", "notebooks", "examples", "data", "docs", "figures")
 CARRIED_TOO = ("assignments/visible", "constraints.txt")
 OF_THE_SITE = ("install", "play", "teaching")
@@ -100,7 +104,10 @@ def with_install_cell(notebook: NotebookNode) -> NotebookNode:
     code = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code")
     extras = {"grading": ["otter"]} if "multimind.grading" in code else {}
     if not extras or re.search(r"\b(torch|multimind\.display)\b", code):
-        extras["book"] = ["papermill", "seaborn", "torch"]  # Colab comes with the last two
+        if USES_TORCH.search(code):
+            extras["book"] = ["papermill", "seaborn", "torch"]  # Colab comes with the last two
+        else:
+            extras["chapters"] = ["papermill", "seaborn"]
     needs = ["multimind", *(name for names in extras.values() for name in names)]
     source = INSTALL.format(needs=needs, extras=",".join(extras), wheel=WHEEL)
     cell = nbformat.v4.new_code_cell(source, metadata={"tags": ["install"], "jupyter": HIDDEN})
@@ -172,7 +179,12 @@ def _write_wheel(path: Path, home: Path) -> None:
     installed, about = distribution("multimind-book"), WHEEL.split("-py3")[0] + ".dist-info"
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as wheel:
         for name, file in files.items():
-            wheel.write(file, name)
+            if file.suffix == ".py" and file.is_relative_to(home / "notebooks"):
+                wheel.writestr(
+                    name, jupytext.writes(without_solutions(Chapter(file)), "py:percent")
+                )
+            else:
+                wheel.write(file, name)
         wheel.writestr(f"{about}/METADATA", _lightened(installed.read_text("METADATA") or ""))
         for name in ("WHEEL", "entry_points.txt", "licenses/LICENSE"):
             wheel.writestr(f"{about}/{name}", installed.read_text(name) or "")
@@ -181,12 +193,17 @@ def _write_wheel(path: Path, home: Path) -> None:
 
 
 def _lightened(metadata: str) -> str:
+    """Moves the heavy requirements to extras. `chapters` is `book` without torch."""
+
     def moved(line: re.Match[str]) -> str:
-        extra = "jupyter" if line[1] in JUPYTER else "book"
-        return line[0] if line[1] in LIGHT else f"{line[0]}; extra == '{extra}'"
+        if line[1] in LIGHT:
+            return line[0]
+        extras = ["book"] if line[1] == "torch" else ["book", "chapters"]
+        extras = ["jupyter"] if line[1] in JUPYTER else extras
+        return "\n".join(f"{line[0]}; extra == '{extra}'" for extra in extras)
 
     metadata = re.sub(r"^Requires-Dist: ([\w-]+)[^;\n]*$", moved, metadata, flags=re.M)
-    extras = "Provides-Extra: book\nProvides-Extra: jupyter\n"
+    extras = "Provides-Extra: book\nProvides-Extra: chapters\nProvides-Extra: jupyter\n"
     return metadata.replace("Provides-Extra:", f"{extras}Provides-Extra:", 1)
 
 
