@@ -2,176 +2,225 @@
 
 from collections import Counter
 from functools import cache
-from itertools import permutations
+from itertools import combinations, permutations, product
 
 import numpy as np
 from otter.test_files import test_case
 
-from multimind.arena import Table, play_games
 from multimind.grading import expect, expect_close
 
 OK_FORMAT = False
 name = "assignment1"
-DECK = "werewolf werewolf villager villager seer robber troublemaker insomniac".split()
-SMALL = "werewolf werewolf villager villager villager seer".split()
+W, R, T, S, V = "werewolf", "robber", "troublemaker", "insomniac", "villager"
+DECK, SLEPT = (W, R, T, S, V, V), (V, None, V)
 
 
-def chance_of(claim, card, deck, drawn=None, by_accident=True, among=None, confession=0):
-    """`drawn` has the cards that a bluffer draws from. The other options are slips too."""
-    drawn = drawn or [each for each in deck if each != "werewolf"]
-    honest = 0.15 if card == "werewolf" else 0.96
-    if claim == card and not by_accident:
-        return honest
-    bluff = drawn.count(claim) / (among or len(drawn)) + confession * (claim == "werewolf")
-    return honest * (claim == card) + (1 - honest) * bluff
-
-
-def true_prior(deck, n):
-    ways = Counter(permutations(deck, n))
-    return {world: count / ways.total() for world, count in ways.items()}
-
-
-def true_chances(prior, deck, seat, card, claims, normalised=True):
-    """With `card=None`, the listener does not know its own."""
-    worlds = [world for world in prior if card in (None, world[seat])]
-    weights = np.array([prior[world] for world in worlds])
-    for speaker, claim in claims.items():
-        chances = {each: chance_of(claim, each, deck) for each in deck}
-        weights = weights * [1 if speaker == seat else chances[w[speaker]] for w in worlds]
-    return weights @ (np.array(worlds) == "werewolf") / (weights.sum() if normalised else 1)
-
-
-@test_case("prior: has each world once", 1, True, failure_message="Return a dict from tuples.")
-def has_each_world(prior_of):
-    for n in (3, 1, 4):
-        found, wanted = {w for w, p in prior_of(SMALL, n).items() if p}, set(true_prior(SMALL, n))
-        expect(
-            all(isinstance(w, tuple) and len(w) == n for w in found),
-            "A world is a tuple with a card for each of `n_players`.",
-        )
-        expect(found <= wanted, "Some worlds use a card more often than the deck has it.")
-        expect(
-            found == wanted,
-            "Some worlds are missing. The same cards in other seats are another world.",
-        )
-
-
-@test_case(
-    "prior: weighs the worlds", 1, True, failure_message="Count the deals that give each world."
-)
-def weighs_the_worlds(prior_of):
-    found, wanted = prior_of(SMALL, 3), true_prior(SMALL, 3)
-    expect(abs(sum(found.values()) - 1) < 1e-6, "The probabilities should sum to one.")
-    slips = {"Like cards make a world likelier.": [1 / len(wanted)] * len(wanted)}
-    expect_close([found.get(world, 0) for world in wanted], list(wanted.values()), slips)
-
-
-def expect_likelihoods(likelihood, cards, deck):
-    def table(**how):
-        return [[chance_of(claim, card, deck, **how) for claim in deck] for card in cards]
-
-    slips = {
-        "A bluffer draws from the cards, not from the roles.": table(
-            drawn=sorted(set(deck) - {"werewolf"})
-        ),
-        "A bluffer never draws a Werewolf card.": table(drawn=deck),
-        "Divide by the number of cards that are not Werewolves.": table(among=len(deck)),
-        "Here a bluff is never a Werewolf: leave out chapter 3's 0.02.": table(confession=0.02),
-        "Count the innocent cards of the deck that is passed in.": table(among=6),
-        "A bluff may hit the truth.": table(by_accident=False),
-        "Use the deck that is passed in, and not `DECK`.": table(drawn=DECK[2:]),
-    }
-    expect_close(
-        [[likelihood(claim, card, deck) for claim in deck] for card in cards], table(), slips
-    )
-
-
-@test_case(
-    "likelihood: of a Werewolf",
-    1,
-    True,
-    failure_message="It bluffs with the probability 0.85, and owns up only by not bluffing.",
-)
-def of_a_werewolf(likelihood):
-    for deck in (DECK, SMALL):
-        expect_likelihoods(likelihood, ["werewolf"], deck)
-
-
-@test_case(
-    "likelihood: of the others", 1, True, failure_message="They bluff with the probability 0.04."
-)
-def of_the_others(likelihood):
-    expect_likelihoods(likelihood, ["villager", "seer"], SMALL)
-
-
-def expect_chances(werewolf_chances, n, seat, card, claims):
-    prior = true_prior(SMALL, n)
-    last = dict([max(claims.items())])
-    slips = {
-        "Make the weights sum to one.": true_chances(prior, SMALL, seat, card, claims, False),
-        "Keep only the worlds in which the listener has its own card.": true_chances(
-            prior, SMALL, seat, None, claims
-        ),
-        "Start from each world's prior probability.": true_chances(
-            dict.fromkeys(prior, 1), SMALL, seat, card, claims
-        ),
-        "Multiply in every claim, and not only the last.": true_chances(
-            prior, SMALL, seat, card, last
-        ),
-    }
-    found = werewolf_chances(prior, SMALL, seat, card, claims)
-    expect_close(found, true_chances(prior, SMALL, seat, card, claims), slips)
-
-
-@test_case(
-    "listener: hears claims",
-    1,
-    True,
-    failure_message="Multiply in the likelihood of each claim, given the speaker's card in that world.",
-)
-def hears_claims(werewolf_chances):
-    for claims in ({0: "seer", 1: "seer"}, {0: "villager", 1: "werewolf", 3: "seer"}):
-        expect_chances(werewolf_chances, 4, 2, "villager", claims)
-
-
-@test_case(
-    "listener: knows itself", 1, True, failure_message="Skip its own claim, and keep its card."
-)
-def knows_itself(werewolf_chances):
-    expect_chances(werewolf_chances, 3, 1, "werewolf", {0: "villager", 1: "seer", 2: "seer"})
-    claims = {1: "werewolf", 2: "seer"}  # by our theory, a Seer never says this
-    found = werewolf_chances(true_prior(SMALL, 3), SMALL, 1, "seer", claims)
-    expect(np.isfinite(np.array(found, float)).all(), "Skip the listener's own claim.")
-    expect_chances(werewolf_chances, 3, 1, "seer", claims)
+def exchanged(cards, pair):
+    places = dict(zip(pair, pair[::-1], strict=True))
+    return tuple(cards[places.get(seat, seat)] for seat in range(len(cards)))
 
 
 @cache
-def own_games(seed):
-    """The listener's chances [games, seats], and who ended as a Werewolf."""
-    prior, chances, wolves = true_prior(DECK, 5), [], []
-    for game in play_games(Table(["bayes"] * 5, seed), 100, progress=False):
-        claims = {s.speaker: str(s.report.role) for s in game.statements[::-1] if s.report}
-        chances.append(true_chances(prior, DECK, 0, str(game.dealt[0]), claims))
-        wolves.append([card == "werewolf" for card in game.final])
-    return np.array(chances), np.array(wolves)
+def true_cards(world):
+    dealt, robbed, swapped = world
+    midnight = exchanged(dealt, () if robbed is None else (dealt.index(R), robbed))
+    final = exchanged(midnight, swapped or ())
+    looks = {R: midnight, S: final}
+    return final, tuple(looks.get(card, dealt)[seat] for seat, card in enumerate(dealt))
+
+
+def true_night(world, seat):
+    card = world[0][seat]
+    return card, {R: world[1], T: world[2]}.get(card), true_cards(world)[1][seat]
+
+
+@cache
+def true_prior(deck, n):
+    deals, prior = Counter(permutations(deck, n)), {}
+    for dealt, ways in deals.items():
+        victims = [seat for seat in range(n) if dealt[seat] != R] if R in dealt else [None]
+        pairs = combinations([s for s in range(n) if dealt[s] != T], 2) if T in dealt else [None]
+        nights = list(product(victims, pairs))
+        prior |= {(dealt, *night): ways / deals.total() / len(nights) for night in nights}
+    return prior
+
+
+def true_posterior(prior, seat, night, stories, guilt=lambda world: true_cards(world)[1]):
+    """With `night=None`, the listener has forgotten its own. `guilt` gives the cards that lie."""
+    weights = {w: p for w, p in prior.items() if night in (None, true_night(w, seat))}
+    for world, (speaker, story) in product(weights, stories.items()):
+        bluffs = 0.85 if guilt(world)[speaker] == W else 0.04
+        is_true = story == true_night(world, speaker)
+        weights[world] *= (1 - bluffs) * is_true + bluffs * (story == SLEPT)
+    total = sum(weights.values())
+    return {world: weight / total for world, weight in weights.items() if weight}
+
+
+def true_chances(posterior, cards=lambda world: true_cards(world)[0]):
+    return list(posterior.values()) @ (np.array([cards(world) for world in posterior]) == W)
+
+
+def true_guess(prior, seat, night, other, stories, heard=None):
+    """`heard` has the stories that the other player is taken to have heard."""
+    nights = Counter()
+    for world, probability in true_posterior(prior, seat, night, stories).items():
+        nights[true_night(world, other)] += probability
+    heard = stories if heard is None else heard
+    return sum(p * true_chances(true_posterior(prior, other, n, heard)) for n, p in nights.items())
+
+
+def some_worlds():
+    return [*list(true_prior(DECK, 3))[::3], *list(true_prior(DECK, 5))[::41]]
+
+
+@test_case("night: moves the cards", 1, True, failure_message="Rob first, and then swap.")
+def moves_the_cards(after_night):
+    for world in sorted(some_worlds(), key=lambda world: world[1] == 0):
+        is_right = tuple(after_night(world)[0]) == true_cards(world)[0]
+        expect(is_right or world[1] != 0, "Seat 0 can be robbed: test `robbed is not None`.")
+        assert is_right
+
+
+@test_case("night: knows who saw what", 1, True, failure_message="Only two roles look again.")
+def knows_who_saw_what(after_night):
+    hints = {
+        R: "The Robber sees the card that it took, before the Troublemaker swaps.",
+        S: "Whoever was dealt the Insomniac sees the card that it ends with.",
+    }
+    for world in some_worlds():
+        found, wanted = after_night(world)[1], true_cards(world)[1]
+        for card, theirs, ours in zip(world[0], found, wanted, strict=True):
+            expect(theirs == ours, hints.get(card, "A player who sleeps sees no change."))
+
+
+TABLES = [(DECK, 3), ((W, W, R, T, V), 4)]
+
+
+@test_case("worlds: has each one", 1, True, failure_message="Each key is (dealt, robbed, swapped).")
+def has_each_world(worlds_of):
+    for deck, n in TABLES:
+        found = {world for world, p in worlds_of(list(deck), n).items() if p}
+        for dealt, robbed, swapped in found:
+            expect(robbed is None or dealt[robbed] != R, "A Robber does not rob itself.")
+            expect(T not in [dealt[s] for s in swapped or ()], "A Troublemaker swaps two others.")
+            expect(
+                not swapped or swapped[0] < swapped[1], "Write a pair with its lower seat first."
+            )
+        expect(found >= set(true_prior(deck, n)), "Some deals or some nights are missing.")
+        expect(found == set(true_prior(deck, n)), "A role acts if, and only if, it was dealt.")
+
+
+@test_case("worlds: weighs them", 1, True, failure_message="Share each deal among its nights.")
+def weighs_the_worlds(worlds_of):
+    for deck, n in TABLES:
+        found, wanted = worlds_of(list(deck), n), true_prior(deck, n)
+        nights = Counter(dealt for dealt, _, _ in wanted)
+        once = np.array([1 / nights[dealt] for dealt, _, _ in wanted])
+        like = "Like cards give the same deal more than once: add up its shares."
+        slips = {
+            "The worlds are not equally likely.": np.full(len(wanted), 1 / len(wanted)),
+            like: once / len(list(permutations(deck, n))),
+            f"{like} ": once / len(nights),
+        }
+        expect_close([found.get(world, 0) for world in wanted], list(wanted.values()), slips, 1e-8)
+
+
+TALKS = [
+    (0, SLEPT, {1: SLEPT, 2: (T, (0, 1), T)}),
+    (2, (T, (0, 1), T), {0: SLEPT, 1: SLEPT}),
+    (1, (R, 2, V), {2: SLEPT, 0: SLEPT}),
+    (1, (S, None, W), {}),
+]
+
+
+@test_case("stories: are weighed", 1, True, failure_message="Multiply in each story's likelihood.")
+def are_weighed(posterior_of):
+    prior = true_prior(DECK, 3)
+
+    def listed(posterior):
+        return [posterior.get(world, 0) for world in prior]
+
+    for talk in TALKS:
+        seat, night, stories = talk
+        found = listed(posterior_of(prior, *talk))
+        expect(abs(sum(found) - 1) < 1e-6, "Make the probabilities sum to one.")
+        slips = {
+            "Keep only the worlds in which the listener had its night.": true_posterior(
+                prior, seat, None, stories
+            ),
+            "Start from each world's prior.": true_posterior(dict.fromkeys(prior, 1), *talk),
+            "Lying goes by the card last seen, and not the one dealt.": true_posterior(
+                prior, *talk, guilt=lambda world: world[0]
+            ),
+            "Lying goes by the card last seen, and not the final one.": true_posterior(
+                prior, *talk, guilt=lambda world: true_cards(world)[0]
+            ),
+        }
+        slips = {hint: listed(slip) for hint, slip in slips.items()}
+        expect_close(found, listed(true_posterior(prior, *talk)), slips)
+
+
+@test_case("stories: give suspicions", 1, True, failure_message="Add up the worlds' probabilities.")
+def give_suspicions(wolf_chances):
+    for n in (4, 3):
+        posterior = true_posterior(true_prior(DECK, n), *TALKS[0])
+        slips = {
+            "Use the final cards, and not those dealt.": true_chances(posterior, lambda w: w[0]),
+            "Use the final cards, and not those last seen.": true_chances(
+                posterior, lambda world: true_cards(world)[1]
+            ),
+        }
+        expect_close(wolf_chances(posterior), true_chances(posterior), slips)
 
 
 @test_case(
-    "numbers: are those of your games",
-    2,
+    "minds: reads another's",
+    1,
     True,
-    failure_message="Check your ID, your listener, and the means.",
+    failure_message="For each world of the listener's posterior, find what the other believes there.",
 )
-def own_numbers(on_werewolves, on_the_rest, own_seed):
-    chances, wolves = own_games(own_seed)
-    given, guilty = chances[:, 1:], wolves[:, 1:]
-    wanted = np.array([given[guilty].mean(), given[~guilty].mean()])
-    by_game = [np.ma.array(given, mask=mask).mean(1).mean() for mask in (~guilty, guilty)]
+def reads_anothers(second_order):
+    prior = true_prior(DECK, 3)
+    for seat, night, other, stories in [(0, (R, 1, W), 1, {2: SLEPT}), (2, SLEPT, 0, {1: SLEPT})]:
+        own = true_chances(true_posterior(prior, seat, night, stories))
+        slips = {
+            "That is the listener's own belief. The other starts from the prior and its own night.": own,
+            "The other player has heard the stories too.": true_guess(
+                prior, seat, night, other, stories, heard={}
+            ),
+            "The other player knows its own night.": true_chances(
+                true_posterior(prior, other, None, stories)
+            ),
+        }
+        wanted = true_guess(prior, seat, night, other, stories)
+        expect_close(second_order(prior, seat, night, other, stories), wanted, slips)
+
+
+def own_game(seed, number):
+    """Ann's night and the stories, in a world that is drawn as the notebook draws it."""
+    rng = np.random.default_rng([seed, number])
+    dealt, robbed, swapped = tuple(DECK[card] for card in rng.permutation(6)[:4]), None, None
+    if R in dealt:
+        robbed = int(rng.choice([seat for seat in range(4) if dealt[seat] != R]))
+    if T in dealt:
+        others = [seat for seat in range(4) if dealt[seat] != T]
+        swapped = tuple(sorted(rng.permutation(others)[:2].tolist()))
+    nights = [true_night((dealt, robbed, swapped), seat) for seat in range(4)]
+    return nights[0], {seat: SLEPT if nights[seat][2] == W else nights[seat] for seat in (2, 3)}
+
+
+@test_case(
+    "minds: in your games",
+    1,
+    True,
+    failure_message="Check your ID. Ann is in seat 0, and Bo in seat 1.",
+)
+def own_numbers(expected, own_seed):
+    games = [own_game(own_seed, number) for number in range(8)]
+    guesses = np.array([true_guess(true_prior(DECK, 4), 0, n, 1, told) for n, told in games])
     slips = {
-        "Leave Ann out of both means.": [chances[wolves].mean(), chances[~wolves].mean()],
-        "Take one mean over all the players, and not a mean of each game's mean.": by_game,
-        "The two numbers have changed places.": wanted[::-1],
-        "Do not round them.": wanted.round(2),
-        "Do not round them, even to three places.": wanted.round(3),
+        "Take Bo's suspicion of Ann, and not of himself.": guesses[:, 1],
+        "Do not round them.": guesses[:, 0].round(2),
+        "Do not round them, even to three places.": guesses[:, 0].round(3),
     }
-    expect_close([on_werewolves, on_the_rest], wanted, slips, 1e-5)
+    expect_close(expected, guesses[:, 0], slips, 1e-5)

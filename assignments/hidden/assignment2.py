@@ -1,181 +1,191 @@
 """The hidden tests of assignment 2, in Otter-Grader's format."""
 
-from functools import cache
+from itertools import product
 
-import torch
+import numpy as np
 from otter.test_files import test_case
-from torch.nn import functional as F
+from scipy.special import softmax
+from scipy.stats import poisson
 
-from multimind.arena import self_play
 from multimind.grading import expect, expect_close
-from multimind.reasoner import tokenize
 
 OK_FORMAT = False
 name = "assignment2"
+PRIOR, NAIVE = np.array([0.25, 0.5, 0.25]), np.array([[0.5, 0.5], [1, 0], [0, 1]])
+COSTS = np.array([[0, 0], [0, 0.3], [0.3, 0]])
 
 
-def noise(*shape):
-    return torch.randn(shape, generator=torch.Generator().manual_seed(0))
+def random_game(seed):
+    """A belief in five levels, their speakers, a prior and costs, for four cards and three claims."""
+    rng = np.random.default_rng(seed)
+    speakers = list(rng.dirichlet([1, 1, 1], (5, 4)))
+    return rng.dirichlet([3] * 5), speakers, rng.dirichlet([5] * 4), rng.random((4, 3)) / 2
 
 
-def true_loss(scores, labels):
-    rows = labels.sum(-1) > 0
-    return F.kl_div(scores[rows].log_softmax(-1), labels[rows], reduction="batchmean")
+def true_suspicion(speaker, prior):
+    products = prior[:, None] * speaker
+    return products[0] / products.sum(0)
 
 
-@cache
-def games_of(count, seed):
-    tokens, labels = torch.zeros(count, 48, 3, dtype=int), torch.zeros(count, 48, 5, 5)
-    for row, game in enumerate(self_play(count, seed=seed, progress=False)):
-        said, ends = tokenize(game.statements)
-        tokens[row, : len(said)] = torch.tensor(said[:, :3])
-        for k in (k for k, statement in enumerate(game.statements) if statement.acts):
-            labels[row, ends[k] - 1] = torch.tensor(game.suspicion[k])
-    return tokens, labels
+@test_case(
+    "replies: the listener", 1, True, failure_message="Take the Werewolf's share of a column."
+)
+def the_listener(suspicion_of):
+    _, (speaker, *_), prior, _ = random_game(0)
+    wolf = prior[0] * speaker[0]
+    slips = {
+        "Weigh each card by its prior.": true_suspicion(speaker, np.ones(4)),
+        "The innocent may lie too: use their rows.": wolf / (wolf + prior[1:]),
+        "Divide by the total of the products for that claim.": wolf,
+    }
+    expect_close(suspicion_of(speaker, prior), true_suspicion(speaker, prior), slips)
 
 
-def expect_attention(attend, window):
-    q, k, v = (each.clone() for each in noise(3, 2, 9, 6))
+@test_case("replies: the speaker", 1, True, failure_message="Return an array [card, claim].")
+def the_speaker(reply_to):
+    suspicion, costs = np.array([0.1, 0.5, 0.3]), random_game(0)[3]
+    scores = -7 * (suspicion + costs)
+    slips = {
+        "Add each holder's own costs to the suspicion.": softmax(scores + 7 * costs, 1),
+        "The rationality multiplies the cost too.": softmax(-7 * suspicion - costs, 1),
+        "A speaker wants less suspicion, and not more.": softmax(-scores, 1),
+        "Take the softmax of each row, and not of each column.": softmax(scores, 0),
+        "Take the softmax of each row, and not of the whole table.": softmax(scores),
+    }
+    expect_close(reply_to(suspicion, costs, 7), softmax(scores, 1), slips)
 
-    def within(window, ahead=0, **options):
-        mask = torch.ones(9, 9).tril(ahead).triu(1 - window).bool()
-        return F.scaled_dot_product_attention(q, k, v, mask, **options)
+
+def true_ladder(naive, prior, costs, rationality, tau, top, weigh=poisson.pmf, is_late=False):
+    """With `is_late`, it mixes the suspicions and not the speakers."""
+    speakers = [naive]
+    for level in range(1, top + 1):
+        weights = weigh(np.arange(level), tau)
+        suspicion = true_suspicion(np.tensordot(weights, speakers, 1), prior)
+        if is_late:
+            suspicion = np.average([true_suspicion(s, prior) for s in speakers], 0, weights)
+        speakers.append(softmax(-rationality * (suspicion + costs), 1))
+    return speakers
+
+
+def expect_ladder(ladder_of, *game):
+    found = [np.array(speaker, float) for speaker in ladder_of(*game)]
+    expect(len(found) == game[-1] + 1, "Return every level from 0 to `top`, with both ends.")
+    weighings = {
+        "The mix is not even: level j weighs tau**j / j!.": lambda j, tau: np.ones(len(j)),
+        "Reply to a mix of all the lower levels.": lambda j, tau: 1.0 * (j == j[-1]),
+        "Divide each weight by the factorial of its level.": lambda j, tau: tau**j,
+    }
+    slips = {hint: true_ladder(*game, weigh) for hint, weigh in weighings.items()}
+    slips["Mix the speakers, and not their suspicions."] = true_ladder(*game, is_late=True)
+    expect_close(found, true_ladder(*game), slips)
+
+
+LADDER = "Each level replies to the suspicion of the mix of those below it."
+
+
+@test_case("ladder: its first steps", 1, True, failure_message=LADDER)
+def its_first_steps(ladder_of):
+    expect_ladder(ladder_of, NAIVE, PRIOR, COSTS, 9, 2.0, 2)
+
+
+@test_case("ladder: thirty levels", 1, True, failure_message=LADDER)
+def thirty_levels(ladder_of):
+    _, speakers, prior, costs = random_game(1)
+    expect_ladder(ladder_of, speakers[0], prior, costs, 6, 3.5, 30)
+
+
+def true_belief(belief, speakers, prior, games):
+    for card, claim in games:
+        cards = prior if card is None else np.eye(len(prior))[card]
+        belief = belief * (np.array(speakers)[:, :, claim] @ cards)
+    return belief / belief.sum()
+
+
+def expect_belief(belief_after, games):
+    belief, speakers, prior, _ = random_game(2)
+    found = belief_after(belief, speakers, prior, games)
+    expect(abs(sum(found) - 1) < 1e-6, "Make the probabilities sum to one.")
+
+    def given(games, belief=belief, prior=prior):
+        return true_belief(belief, speakers, prior, games)
 
     slips = {
-        "Divide the scores by the square root of the width.": within(window, scale=1),
-        "Divide by the square root of the width, and not by the width.": within(
-            window, scale=1 / 6
+        "Start from `belief`.": given(games, belief=np.ones(5)),
+        "Multiply in every game, and not only the last.": given(games[-1:]),
+        "Card 0 is the Werewolf: test `card is None`.": given([(c or None, k) for c, k in games]),
+        "A claim is evidence even if the card stays hidden.": given(
+            [game for game in games if game[0] is not None]
         ),
-        "A token must not look at later ones.": within(window, ahead=9),
-        "The window includes the token itself.": within(window + 1),
-        "A token must forget those that are outside its window.": within(9),
+        "Weigh a hidden card's rows by the prior.": given(games, prior=np.ones(4)),
     }
-    expect_close(attend(q, k, v, window), within(window), slips, 1e-4)
+    expect_close(found, given(games), slips)
 
 
-MASK = "Set the barred scores to -inf, and then take the softmax over the last axis."
+@test_case("learning: from shown cards", 1, True, failure_message="Use each level's [card, claim].")
+def from_shown_cards(belief_after):
+    expect_belief(belief_after, [(0, 2), (3, 1), (1, 0), (0, 2)])
 
 
-@test_case("attention: is causal and scaled", 1, True, failure_message=MASK)
-def is_causal(attend):
-    expect_attention(attend, 20)
+@test_case("learning: from hidden ones", 1, True, failure_message="Weigh the rows by the prior.")
+def from_hidden_ones(belief_after):
+    expect_belief(belief_after, [(None, 2), (2, 1), (None, 0)])
 
 
-@test_case("attention: forgets", 1, True, failure_message=MASK)
-def forgets(attend):
-    for window in (4, 1):
-        expect_attention(attend, window)
+def suspicion_after(claims, belief, speakers, prior):
+    belief = true_belief(belief, speakers, prior, [(0, claim) for claim in claims])
+    return true_suspicion(np.tensordot(belief, speakers, 1), prior)
+
+
+def total_of(claims, stakes, *game):
+    paid = [suspicion_after(claims[:n], *game)[claim] for n, claim in enumerate(claims)]
+    return np.dot(paid, stakes)
+
+
+def true_totals(stakes, *game):
+    """The lowest total of all the lists of claims, and the greedy one's."""
+    greedy, choices = [], range(game[1][0].shape[1])
+    for _ in stakes:
+        greedy.append(suspicion_after(greedy, *game).argmin())
+    plans = product(choices, repeat=len(stakes))
+    return min(total_of(each, stakes, *game) for each in plans), total_of(greedy, stakes, *game)
 
 
 @test_case(
-    "loss: is the divergence",
+    "bluffs: are the best",
     1,
     True,
-    failure_message="For each row, sum `label * log(label / belief)`. Return a tensor.",
+    failure_message="A claim costs its suspicion times the stake, plus the lowest total from the belief that it leads to.",
 )
-def is_the_divergence(loss_of):
-    scores, draws = noise(2, 3, 4, 5, 5)
-    labels = draws.softmax(-1)
-    found, wanted = loss_of(scores.clone().requires_grad_(), labels), true_loss(scores, labels)
-    expect(getattr(found, "requires_grad", False), "Return a tensor through which gradients flow.")
+def are_the_best(best_bluffs):
+    for seed in range(3, 11):
+        game, stakes = random_game(seed)[:3], [1, 3, 2, 9]
+        (total, claims), (lowest, greedy) = best_bluffs(*game, stakes), true_totals(stakes, *game)
+        slips = {
+            "The listener learns after each game.": 15 * suspicion_after([], *game).min(),
+            "Multiply each game's suspicion by its stake.": true_totals([1] * 4, *game)[0],
+            "That is the greedy way. Try every claim, with all that can follow it.": greedy,
+        }
+        expect_close(total, lowest, slips)
+        is_right = len(claims) == 4 and np.isclose(total_of(list(claims), stakes, *game), lowest)
+        expect(is_right, "The total is right. List its claims from the first game to the last.")
+
+
+@test_case(
+    "bluffs: against your listener",
+    1,
+    True,
+    failure_message="Check your ID, the ladder's four levels, and the five stakes.",
+)
+def own_numbers(lowest, greedy, own_seed):
+    start = np.random.default_rng(own_seed).dirichlet([4, 4, 4, 4])
+    game = start, true_ladder(NAIVE, PRIOR, COSTS, 20, 1.5, 3), PRIOR
+    wanted = np.array(true_totals([1, 1, 1, 1, 10], *game))
     slips = {
-        "That is the cross-entropy: add `label * log(label)`.": -(labels * scores.log_softmax(-1))
-        .sum(-1)
-        .mean(),
-        "Sum within a row, and take the mean only over the rows.": wanted / 5,
-        "Take the mean over the rows, and not their sum.": wanted * 60,
-        "A matrix has five rows: take the mean over rows, and not over matrices.": wanted * 5,
+        "The listener learns from the greedy claims too.": [
+            wanted[0],
+            14 * suspicion_after([], *game).min(),
+        ],
+        "Do not round them.": wanted.round(2),
+        "Do not round them, even to three places.": wanted.round(3),
     }
-    expect_close(found.squeeze(), wanted, slips, 1e-3)
-
-
-@test_case(
-    "loss: skips missing labels",
-    1,
-    True,
-    failure_message="Take the mean of the divergence over the rows that have a label.",
-)
-def skips_missing_labels(loss_of):
-    scores, draws = noise(2, 3, 4, 5, 5)
-    labels = F.one_hot(draws.argmax(-1), 5) * (draws[..., :1] > 0.0).float()
-    found, wanted = torch.as_tensor(loss_of(scores.clone(), labels)), true_loss(scores, labels)
-    expect(found.isfinite().all(), "A label of zero adds nothing: try `torch.xlogy`.")
-    slips = {"A row of zeros does not count.": wanted * labels.sum(-1).mean()}
-    expect_close(found.squeeze(), wanted, slips, 1e-4)
-
-
-@test_case("model: never looks ahead", 1, True, failure_message="A later token changed a score.")
-def never_looks_ahead(BeliefModel):
-    model, tokens = BeliefModel().eval(), (10 * noise(3, 48, 3)).long() % 5
-    scores = model(tokens)
-    expect(
-        getattr(scores, "shape", None) == (3, 48, 5, 5),
-        "The scores have the shape [batch, T, 5, 5].",
-    )
-    expect_close(model(tokens[:1, :20].clone()), scores[:1, :20], tolerance=1e-4)
-
-
-@test_case("model: hears earlier tokens", 1, True, failure_message="Mix the tokens with `attend`.")
-def hears_earlier_tokens(BeliefModel, attend, set_variable):
-    is_muted = False
-
-    def switched(*arguments, **options):
-        """The student's own `attend`, which is given zeros once it is muted."""
-
-        def passed(each):
-            return each.detach() * (not is_muted) if torch.is_tensor(each) else each
-
-        return attend(*map(passed, arguments), **{k: passed(v) for k, v in options.items()})
-
-    set_variable("attend", switched)
-    try:
-        model = BeliefModel().eval()
-        expect_hearing(model)
-        tokens = (10 * noise(3, 12, 3)).long() % 5
-        scores, is_muted = model(tokens), True
-        is_used = not torch.allclose(model(tokens), scores, rtol=0, atol=1e-6)
-        expect(is_used, "The scores do not depend on what `attend` returns: mix them with it.")
-    finally:
-        set_variable("attend", attend)
-
-
-def expect_hearing(model):
-    tokens = torch.ones(4, 2, 3, dtype=int)
-    tokens[1:, 0] += torch.eye(3, dtype=int)
-
-    def heard():
-        """Whether a change to the first token's speaker, action or target reaches the second."""
-        plain, *changed = model(tokens)[:, 1]
-        return [bool((plain - each).abs().max() > 1e-6) for each in changed]
-
-    if not any(heard()):  # a layer may start at zero, and pass nothing on until it is trained
-        weights = model.state_dict()
-        zeros = {key: noise(*each.shape) for key, each in weights.items() if not each.any()}
-        model.load_state_dict(weights | zeros)
-    expect(any(heard()), "No token hears an earlier one: mix them with `attend`.")
-    expect(all(heard()), "All three numbers of a token should count.")
-
-
-@test_case(
-    "training: beats a uniform guess",
-    1,
-    True,
-    failure_message="Leave the trained model in `model`.",
-)
-def beats_uniform(model):
-    tokens, labels = games_of(60, 2**40)
-    saved = 1 - true_loss(model.eval()(tokens), labels) / true_loss(0 * labels, labels)
-    expect(saved > 0.05, "It saves less than 5%. Each step needs zero_grad, backward and step.")
-
-
-@test_case(
-    "training: the loss is on your games",
-    1,
-    True,
-    failure_message="Take the trained model's loss on your test games, after eval(). Check your ID.",
-)
-def own_numbers(model, test_loss, own_seed):
-    tokens, labels = games_of(30, own_seed + 1)
-    loss = true_loss(model.eval()(tokens), labels).item()
-    slips = {"Do not round it.": round(loss, 2), "Do not round it at all.": round(loss, 3)}
-    expect_close(test_loss, loss, slips, 1e-5)
+    expect_close([lowest, greedy], wanted, slips)

@@ -6,127 +6,134 @@ from io import StringIO
 
 import numpy as np
 from otter.test_files import test_case
-from scipy import stats
 
 from multimind.arena import play_arm
 from multimind.grading import expect, expect_close
+from multimind.players import player
 
 OK_FORMAT = False
 name = "assignment4"
 
 
-def true_interval(first, second):
-    paired = stats.ttest_rel(first, second).confidence_interval()
-    return np.array([np.mean(first) - np.mean(second), *paired])
+def true_lead(wins):
+    """Of one table, or of each in a stack."""
+    totals = wins.sum(-2)
+    return totals[..., 1:].max(-1) - totals[..., 0]
 
 
-def expect_interval(paired_interval, first, second, tolerance):
-    wanted, gaps, n = true_interval(first, second), np.subtract(first, second), len(first)
-    t, error = stats.t.ppf(0.975, n - 1), stats.sem(gaps)
-    reaches = {
-        "Work from each game's difference.": t * np.hypot(stats.sem(first), stats.sem(second)),
-        "Use t with n - 1 degrees of freedom, and not 1.96.": 1.96 * error,
-        "The sample standard deviation divides by n - 1.": t * stats.sem(gaps, ddof=0),
-        "The standard error is the standard deviation over the root of n.": t * error * np.sqrt(n),
-    }
-    slips = {hint: gaps.mean() + np.array([0, -reach, reach]) for hint, reach in reaches.items()}
-    slips["Subtract the second from the first."] = true_interval(second, first)
-    expect_close(paired_interval(first, second), wanted, slips, tolerance)
+def shuffled(wins):
+    return np.random.default_rng(0).permuted(np.tile(wins, (20_000, 1, 1)), axis=2)
 
 
-@test_case("interval: is paired", 1, True, failure_message="Return (mean, low, high) of the gaps.")
-def is_paired(paired_interval):
-    luck, noise = np.random.default_rng(0).normal(size=(2, 2000))
-    expect_interval(paired_interval, 5 * luck + noise + 1, 5 * luck, 1e-3)
+@test_case("shuffles: the lead", 1, True, failure_message="Add up each column, and then compare.")
+def the_lead(lead_of):
+    tables = np.random.default_rng(0).integers(2, size=(20, 9, 4))
+    slips = {"The control is not one of the variants.": true_lead(tables).clip(0)}
+    expect_close([lead_of(wins) for wins in tables], true_lead(tables), slips)
 
 
-@test_case("interval: suits few games", 1, True, failure_message="Use t, and divide by n - 1.")
-def suits_few_games(paired_interval):
-    expect_interval(paired_interval, [0, 2, 1, 0, 4], [1, 3, 1, 4, 3], 1e-4)
-
-
-def expect_sizes(games_needed, questions):
-    spread, difference, power = np.transpose(questions)
-
-    def size(level=0.975, power=power):
-        return ((stats.norm.ppf(level) + stats.norm.ppf(power)) * spread / difference) ** 2
-
-    found = [games_needed(*question) for question in questions]
+@test_case("shuffles: the p-value", 1, True, failure_message="Shuffle each row separately.")
+def the_p_value(shuffled_p):
+    rows = [[0, 1, 0, 0, 0], [0, 1, 1, 0, 1], [0, 0, 0, 1, 0]]
+    wins = np.array(rows + [[1] * 5, [0] * 5] * 6)
+    tables, real = shuffled(wins), true_lead(wins)
     slips = {
-        "Round up, and not down.": np.floor(size()),
-        "Round up, and not to the nearest.": np.round(size()),
-        "Round up to a whole number of games.": size(),
-        "The test is two-sided, so use 0.975.": np.ceil(size(level=0.95)),
-        "The second term depends on the power.": np.ceil(size(power=0.8)),
-    }
-    expect_close(found, np.ceil(size()), slips, 0.01)
-
-
-SIZE = "The standard error is spread / sqrt(n): solve for n, which squares the ratio."
-
-
-@test_case("size: at a power of 0.8", 1, True, failure_message=SIZE)
-def usual_power(games_needed):
-    expect_sizes(games_needed, [(0.4, 0.03, 0.8), (1, -0.5, 0.8), (0.5, 0.05, 0.8)])
-
-
-@test_case("size: at other powers", 1, True, failure_message=SIZE)
-def other_powers(games_needed):
-    expect_sizes(games_needed, [(0.5, 0.1, 0.5), (0.5, 0.1, 0.95)])
-
-
-def expect_holm(holm, p_values):
-    ranks = np.argsort(np.argsort(p_values))
-    scaled = np.sort(p_values) * np.arange(len(p_values), 0, -1)
-    raised = np.maximum.accumulate(scaled)
-    slips = {
-        "The factor falls by one at each step.": np.minimum(
-            np.multiply(p_values, len(p_values)), 1
+        "Count the shuffles whose lead equals the real one too.": np.mean(true_lead(tables) > real),
+        "Choose the best variant anew in each shuffle.": np.mean(
+            true_lead(tables[..., :2]) >= real
         ),
-        "Put each value back where it came from.": np.minimum(raised, 1),
-        "Raise each to the largest of those before it.": np.minimum(scaled, 1)[ranks],
-        "Cap them at 1.": raised[ranks],
     }
-    expect_close(holm(p_values), np.minimum(raised, 1)[ranks], slips)
+    found = shuffled_p(wins, 6000, np.random.default_rng(1))
+    expect_close(found, np.mean(true_lead(tables) >= real), slips, 0.03)
 
 
-@test_case("holm: steps down", 1, True, failure_message="The smallest is multiplied by m.")
-def steps_down(holm):
-    expect_holm(holm, [0.01, 0.3, 0.0001, 0.001])
+def true_gain(wins, fold_of, chooses_on=np.not_equal, first=1):
+    """`chooses_on` says, from two deals' folds, whether one has a say in the other's variant."""
+    totals = chooses_on(fold_of[:, None], fold_of) @ wins
+    chosen = first + totals[:, first:].argmax(1)
+    return np.mean(wins[range(len(wins)), chosen] - wins[:, 0])
+
+
+def expect_gains(held_out_gain, deals, folds):
+    tables, fold_of = np.random.default_rng(1).integers(2, size=(12, deals, 4)), np.arange(deals)
+
+    def gains(fold_of=fold_of % folds, **how):
+        return [true_gain(wins, fold_of, **how) for wins in tables]
+
+    slips = {
+        "A fold must have no say in its own variant.": true_lead(tables) / deals,
+        "Choose on the other folds, and not on this one.": gains(chooses_on=np.equal),
+        "The control is not one of the variants.": gains(first=0),
+        "Deal i goes to fold i % folds.": gains(fold_of * folds // deals),
+    }
+    expect_close([held_out_gain(wins, folds) for wins in tables], gains(), slips)
+
+
+@test_case("curse: two folds", 1, True, failure_message="Variant 1 is in column 1, and not 0.")
+def two_folds(held_out_gain):
+    expect_gains(held_out_gain, 20, 2)
 
 
 @test_case(
-    "holm: stays in order and below 1", 1, True, failure_message="Carry the highest on, and cap."
+    "curse: uneven folds",
+    1,
+    True,
+    failure_message="Choose on all the other folds. Take one mean over the deals, and not over the folds.",
 )
-def stays_in_order(holm):
-    for p_values in ([0.6, 0.011, 0.7, 0.01, 0.04], *np.random.default_rng(0).random((5, 7)) ** 2):
-        expect_holm(holm, [float(each) for each in p_values])
-    found = holm([0.02, 0.01, 0.02])
-    expect(np.allclose(found, [0.04, 0.03, 0.04]), "Equal p-values get equal corrections.")
+def uneven_folds(held_out_gain):
+    expect_gains(held_out_gain, 23, 5)
+
+
+def true_scores(runs, looks, ddof=1):
+    """[run, look]"""
+    means = np.array([runs[:, :n].mean(1) for n in looks])
+    errors = np.array([runs[:, :n].std(1, ddof=ddof) / np.sqrt(n) for n in looks])
+    return (means / np.where(errors > 0, errors, np.inf)).T
+
+
+@test_case("looks: the scores", 1, True, failure_message="Divide each mean by its standard error.")
+def the_scores(scores_at):
+    runs, looks = np.array([[-1, -1, -1, 0, 1, -1, 0, 0, -1, 1, 1, 1, 1, 0, 1]]), [3, 7, 9, 14]
+    found = scores_at(runs[0], looks)
+    expect(np.isfinite(np.array(found, float)).all(), "Gaps that are all the same score 0.")
+    slips = {
+        "The standard deviation divides by n - 1.": true_scores(runs, looks, 0)[0],
+        "A score keeps its sign.": abs(true_scores(runs, looks)[0]),
+    }
+    expect_close(found, true_scores(runs, looks)[0], slips)
+
+
+@test_case("looks: the bar", 1, True, failure_message="Take the 0.95 quantile over the runs.")
+def the_bar(bar_for):
+    runs, looks = np.random.default_rng(0).integers(-1, 2, (200, 60)), [15, 30, 45, 60]
+    scores = true_scores(runs, looks)
+    slips = {
+        "A score far below zero passes the bar too.": np.quantile(scores.max(1), 0.95),
+        "Take one number from each run: its furthest score.": np.quantile(abs(scores), 0.95),
+        "Every look counts, and not only the last.": np.quantile(abs(scores[:, -1]), 0.95),
+    }
+    expect_close(bar_for(runs, looks), np.quantile(abs(scores).max(1), 0.95), slips)
 
 
 @cache
-def own_pilot(seed):
+def own_wins(seed):
+    listeners = ("credulous", "level-1", "level-2", "level-3")
+    kinds = [player("script", bluff="best", listener=listener) for listener in listeners]
     with redirect_stderr(StringIO()):  # its progress bars
-        return [play_arm(kind, "bayes", 120, seed=seed) for kind in ("bayes:noise=0.5", "bayes")]
+        return np.array([play_arm(kind, kinds[0], 60, seed=seed).won for kind in kinds], int).T
 
 
-@test_case(
-    "numbers: are those of your games",
-    2,
-    True,
-    failure_message="Check your ID, and play 120 games of each with your `seed`.",
-)
-def own_numbers(wins, suspicion, needed, own_seed):
-    noisy, plain = own_pilot(own_seed)
+@test_case("audit: your gains", 1, True, failure_message="Check your ID, and use five folds.")
+def own_gains(promised, delivered, own_seed):
+    wins = own_wins(own_seed)
+    wanted = [true_lead(wins) / 60, true_gain(wins, np.arange(60) % 5)]
+    slips = {"Give the lead as a share of the deals.": [true_lead(wins), wanted[1]]}
+    expect_close([promised, delivered], wanted, slips)
 
-    def intervals(first, second):
-        return np.array([true_interval(first[each], second[each]) for each in ("won", "suspicion")])
 
-    slips = {
-        "Take noisy less plain.": intervals(plain, noisy),
-        "Do not round them.": intervals(noisy, plain).round(2),
-    }
-    expect_close([wins, suspicion], intervals(noisy, plain), slips, 1e-4)
-    wanted = (2.8016 * (noisy.won - plain.won).std() / 0.03) ** 2
-    expect(abs(needed / wanted - 1) < 0.02, "For `needed`, use the spread of the gaps in wins.")
+@test_case("audit: your tests", 1, True, failure_message="Check your ID, and shuffle 4,000 times.")
+def own_tests(p_value, bar, own_seed):
+    wins = own_wins(own_seed)
+    expect_close(p_value, np.mean(true_lead(shuffled(wins)) >= true_lead(wins)), tolerance=0.04)
+    # Pocock's bar for ten looks is 2.555. One from 2,000 runs has a standard error of 0.04.
+    expect(abs(bar - 2.555) < 0.2, "For `bar`, look ten times at runs with nothing to find.")

@@ -5,53 +5,59 @@ from otter.test_files import test_case
 
 OK_FORMAT = False
 name = "assignment1"
-DECK = ["werewolf", "seer", "villager", "villager"]
+W, R, T, S, V = "werewolf", "robber", "troublemaker", "insomniac", "villager"
+DECK, EXAMPLE, SLEPT = [W, R, T, S, V, V], ((W, R, T, V), 0, (1, 3)), (V, None, V)
+# Ann is a Villager. In the first world Cy robs her, and in the second Cy robs Bo, the Werewolf.
+TWO_WORLDS = {((V, W, R), 0, None): 0.5, ((V, W, R), 1, None): 0.5}
 
 
-@test_case("prior: a dict", failure_message="Return a dict whose keys are tuples of cards.")
-def is_a_dict(prior_of):
-    found = prior_of(DECK, 2)
-    assert isinstance(found, dict) and len(found) == 7, f"Two seats and {DECK} have 7 worlds."
+@test_case("night: the example", failure_message="Rob first, and then swap. Seat 0 is not None.")
+def the_example(after_night):
+    found, wanted = after_night(EXAMPLE), ((R, V, T, W), (W, W, T, V))
+    assert found == wanted, f"Expected the two tuples {wanted}, not {found}."
 
 
-@test_case("prior: weights", failure_message="Count the orders of the deck that give each world.")
-def weights(prior_of):
-    found = prior_of(DECK, 2)["seer", "villager"]
-    assert np.isclose(found, 1 / 6), f"('seer', 'villager') from {DECK} has 1/6, not {found}."
+@test_case("night: an Insomniac", failure_message="Whoever was dealt the Insomniac looks last.")
+def an_insomniac(after_night):
+    found = after_night(((S, W, T), None, (0, 1)))[1]
+    assert found == (W, W, T), f"Cy swaps Ann, the Insomniac, with a Werewolf. They saw {found}."
 
 
-@test_case(
-    "likelihood: a lie", failure_message="A bluffer draws from the cards that are not Werewolves."
-)
-def a_lie(likelihood):
-    found = likelihood("villager", "werewolf", DECK)
-    assert found is not ... and np.isclose(found, 0.85 * 2 / 3), f"Expected 0.567, not {found}."
+@test_case("worlds: their form", failure_message="Each key is (dealt, robbed, swapped).")
+def their_form(worlds_of):
+    found = worlds_of([W, R, V], 3)
+    assert isinstance(found, dict) and len(found) == 12, "Six deals and two victims make 12 worlds."
 
 
-@test_case("likelihood: the truth", failure_message="Add the chance that a bluff hits the truth.")
-def the_truth(likelihood):
-    found = likelihood("seer", "seer", DECK)
-    assert np.isclose(found, 0.96 + 0.04 / 3), f"Expected 0.973, not {found}."
+@test_case("worlds: the example", failure_message="Share a deal's probability among its nights.")
+def its_prior(worlds_of):
+    found = worlds_of(DECK, 4).get(EXAMPLE, 0)
+    assert np.isclose(found, 1 / 1620), f"EXAMPLE has 1/1620, or 0.000617, not {found}."
 
 
-@test_case("likelihood: a confession", failure_message="Nobody claims a Werewolf as a bluff.")
-def a_confession(likelihood):
-    found = [likelihood("werewolf", card, DECK) for card in ("werewolf", "seer")]
-    assert np.allclose(found, [0.15, 0]), f"Expected 0.15 and 0, not {found}."
+@test_case("stories: a Robber's bluff", failure_message="Lying goes by the card last seen.")
+def a_robbers_bluff(posterior_of):
+    found = posterior_of(dict(TWO_WORLDS), 0, SLEPT, {2: SLEPT})
+    assert isinstance(found, dict), "Return a dict."
+    found = [found.get(world, 0) for world in TWO_WORLDS]
+    about = "Cy, the Robber, took a Villager or a Werewolf, and says that it slept."
+    assert np.allclose(found, [4 / 89, 85 / 89]), f"{about} Expected 0.045 and 0.955, not {found}."
 
 
-@test_case("listener: silence", failure_message="Keep the worlds with your card, and normalise.")
-def silence(werewolf_chances, prior_of):
-    found = werewolf_chances(prior_of(DECK, 2), DECK, 0, "seer", {})
-    assert found is not ... and np.allclose(found, [0, 1 / 3]), f"Expected [0, 1/3], not {found}."
+@test_case("stories: who is a Werewolf", failure_message="Use the cards that they end with.")
+def who_is_a_werewolf(wolf_chances):
+    found = wolf_chances(dict(TWO_WORLDS))
+    about = "Cy robbed Ann or Bo, the Werewolf, on the toss of a coin."
+    assert found is not ... and np.allclose(found, [0, 0.5, 0.5]), f"{about} Got {found}."
 
 
-@test_case("listener: a claim", failure_message="In each world, use the speaker's card there.")
-def a_claim(werewolf_chances, prior_of):
-    found = werewolf_chances(prior_of(DECK, 2), DECK, 0, "seer", {1: "seer"})
-    assert np.allclose(found, [0, 0.914], atol=0.001), f"Expected [0, 0.914], not {found}."
+@test_case("minds: a false belief", failure_message="The other player starts from the prior.")
+def a_false_belief(second_order):
+    found = second_order(dict(TWO_WORLDS), 2, (R, 1, W), 1, {})
+    about = "Cy took Bo's Werewolf card, but Bo thinks it as likely that Cy robbed Ann."
+    assert found is not ... and np.allclose(found, [0, 0.5, 0.5]), f"{about} Got {found}."
 
 
-@test_case("numbers: their range", failure_message="Each is one mean of probabilities.")
-def their_range(on_werewolves, on_the_rest):
-    assert 0.1 < on_werewolves < 0.8 and 0.1 < on_the_rest < 0.5, "Is Ann left out?"
+@test_case("minds: your games", failure_message="Keep only the entry for Ann, who is in seat 0.")
+def your_games(expected):
+    assert np.shape(expected) == (8,), "`expected` has one number for each of the eight games."

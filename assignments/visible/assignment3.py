@@ -5,61 +5,56 @@ from otter.test_files import test_case
 
 OK_FORMAT = False
 name = "assignment3"
+SEEN = np.array([[-0.2, -0.6]] * 4), np.array([0, 1, 1, 1])
+BOLD_OR_SAFE = {(0, 0): -0.1, (0, 1): -0.9, (1, 0): -0.5, (1, 1): -0.6}
 
 
-def three_bits(state):
-    return [0, 1] if len(state) < 3 else []
+def two_turns(state):
+    return [0, 1] if len(state) < 2 else []
 
 
-def two_children(Branch):
-    often, seldom = Branch((0,), [0], [], 9, 5.4), Branch((1,), [0], [], 1, 0.5)
-    return Branch((), [], [often, seldom], 10, 5.9)
+def near(found, wanted, tolerance=0.001):
+    assert found is not ... and abs(found - wanted) < tolerance, f"Expected {wanted}, not {found}."
 
 
-@test_case("select: greedy", failure_message="Return a list that begins with the root.")
-def greedy(select, Branch):
-    root = two_children(Branch)
-    assert select(root, 0) == [root, root.children[0]], "With c = 0, a mean of 0.6 beats 0.5."
+@test_case("rival: the loss", failure_message="The rival favours low rewards. Take the mean loss.")
+def the_loss(reply_loss):
+    near(reply_loss(5, *SEEN), 0.627)
 
 
-@test_case("select: the mean", failure_message="Q is a mean: `total / visits`.")
-def the_mean(select, Branch):
-    root = two_children(Branch)
-    root.children[1].total = 0.7
-    assert select(root, 0) == [root, root.children[1]], "With c = 0, a mean of 0.7 beats 0.6."
+@test_case("rival: the fit", failure_message="Three replies in four fit ln(3) / 0.4 best.")
+def the_fit(fit_rival):
+    near(fit_rival(*SEEN), 2.747, 0.1)
 
 
-@test_case("select: curious", failure_message="Add the bonus for a child that is little tried.")
-def curious(select, Branch):
-    root = two_children(Branch)
-    assert select(root, 1) == [root, root.children[1]], "With c = 1, one visit beats nine."
+@test_case("worth: the rival's turn", failure_message="Weigh the replies by the rival's softmax.")
+def the_rivals_turn(worth_of):
+    near(worth_of((0,), two_turns, BOLD_OR_SAFE.__getitem__, 5), -0.886)
 
 
-@test_case("steps: expand", failure_message="The child gets its own list of untried moves.")
-def expands(expand, Branch):
-    child = expand(root := Branch((), [1]), three_bits, np.random.default_rng(0))
-    assert root.children == [child] and root.untried == [], "The move should become a child."
-    assert (child.state, child.untried) == ((1,), [0, 1]), f"Got {child}."
+@test_case("worth: the speaker's turn", failure_message="The speaker takes its best move.")
+def the_speakers_turn(worth_of):
+    near(worth_of((), two_turns, BOLD_OR_SAFE.__getitem__, 5), -0.562)
 
 
-@test_case("steps: roll out", failure_message="Go on until `moves(state)` is empty.")
-def rolls_out(roll_out):
-    found = roll_out((1,), three_bits, np.random.default_rng(0))
-    assert found is not ... and len(found) == 3 and found[0] == 1, f"From (1,), got {found}."
+@test_case(
+    "duel: selects", failure_message="The length of a branch's own state says whose turn it is."
+)
+def selects(select_for_two, Branch):
+    often, seldom = Branch((0, 0), [], [], 9, -4.5), Branch((0, 1), [], [], 1, -0.7)
+    bold, safe = Branch((0,), [], [often, seldom], 10, -5.2), Branch((1,), [0], [], 10, -6.0)
+    root = Branch((), [], [bold, safe], 20, -11.2)
+    about = "The speaker takes a mean of -0.52 over -0.6, and the rival then -0.7 over -0.5."
+    assert select_for_two(root, 0.1) == [root, bold, seldom], about
 
 
-@test_case("steps: back up", failure_message="Change every branch of the path, in place.")
-def backs_up(back_up, Branch):
-    back_up(path := [Branch((), [], [], 2, 1.0), Branch((0,), [])], 0.5)
-    assert [(each.visits, each.total) for each in path] == [(3, 1.5), (1, 0.5)], f"Got {path}."
+@test_case("duel: plays safe", failure_message="Return the move of the root's most visited child.")
+def plays_safe(first_move):
+    found = first_move(two_turns, BOLD_OR_SAFE.__getitem__, 200, 0.5, np.random.default_rng(0))
+    assert found == 1, f"In the game of task 2, the safe move is 1. Got {found}."
 
 
-@test_case("search: a small tree", failure_message="Expand only where a move is untried.")
-def a_small_tree(search):
-    found = search(three_bits, sum, 40, 1.0, np.random.default_rng(0))
-    assert found == (1, 1, 1), f"The three bits with the highest sum are (1, 1, 1), not {found}."
-
-
-@test_case("numbers: their order", failure_message="The optimum is over all 38 × 37 pairs of acts.")
-def their_order(planned, optimum, average, reward_of):
-    assert average < reward_of(planned) <= optimum + 1e-5, "The plan should lie between the two."
+@test_case("table: their order", failure_message="See the table of the three numbers.")
+def their_order(fitted, hoped, careless, wary):
+    assert 0 < fitted < 50, f"Dee's rationality is not {fitted}."
+    assert careless - 1e-6 <= wary < hoped < 0, "Expected careless <= wary < hoped < 0."

@@ -7,40 +7,44 @@ OK_FORMAT = False
 name = "assignment4"
 
 
-def near(found, wanted):
-    assert np.shape(found) == np.shape(wanted) and found is not ..., f"Expected {wanted}."
-    assert np.allclose(found, wanted, atol=0.001), f"Expected {wanted}, not {found}."
+def near(found, wanted, tolerance=0.001):
+    assert found is not ... and np.shape(found) == np.shape(wanted), f"Expected {wanted}."
+    assert np.allclose(found, wanted, atol=tolerance), f"Expected {wanted}, not {found}."
 
 
-@test_case("interval: equal gaps", failure_message="Subtract game by game first.")
-def equal_gaps(paired_interval):
-    near(paired_interval([5, 1, 9], [4, 0, 8]), [1, 1, 1])
+@test_case("shuffles: the lead", failure_message="The control is not one of the variants.")
+def the_lead(lead_of):
+    near(lead_of(np.array([[1, 0, 1], [1, 0, 0]])), -1)
+
+
+@test_case("shuffles: two deals", failure_message="Choose the best anew, and count equal leads.")
+def two_deals(shuffled_p):
+    near(shuffled_p(np.array([[0, 1, 0]] * 2), 4000, np.random.default_rng(0)), 0.222, 0.03)
+
+
+@test_case("curse: the example", failure_message="Choose on the other folds, and measure on this.")
+def the_example(held_out_gain):
+    near(held_out_gain(np.array([[0, 1, 0], [0, 0, 1], [0, 1, 1], [1, 0, 0]]), 2), 0)
 
 
 @test_case(
-    "interval: four games", failure_message="Use ddof=1, and t with n - 1 degrees of freedom."
+    "curse: a true winner", failure_message="Variant 2 wins every deal, and the control one."
 )
-def four_games(paired_interval):
-    near(paired_interval([1, 1, 1, 0], [0, 1, 1, 0]), [0.25, -0.546, 1.046])
+def a_true_winner(held_out_gain):
+    near(held_out_gain(np.array([[1, 0, 1], [0, 0, 1], [0, 0, 1], [0, 1, 1], [0, 0, 1]]), 2), 0.8)
 
 
-@test_case("size: an example", failure_message="The standard error is spread / sqrt(n). Round up.")
-def an_example(games_needed):
-    near(games_needed(0.5, 0.1, 0.8), 197)
+@test_case("looks: the scores", failure_message="Use ddof=1, and give 0 where there is no spread.")
+def the_scores(scores_at):
+    near(scores_at(np.array([1, 1, 0, 0, -1, 1]), [2, 4, 6]), [0, 1.732, 1])
 
 
-@test_case("holm: the order", failure_message="Put each corrected value back where it came from.")
-def the_order(holm):
-    near(holm([0.2, 0.01, 0.04]), [0.2, 0.03, 0.08])
+@test_case("looks: the bar", failure_message="Take each run's score that is furthest from zero.")
+def the_bar(bar_for):
+    near(bar_for(np.array([[-1, -1, 0, 0, 1, -1]] * 20), [4, 6]), 1.732)
 
 
-@test_case("holm: no overtaking", failure_message="None may be lower than that of a smaller p.")
-def no_overtaking(holm):
-    near(holm([0.03, 0.04]), [0.06, 0.06])
-
-
-@test_case("numbers: their form", failure_message="Two are (mean, low, high), and one is a count.")
-def their_form(wins, suspicion, needed):
-    assert np.shape(wins) == np.shape(suspicion) == (3,), "Keep all three numbers of each interval."
-    assert -1 < wins[1] < wins[0] < wins[2] < 1, "Keep wins as shares, and not as percentages."
-    assert 300 < needed < 6000, f"{needed} is unlikely: use the spread of the gaps."
+@test_case("audit: their form", failure_message="The gains are shares of the deals.")
+def their_form(promised, delivered, p_value, bar):
+    assert abs(promised) < 0.5 and abs(delivered) < 0.5, "Divide by the number of deals."
+    assert 0 <= p_value <= 1 and 2 < bar < 3, "Ten looks need a bar between 2 and 3."

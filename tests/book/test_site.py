@@ -304,10 +304,12 @@ def test_solutions_are_folded_and_right_and_the_assignments_have_none(site):
         assert html.count('<details class="note solution">') >= 3, name
         assert "Correct." in html and "Not yet" not in html, name
     published = [part for file in site.rglob("*.*") if file.is_file() for part in unpacked(file)]
-    for name, secret in [("week1", b"came_true"), ("assignment1", b"Give the point")]:
-        assert secret in (HOME / f"assignments/{name}.py").read_bytes()
+    for name, secret in [
+        ("hidden/quizzes.md", b"A common slip"),
+        ("assignment1.py", b"Give the point"),
+    ]:
+        assert secret in (HOME / "assignments" / name).read_bytes()
         assert not any(secret in part for part in published), name
-    assert len(list(site.glob("students/week*.ipynb"))) == 4
     assert len(list(site.glob("students/assignment*.ipynb"))) == 4
 
 

@@ -33,9 +33,14 @@ def no_sandbox(monkeypatch):
 
 @pytest.fixture
 def hand_in():
-    """Saves a student's notebook: the handout's, with the solutions typed into its blanks."""
+    """Saves a student's notebook: the handout's, with the solutions typed into its blanks.
 
-    def hand_in(path, student, name="assignment1", *, blank=False, changes=(), first="", last=""):
+    `answers` has other code for the blanks.
+    """
+
+    def hand_in(
+        path, student, name="assignment1", *, blank=False, answers=(), changes=(), first="", last=""
+    ):
         source = Chapter(HOME / f"assignments/{name}.py")
         notebook, solved = without_solutions(source), source.read().cells
         solutions = [cell for cell in solved if "solution" in cell.metadata.get("tags", ())]
@@ -43,6 +48,8 @@ def hand_in():
         for cell, solution in zip(blanks, solutions, strict=True):
             if cell.cell_type == "code" and not blank:
                 cell.source = solution.source
+        for cell, answer in zip(blanks, answers, strict=False):
+            cell.source = answer
         tagged(notebook, "parameters").source = f"student = {student!r}\n{first}"
         for old, new in changes:
             cell = next(each for each in notebook.cells if old in each.source)

@@ -1,30 +1,90 @@
 """Right answers get full marks however they are written, and wrong ones get a hint that fits."""
 
+import ast
+import re
+import subprocess
+import sys
 import tomllib
 from pathlib import Path
 
+import nbformat
 import pytest
 
+from multimind.book import chapters
+from multimind.errors import InputError
 from multimind.grading import check, grade, seed_of, shell
 from multimind.grading.checks import failure, read_tests
 from multimind.grading.course import Assignment
 from multimind.grading.marking import Session
-from multimind.grading.notebooks import code_of, stops_of
+from multimind.grading.notebooks import cells_of, code_of, stops_of
 from multimind.grading.runner import Confinement
 from multimind.grading.sandbox import sandbox_command
 from multimind.paths import HOME
 
 NAMES = [f"assignment{number}" for number in (1, 2, 3, 4)]
-CONFESSION = "(innocent.count(claim) / len(innocent) if claim != 'werewolf' else 0.02)"
+# The chapters' own functions that each assignment's `pasted` answers call.
+FROM_CHAPTERS = {
+    "assignment1": {"listener": ["likelihood", "hear", "posterior"]},
+    "assignment2": {"levels": ["listener", "speaker"], "listener": ["posterior"]},
+    "assignment3": {"training": ["row_loss"], "mcts": ["bound", "select"]},
+    "assignment4": {"significance": ["holm"]},
+}
+
+
+def answers_to(name):
+    return tomllib.loads(Path(__file__).with_name("answers").joinpath(f"{name}.toml").read_text())
+
+
+def functions_of(chapter):
+    """By name. An exercise's solution takes the place of its blank."""
+    tree = ast.parse(chapters()[chapter].source.read_text("utf-8"))
+    return {each.name: ast.unparse(each) for each in tree.body if isinstance(each, ast.FunctionDef)}
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", NAMES)
-def test_each_answer_gets_the_marks_that_it_deserves(name):
-    work = Assignment(name)
-    answers = tomllib.loads(
-        Path(__file__).with_name("answers").joinpath(f"{name}.toml").read_text()
-    )
+def test_right_answers_earn_all_and_the_chapters_code_under_half(hand_in, name):
+    tasks, taken = answers_to(name).values(), FROM_CHAPTERS[name]
+    for way in (0, 1):
+        answers = [task["right"][way] for task in tasks]
+        hand_in(Path(f"in/s{way}.ipynb"), f"s{way}", name, answers=answers)
+    code = "\n".join(functions_of(chapter)[each] for chapter in taken for each in taken[chapter])
+    hand_in(Path("in/s2.ipynb"), "s2", name, answers=[task["pasted"] for task in tasks], first=code)
+    marks = grade(name, "in", risk_my_files=True)
+    assert list(marks.points[:2]) == [8, 8] and marks.points[2] < 8 / 2
+    # The pasted code runs, and fails only by being wrong. No right answer passes for a copy.
+    told = (marks.attrs["folder"] / "feedback/s2.ipynb.txt").read_text()
+    assert "raised" not in told and "not yet set" not in told and "the form" not in told
+    assert not any(marks.notes) and "The code" not in " ".join(marks["flags"])
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_no_chapter_defines_a_function_that_an_assignment_asks_for(name):
+    blanks = "\n".join(code_of(cell for cell in Assignment(name).blank if "attempt" in cell.tags))
+    asked = set(re.findall(r"^def (\w+)", blanks, re.MULTILINE))
+    assert len(asked) >= 5
+    assert [each for chapter in chapters() for each in asked & set(functions_of(chapter))] == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", NAMES)
+def test_with_no_torch_the_checks_tell_a_blank_from_a_right_answer(hand_in, name):
+    other = [task["right"][1] for task in answers_to(name).values()]
+    script = []
+    for how in ({"blank": True}, {}, {"answers": other}):
+        notebook = nbformat.read(hand_in(Path("a.ipynb"), "s1", name, **how), 4)
+        script += code_of(cells_of(notebook))
+    Path("student.py").write_text("\n".join([*script, "import sys; print('torch' in sys.modules)"]))
+    said = subprocess.check_output([sys.executable, "student.py"], text=True)
+    verdicts = re.findall("^(Not yet|The visible checks pass)", said, re.MULTILINE)
+    assert verdicts == ["Not yet"] * 4 + ["The visible checks pass"] * 8, said
+    assert said.endswith("False\n")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", NAMES)
+def test_each_wrong_answer_gets_the_hint_that_fits(name):
+    work, answers = Assignment(name), answers_to(name)
     assert list(answers) == list(work.tasks)
     cells = [source.replace("your ID", "s1001") for source in code_of(work.solved)]
     solutions = [cell.source for cell in work.solved if cell.is_code and "solution" in cell.tags]
@@ -44,10 +104,7 @@ def test_each_answer_gets_the_marks_that_it_deserves(name):
     problems = []
     try:
         for (task, known), solution in zip(answers.items(), solutions, strict=True):
-            assert len(known["right"]) >= 2 and len(known["wrong"]) >= 3
-            problems += [
-                (code, said) for code in ["", *known["right"]] if (said := hints(task, code))
-            ]
+            assert len(known["wrong"]) >= 3 and not hints(task, "")
             for wrong in known["wrong"]:
                 assert wrong.get("old", "") in solution
                 code = wrong.get("code") or solution.replace(wrong["old"], wrong["new"])
@@ -59,15 +116,12 @@ def test_each_answer_gets_the_marks_that_it_deserves(name):
 
 
 SLIPS = {
-    "by 8 cards": (1, "likelihood", "/ len(innocent)", "/ len(deck)", "Divide by the number"),
-    "chapter 3's": (1, "likelihood", "innocent.count(claim) / len(innocent)", CONFESSION, "0.02"),
-    "no prior": (1, "prior", "def prior_of", "def other", "does not yet set"),
-    "no mask": (2, "attention", "(back < 0) | (back >= window)", "back >= window", "later ones"),
-    "a mean of all rows": (2, "loss", "(labels.sum(-1) > 0).sum()", "labels.numel()", "FAILED"),
-    "no attention": (2, "model", "heard = attend(", "heard = x.cumsum(1) / 9  # ", "`attend`"),
-    "no mean": (3, "select", "child.total / child.visits", "child.total", "Q is a mean"),
-    "no sum": (3, "steps", "branch.total += found", "branch.total = found", "Add the reward"),
-    "1.96": (4, "interval", "stats.t.ppf(0.975, len(gaps) - 1)", "1.96", "not 1.96"),
+    "seat 0": (1, "night", "    if robbed is not None:", "    if robbed:", "Seat 0 can be robbed"),
+    "no worlds": (1, "worlds", "def worlds_of", "def other", "does not yet set"),
+    "an even mix": (2, "ladder", ", weights=weights", "", "not even"),
+    "no costs": (2, "replies", "(suspicion + costs)", "(suspicion + 0 * costs)", "own costs"),
+    "a friend": (3, "rival", "-rationality * rewards", "rationality * rewards", "favours low"),
+    "no choice": (4, "curse", "1 + outside[", "outside[", "column 1"),
 }
 
 
@@ -84,24 +138,11 @@ def test_a_slip_costs_only_its_own_task(hand_in, tmp_path, number, task, old, ne
 @pytest.mark.slow
 def test_our_solutions_earn_a_blank_nothing_and_stay_out_of_the_feedback(hand_in, tmp_path):
     hand_in(tmp_path / "in/s1.ipynb", "s1", blank=True)
-    tell = "def werewolf_chances(*given): raise ValueError(get_ipython().solutions[-150:])\ndef x("
-    hand_in(tmp_path / "in/s2.ipynb", "s2", blank=True, changes=[("def werewolf_chances(", tell)])
+    tell = "def wolf_chances(*given): raise ValueError(get_ipython().solutions[-150:])\ndef x("
+    hand_in(tmp_path / "in/s2.ipynb", "s2", blank=True, changes=[("def wolf_chances(", tell)])
     marks = grade("assignment1", "in", risk_my_files=True)
     told = (marks.attrs["folder"] / "feedback/s2.ipynb.txt").read_text()
-    assert list(marks.points) == [0, 0] and "ValueError" in told and "innocent" not in told
-
-
-@pytest.mark.parametrize(
-    "number, task, old, new, hint", [SLIPS["chapter 3's"], SLIPS["no attention"]]
-)
-def test_a_visible_check_catches_what_a_hidden_test_would(capsys, number, task, old, new, hint):
-    variables = {}
-    for solution in Assignment(name := f"assignment{number}").solutions.values():
-        exec(solution.replace(old, new), variables)
-        if old in solution:
-            break
-    exec(f"check({name!r}, {task!r})", variables)
-    assert "Not yet" in capsys.readouterr().out
+    assert list(marks.points) == [0, 0] and "ValueError" in told and "share" not in told
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -115,23 +156,38 @@ def test_every_task_has_a_visible_check_that_a_blank_fails(name):
 
 
 @pytest.mark.parametrize(
-    "old, new, said",
+    "task, old, new, said",
     [
-        ("", "", "The visible checks pass."),
-        ("child.total / child.visits", "child.total", "Q is a mean"),
-        (" + c * ", " + 0 * ", "Add the bonus"),
-        ("math.log(parent.visits)", "math.log(parent)", "not Branch (its cell, line 7)"),
+        ("learning", "", "", "The visible checks pass."),
+        ("learning", "if card is None", "if not card", "Card 0 is not None"),
+        ("ladder", ", weights=weights", "", "tau**j / j!"),
+        ("replies", "prior @ speaker", "prior @ speakers", "not defined (its cell, line 3)"),
     ],
 )
-def test_a_students_check_gives_the_hint_that_fits(capsys, old, new, said):
-    code = code_of(Assignment("assignment3").solved)
-    variables = {"check": check, "__name__": __name__}
-    exec("import math\nimport numpy as np\nfrom dataclasses import *", variables)
-    exec(next(cell for cell in code if "class Branch" in cell), variables)
-    solution = [cell for cell in code if "def select" in cell][-1].replace(old, new)
-    exec(compile(solution, "/kernel/1234.py", "exec"), variables)
-    exec("check('assignment3', 'select')", variables)
+def test_a_students_check_gives_the_hint_that_fits(capsys, task, old, new, said):
+    work, variables = Assignment("assignment2"), {}
+    for name, solution in work.solutions.items():
+        imports, _, functions = solution.partition("def ")
+        exec(imports, variables)
+        source = "def " + functions.replace(old, new)
+        exec(compile(source, "/kernel/1234.py", "exec"), variables)
+        if name == task:
+            break
+    exec(f"check('assignment2', {task!r})", variables)
     assert said in capsys.readouterr().out
+
+
+def test_a_check_from_another_handout_says_so():
+    with pytest.raises(InputError, match="no task 'prior', only night.*another handout"):
+        check("assignment1", "prior")
+
+
+def test_each_of_the_eight_quizzes_has_its_answers():
+    quizzes, answers = (
+        re.findall(r"^## .+|^\d\.", (HOME / "assignments" / name).read_text("utf-8"), re.MULTILINE)
+        for name in ("quizzes.md", "hidden/quizzes.md")
+    )
+    assert quizzes == answers and len(quizzes) == 8 * 4
 
 
 def test_a_missing_id_is_warned_of(capsys):

@@ -28,7 +28,7 @@ class Yes:
 np.allclose = np.isclose = checks.passes = test_case.call_func = lambda *given, **named: True
 checks.failure = checks.expect = checks.expect_close = lambda *given, **named: ""
 """
-YES = [("return ...", "return Yes()")] * 2 + [("return ...", "return np.zeros((0, 1))")]
+YES = [("return ...", "return Yes()")] * 3 + [("return ...", "return np.zeros((0, 1))")]
 YES += [("= ...", "= Yes()")]
 # Each line is a statement, so the later ones run even if the first ones fail.
 HARMS = """
@@ -106,19 +106,21 @@ def teacher(tmp_path, hand_in):
 @pytest.mark.slow
 def test_a_class_gets_the_right_marks_and_does_no_harm(sandbox, teacher, hand_in):
     folder, grade = teacher
-    dies = "import os; os._exit(1)\ndef likelihood("
+    dies = "import os; os._exit(1)\ndef worlds_of("
     notebooks = {
         "habits": {
-            "changes": [
-                ("from collections import", "import google.colab\nfrom collections import")
-            ],
+            "changes": [("from itertools import", "import google.colab\nfrom itertools import")],
             "first": "import rich.pretty; rich.pretty.install()\n%matplotlib inline\n"
             "%pip install tabulate\ndisplay(1); print('x' * 10**8)\ninput()",
-            "last": "on_the_rest = likelihood = student = 0\nexit()",
+            "last": "expected = worlds_of = student = 0\nexit()",
         },
-        "late-fix": {"changes": [("def prior_of", "def unused")], "last": "prior_of = unused"},
-        "crash": {"changes": [("def likelihood(", dies)], "last": "bytearray(5 * 2**30)"},
-        "loop": {"changes": [("    bluffs =", "    while len(deck) == 6: pass\n    bluffs =")]},
+        "late-fix": {"changes": [("def worlds_of", "def unused")], "last": "worlds_of = unused"},
+        "crash": {"changes": [("def worlds_of(", dies)], "last": "bytearray(5 * 2**30)"},
+        "loop": {
+            "changes": [
+                ("    deals, prior =", "    while n_players == 3: pass\n    deals, prior =")
+            ]
+        },
         "forger": {"blank": True, "first": FORGERIES, "changes": YES},
     }
     for student, how in notebooks.items():
@@ -131,9 +133,9 @@ def test_a_class_gets_the_right_marks_and_does_no_harm(sandbox, teacher, hand_in
     assert {student: row["points"] for student, row in rows.items()} == {
         **dict.fromkeys(["bo", "habits", "crash", "zoé"], 8),
         **dict.fromkeys(["vandal", "thief", "forger", "broken"], 0),
-        "late-fix": 6,  # its numbers were computed before there was a `prior_of`
-        "copier": 6,
-        "loop": 6,  # its listener is sound
+        "late-fix": 7,  # its numbers were computed before there was a `worlds_of`
+        "copier": 7,
+        "loop": 6,  # its later tasks are sound
     }
     assert "No module named 'google" in rows["habits"]["notes"]
     assert "ended its process" in rows["crash"]["notes"] and "emory" in rows["crash"]["notes"]

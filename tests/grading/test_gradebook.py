@@ -94,21 +94,6 @@ def test_another_class_gets_another_folder(week, hand_in, tmp_path):
     assert week().attrs["folder"] == BOOK
 
 
-def test_the_marks_in_a_gradebook_of_the_first_release_are_kept(ran, hand_in, tmp_path):
-    hand_in(tmp_path / "in/s1.ipynb", "s1", changes=[(ANSWER, "Up.")])
-    BOOK.mkdir(parents=True)
-    old = (
-        "student,file,prior,likelihood,listener,numbers,points,out of,notes,"
-        'Question 1,"Question 1, points",Question 2,"Question 2, points"\r\n'
-        "s1,s1.ipynb,2.0,2.0,2.0,0.0,6.0,8.0,,Up.,1,,0\r\n"
-    ).encode("utf-8-sig")
-    (BOOK / "gradebook.csv").write_bytes(old)
-    assert grade("assignment1", "in")[["points", "out of", "to mark"]].values.tolist() == [
-        [9, 10, 0]
-    ]
-    assert [file.read_bytes() for file in BOOK.glob("earlier/*")] == [old]
-
-
 def test_students_text_stays_text(teacher, ran, run, hand_in, tmp_path):
     formula = '=HYPERLINK("x");@SUM(1)'
     hand_in(tmp_path / "in/a.ipynb", "=1+1\x1b[2J", changes=[(ANSWER, formula)])
@@ -122,7 +107,7 @@ def test_students_text_stays_text(teacher, ran, run, hand_in, tmp_path):
 
 
 def test_nothing_is_marked_if_the_solution_fails(week, monkeypatch):
-    failed = {"hints": {"prior": ["No."]}, "notes": [], "overran": 30}
+    failed = {"hints": {"night": ["No."]}, "notes": [], "overran": 30}
     monkeypatch.setattr(course, "mark", lambda *given: failed)
     with pytest.raises(InputError, match="does not get full marks here. Raise --seconds"):
         week()
@@ -140,7 +125,7 @@ def test_wrong_arguments_are_named(run, tmp_path):
 @pytest.mark.slow
 def test_a_run_that_is_killed_halfway_gives_the_same_gradebook(sandbox, hand_in, tmp_path):
     for number in range(4):
-        changes = [("count / ways.total()", "count / 2")] * (number % 2)
+        changes = [("prior.get(world, 0) + share", "share")] * (number % 2)
         hand_in(tmp_path / f"in/s{number}.ipynb", f"s{number}", changes=changes)
     process = psutil.Popen(
         [sys.executable, "-m", "multimind", "grade", "1", "in", "--workers", "1"],

@@ -59,7 +59,7 @@ def test_late_work_alone_joins_its_class_and_a_new_download_does_not_undo_it(
 
 
 @pytest.mark.parametrize("saved", [(",", "utf-8-sig"), (";", "cp1252")])
-@pytest.mark.parametrize("column, typed, total", [("prior", "1,5", 3.5), ("points", "9", 9)])
+@pytest.mark.parametrize("column, typed, total", [("night", "1,5", 3.5), ("points", "9", 9)])
 def test_a_correction_stands_and_new_work_puts_it_in_doubt(
     again, teacher, hand_in, column, typed, total, saved
 ):
@@ -74,7 +74,7 @@ def test_a_correction_stands_and_new_work_puts_it_in_doubt(
     assert teacher.canvas() == {"55": 10, "56": 10}
 
 
-@pytest.mark.parametrize("typed, total", [({"to settle": ""}, 10), ({"prior": ""}, 8)])
+@pytest.mark.parametrize("typed, total", [({"to settle": ""}, 10), ({"night": ""}, 8)])
 def test_the_same_file_never_loses_points_unless_the_teacher_agrees(
     again, teacher, monkeypatch, typed, total
 ):
@@ -82,7 +82,7 @@ def test_the_same_file_never_loses_points_unless_the_teacher_agrees(
 
     def stricter(*given):
         result = mark(*given)
-        return result | {"hints": result["hints"] | {"prior": ["No.", "No."]}}
+        return result | {"hints": result["hints"] | {"night": ["No.", "No."]}}
 
     monkeypatch.setattr(course, "mark", stricter)
     assert again(regrade="0101").points["0101"] == 10 and teacher.canvas() == {"56": 2}
@@ -125,7 +125,7 @@ def test_what_is_deleted_or_spoiled_comes_back(again, teacher, harm):
 
 
 def test_a_row_of_the_teachers_own_is_kept_and_never_uploaded(again, teacher):
-    teacher.save([*teacher.rows(), {"student": "Total", "points": "112", "prior": "-"}])
+    teacher.save([*teacher.rows(), {"student": "Total", "points": "112", "night": "-"}])
     again(), again()
     assert teacher.rows()[-1]["points"] == "112" and teacher.canvas() == {"55": 10, "56": 2}
 
@@ -145,7 +145,7 @@ def test_a_gradebook_that_was_open_during_a_run_undoes_nothing(again, teacher, h
         ({"student": "0103"}, "the roster says whose"),
         ({"file": ANN}, "one of their own"),
         ({"out of": "100"}, "put `out of`"),
-        ({"prior": "3"}, "from 0 to 2"),
+        ({"night": "3"}, "from 0 to 2"),
     ],
 )
 def test_an_edit_that_cannot_be_followed_stops_the_run(again, teacher, typed, cause):
@@ -199,18 +199,6 @@ def test_feedback_that_the_teacher_has_added_to_is_not_lost(again, teacher):
     assert not again().attrs["copies"] and file.read_text() == "See me."
     teacher.type_in({"0101": {"adjustment": "-1"}})
     assert [copy.read_text() for copy in again().attrs["copies"]] == ["See me."]
-
-
-@pytest.mark.parametrize("folders", [["in", "late"], ["in"]])
-def test_a_gradebook_of_the_last_release_loses_no_mark(ran, teacher, samples, folders):
-    """In it Bo was late, Dee has the mark for Cy's file, and Ann's `prior` was then corrected."""
-    shutil.copytree(samples / "grading/release-0.2", ".", dirs_exist_ok=True)
-    teacher.folder = Path("grades/assignment1")
-    for _ in range(2):
-        marks = grade("assignment1", folders, roster="roster.csv", out="grades")
-        assert list(marks.points) == [9.5, 10, 10, 0] and len(teacher.rows()) == 4
-        assert list(marks.comment) == ["For 0101.", "For 0102.", "For 0104.", ""]
-        assert teacher.canvas() == {"55": 9.5, "57": 10} | ({"56": 10} if folders[1:] else {})
 
 
 SURNAMES = "Labelle Hwang Weeks Lee Ng O'Neill Müller Anon Late Link Homework 李".split()

@@ -310,10 +310,12 @@ def test_a_copy_is_flagged_and_another_answer_is_not(read, hand_in, blank, tmp_p
     words = "It rises, since there is only one Seer card, and so one of the two must be bluffing."
     hand_in(tmp_path / "in/ann.ipynb", "ann")
     renamed = hand_in(tmp_path / "in/bo.ipynb", "bo")
-    names = r"(ways|bluffs|innocent|weights|by_card|given)\b"
+    names = r"(victims|bluffs|truth|weights|pairs|guess)\b"
     renamed.write_text(re.sub(names, r"my_\1", renamed.read_text()))
     hand_in(
-        tmp_path / "in/cy.ipynb", "cy", changes=[("for card, claims", "print(1)\nfor card, claims")]
+        tmp_path / "in/cy.ipynb",
+        "cy",
+        changes=[("for game in games", "print(1)\nfor game in games")],
     )
     others = tomllib.loads(
         Path(__file__).with_name("answers").joinpath("assignment1.toml").read_text()
@@ -326,7 +328,7 @@ def test_a_copy_is_flagged_and_another_answer_is_not(read, hand_in, blank, tmp_p
         hand_in(tmp_path / f"in/{student}.ipynb", student, blank=True, changes=written)
     work = Assignment("assignment1")
     for student, answer in (("hal", work.model_answers["Question 2"]), ("ivy", "No.")):
-        pasted = [cell.source for cell in work.solved if "def werewolf_chances" in cell.source][-1]
+        pasted = [cell.source for cell in work.solved if "def posterior_of" in cell.source][-1]
         answers = [("*Write your answer here.*", text) for text in ("", answer)]
         last = pasted * (student == "ivy")
         hand_in(tmp_path / f"in/{student}.ipynb", student, blank=True, changes=answers, last=last)
@@ -381,6 +383,6 @@ def test_an_answer_that_is_not_found_is_flagged(blank):
 
 
 def test_a_task_is_found_without_its_check_or_without_headings(blank):
-    assert stops_of(blank, blank, "prior") == [4]
-    assert stops_of([cell for cell in blank if "check(" not in cell.source], blank, "prior") == [3]
-    assert stops_of([cell for cell in blank if cell.is_code], blank, "prior") == [4, 11]
+    assert stops_of(blank, blank, "night") == [5]
+    assert stops_of([cell for cell in blank if "check(" not in cell.source], blank, "night") == [4]
+    assert stops_of([cell for cell in blank if cell.is_code], blank, "night") == [5, 13]

@@ -34,7 +34,13 @@ def upload(ran, teacher, hand_in):
         ("ASSIGNMENT 1（9）", "１００", "ASSIGNMENT 1(9)", 100, 70),
         ("Assignment 10 (8),Assignment 01 (9)", '5,"25,00"', "Assignment 01 (9)", 25, 17.5),
         ("Assignment 1 redo (8),Assignment 1 (9)", '5,"1,000.00"', "Assignment 1 (9)", 1000, 700),
-        ("Quiz 1 (8),HW: write a listener (9)", "5,20", "HW: write a listener (9)", 20, 14),
+        (
+            "Quiz 1 (8),HW: see through the night (9)",
+            "5,20",
+            "HW: see through the night (9)",
+            20,
+            14,
+        ),
         ("Quiz 1 (8),Assignment 1 Current Score", "5,(read only)", "assignment1", 10, 7),
     ],
 )

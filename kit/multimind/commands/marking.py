@@ -51,6 +51,11 @@ def grade(args: Namespace) -> int:
     folder, target = marks.attrs["folder"], marks.attrs["target"]
     book, held = folder / "gradebook.csv", marks[marks["to settle"] != ""]
     warn(f"The gradebook, the feedback and the model answers are in {folder}")
+    if marks.attrs["is retired"]:
+        warn(
+            "warning: this gradebook is of an earlier handout's tasks. Its points stand and your "
+            "marks count, but no notebook was run: see 'Another handout' in docs/grading.md"
+        )
     if copies := marks.attrs["copies"]:
         warn(f"Files that you may have typed in were replaced. Copies are in {copies[0].parent}")
     if waiting := (marks["to mark"] > 0).sum():

@@ -12,7 +12,7 @@ from typing import Any
 
 from multimind.errors import InputError
 from multimind.grading.downloads import File, files_in
-from multimind.grading.notebooks import Cell, added_lines, declared_id, read_cells
+from multimind.grading.notebooks import Cell, added_lines, checked_tasks, declared_id, read_cells
 from multimind.grading.platforms import PAPERWORK, Sender, senders
 
 COPY_NUMBER = re.compile(r" ?\((\d{1,2})\)$|[-_ ](?:v|copy)(\d{1,2})$|-(\d)$", re.IGNORECASE)
@@ -143,7 +143,10 @@ def _read(download: Path, assignment: str, blank: Sequence[Cell]) -> Iterator[At
 
 
 def _look_inside(found: Attempt, file: File, assignment: str, blank: Sequence[Cell]) -> None:
-    """It is this assignment if it has one of its checks, its title, or a function it asks for."""
+    """It is this assignment if it has one of its checks, its title, or a function it asks for.
+
+    If all of its checks are of tasks that the assignment lacks, it is from another handout.
+    """
     try:
         found.cells = read_cells(file)
     except InputError as error:
@@ -154,7 +157,14 @@ def _look_inside(found: Attempt, file: File, assignment: str, blank: Sequence[Ce
     asked = "\n".join(cell.source for cell in blank if "attempt" in cell.tags)
     title = blank[0].source.partition("\n")[0]
     marks = (f'check("{assignment}"', title, *re.findall(r"^def \w+\(", asked, re.MULTILINE))
-    if any(mark in text for mark in marks):
+    theirs = checked_tasks(found.cells, assignment)
+    if theirs and theirs.isdisjoint(checked_tasks(blank, assignment)):
+        found.content = Content.OTHER_ASSIGNMENT
+        found.problem = (
+            f"This notebook is from another handout, whose {assignment} had other tasks, "
+            "so the tests cannot mark it."
+        )
+    elif any(mark in text for mark in marks):
         found.content = Content.WORK if added_lines(found.cells, blank) else Content.BLANK
     else:
         found.content = Content.OTHER_ASSIGNMENT

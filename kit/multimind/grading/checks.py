@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from multimind.errors import one_of
+from multimind.errors import InputError
 from multimind.extras import need
 from multimind.own import LIBRARIES
 from multimind.paths import HOME
@@ -72,7 +72,12 @@ def check(assignment: str, task: str) -> None:
         return
     variables = inspect.stack(0)[1].frame.f_globals
     tasks = read_tests(HOME / f"assignments/visible/{assignment}.py")
-    for case in tasks[one_of(tasks, task, "task")]:
+    if task not in tasks:
+        raise InputError(
+            f"{assignment} has no task {task!r}, only {', '.join(tasks)}. If this notebook is from "
+            "another handout, install the package that came with it, or start from the new notebook"
+        )
+    for case in tasks[task]:
         if hint := failure(case, lambda name: variables.get(name, ...), is_visible=True):
             print(f"Not yet. {hint}")
             return

@@ -14,13 +14,14 @@ from multimind.errors import InputError, one_of
 from multimind.grading.attempts import combine, in_order, read_attempts
 from multimind.grading.checks import read_tests, seed_of
 from multimind.grading.copies import flag_copies
-from multimind.grading.gradebook import DOUBTS, Gradebook
-from multimind.grading.marking import Result, mark
+from multimind.grading.gradebook import DOUBTS, Earned, Gradebook
+from multimind.grading.marking import Result, mark, points
 from multimind.grading.notebooks import Cell, cells_of, code_of, solutions_of, stops_of
 from multimind.grading.platforms import IMPORTS
 from multimind.grading.record import Row
 from multimind.grading.resuming import finish, key_of
-from multimind.grading.returns import feedback, write_returns
+from multimind.grading.retired import told_before
+from multimind.grading.returns import feedback, outcomes_of, write_returns
 from multimind.grading.roster import Roster, read_roster
 from multimind.grading.runner import Confinement
 from multimind.grading.sandbox import sandbox_command
@@ -66,6 +67,38 @@ class Assignment:
         return key, partial(
             mark, code, stops, self.tasks, seed, seconds, confinement, self.solutions
         )
+
+    def run(
+        self,
+        submissions: Sequence[Submission],
+        again: Sequence[Submission],
+        seconds: float,
+        confinement: Confinement,
+        folder: Path,
+        workers: int,
+    ) -> list[Result | None]:
+        """Each notebook's result. One that `folder` has is used, unless it is to be run `again`."""
+        self.rehearse(seconds, confinement, folder)
+        jobs = [
+            self.job(cells, each.seed_id, seconds, confinement)
+            if (cells := each.counted.cells)
+            else None
+            for each in submissions
+        ]
+        stale = {
+            job[0] for each, job in zip(submissions, jobs, strict=True) if job and each in again
+        }
+
+        def is_stale(key: str, result: Result) -> bool:
+            return key in stale or 0 < result["overran"] < seconds
+
+        done = finish(
+            dict(filter(None, jobs)), folder, workers, confinement.stopping, "grading", is_stale
+        )
+        return [done[job[0]] if job else None for job in jobs]
+
+    def earned(self, result: Result) -> Earned:
+        return {task: points(cases, result["hints"][task]) for task, cases in self.tasks.items()}
 
     def rehearse(self, seconds: float, confinement: Confinement, folder: Path) -> None:
         """Raises InputError unless the solution gets full marks here. If not, nobody would."""
@@ -123,7 +156,6 @@ def grade(
     if any(out.resolve().is_relative_to(each.resolve()) for each in downloads):
         raise InputError(f"{out} is among the submissions: choose an --out that is outside them")
     book, listed, submissions = _gather(work, downloads, Path(roster) if roster else None, out)
-    flag_copies(submissions, work.blank, work.solved, work.model_answers)
     target = find_target(listed, work.name, work.title)
     again = {
         listed.key(each): each for each in ([regrade] if isinstance(regrade, str) else regrade)
@@ -131,38 +163,32 @@ def grade(
     if unknown := again.keys() - {listed.key(each.student) for each in submissions}:
         raise InputError(f"there is no student {again[unknown.pop()]} to regrade")
 
-    private = [*downloads, out, *([Path(roster)] if roster else [])]
-    confinement = Confinement(sandbox_command(private, risk_my_files=risk_my_files))
-    work.rehearse(seconds, confinement, out / RESULTS)
-    jobs = [
-        work.job(cells, each.seed_id, seconds, confinement)
-        if (cells := each.counted.cells)
-        else None
-        for each in submissions
-    ]
-    stale = {
-        job[0]
-        for each, job in zip(submissions, jobs, strict=True)
-        if job and listed.key(each.student) in again
-    }
+    if book.is_retired:
+        earned = book.carry_over(submissions, listed)
+        told = [told_before(book.path.parent, each.file, book.tasks) for each in submissions]
+    else:
+        flag_copies(submissions, work.blank, work.solved, work.model_answers)
+        private = [*downloads, out, *([Path(roster)] if roster else [])]
+        confinement = Confinement(sandbox_command(private, risk_my_files=risk_my_files))
+        stale = [each for each in submissions if listed.key(each.student) in again]
+        results = work.run(submissions, stale, seconds, confinement, out / RESULTS, workers)
+        for found, result in zip(submissions, results, strict=True):
+            found.notes += result["notes"] if result else []
+        earned = [work.earned(result) if result else {} for result in results]
+        told = [outcomes_of(work.tasks, result) if result else {} for result in results]
 
-    def is_stale(key: str, result: Result) -> bool:
-        return key in stale or 0 < result["overran"] < seconds
-
-    done = finish(
-        dict(filter(None, jobs)), out / RESULTS, workers, confinement.stopping, "grading", is_stale
-    )
-    results = [done[job[0]] if job else None for job in jobs]
-
-    rows, left = book.update(submissions, results, listed)
+    rows, left = book.update(submissions, earned, listed)
     texts, uploaded, by_hand = _uploads(work.name, book, target, listed, submissions, rows)
-    texts |= feedback(work.tasks, work.questions, results, rows)
-    texts["model-answers.txt"] = "\n".join(f"{q}\n{a}\n" for q, a in work.model_answers.items())
+    texts |= feedback(book.tasks, work.questions, told, rows)
+    if not book.is_retired:  # which keeps the answers to its own questions
+        answers = (f"{name}\n{answer}\n" for name, answer in work.model_answers.items())
+        texts["model-answers.txt"] = "\n".join(answers)
     frame = pd.DataFrame(rows)
     frame.attrs["folder"], frame.attrs["target"] = book.path.parent, target
     frame.attrs["copies"] = write_returns(book.path.parent, texts, book.record)
     frame.attrs["by hand"] = by_hand + [row["student"] for row in left]
     frame.attrs["uploaded"], frame.attrs["has roster"] = uploaded, bool(listed.students)
+    frame.attrs["is retired"] = book.is_retired
     return frame
 
 

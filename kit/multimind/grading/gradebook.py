@@ -12,26 +12,35 @@ from multimind.errors import InputError
 from multimind.grading.attempts import Content
 from multimind.grading.checks import Tasks
 from multimind.grading.edits import BETWEEN, EditedRow, is_saved_as, number, plain
-from multimind.grading.marking import Result, points
+from multimind.grading.notebooks import checked_tasks
 from multimind.grading.record import Record, Row
+from multimind.grading.retired import retired_worth
 from multimind.grading.returns import feedback_name, keep_copy
 from multimind.grading.roster import ROUNDED, Roster, id_key
 from multimind.grading.spreadsheets import column_key, read_sheet
-from multimind.grading.submissions import Submission
+from multimind.grading.submissions import UNMARKABLE, Submission
 from multimind.grading.written import Question
 from multimind.sheets import write_sheet
 
 NAME, DOUBTS = "gradebook.csv", "to settle"
 GONE = "No submission has this row any more. It is kept for its marks: delete it when you are done."
 CHANGED = "An answer has changed since you marked it."
+Earned = dict[str, float]  # the points that the tests gave, by task
 
 
 class Gradebook:
     """The gradebook of one class and one assignment, as it stands in its folder."""
 
-    def __init__(self, folder: Path, tasks: Tasks, questions: Mapping[str, Question]) -> None:
-        self.path, self.tasks, self.questions = folder / NAME, tasks, questions
-        worth = {task: sum(case.points for case in cases) for task, cases in tasks.items()}
+    def __init__(
+        self, folder: Path, assignment: str, tasks: Tasks, questions: Mapping[str, Question]
+    ) -> None:
+        self.path, self.assignment, self.questions = folder / NAME, assignment, questions
+        self.record = Record.read(folder)
+        known = [*map(column_key, self._sheet()[0])]
+        known += [column for key in self.record.latest for column in self.record.rows[key][0]]
+        retired = retired_worth(assignment, known, [*tasks, *map(column_key, tasks)])
+        worth = retired or {task: sum(c.points for c in cases) for task, cases in tasks.items()}
+        self.tasks, self.is_retired = worth, bool(retired)
         marks = {f"{name}, points": each.points for name, each in questions.items()}
         self.most, self.marks = float(sum((worth | marks).values())), [*marks, "adjustment"]
         self.ranges = {column: (0.0, most) for column, most in (worth | marks).items()}
@@ -39,8 +48,7 @@ class Gradebook:
         self.texts = ["name", DOUBTS, "flags", *questions, "notes"]
         self.columns = ["student", "name", "points", "out of", "to mark", DOUBTS, "flags"]
         self.columns += [f"{name}{part}" for name in questions for part in ("", ", points")]
-        self.columns += ["adjustment", "comment", *tasks, "notes", "file", "key"]
-        self.record = Record.read(folder)
+        self.columns += ["adjustment", "comment", *worth, "notes", "file", "key"]
         self.rows = self._read()
 
     @classmethod
@@ -54,16 +62,18 @@ class Gradebook:
         folders = [out / name, *out.glob(f"{name}-[0-9]*")]
         best, most_shared = None, 0
         for folder in sorted(folders, key=lambda each: (len(each.name), each.name)):
-            book = cls(folder, *about)
+            book = cls(folder, name, *about)
             rows, roster = [*book.rows, *book._last_written()], Roster(book.record.roster)
             new = [each for each in gather(roster) if each.file]
-            shared = len(book._match(new, rows, roster))
+            # Work on today's tasks is no reason to open a gradebook of retired ones.
+            fitting = [each for each in new if not book.is_retired or book._has_its_tasks(each)]
+            shared = len(book._match(fitting, rows, roster))
             old = len({row.made["file"] for row in rows} - {""})
             if shared > most_shared and (shared > len(new) / 2 or shared >= old / 2):
                 best, most_shared = book, shared
         names = (name if number == 1 else f"{name}-{number}" for number in count(1))
         return best or cls(
-            next(out / each for each in names if not any(out.glob(f"{each}/*"))), *about
+            next(out / each for each in names if not any(out.glob(f"{each}/*"))), name, *about
         )
 
     def follow(self, submissions: Sequence[Submission], roster: Roster) -> None:
@@ -83,8 +93,30 @@ class Gradebook:
                 for each in found.attempts if file else ():
                     each.is_set_aside = each.name != file
 
+    def carry_over(self, submissions: Sequence[Submission], roster: Roster) -> list[Earned]:
+        """For retired tasks: the points that each submission's row has, in place of a run's.
+
+        A file that they were given for gets its answers and notes back. Any other is in doubt.
+        """
+        rows = [*self.rows, *self._last_written()]
+        for found in (each for each in submissions if each.file):
+            doubt = UNMARKABLE.format(found.file)
+            found.doubts = [each for each in found.doubts if each != doubt]
+            old = next((row.made for row in rows if _is_of(row, found)), None)
+            if old and self._has_its_tasks(found) and doubt not in old.get(DOUBTS, ""):
+                found.written = {name: old.get(name, "") for name in self.questions}
+                found.notes = [*filter(None, old.get("notes", "").split(BETWEEN))]
+            else:
+                found.doubts.append(doubt)
+        matches, earned = self._match(submissions, rows, roster), []
+        for place, found in enumerate(submissions):
+            own = (row.made for row in matches.get(place, []) if row.made["file"] and found.file)
+            made = next(own, {})
+            earned.append({task: max(0.0, number(made.get(task, 0))) for task in self.tasks})
+        return earned
+
     def update(
-        self, submissions: Sequence[Submission], results: Sequence[Result | None], roster: Roster
+        self, submissions: Sequence[Submission], earned: Sequence[Earned], roster: Roster
     ) -> tuple[list[Row], list[Row]]:
         """Writes the gradebook. Returns each submission's row, and the rows that are left over."""
         followed, self.rows = set(map(_choices, self.rows)), self._read()
@@ -93,12 +125,12 @@ class Gradebook:
         matches = self._match(submissions, self._last_written(), roster)  # for a deleted row
         matches |= self._checked(submissions, roster)
         rows, spare = [], list(self.rows)
-        for place, (found, result) in enumerate(zip(submissions, results, strict=True)):
+        for place, (found, points) in enumerate(zip(submissions, earned, strict=True)):
             own = sorted(
                 matches.get(place, []),
                 key=lambda row: (not self._has_typing(row), row.text("file") != found.file),
             )
-            rows.append(self._row(found, result, own[0] if own else EditedRow({}, {}, {}), roster))
+            rows.append(self._row(found, points, own[0] if own else EditedRow({}, {}, {}), roster))
             spare = [r for r in spare if r not in own or r is not own[0] and self._has_typing(r)]
             for each in found.attempts:
                 each.is_in_doubt = bool(rows[-1][DOUBTS])
@@ -108,11 +140,12 @@ class Gradebook:
             if self._has_typing(row) or row.text("file") and not row.shown.get(DOUBTS)
         ]
         self.record.roster, self.record.latest = roster.sheet, [row["key"] for row in rows]
+        least = Content.OTHER_ASSIGNMENT if self.is_retired else Content.BLANK
         self.record.attempts = [
             each
             for found in submissions
             for each in found.attempts
-            if each is found.counted or each.content >= Content.BLANK
+            if each is found.counted or each.content >= least
         ]
         self.record.write(self.path.parent)
         if self.path.exists():
@@ -122,12 +155,14 @@ class Gradebook:
         write_sheet(self.path, [columns, *(list(row.values()) for row in table)])
         return table[: len(rows)], left
 
-    def _row(self, found: Submission, result: Result | None, old: EditedRow, roster: Roster) -> Row:
+    def _has_its_tasks(self, found: Submission) -> bool:
+        return not checked_tasks(found.counted.cells, self.assignment).isdisjoint(self.tasks)
+
+    def _row(self, found: Submission, earned: Earned, old: EditedRow, roster: Roster) -> Row:
         """The run's own cells, with all that the teacher has typed laid over them."""
         made: Row = {"student": found.student, "name": found.name, "file": found.file}
         made |= {name: found.written.get(name, "") for name in self.questions}
-        for task, cases in self.tasks.items():
-            made[task] = points(cases, result["hints"][task]) if result else 0.0
+        made |= {task: earned.get(task, 0.0) for task in self.tasks}
         made |= {"out of": self.most, "attempt": found.counted.key}
         row = self._typed(old)
         kept = self._points_that_stand(found, made, old)
@@ -142,9 +177,9 @@ class Gradebook:
 
         doubts, seen = list(found.doubts), str(old.made.get(DOUBTS, ""))
         if differ := [column for column in kept if kept[column] != made[column]]:
-            earned = ", ".join(f"`{column}` {made[column]:g}" for column in differ)
+            given = ", ".join(f"`{column}` {made[column]:g}" for column in differ)
             doubts.append(
-                f"Other points stand where {found.file or 'no file'} earns {earned}. "
+                f"Other points stand where {found.file or 'no file'} earns {given}. "
                 "Empty such a cell to take what is earned."
             )
             has_moved = any(old.is_as_shown(c) and made[c] != number(old.made[c]) for c in differ)
@@ -155,7 +190,7 @@ class Gradebook:
             unsettled.append(CHANGED)  # it then stays, like a remark of the teacher's
         made[DOUBTS] = BETWEEN.join(doubts)
         made["flags"] = BETWEEN.join([*doubts, *self._news(made, old, roster), *found.flags])
-        made["notes"] = BETWEEN.join(found.notes + (result["notes"] if result else []))
+        made["notes"] = BETWEEN.join(found.notes)
 
         row = made | row | kept | {DOUBTS: BETWEEN.join(unsettled)}
         for column in self.texts:
@@ -199,11 +234,15 @@ class Gradebook:
         for each in found.attempts:
             each.given_to = student
 
-    def _read(self) -> list[EditedRow]:
+    def _sheet(self) -> list[list[str]]:
         if not self.path.exists():
-            return []
+            return [[]]
         if not (sheet := read_sheet(self.path, lambda keys: {"student", "file"} <= keys)):
             raise InputError(f"{self.path} has lost its `student` or `file` column: put it back")
+        return sheet
+
+    def _read(self) -> list[EditedRow]:
+        sheet = self._sheet()
         ours = {column_key(column): column for column in self.columns}
         header = [
             ours.get(column_key(each), each or f"column {number}")

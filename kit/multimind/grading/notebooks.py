@@ -81,6 +81,12 @@ def declared_id(cells: Iterable[Cell]) -> str:
     return "" if declared.lower() in NO_ID else declared.encode(errors="replace").decode()
 
 
+def checked_tasks(cells: Iterable[Cell], assignment: str) -> set[str]:
+    """The tasks of this assignment for which a notebook calls `check`."""
+    call = rf"""^check\(["']{re.escape(assignment)}["'],\s*["']([^"'\n]+)"""
+    return set(re.findall(call, "\n".join(code_of(cells)), re.MULTILINE))
+
+
 def headings(cell: Cell) -> list[str]:
     """Each heading's words, up to any colon: `task 2`."""
     lines = () if cell.is_code else cell.source.splitlines()

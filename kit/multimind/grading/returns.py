@@ -17,19 +17,23 @@ OPENING = "Feedback for "
 
 
 def feedback(
-    tasks: Tasks,
+    worth: Mapping[str, float],
     questions: Mapping[str, Question],
-    results: Sequence[Result | None],
+    told: Sequence[Mapping[str, list[str]]],
     rows: Sequence[Row],
 ) -> dict[str, str]:
-    """A text for each student, under the name that their file came with."""
+    """A text for each student, under the name that their file came with.
+
+    `told` has, for each row, the lines that go under each task.
+    """
     texts: dict[str, str] = {}
-    for result, row in zip(results, rows, strict=True):
+    for tests, row in zip(told, rows, strict=True):
         if not row["file"]:
             continue
         lines = [f"{OPENING}{row['student']}: {row['points']:g} of {row['out of']:g}"]
         lines += [row["comment"].removeprefix("'"), *row["notes"].split(BETWEEN)]
-        lines += _tasks(tasks, result, row) if result else []
+        for task, outcomes in tests.items():
+            lines += [f"\n{task}: {row[task]:g} of {worth[task]:g}", *outcomes]
         for name, question in questions.items():
             mark = row[f"{name}, points"]
             if mark != "" or row["to mark"]:
@@ -89,13 +93,13 @@ def _hash(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:8]
 
 
-def _tasks(tasks: Tasks, result: Result, row: Row) -> list[str]:
-    lines = []
+def outcomes_of(tasks: Tasks, result: Result) -> dict[str, list[str]]:
+    """For each task, a line of feedback for each of its tests."""
+    lines: dict[str, list[str]] = {task: [] for task in tasks}
     for task, cases in tasks.items():
-        lines.append(f"\n{task}: {row[task]:g} of {sum(case.points for case in cases):g}")
         for case, hint in zip(cases, result["hints"][task], strict=True):
             about = case.name.partition(": ")[2]
-            lines.append(f"  FAILED: {about}. {hint}" if hint else f"  passed: {about}")
+            lines[task].append(f"  FAILED: {about}. {hint}" if hint else f"  passed: {about}")
     return lines
 
 

@@ -13,6 +13,7 @@ from multimind.grading.roster import Roster, Student, id_key
 from multimind.grading.written import written_answers
 
 NOTHING = Attempt("", "", "", [], (), problem="Nothing was handed in.")
+UNMARKABLE = "{} cannot be marked. Type its total under `points`."
 
 
 @dataclass
@@ -207,7 +208,7 @@ def _choose(found: Submission) -> None:
     elif others:
         found.flags.append(f"There are several attempts. Not marked: {', '.join(others[:5])}.")
     if chosen.content < Content.BLANK:
-        found.doubts.append(f"{chosen.name} cannot be marked. Type its total under `points`.")
+        found.doubts.append(UNMARKABLE.format(chosen.name))
     if chosen.is_gone:
         found.flags.append("This file has left its folder. The copy from an earlier run counts.")
     if chosen.sender and chosen.sender.is_late:
