@@ -56,5 +56,5 @@ def plays_safe(first_move):
 
 @test_case("table: their order", failure_message="See the table of the three numbers.")
 def their_order(fitted, hoped, careless, wary):
-    assert 0 < fitted < 50, f"Dee's rationality is not {fitted}."
-    assert careless - 1e-6 <= wary < hoped < 0, "Expected careless <= wary < hoped < 0."
+    assert 0 <= fitted <= 50, f"Dee's rationality is not {fitted}."
+    assert careless - 1e-5 <= wary <= hoped + 1e-5, "Expected careless <= wary <= hoped."

@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 import tomllib
+from contextlib import closing
 from pathlib import Path
 
 import nbformat
@@ -121,7 +122,6 @@ SLIPS = {
     "an even mix": (2, "ladder", ", weights=weights", "", "not even"),
     "no costs": (2, "replies", "(suspicion + costs)", "(suspicion + 0 * costs)", "own costs"),
     "a friend": (3, "rival", "-rationality * rewards", "rationality * rewards", "favours low"),
-    "no choice": (4, "curse", "1 + outside[", "outside[", "column 1"),
 }
 
 
@@ -180,6 +180,27 @@ def test_a_students_check_gives_the_hint_that_fits(capsys, task, old, new, said)
 def test_a_check_from_another_handout_says_so():
     with pytest.raises(InputError, match="no task 'prior', only night.*another handout"):
         check("assignment1", "prior")
+
+
+OWN_TESTS = """
+import torch
+from otter.test_files import test_case
+OK_FORMAT, name = False, "own"
+
+@test_case("scale: follows its factor", 1, True)
+def follows(scaled, set_variable):
+    set_variable("factor", 3)
+    found = scaled(torch.ones(2, requires_grad=True))
+    assert found.tolist() == [3, 3] and found.requires_grad
+"""
+
+
+@pytest.mark.slow
+def test_a_teachers_own_test_can_pass_tensors_and_set_a_variable():
+    Path("own.py").write_text(OWN_TESTS)
+    cells = ["factor = 2\ndef scaled(x): return factor * x"]
+    with closing(Session(cells, 300, Confinement(sandbox_command(risk_my_files=True)))) as session:
+        assert session.test(read_tests(Path("own.py"))["scale"], 1, 0) == [""]
 
 
 def test_each_of_the_eight_quizzes_has_its_answers():

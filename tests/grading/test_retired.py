@@ -1,11 +1,14 @@
 """Gradebooks and notebooks of the tasks that 0.2.0 set. No mark is lost, and no zero is silent."""
 
+import re
 import shutil
 from pathlib import Path
 
 import pytest
 
-from multimind.grading import grade
+from multimind.grading import course, grade
+from multimind.grading.retired import RETIRED
+from multimind.paths import HOME
 
 ANN = "leeann_55_1_a.ipynb"
 
@@ -98,3 +101,19 @@ def test_an_old_notebook_in_a_new_class_is_held_back_with_the_reason(again, teac
     marks = grade("assignment1", "in")
     assert teacher.canvas() == {"56": 10} and "cannot be marked" in marks["to settle"][0]
     assert reason in (teacher.folder / f"feedback/{ANN}.txt").read_text("utf-8")
+
+
+def test_a_copy_of_the_book_that_sets_those_tasks_runs_the_notebooks(again, ran, monkeypatch):
+    again("in", "late")
+    shutil.copytree(HOME / "assignments", "copy/assignments")
+    for file in Path("copy").rglob("assignment1.py"):
+        text = file.read_text("utf-8")
+        for new, old in zip(
+            ("night", "worlds", "stories", "minds"), RETIRED["assignment1"], strict=True
+        ):
+            text = re.sub(f'"{new}(?=[":])', f'"{old}', text)
+        file.write_text(text, "utf-8")
+    monkeypatch.setattr(course, "HOME", Path("copy"))
+    marks = again("in")
+    assert list(marks.points) == [9.5, 10, 10, 0] and len(ran) == 1 + 3
+    assert "handout" not in " ".join(marks.notes) and "cannot" not in " ".join(marks["flags"])

@@ -143,16 +143,20 @@ def _read(download: Path, assignment: str, blank: Sequence[Cell]) -> Iterator[At
 
 
 def _look_inside(found: Attempt, file: File, assignment: str, blank: Sequence[Cell]) -> None:
-    """It is this assignment if it has one of its checks, its title, or a function it asks for.
-
-    If all of its checks are of tasks that the assignment lacks, it is from another handout.
-    """
     try:
         found.cells = read_cells(file)
     except InputError as error:
         found.problem = str(error)
         return
     found.declared = declared_id(found.cells)
+    judge_content(found, assignment, blank)
+
+
+def judge_content(found: Attempt, assignment: str, blank: Sequence[Cell]) -> None:
+    """It is this assignment if it has one of its checks, its title, or a function it asks for.
+
+    If all of its checks are of tasks that the assignment lacks, it is from another handout.
+    """
     text = "\n".join(cell.source for cell in found.cells)
     asked = "\n".join(cell.source for cell in blank if "attempt" in cell.tags)
     title = blank[0].source.partition("\n")[0]
@@ -166,6 +170,7 @@ def _look_inside(found: Attempt, file: File, assignment: str, blank: Sequence[Ce
         )
     elif any(mark in text for mark in marks):
         found.content = Content.WORK if added_lines(found.cells, blank) else Content.BLANK
+        found.problem = ""
     else:
         found.content = Content.OTHER_ASSIGNMENT
         found.problem = f"This does not look like {assignment}."

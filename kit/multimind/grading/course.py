@@ -11,7 +11,7 @@ import pandas as pd
 from multimind.book.chapters import Chapter
 from multimind.book.handout import without_solutions
 from multimind.errors import InputError, one_of
-from multimind.grading.attempts import combine, in_order, read_attempts
+from multimind.grading.attempts import combine, in_order, judge_content, read_attempts
 from multimind.grading.checks import read_tests, seed_of
 from multimind.grading.copies import flag_copies
 from multimind.grading.gradebook import DOUBTS, Earned, Gradebook
@@ -207,6 +207,8 @@ def _gather(
     book = Gradebook.for_class(out, work.name, alone, work.tasks, work.questions)
     listed = listed if roster else Roster(book.record.roster)
     book.record.downloads = in_order(book.record.downloads, given)
+    for kept in (each for each in book.record.attempts if each.cells):
+        judge_content(kept, work.name, work.blank)  # the tasks may have changed since
     files = combine(book.record.attempts, new, given, book.record.downloads)
     book.follow(group(files, listed), listed)
     return book, listed, group(files, listed)
