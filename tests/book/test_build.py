@@ -2,11 +2,13 @@
 
 import json
 import re
+import socket
 
 import pytest
 
 from multimind.book import build
 from multimind.book.build import dry_run
+from multimind.book.execute import Client
 from multimind.game import InputError
 from multimind.paths import COPY_MARK
 
@@ -30,6 +32,21 @@ def little(tmp_path):
         return page.with_name("second.html").read_text("utf-8")
 
     return make
+
+
+def test_a_kernel_whose_port_was_taken_is_started_again(little, monkeypatch):
+    create, managers = Client.create_kernel_manager, []
+
+    def unlucky(client):
+        managers.append(manager := create(client))
+        if len(managers) == 1:
+            manager.cache_ports, manager.shell_port = False, taken.getsockname()[1]
+        return manager
+
+    monkeypatch.setattr(Client, "create_kernel_manager", unlucky)
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert "15241383936" in little("# %%\nprint(123456**2)\n")
+    assert len(managers) == 2
 
 
 def test_values_reach_the_prose_as_text_and_other_pages_are_kept(little, tmp_path):

@@ -97,7 +97,13 @@ class BookEngine(Engine):
         client = Client(nb_man, kernel_name=kernel_name, timeout=None, startup_timeout=180)
         client.extra_arguments = ["--log-level=CRITICAL", "--HistoryManager.hist_file=:memory:"]
         client.chapter, client.is_dry = options["chapter"], "MULTIMIND_DRY" in options["env"]
-        return client.execute(env=options["env"])
+        try:
+            return client.execute(env=options["env"])
+        except RuntimeError as error:
+            if "Kernel died before replying" not in str(error):
+                raise
+            # Jupyter chooses free ports before the kernel binds them, and one may be taken by then.
+            return client.execute(env=options["env"])
 
 
 papermill_engines.register("multimind", BookEngine)
