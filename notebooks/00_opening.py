@@ -201,5 +201,5 @@ figure(
 #   Python and a first course in probability.
 # - **Rerun.** Every chapter is a notebook with parameters. [Install the book](./install.md), and
 #   change any of them.
-# - **Teach.** [The teaching guide](./teaching.md) has a lecture with slides, a four-week unit, and
-#   assignments that mark themselves.
+# - **Teach.** [The teaching guide](./teaching.md) has a course of four weeks, with eight lectures,
+#   quizzes, and assignments that mark themselves.

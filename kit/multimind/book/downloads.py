@@ -22,7 +22,7 @@ def write_downloads(site: Path, executed: Path, home: Path) -> None:
             ran = with_install_cell(nbformat.read(file, 4))
             _offer(standing_alone(ran, home), site / "notebooks" / file.name, file.name)
     for name, notebook in student_notebooks(home):
-        saved_as = name if name.startswith("week") else name.replace(".ipynb", "-student.ipynb")
+        saved_as = name.replace(".ipynb", "-student.ipynb")
         _offer(standing_alone(notebook, home), site / "students" / name, saved_as)
     with tempfile.TemporaryDirectory() as folder:
         write_handout(Path(folder, "handout"), home)
