@@ -18,6 +18,8 @@ LIBRARIES = (
     *(sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "scripts")),
     *site.getsitepackages(),
     site.getusersitepackages(),
+    # Such as a cluster's modules, which are put on PYTHONPATH.
+    *(place for place in sys.path if Path(place).name in ("site-packages", "dist-packages")),
     "<frozen",
 )
 
