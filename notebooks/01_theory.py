@@ -112,7 +112,7 @@ print("Anne thinks that Sally thinks:", believes(story, ["Anne", "Sally"]))
 
 # %% jupyter={"source_hidden": true} tags=["remove-input"]
 # A diagram
-diagram("levels", "Levels of belief, at a table of Werewolf. A liar needs the outer one.")
+diagram("levels", "Orders of belief, at a table of Werewolf. A liar needs the outer one.")
 
 # %% [markdown]
 # ## Reading a mind from its moves
@@ -124,7 +124,7 @@ diagram("levels", "Levels of belief, at a table of Werewolf. A liar needs the ou
 #
 # A street has places numbered 0 to 8, from left to right. Today the tea stall is at 0, and the
 # coffee stall at 8. Wes starts at 5. He wants one of the two drinks, and he may have the stalls the
-# wrong way round. He can read a stall's sign from two places away, and that puts any mistake right.
+# wrong way round. Within two places of a stall he can read its sign, which corrects any mistake.
 #
 # ### From a mind to a step
 #
@@ -176,15 +176,16 @@ print("Wants tea, and is right:", step_chances(5, "tea", False, 2).round(2))
 print("Wants coffee, mistaken: ", step_chances(5, "coffee", True, 2).round(2))
 
 # %% [markdown]
-# Two quite different minds give the same chances, since both are heading for place 0. That will
-# matter in a moment.
+# Two quite different minds give the same chances, since both are heading for place 0. So a step
+# left cannot tell them apart.
 #
 # ### From a step to a mind
 #
-# Wes has one of four minds. Before he moves, we think either drink equally likely, and give him one
-# chance in five of being mistaken. These starting probabilities are the
-# [prior](./glossary.md#prior). Now he steps left. For each mind, the forward model says how likely
-# that step was, which is called the [likelihood](./glossary.md#likelihood). We multiply the two.
+# Wes has one of four minds: he wants tea or coffee, and is right or mistaken about the stalls.
+# Before he moves, we think either drink equally likely, and give him one chance in five of being
+# mistaken. These starting probabilities are the [prior](./glossary.md#prior). Now he steps left.
+# For each mind, the forward model says how likely that step was, which is called the
+# [likelihood](./glossary.md#likelihood). We multiply the two.
 #
 # | His mind | Heads for | Prior | Likelihood | Product | Share of the total |
 # |---|---|---|---|---|---|
@@ -279,8 +280,9 @@ if not overturned(claims):
 # [Chapter 2](./02_game.ipynb) has the full rules.
 #
 # Here is a tiny game, in which Ann and Bo were dealt the two Werewolves and Cy is the Robber. They
-# sit in seats 0, 1 and 2. All that a player may know is called its [view](./glossary.md#view). We
-# play the night both ways, and ask whether Ann's view is the same whether she or Bo was robbed.
+# sit in seats 0, 1 and 2. `Game`, from the book's own library, keeps the cards. All that a player
+# may know is called its [view](./glossary.md#view). We play the night both ways, and ask whether
+# Ann's view is the same whether she or Bo was robbed.
 
 
 # %% tags=["in-page"]
@@ -396,7 +398,7 @@ show(pd.DataFrame(rows), digits=0, caption="How each level votes.")
 #
 # With five players and three rounds of talk, there are far too many plans to try them all.
 # MultiMind ([Zhang et al., 2025](./references.md#zhang-et-al-2025)), the agent that this book
-# builds, takes just one step. It keeps a single second-order belief, the
+# builds, climbs just one level. It keeps a single second-order belief, the
 # [belief matrix](./glossary.md#belief-matrix) $B$. The entry $B_{ij}$, in row $i$ and column $j$,
 # is how much player $i$ suspects player $j$ of being a Werewolf. Each row is scaled to sum to one.
 # Here is a made-up one.
@@ -574,8 +576,8 @@ for value in (0, 0.5, 1, 2):
 # %% [markdown]
 # ### Exercise 5: Investigate
 #
-# Our level 0 was a choice. Start the ladder from every possible table instead. Does it always come
-# to rest, and at the same place?
+# Our level 0 was a choice. Each seat has two `CHOICES`, so there are eight ways to start the
+# ladder. Try them all. Does it always come to rest, and at the same place?
 
 # %% [markdown] tags=["solution", "hide-cell"]
 # **Solution**

@@ -114,9 +114,9 @@ diagram(
 #
 # There are three rounds of talk. In each, every player makes one
 # [statement](./glossary.md#statement), in seat order, and may say anything at all. Then everyone
-# votes at once. Whoever has most votes dies, and in a tie all of those do. The village wins if a
-# Werewolf dies, and the Werewolves win if none does. Your team is that of the card that you hold
-# *at the end*, and you win with your team even if you die.
+# votes at once. Whoever has most votes dies. In a tie all of those die, provided that each has at
+# least two votes. The village wins if a Werewolf dies, and the Werewolves win if none does. Your
+# team is that of the card that you hold *at the end*, and you win with your team even if you die.
 #
 # Suppose that Bo tells the table what he saw, and is believed. Ann gets four votes and dies. She
 # holds the Robber, so no Werewolf has died, and the only winner is Eli, who voted against her in
@@ -201,7 +201,7 @@ for seat, name in enumerate(game.players):
 #
 # | Case | `paper` | `official` |
 # |---|---|---|
-# | Several players tie on one vote | A draw | Nobody dies |
+# | Several tie, with one vote each | A draw | Nobody dies |
 # | Only one vote is cast | Its target dies | Nobody dies |
 # | Everyone abstains | All die | Nobody dies |
 # | No player ends as a Werewolf | A draw | The village wins if nobody dies |
@@ -212,8 +212,8 @@ for seat, name in enumerate(game.players):
 # ## A full table
 #
 # To study the talk, we need players who talk. Our plain player, `bayes`, keeps a probability for
-# every way that the night could have gone, and revises those as it listens. If it is innocent, it
-# reports its night. If it is a Werewolf, it tells the safest lie that it can think of.
+# every way that the night could have gone, and revises those as it listens. If it takes itself for
+# a Werewolf, it tells the safest lie that it can think of. Otherwise it reports its night.
 # [The next chapter](./03_listener.ipynb) shows how it listens.
 #
 # `arm_table` puts `bayes` in one seat and the `opponents` in the others. Unless you change that
@@ -429,7 +429,7 @@ for rounds in range(4):
 # %% [markdown]
 # These are the points of the line for "a villager, of a Werewolf", with round 0 for dawn. When two
 # intervals lie well apart, luck is a poor explanation of the difference. When they overlap, we
-# cannot conclude that there is none: Exercise 5 shows a sharper way to compare.
+# cannot conclude that there is none: Exercise 5 tries a sharper way to compare.
 #
 # ## The answer
 
@@ -515,7 +515,8 @@ for n in (100, 10_000):
 # %% [markdown]
 # ### Exercise 3: Write it
 #
-# Find who dies under the official rules. Assume that everyone votes, and that there is no Hunter.
+# Find who dies under the `official` rules, which are in the table of corner cases. Assume that
+# everyone votes, and that there is no Hunter.
 
 
 # %% tags=["attempt", "remove-output"]
@@ -568,7 +569,8 @@ print(f"Four copies:       {mean_interval(every * 4):.3f}")
 #
 # Whom does talk help? Compare the village's win rate with no talk and with one round. `arm_table`
 # takes `rounds=0` or `rounds=1`, and two tables with the same seed get the same deals. The village
-# won if `"village" in record.winners`. Can you get one interval for the difference?
+# won if `"village" in record.winners`. Subtract the two results of each deal, and find one interval
+# for the difference.
 
 # %% [markdown] tags=["solution", "hide-cell"]
 # **Solution**

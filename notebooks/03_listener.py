@@ -64,7 +64,7 @@ use_style()
 # %% [markdown]
 # ## The idea
 #
-# List every [world](./glossary.md#world): every way that the cards could lie. Give each a
+# List every [world](./glossary.md#world): every way that the cards could have fallen. Give each a
 # probability. When somebody speaks, ask of each world how likely they were to say that *if it were
 # the true one*, and multiply its probability by the answer. Then scale the results so that they sum
 # to one again. We did the same with Wes's four minds in [chapter 1](./01_theory.ipynb).
@@ -198,8 +198,8 @@ print(np.unique(likelihood(0, "seer", USUAL)).round(4))
 #
 # The 0.02 is a safeguard. By our theory, an innocent player would never claim to be a Werewolf, but
 # people do, as a joke or a trap. A likelihood of zero would rule a world out for good, since
-# nothing that we multiply by later can bring it back. So we give a false confession a small chance,
-# and accept that a speaker's chances then add up to a little over one.
+# nothing that we multiply by later can bring it back. So we let a bluffer name the Werewolf with
+# that small chance, and accept that a speaker's chances then add up to a little over one.
 #
 # ## The update
 #
@@ -326,7 +326,7 @@ print(f"largest difference: {abs(theirs - werewolves(after_bo)).max():.0e}")
 # likelihood.
 #
 # - **Swaps.** A world also says whom the Robber robbed and whom the Troublemaker swapped. A player
-#   is apt to lie if the card that it *last saw* was a Werewolf, but is one only if that is the card
+#   is apt to lie if the card that it *last saw* was a Werewolf, but its team is that of the card
 #   that it *ends with*. So a liar can be innocent, and an honest player can be the Werewolf.
 # - **Details.** "I robbed Bo and got the Seer" is true in far fewer worlds than "I am the Robber".
 #   A true story of that kind tells us about Bo as well, and a false one is more likely to clash
@@ -501,8 +501,8 @@ for speaker in range(3):
 # ### Exercise 2: Work it out
 #
 # The first thing that anyone says is Ann's "I am a Werewolf". With the usual rates, make a table of
-# two rows, for a Werewolf and for any other card. How likely is it that she is one? Remember the
-# 0.02.
+# two rows, for a Werewolf and for any other card. How likely is it that she is one? Remember that a
+# bluffer names the Werewolf with probability 0.02.
 
 # %% [markdown] tags=["solution", "hide-cell"]
 # **Solution**
