@@ -158,7 +158,7 @@ show(both.reset_index(names="claim"), 2, caption="The two minds of level 2.")
 # ## Climbing the ladder
 #
 # So far, each listener has been sure that the speaker is exactly one level below it. That is the
-# **level-k** model. It is a bold thing to be sure of. In a **cognitive hierarchy**
+# **level-k** model. In a **cognitive hierarchy**
 # ([Camerer et al., 2004](./references.md#camerer-et-al-2004)), a player thinks that the other may
 # be of any lower level, and answers a mix of them all. We use an even mix. Its listener of level 2
 # would expect "Villager" in (0.20 + 0.39) / 2 of the lies, or about 0.30.
@@ -388,10 +388,11 @@ ax.set(xlabel="the Werewolves' level", ylabel="the village's level")
 figure("crossed", f"The village's wins at {tables[0].size} seats, in per cent.")
 
 # %% [markdown]
-# If higher levels were simply better players, the squares would darken steadily downwards, and fade
-# steadily to the right. Look instead at two diagonals. On the main one, the levels are equal, so
-# the Werewolves have tried their lies on the very listener that they face. Just below it, the
-# village is one level up, and expects exactly the lies that it hears.
+# If higher levels were simply better players, the numbers would rise down each column, and fall
+# along each row. Look instead at two diagonals. On the main one, the levels are equal, so the
+# Werewolves have tried their lies on the very listener that they face. Just below it, the village
+# is one level up, and expects exactly the lies that it hears. Werewolves who are one level up have
+# no such edge, since they have tried their lies on the wrong listener.
 
 # %% jupyter={"source_hidden": true} tags=["remove-input"]
 # What that shows, with the numbers of this run
@@ -584,8 +585,8 @@ check(mean_suspicion)
 # %% [markdown]
 # ### Exercise 4: Investigate
 #
-# Suppose that the other team learns your level, and picks its best reply. Which level should a village
-# choose then? Use the columns of `wins`.
+# Suppose that the Werewolves learn the village's level, and then pick the level that does best
+# against it. Which level should the village choose? Use the figure, or `wins`.
 
 # %% [markdown] tags=["solution", "hide-cell"]
 # **Solution**

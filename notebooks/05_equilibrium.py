@@ -9,8 +9,8 @@
 # %% [markdown]
 # # 5. Equilibrium: how often should one bluff?
 #
-# [Levels of mind](./04_levels.ipynb) chase each other in circles, and each is beaten by the next.
-# Is there a way to play that stays good even when the others know what it is? At an
+# [Levels of mind](./04_levels.ipynb) chase each other in circles, and each loses to an opponent who
+# expects it. Is there a way to play that stays good even when the others know what it is? At an
 # [equilibrium](./glossary.md#equilibrium) the chase stops: nobody gains by changing their strategy,
 # even knowing everyone else's.
 #
@@ -68,8 +68,9 @@ refuse_parameters(
 # A Werewolf who always tells the same lie will always be doubted. So it needs a **mixed strategy**,
 # which picks at random. Say that it claims "Villager" with probability $p$. If the village doubts
 # that claim, the Werewolf's mean payoff is $-p + 3(1 - p)$. If it doubts the other, the mean is
-# $p - (1 - p)$. The village will take whichever is lower, so the best $p$ makes them equal:
-# $3 - 4p = 2p - 1$, or $p = 2/3$. The payoff is then 1/3, whatever the village does.
+# $p - (1 - p)$. The village will take whichever is lower. As $p$ grows, the first falls and the
+# second rises, so the best $p$ makes them equal: $3 - 4p = 2p - 1$, or $p = 2/3$. The payoff is
+# then 1/3, whatever the village does.
 #
 # Likewise, let the village doubt "Villager" with probability $q$. The two lies then earn $1 - 2q$
 # and $4q - 1$, which are equal at $q = 1/3$. Now neither side can gain by changing, so this is an
@@ -394,9 +395,12 @@ show(known, caption="Each seat's mean payoff, and how much all could gain by cha
 
 # %% jupyter={"source_hidden": true} tags=["remove-input"]
 # What that shows, with the numbers of this run
-gap, robber = known.NashConv.iloc[-1], known["Cy, the Robber"].iloc[-1]
-if not overturned({"CFR+ finds an equilibrium in which Cy loses": gap < 0.01 and robber < -0.99}):
-    prose("The solver finds yet another, in which Cy always loses.")
+gap, ann = known.NashConv.iloc[-1], known.Ann.iloc[-1]
+if not overturned({"CFR+ finds an equilibrium in which Cy loses": gap < 0.01 and ann > 0.99}):
+    prose("""
+    The solver finds yet another, in which Cy declines, and always loses. Ann and Bo both vote for
+    Cy, so robbing would not save it.
+    """)
 
 # %% [markdown]
 # ## A game with lies
@@ -525,9 +529,9 @@ free = results("equilibrium-free", solve_freely, settings, **options)
 show(free, caption="The game in which anyone may lie. At an equilibrium, NashConv is zero.")
 
 # %% [markdown]
-# Read the last column. A win is worth 1, so a NashConv of a few tenths means that the players are
-# leaving a great deal on the table. We will take anything under 0.01 as solved. Whatever is left in
-# a babbling row is the solver's error in choosing the votes.
+# Read the last column. A win is worth 1, so a NashConv of a few tenths means that some player could
+# do much better. We will take anything under 0.01 as solved. Whatever is left in a babbling row is
+# the solver's error in choosing the votes.
 
 # %% jupyter={"source_hidden": true} tags=["remove-input"]
 # What that shows, with the numbers of this run
@@ -549,8 +553,8 @@ if not overturned({"CFR+ finds no equilibrium where anyone may lie": by_solver >
 #
 # At a real table, people do expect words to mean something. We can build that in, by a rule: only a
 # player who last saw a Werewolf card as its own may choose what to say. We call such a player
-# *guilty*. The others tell the truth. This is another game, and its equilibria need not be
-# equilibria of the free one.
+# *guilty*. The others tell the truth. This is another game, and its equilibria need not be those of
+# the *free* game, in which anyone may lie.
 
 
 # %%
@@ -701,7 +705,8 @@ print(cfr(richer, 1000).round(2))
 # %% [markdown]
 # ### Exercise 2: Write it
 #
-# Write regret matching, for one information set with any number of moves.
+# Write regret matching, for one information set with any number of moves. If no total is positive,
+# play all the moves equally often, as `mix_of` does.
 
 
 # %% tags=["attempt", "remove-output"]
