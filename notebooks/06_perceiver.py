@@ -90,8 +90,9 @@ refuse_parameters(
 # ## One conversation
 #
 # An act is an action and a target. With its speaker, the paper calls it a *triplet*. There are
-# eight actions: to support, to oppose, and to point at a player as one of six roles. To claim a
-# role is to point at oneself. So when Ann says "I'm the Seer, and Bo is lying", she makes two acts.
+# eight actions: to support, to oppose, and to point at a player as one of six roles. To support is
+# to trust or defend a player, and to oppose is to doubt one. To claim a role is to point at
+# oneself. So when Ann says "I'm the Seer, and Bo is lying", she makes two acts.
 #
 # | Speaker | Action | Target | In short |
 # |---|---|---|---|
@@ -139,7 +140,8 @@ for said in perceive_lines(spoken, players):
 #
 # The obvious score is *accuracy*, the share of lines that are right. But in real talk most lines
 # accuse nobody. If one line in ten does, a reader that never finds anything has an accuracy of 90%.
-# So we leave out the easy lines, like the eighth, and ask two questions about the rest.
+# So we leave out the lines that it rightly passes over, like the eighth, and ask two questions
+# about the rest.
 #
 # - When the reader finds something, is it right? That is its **precision**. Our rule fired four
 #   times and was right in three, so its precision is 3/4.
@@ -215,7 +217,8 @@ for name, value in shares(**errors(found, wanted)).items():
 # One such draw might be lines 1, 1, 2, 4, 4, 5, 8 and 8. That makes three hits, two false alarms
 # and one miss, and an F1 of 3 / (3 + 3/2) = 0.67. We do this 2,000 times, and the middle 95% of the
 # scores is our [interval](./glossary.md#interval). The function below takes a table with a row of
-# counts for each line.
+# counts for each line. `draws` holds the line numbers of all 2,000 draws, and `counts[draws]` looks
+# up their rows.
 
 
 # %%
@@ -262,7 +265,7 @@ print(f"F1: {scores(pd.DataFrame(by_line))['F1']:.2f}")
 # $$ P(\text{yes}) = \frac{e^z}{e^z + e^0} = \frac{1}{1 + e^{-z}} . $$
 #
 # So the first line is an accusation with probability 1 / (1 + e⁻¹) = 0.73, and the second with
-# 0.27. This model is called *logistic regression*. Here it is in code.
+# 0.27. This model is called *logistic regression*.
 
 # %% tags=["in-page"]
 word_weights, bias = {"lying": 3, "if": -2}, -2
@@ -297,7 +300,8 @@ for line in ["bo is lying", "if bo is lying", "i trust bo"]:
 # patterns are **model-labelled**: a language model wrote them. A learner may simply memorise its
 # examples, so a score on those says little. We therefore train a second copy, on a third as many
 # lines, with every fifth pattern [held out](./glossary.md#held-out), or kept from it. The next cell
-# trains both, and tests the copy on ten lines from every pattern.
+# trains both, and tests the copy on ten lines from every pattern. Here `product` is not the one
+# that lists combinations: it gives the path at which to save a file.
 
 
 # %%
@@ -326,7 +330,7 @@ def train_taggers(lines, seed, work):
 # %% [markdown]
 # Training takes a quarter of an hour, so its rows are [recorded](./glossary.md#recorded) with the
 # book. `results` loads them, or runs the experiment if you have changed one of its parameters. Ten
-# lines from one pattern are much alike, so the interval is
+# lines from one pattern are much alike, so the interval from `percent_interval` is
 # [clustered](./glossary.md#clustered-interval): it counts each pattern as one piece of evidence,
 # and not as ten.
 
@@ -354,7 +358,8 @@ for name, rows in tagged.groupby("patterns"):
 #
 # A fairer test is free text. We have a file of casual lines, written and labelled by the same
 # language model after the patterns were fixed. First we wrap the tagger and the rules so that both
-# take a list of (seat, words) and return statements.
+# take a list of (seat, words) and return statements. Further on, `partial` fixes one argument of a
+# function in advance.
 
 
 # %%
@@ -705,7 +710,7 @@ The tagger understands {understood["tagger"]:.0f} per cent of casual lines, and 
 its lessons and its test, so expect less from other people.
 
 In real table talk, the rules and the classifier have an F1 of {claimed:.2f} for claims, and
-{called:.2f} for calling someone a Werewolf. Merely noticing an accusation has an F1 of
+{called:.2f} for calling someone a Werewolf. At merely noticing an accusation, the classifier alone has
 {f1["classifier", "Accusation"]:.2f}.
 """)
 claims = {
@@ -747,8 +752,8 @@ if not overturned(claims):
 # %% [markdown]
 # ### Exercise 1: Predict
 #
-# Which acts should these give? “Bo is a werewolf.” “Is Bo a werewolf?” “Bo is not a werewolf.” “Cy
-# said that Bo is a werewolf.”
+# Which acts, if any, should these give? Where no action fits exactly, take the nearest. “Bo is a
+# werewolf.” “Is Bo a werewolf?” “Bo is not a werewolf.” “Cy said that Bo is a werewolf.”
 
 # %% [markdown] tags=["solution", "hide-cell"]
 # **Solution**

@@ -66,8 +66,8 @@ if n_games < 2 or steps < 1:
     raise InputError("training needs a step and two games: one to learn from, and one to hold out")
 
 # %% [markdown]
-# Here is the plan. Acts become lists of numbers, a few *blocks* let those lists inform each other,
-# and a last step reads off the [belief matrix](./glossary.md#belief-matrix).
+# In outline, acts become lists of numbers, a few *blocks* let those lists inform each other, and a
+# last step reads off the [belief matrix](./glossary.md#belief-matrix).
 
 # %% jupyter={"source_hidden": true} tags=["remove-input"]
 # A diagram
@@ -145,7 +145,7 @@ assert to_tokens(talk).tolist() == tokenize(talk)[0].tolist()
 # $$ x_t = E_\text{speaker} + E_\text{action} + E_\text{target} + E_\text{face} + E_\text{tone} + E_t . $$
 #
 # Nobody writes these tables. Their entries start out random, and training adjusts them. Numbers
-# that are learned in this way are called *weights*, or *parameters*.
+# that are learned in this way are called *weights*, or the model's *parameters*.
 #
 # PyTorch packs weights, and the code that uses them, into objects that it calls *modules*. We will
 # say *layers*, since "the module" is our own library. You call one like a function.
@@ -212,7 +212,7 @@ for before, after in zip(outputs, nn.functional.gelu(outputs), strict=True):
 #
 # 1. Score each key by its *dot product* with the query: multiply them place by place, and add. For
 #    Ann's token, that is 2 × 1 + 2 × 1 + 0 + 0 = 4.
-# 2. Divide by the square root of the key's length, here √4 = 2. Longer vectors give larger sums,
+# 2. Divide by the square root of the number of places, here √4 = 2. More places give larger sums,
 #    and this keeps the scores at a steady size.
 # 3. Turn the scores into weights by a [softmax](./glossary.md#softmax). Since e² + e⁰ + e¹ = 11.11,
 #    Ann's token gets 7.39 / 11.11 = 0.665.
@@ -224,7 +224,8 @@ for before, after in zip(outputs, nn.functional.gelu(outputs), strict=True):
 # | Cy opposes Ann | [0, 1, 0, 0] | [1, 1] | 2 | 1 | 0.245 |
 #
 # The result is the weighted average of the values: 0.665 × [1, 0] + 0.090 × [0, 1] + 0.245 ×
-# [1, 1] = [0.910, 0.335]. Cy's token has mostly fetched Ann's claim.
+# [1, 1] = [0.910, 0.335]. Cy's token has mostly fetched Ann's claim. These weights, unlike the
+# model's own, are worked out afresh for each talk.
 #
 # Every token does the same with its own query, under one restriction. The model has to guess from
 # the talk *so far*, so a **mask** hides the later tokens. We set their scores to minus infinity,
@@ -239,8 +240,9 @@ diagram(
 
 # %% [markdown]
 # Matrices do this for all the tokens at once. Let the queries, keys and values be the rows of $Q$,
-# $K$ and $V$, and let $d$ be the length of a key. Then $QK^\top$ holds the dot product of every
-# query with every key, and the weights are
+# $K$ and $V$, and let $d$ be the number of places in a key. A product of matrices holds the dot
+# product of every row of the first with every column of the second. The sign $\top$ turns rows into
+# columns, so $QK^\top$ pairs every query with every key, and the weights are
 #
 # $$ A = \operatorname{softmax}\left( \frac{Q K^\top}{\sqrt{d}} + M \right) , $$
 #
@@ -331,7 +333,8 @@ print("joined again:  ", list(join_heads(fetched).shape))
 # Two details make a stack of blocks easier to train. Each step *adds* to $x$, so it has only to
 # learn a correction, and what the token knew is kept. That is called a *residual connection*. And
 # `Norm`, or *layer normalisation*, subtracts a vector's mean and divides by its standard deviation,
-# so that [1, 3] and [10, 30] both become [−1, 1]. It then applies a learned scale and shift.
+# so that [1, 3] and [10, 30] both become [−1, 1]. (This deviation divides by $n$, where chapter 2's
+# divided by $n - 1$.) It then applies a learned scale and shift.
 #
 # To write a layer of our own, we subclass `nn.Module`. We make its parts in `__init__`, where
 # PyTorch finds their weights, and say in `forward` what happens when it is called.
@@ -361,9 +364,10 @@ class Block(nn.Module):
 # ## The whole model
 #
 # Since a block keeps the shape, we can stack as many as we like, and `nn.Sequential` runs them in
-# turn. A last linear layer turns each token's vector into 25 scores. We lay those out as five rows
-# of five, and a softmax over each row makes the belief matrix $B$. The model returns $\ln B$, which
-# is what training needs, and which keeps tiny probabilities from rounding to zero.
+# turn. Their number is `layers`. A last linear layer, named `head` but no part of attention, turns
+# each token's vector into 25 scores. We lay those out as five rows of five, and a softmax over each
+# row makes the belief matrix $B$. The model returns $\ln B$, which is what training needs, and
+# which keeps tiny probabilities from rounding to zero.
 
 
 # %%
@@ -620,9 +624,9 @@ def probe(acts, target):
 # %% [markdown]
 # One such number means little, since a head may always look at the first token, whatever it holds.
 # So each test has a *control*, which is the same but for the contradiction. In it, Dee claims a
-# card that is still free, or calls another player a liar. We keep the test less its control, in
-# percentage [points](./glossary.md#points). We try all 24 orders of the four special cards, with
-# each of the three players as the one contradicted.
+# card that is still free, or calls another player a liar. We subtract the control's result from the
+# test's, in percentage [points](./glossary.md#points). We try all 24 orders of the four special
+# cards, with each of the three players as the one contradicted.
 
 # %%
 CARDS = ["seer", "robber", "troublemaker", "insomniac"]

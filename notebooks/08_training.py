@@ -120,9 +120,10 @@ else:
 # ## Learning too well
 #
 # Before we train, let us see what can go wrong, in a case small enough to do by hand. After a
-# certain kind of talk, Ann ends up sure of Bo in 60% of games, and sure of Cy in the rest. Our
-# model has one number to learn: $p$, its probability for Bo. It has five games to learn from, and
-# by chance Bo is the suspect in four. We hold out five more, in which he is the suspect in three.
+# certain kind of talk, Ann ends up sure that Bo is the Werewolf in 60% of games, and that Cy is in
+# the rest. Our model has one number to learn: $p$, its probability for Bo. It has five games to
+# learn from, and by chance Bo is the suspect in four. We hold out five more, in which he is the
+# suspect in three.
 #
 # Each game costs $-\ln$ of the probability given to its suspect. So if Bo is the suspect in a share
 # $s$ of some games, their mean loss is
@@ -330,7 +331,7 @@ print(anns_scores, softmax(anns_scores).round(3))
 # pair of players after every statement. We also need the last chapter's
 # [KL divergence](./glossary.md#kl-divergence) in NumPy, for which SciPy's `rel_entr(p, q)` gives
 # each term $p \ln (p / q)$. A row that has no label is filled with NaN, "not a number", and we skip
-# it.
+# it. In an index, `...` stands for all the other axes.
 
 
 # %%
@@ -624,7 +625,7 @@ def run_size(size, runs, seed, work):
 
 # %% [markdown]
 # Now we run the three sizes, or load their rows. The paper's size first makes a tiny run, so that
-# any failure comes in the first minute. That is a good habit before any long job.
+# any failure comes in the first minute.
 
 # %%
 by_size, runs = {}, {"full": [size_games, 6, size_deals]}
