@@ -135,10 +135,11 @@ def decision(talk, n_players, model, **choices):
 
 
 # %% [markdown]
-# To keep our first decision small, we show no face or tone, which is written −1, and allow two
-# [acts](./glossary.md#act). The acts are numbered, and a statement is a `Node` that lists its acts'
-# numbers. We start from `silence`, which has none, and `.then(0)` adds act 0. A `Tree` scores
-# statements with the model, and counts them against a [budget](./glossary.md#budget).
+# To keep our first decision small, we leave out the face and the tone, by setting each to −1, and
+# allow at most two [acts](./glossary.md#act). The acts are numbered, and a statement is a `Node`
+# that lists its acts' numbers. We start from `silence`, which has none, and `.then(0)` adds act 0.
+# The module's `Tree`, which is not that of chapter 5, scores statements with the model, and counts
+# them against a [budget](./glossary.md#budget).
 
 # %% tags=["in-page"]
 model = self_play_model(table.size) if checkpoint == "auto" else checkpoint
@@ -480,11 +481,12 @@ figure(
 #
 # ## How far from the best?
 #
-# This tree is small enough to score every statement, so we can know what a search missed. Suppose
-# that the best statement has a reward of −0.2, and the average one −0.8, so that there is 0.6 to
-# gain. A search that finds −0.35 has left 0.15 behind, which is a quarter. We call that share its
-# [regret](./glossary.md#regret). As in [chapter 5](./05_equilibrium.ipynb), the word means what a
-# better choice would have gained, but here it is scaled:
+# With at most two acts, and no face or tone, we can afford to score every statement, and so know
+# what a search missed. Suppose that the best statement has a reward of −0.2, and the average one
+# −0.8, so that there is 0.6 to gain. A search that finds −0.35 has left 0.15 behind, which is a
+# quarter. We call that share its [regret](./glossary.md#regret). As in
+# [chapter 5](./05_equilibrium.ipynb), the word means what a better choice would have gained, but
+# here it is scaled:
 #
 # $$ \text{regret} = \frac{R_\text{best} - R_\text{found}}{R_\text{best} - R_\text{average}} . $$
 #
@@ -739,7 +741,8 @@ print(f"A {bound(a, top, 0.5):.2f}, B {bound(b, top, 0.5):.2f}")
 # ### Exercise 2: Predict
 #
 # At a table of five, the root of the whole tree has 64 children, for the faces and tones, and each
-# of those has 39. With a budget of 500 and a large $c$, how deep does the search's own tree grow?
+# of those has 39. With a budget of 500 and a large $c$, how many levels does the search's own tree
+# grow below its root?
 
 # %% [markdown] tags=["solution", "hide-cell"]
 # **Solution**
@@ -795,10 +798,11 @@ for c in (0, 0.2):
 # %% [markdown]
 # ### Exercise 5: Investigate
 #
-# Give the planner a friend. Write a reward that protects the speaker and the next player alike, and
-# pass it to `decision` as `reward=`. `exhaustive(...).node` is then the best statement, and
-# `in_words` describes it. What does the planner say now, and what does loyalty cost it in its own
-# reward?
+# Give the planner a friend. Write a reward that protects `speaker` and the next player alike, and
+# takes only the batch of `beliefs`. Make a decision as we made `problem`, with the same limits, and
+# pass yours as `reward=`. `exhaustive(...).node` is then the best statement, which `in_words(node)`
+# describes and `Tree(problem).score([node])` scores by the old reward. What does the planner say
+# now, and what does loyalty cost it?
 
 # %% [markdown] tags=["solution", "hide-cell"]
 # **Solution**

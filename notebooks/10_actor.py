@@ -344,7 +344,7 @@ if not overturned(claims):
 # | Kind | On its turn to speak |
 # |---|---|
 # | `react` | One call: think, then speak |
-# | `belief` | First writes down what it believes of everyone's card |
+# | `belief` | As `react`, after a call in which it writes down what it believes of everyone's card |
 # | `llm-instructed` | As `belief`, and the LLM picks a tactic |
 # | `rl-instructed` | As `belief`, and a trained network picks the tactic |
 # | `multimind-llm` | The LLM reads the talk as acts, the [planner](./09_mcts.ipynb) chooses acts, and the LLM takes them as advice. In all else it is `belief` |
@@ -396,9 +396,9 @@ for system, turn in rehearsal.asked:  # each prompt has two messages
 #
 # There is a danger, much like the one that our search ran into. The network never plays while it
 # learns, so if it overrates a tactic that the logs never try, nothing corrects it. And the policy
-# picks the highest value. *Conservative* Q-learning guards against that. To the usual error in $Q$
-# it adds this penalty, times a weight $\alpha$, where $a$ is the logged tactic and $a'$ runs over
-# them all:
+# picks the highest value. *Conservative* Q-learning guards against that. To the usual loss, which
+# is how far $Q$ is from what it is trained towards, it adds this penalty, times a weight $\alpha$,
+# where $a$ is the logged tactic and $a'$ runs over them all:
 #
 # $$ \ln \sum_{a'} e^{Q(s, a')} - Q(s, a) . $$
 #
@@ -610,8 +610,8 @@ of the plan in its words, and the LLM itself found {carried["the LLM"]:.0f}.
 # %% [markdown]
 # ### Exercise 2: Predict
 #
-# A day has three rounds. About how many calls does one `react` seat make in a game, and one
-# `belief` seat?
+# A day has three rounds, and a seat is asked for its vote and for any night move just as for a
+# speech. About how many calls does one `react` seat make in a game, and one `belief` seat?
 
 # %% [markdown] tags=["solution", "hide-cell"]
 # **Solution**
@@ -626,8 +626,9 @@ for kind in ("react", "belief"):
 # %% [markdown]
 # ### Exercise 3: Write it
 #
-# Our short `is_allowed` left out half of rule 2. Write a test for it. Each act has a `target`, and
-# its `action.role` is the role that it points at, or `None` if it supports or opposes.
+# Our short `is_allowed` left out half of rule 2: no two roles for one player. Write a function that
+# finds a breach of it. Each act has a `target`, and its `action.role` is the role that it points
+# at, or `None` if it supports or opposes.
 
 
 # %% tags=["attempt", "remove-output"]
