@@ -152,9 +152,9 @@ print(f"z = {z:.2f}, p = {2 * norm.cdf(-z):.3f}")
 # leaves out zero" are two ways to say one thing. Here the interval is 7.5 ± 6.8 points.
 #
 # The bell curve is a poor guide when the counts are small, and some of the paper's are. For those
-# we use two library functions: Newcombe's interval, and *Fisher's exact test*. That counts ways, as
-# we did for the eight deals, but now they are the ways to share out all the wins among all the
-# seats.
+# we use two library functions: Newcombe's interval for a difference of two rates, and *Fisher's
+# exact test*. That test counts ways, as we did for the eight deals: the ways to share out all the
+# wins among all the seats.
 
 
 # %%
@@ -211,9 +211,9 @@ figure(
 # $$ n = \frac{2.8^2 \times 0.5}{d^2} \approx \frac{4}{d^2} . $$
 #
 # To detect 10 points takes about 4 / 0.1² = 400 games each. Five points take 1,600, and one point
-# takes 40,000. The next cell does both sums for three of the paper's experiments. It supposes that
-# each true difference is just what the paper reports, and that both agents had the same number of
-# seats.
+# takes 40,000. The next cell finds the power of three of the paper's experiments, and the seats
+# that would bring $z$ to 2.8, since $z$ grows with $\sqrt{n}$. It supposes that each true
+# difference is just what the paper reports, and that both agents had the same number of seats.
 
 # %%
 powers = []
@@ -229,9 +229,10 @@ powers = pd.DataFrame(powers, columns=["claim", "seats", "power", "seats for 80%
 show(powers, caption="The power of three of the paper's experiments.")
 
 # %% [markdown]
-# None reaches 80%, and the last two would nearly always miss the difference that they report. The
-# time for this sum is *before* an experiment: choose the smallest gain that you would care about,
-# and find the games that it needs.
+# None reaches 80%, and the last two would nearly always miss the difference that they report. A
+# power worked out from the reported difference only restates the p-value, though. The time for this
+# sum is *before* an experiment: choose the smallest gain that you would care about, and find the
+# games that it needs.
 #
 # ### The power calculator
 #
@@ -352,7 +353,7 @@ print(f"compare: {change(compare(planned, unplanned)):.1f}")
 # What that shows, with the numbers of this run
 prose("""
 The first line has our 7.1 and 2.8, and the second is the tournament's. The third comes from the
-module's `compare`, which makes the paired test, and gives the gain with its 95% interval.
+module's `compare`, which makes the paired test. From its result, `change` picks the gain and its 95% interval.
 """)
 if 0 < paired < unpaired:
     prose(f"""
@@ -468,8 +469,8 @@ show(numbers, 2, caption="Every test of the tournament: the planner less the con
 #
 # Three of its results set MultiMind beside [four baselines](./10_actor.ipynb). Table 1 has mixed
 # teams. Figure 4 has whole teams of one kind, and we add up a kind's five cells of 30 games on each
-# side. Table 4 has 80 games against people, for which we take an even share of the seats, 64 a
-# kind.
+# side. Table 4 has 80 games against people, and we share their 320 agents' seats evenly among the
+# five kinds, at 64 each.
 
 # %%
 BASELINES = ["ReAct", "Belief", "LLM-instructed", "RL-instructed"]
@@ -487,8 +488,9 @@ for (source, measure), (hits, trials) in COUNTS.items():
         claims.append((source, f"{measure}, MultiMind less {baseline}", multimind, other))
 
 # %% [markdown]
-# The rest compare variants of the agent. Each played 100 games in Tables 2 and 3, and 160 in
-# Figure 5. We make each table a family, and not the whole paper, which is the kinder choice.
+# The rest compare variants of the agent, whose *iterations* are what we call the search's budget.
+# Each played 100 games in Tables 2 and 3, and 160 in Figure 5. We make each table a family, and not
+# the whole paper, which is the kinder choice.
 
 # %%
 claims += [
@@ -528,9 +530,9 @@ figure(
 show(with_p_values(paper), 1, caption="Every test of the paper's numbers.", folded=True)
 
 # %% [markdown]
-# The headline is that MultiMind beats *all* four baselines. That one claim needs every test of
-# Table 1 to pass, so more tests make it harder, and not easier. It rests on the weakest of the
-# four, and needs no correction. It passes, as we saw above.
+# The headline is that MultiMind beats *all* four baselines. We correct when *any* one test would
+# give us something to announce. This claim needs *every* test of Table 1 to pass, so more tests
+# make it harder, and it needs no correction. All four are clear alone, so it stands.
 #
 # Why it wins is mostly not shown. The leads from more iterations, from MCTS over random search, and
 # from faces and tones could all be luck, and the study with people is too small to say. Nor does an
@@ -576,9 +578,9 @@ conclusions = {
 }
 if not overturned(conclusions):
     prose(f"""
-    Both planners do what they aim at: they draw fewer votes. But being suspected less is not the same
-    as winning more. Among `{first}`, {OURS} clearly wins more than both controls, while {RECIPE} has no
-    clear gain over no plan.
+    Both planners draw fewer votes than no plan, but only a lead over the random plan is to a model's
+    credit. Nor is being suspected less the same as winning more. Among `{first}`, {OURS} clearly wins
+    more than both controls, while {RECIPE} has no clear gain over no plan.
     """)
 for among in others:
     unclear = not clear["won", among, OURS, "no plan"]
@@ -697,7 +699,7 @@ check(holm_count)
 # A researcher tests a useless plan after every 50 games, up to 1,000, and stops at the first clear
 # result. How often do they find one? Simulate 2,000 such researchers.
 # `rng.choice([1, -1, 0], 1000, p=[0.05, 0.05, 0.9])` draws the gaps of one, given a NumPy generator
-# `rng`.
+# `rng`. Call a result clear when its $t$ lies further than 1.96 from zero.
 
 # %% [markdown] tags=["solution", "hide-cell"]
 # **Solution**

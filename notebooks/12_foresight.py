@@ -328,8 +328,9 @@ for name, values in plan_examples(exploring_table("counterfactual", 5, seed), 2)
 # 0.1233. It gives exactly the wrong advice, and its loss is not even 1% higher. Nearly all of the
 # loss is Bo's secret.
 #
-# Now score the last column alone. The secret cancels in the subtraction, so the good model loses 0,
-# and the bad one 0.04² = 0.0016.
+# That loss is on the *levels* of suspicion, in the first two columns of numbers. Now score the
+# effects alone. The secret cancels in the subtraction, so the good model loses 0, and the bad one
+# 0.04² = 0.0016.
 
 # %%
 truth = np.array([[0.80, 0.78], [0.10, 0.08]])  # [position, plan]
@@ -570,9 +571,9 @@ show_tests(tests, "comparison", f"The planned tests, at {seats} seats among {opp
 # A corrected [p-value](./glossary.md#p-value) under 0.05 marks a clear difference. The first rows
 # test the ceiling, and the last four set Foresight against each of its rivals.
 #
-# We now have models of every quality, each driving the same planner on the same deals. So we can
-# plot what a plan gains against how well its model foresees. If foresight is what matters, the
-# points should rise from left to right.
+# Each model has now driven the same planner on the same deals, so we can plot what a plan gains
+# against how well its model foresees. We place the random plan at 0, and the oracle at 1. If
+# foresight is what matters, the points should rise from left to right.
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Draw the figure
@@ -661,8 +662,8 @@ if not overturned(
     {f"Foresight beats {each}": ahead[f"{ours} less {each}"] for each in controls[:3]}
 ):
     prose("""
-    **A model must know what a statement does, and it can learn that from public talk.** Foresight's
-    plan wins more than no plan, a random plan, or the plan of the paper's recipe.
+    **A model must know what a statement does, and it can foresee that from public talk.**
+    Foresight's plan wins more than no plan, a random plan, or the plan of the paper's recipe.
     """)
 
 listed = ", ".join(f"{each:+.1f} at {n} seats" for n, each in by_seats["points of wins"].items())
@@ -732,8 +733,8 @@ report_findings("foresight", pd.DataFrame(rows))
 # ### Exercise 2: Work it out
 #
 # There are two plans. One truly changes suspicion by $-d$, and the other does nothing. The model's
-# score for each is off by one point, up or down on the toss of a coin. What is delivered on average
-# if $d$ is 1? And if it is 3?
+# score for each is off by one point, up or down on the toss of a coin. The planner takes the lower
+# score. What is delivered on average if $d$ is 1? And if it is 3?
 
 # %% [markdown] tags=["solution", "hide-cell"]
 # **Solution**

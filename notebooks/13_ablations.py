@@ -232,9 +232,9 @@ class Smiler(BayesPlayer):
 
 
 # %% [markdown]
-# Foresight ignores faces and tones too. So this planner asks the [onlooker](./glossary.md#onlooker), a
-# belief model that can be told of the tell. This experiment stays at the book's table: five seats, the
-# paper's rules and deck, and `bayes` as the opponents.
+# Foresight ignores faces and tones, so this planner asks the [onlooker](./glossary.md#onlooker), a
+# belief model that can be told of the tell. This experiment stays at the book's table: five seats,
+# the paper's rules and deck, and `bayes` as the opponents.
 
 # %%
 planner = player("multimind", reasoner="onlooker", search="climb", budget=100, tell=tell)
@@ -260,9 +260,9 @@ show_tests(senses, "The same in numbers.")
 # %% [markdown]
 # The first two rows are ablations, and give the worth of reading and of choosing. The fourth is the
 # comparison that would make the best headline, since it sets the whole planner against a player who
-# makes no attempt to look innocent. The last two steps of that ladder are shown apart: the fifth
-# row is from plain `bayes` to the smile, and the third is from the smile to the planner. They add
-# up to the fourth, and only the third needs a model of anyone's mind.
+# makes no attempt to look innocent. But that gain comes in two steps: from plain `bayes` to the
+# smile, in the fifth row, and from the smile to the planner, in the third. Only the second step
+# needs a model of anyone's mind, and it includes the worth of the planner's acts.
 #
 # The size of all these gains follows from the tell that we built in, and says nothing of people.
 # Our listeners never suspect that a smile may be put on.
@@ -293,9 +293,9 @@ Replay(*follow(game))
 
 # %% [markdown]
 # Could a team gain as much here with no model of anyone's mind? As with the smile, we try simple
-# rivals. `script` is our strongest over many deals: it tells its story at once, accuses the player
-# whom it would vote for, and backs the rest. It leaves so little to chance that in a fixed deal it
-# may win or lose nearly every time.
+# rivals. One is `script`, from [chapter 4](./04_levels.ipynb). It tells its story at once, accuses
+# the player whom it would vote for, and backs the rest. It leaves so little to chance that in a
+# fixed deal it may win or lose nearly every time.
 #
 # The *doubter* is `bayes` with one more habit, which we
 # [chose to suit this deal](./plan.md#ablations). It shows what can be had by fitting a player to
@@ -522,7 +522,8 @@ report_findings("ablations", found.join(pd.DataFrame(list(found.points))).assign
 #   (2017), explains how to choose a margin. His test uses a 90% interval, so ours is a little
 #   stricter.
 # - Gelman and Stern, "The Difference Between 'Significant' and 'Not Significant' is not Itself
-#   Statistically Significant" (2006), give real cases of the mistake in our last table.
+#   Statistically Significant" (2006), give real cases in which one clear gain and one unclear one
+#   were taken to differ.
 # - Lipton and Steinhardt, "Troubling Trends in Machine Learning Scholarship" (2018), count among
 #   those trends the failure to find where a gain comes from.
 #
@@ -625,9 +626,10 @@ check(detectable)
 # %% [markdown] tags=["solution", "hide-cell"]
 # **Solution**
 #
-# They need not. A vote against the speaker seldom decides a game by itself, and a player can be trusted
-# by all and still lose. These comparisons were not planned and are not corrected, so treat what you find
-# as a question for new games.
+# See whether the changes that clearly lose wins are those that clearly draw more votes. They need
+# not be, since one vote seldom decides a game, and a player can be trusted by all and still lose.
+# These comparisons were not planned and are not corrected, so treat what you find as a question for
+# new games.
 
 # %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 for name in CHANGES:
