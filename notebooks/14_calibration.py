@@ -223,16 +223,16 @@ show(
 # the same family, in which the table votes one player out each day. We treat each such day as a
 # game of its living players.
 #
-# | Corpus | Players | Game | Kept together |
+# | Corpus | Players | Game | One cluster is |
 # |---|---|---|---|
 # | GPT-4 ([Jin et al., 2024](./references.md#jin-et-al-2024)) | GPT-4 | One Night | A deal |
-# | YouTube ([Lai et al., 2023](./references.md#lai-et-al-2023)) | Friends, on film. One sits in most games | One Night | A video |
+# | YouTube ([Lai et al., 2023](./references.md#lai-et-al-2023)) | Friends, on film. One person plays in most of the games | One Night | A video |
 # | Ego4D ([Lai et al., 2023](./references.md#lai-et-al-2023)) | Other people, on film. Their votes are few, and often unclear | One Night | A video |
 # | MafiaScope ([Karpov, 2026](./references.md#karpov-2026)) | DeepSeek or gpt-4o-mini | Mafia | A game |
 # | LLMafia ([Eckhaus et al., 2025](./references.md#eckhaus-et-al-2025)) | People in typed chat, and one LLM whose votes we leave out | Mafia | A game |
 #
-# Real games have their own tables, so this chapter's seats, rules and opponents play no part from
-# here on.
+# A cluster's votes stay in one fold, and count as one piece of evidence. Real games have their own
+# tables, so this chapter's seats, rules and opponents play no part from here on.
 #
 # ### The rivals
 #
@@ -490,7 +490,7 @@ print(np.round(reliability(made_up), 2))  # said, came true, low, high
 # %% [markdown]
 # The first two columns are our table's. The other two are an interval, which shows that 30
 # forecasts are too few to convict anyone. Plotting the second column against the first gives a
-# *reliability diagram*, and here is one for the real votes.
+# *reliability diagram*, and here is one for the real votes, from the first 80% of the talk.
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Draw the figure
@@ -667,9 +667,10 @@ def fit_to(corpora, parts, folds):
 
 
 # %% [markdown]
-# It is asked for the votes: from the first 80% of filmed talk, and from all of typed talk. MafiaScope
-# also has each player's private top suspect, which [the next chapter](./15_minds.ipynb) is about. The
-# keywords are fitted to the same questions.
+# It forecasts the votes from the first 80% of filmed talk, and from *all* of typed talk. So its
+# scores on GPT-4 cannot be set beside those above. MafiaScope also has each player's private top
+# suspect, which [the next chapter](./15_minds.ipynb) is about. The keywords are fitted to the same
+# questions.
 
 
 # %%
@@ -832,7 +833,7 @@ show(summary(home), digits=2, caption="The corpora seen, in numbers.", folded=Tr
 #
 # Each is [chapter 11's](./11_significance.ipynb) paired t test, but clustered. statsmodels offers
 # that through `OLS`, which fits a weighted sum of inputs. If the only input is a column of ones,
-# its one weight is the mean.
+# its one weight is the mean. Unfold the table to see which leads survive.
 
 
 # %%
@@ -902,7 +903,7 @@ if not overturned(claims):
     prose(f"""
     So `tables` does predict GPT-4's votes, and people's much less well, if at all. Even fine-tuned,
     it is not clearly better than counting words. For people, the limit is less our hearing than that the vote
-    shows late: the labels add {adds["both"]:.2f} nats, and the last fifth of the talk adds
+    shows late: the labels add {adds["both"]:.2f} nats to our perceiver, and the last fifth of the talk adds
     {adds["ours, to the end of the talk"]:.2f}.
     """)
 
@@ -910,10 +911,11 @@ if not overturned(claims):
 # And for the pooled forecaster
 prose(f"""
 On a corpus that it has never seen, our pooled forecaster saves {saves(away["GPT-4"], "pooled"):.2f}
-nats on chance for GPT-4, and {saves(away["YouTube"], "pooled"):.2f} for people on YouTube. Its leads
-over the keywords there are {saves(away["GPT-4"], "pooled", "keywords"):.2f} and
-{saves(away["YouTube"], "pooled", "keywords"):.2f}.
-Those are our best guide to how it will do on games of your own.
+nats on chance from all of GPT-4's talk, and {saves(away["YouTube"], "pooled"):.2f} from 80% of
+YouTube's. Those are our best guide to how it will do on games of your own. Its leads over the
+keywords there are {saves(away["GPT-4"], "pooled", "keywords"):.2f} and
+{saves(away["YouTube"], "pooled", "keywords"):.2f}, but on YouTube the keywords themselves save
+{saves(away["YouTube"], "keywords"):.2f} on chance.
 """)
 leads = {part: saves(each, "pooled", "keywords") for part, each in away.items()}
 claims = {
@@ -931,7 +933,7 @@ claims = {
 if not overturned(claims):
     prose(f"""
     On no corpus that was left out is it clearly worse than the keywords, but on the two of Mafia it
-    is no better. Being a stranger has a price: its lead on MafiaScope is
+    is not clearly better. Being a stranger has a price: its lead on MafiaScope is
     {saves(home["MafiaScope"], "pooled", "keywords"):.2f} if it has learned from that corpus, and
     {leads["MafiaScope"]:.2f} if it has not.
     """)
@@ -1018,18 +1020,19 @@ check(as_votes)
 # %% [markdown]
 # ### Exercise 4: Investigate
 #
-# Is the self-play model too sure about people, or too timid? Raise its probabilities to a power,
-# scale each voter's to sum to one, and find the power with the lowest loss. Its forecasts are the
-# rows of `theirs` whose `part` is `"YouTube"` and whose `method` is `"self-play only"`. Each has a
-# `game`, a `voter`, a probability `p`, and a 1 under `voted` if it came true.
+# Is the self-play model too sure about people, too timid, or neither? Raise its probabilities to a
+# power, scale each voter's to sum to one, and find the power with the lowest loss. Its forecasts
+# are the rows of `theirs` whose `part` is `"YouTube"` and whose `method` is `"self-play only"`.
+# Each has a `game`, a `voter`, a probability `p`, and a 1 under `voted` if it came true.
 
 # %% [markdown] tags=["solution", "hide-cell"]
 # **Solution**
 #
 # A power over 1 sharpens a forecast, and one under 1 flattens it, until at 0 it is chance. So a
-# best power under 1 means too sure, and one over 1 too timid. This repair is called *temperature
-# scaling*. To claim a gain from it, you would have to choose the power on some folds and score it
-# on others. In the code, `transform("sum")` puts each voter's total on every one of its rows.
+# best power under 1 means too sure, one over 1 too timid, and one near 1 that there is little to
+# repair. The repair is called *temperature scaling*. To claim a gain from it, you would have to
+# choose the power on some folds and score it on others. In the code, `transform("sum")` puts each
+# voter's total on every one of its rows.
 
 # %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 each = theirs.query("part == 'YouTube' and method == 'self-play only'")

@@ -207,8 +207,10 @@ if not overturned({"the Mafia's answers follow its talk": accuses.low > partner.
 # | self-play, then answers | The self-play model, fine-tuned on the private answers |
 # | pooled | **Ours:** [the pooled forecaster](./14_calibration.ipynb), fitted to this corpus alone |
 #
-# Unlike the paper's, our Transformer is the `small` one, its acts come from our offline perceiver
-# and not from an LLM, and it has a hundredth as many games. So this is a hard test of the recipe.
+# Mind the names: here `paper's recipe` learns from LLMs, as the paper's model did, and not from
+# `bayes` as in earlier chapters. But our Transformer is the `small` one, its acts come from our
+# offline perceiver and not from an LLM, and it has a hundredth as many games. So this is a hard
+# test of the recipe.
 #
 # As in the paper, a label is shared equally among a player's top suspects. Scores of 20, 70, 70 and
 # 10 become the label [0, 0.5, 0.5, 0]. `as_label` does that, and `whole_talk` puts the earlier
@@ -662,7 +664,7 @@ check(auc_of)
 # ### Exercise 4: Predict
 #
 # A forecaster always repeats a player's previous private answer. How would it do at naming the top
-# suspect, and at the changes? Why is it not in our table?
+# suspect, and at foreseeing what the next statement will change? Why is it not in our table?
 
 # %% [markdown] tags=["solution", "hide-cell"]
 # **Solution**
@@ -679,9 +681,9 @@ print(f"The top suspect was the same a statement earlier in {(kept > 0).mean():.
 # %% [markdown]
 # ### Exercise 5: Investigate
 #
-# How alike are these minds? After a day's last statement, what share of the players have the
-# table's favourite as their top suspect? `sole` has a row for each top suspect. Its `game` is the
-# day, `heard` counts that day's statements, and `target` is the suspect.
+# How alike are these minds? After a day's last statement, what share of the players name the
+# commonest top suspect? `sole` has a row for each top suspect. Its `game` is the day, `heard`
+# counts that day's statements, and `target` is the suspect.
 
 # %% [markdown] tags=["solution", "hide-cell"]
 # **Solution**

@@ -115,10 +115,11 @@ for said in game.statements[::5]:
 # weight, and adds them up. Then it accuses the player with the highest score, backs the one with
 # the lowest, and votes by a [softmax](./glossary.md#softmax) of the scores.
 #
-# Suppose that Ann gives 0.5 to each accuser, and 1 to having accused her. Two players have accused
-# Bo, so he scores 1. Nobody has accused Cy, but Cy has accused Ann, so Cy scores 1 too. Dee and Eli
-# score 0. Then Ann votes for Bo with probability $e^1 / (e^1 + e^1 + e^0 + e^0) = 0.37$. With other
-# weights she would be another player: one who follows the crowd, or one who only bears grudges.
+# Suppose that Ann adds 0.5 to a player's score for each of their accusers, and 1 if they have
+# accused her. Two players have accused Bo, so he scores 1. Nobody has accused Cy, but Cy has
+# accused Ann, so Cy scores 1 too. Dee and Eli score 0. Then Ann votes for Bo with probability
+# $e^1 / (e^1 + e^1 + e^0 + e^0) = 0.37$. With other weights she would be another player: one who
+# follows the crowd, or one who only bears grudges.
 #
 # The cues come in groups. We draw a mind by switching off some groups and some single cues, and
 # scaling the others at random. Here is how much three such minds care about each group.
@@ -171,13 +172,14 @@ show(strongest, 2, caption="The five cues that weigh most with real voters.")
 # start at 0, so it tells each half of the time. Unknown to it, "Seer" gives its team a 0.7 chance
 # of winning this game, and "Villager" 0.5.
 #
-# If we had a label, we could do as in [chapter 7](./07_transformer.ipynb). The gradient of the loss
-# was the guess less the truth, so a step against it moves the scores along
+# If we had a label, we could do as in [chapter 7](./07_transformer.ipynb). There, a guess of [0.5,
+# 0.5] and a truth of [1, 0] gave the loss a gradient of [−0.5, 0.5], which is the guess less the
+# truth. The loss of a label $a$ is $-\ln \pi(a)$, so a step against it moves the scores along
 #
 # $$ \nabla \ln \pi(a) = \text{(1 for the choice } a \text{, 0 for the others)} - \pi . $$
 #
-# Here $\pi$ is the policy, and $\nabla$ stands for the gradient. For "Seer" that is [1, 0] − [0.5,
-# 0.5] = [0.5, −0.5], the direction that makes "Seer" more likely.
+# Here $\pi$ is the policy's list of chances, and $\nabla$ stands for the gradient. For "Seer" that
+# is [1, 0] − [0.5, 0.5] = [0.5, −0.5], the direction that makes "Seer" more likely.
 #
 # The [policy gradient](./glossary.md#policy-gradient) lets the agent make its own labels. It draws
 # a choice at random, treats that as the right answer, and scales the step by how well things went.
@@ -351,7 +353,8 @@ show(pd.DataFrame(options), 2, caption="What the agent expects.", best={"its tea
 #
 # A fair test needs opponents that the agent has never met. Drawing more generated minds would not
 # do, since they all work in the one way. So there are four written families, which differ in their
-# *mechanism*. They were fixed before any agent met them, and the agent was not tuned on them.
+# *mechanism*. They were fixed before any agent met them. The agent was not tuned on them, though
+# the script from which it starts was.
 #
 # | Kind | Believes by | Talks by | Votes by |
 # |---|---|---|---|
@@ -463,8 +466,8 @@ met = 100 * met.set_index(["seats", "family", "copy", "team", "game"])
 # %% [markdown]
 # What should the [interval](./glossary.md#interval) cover? Suppose that an agent gains 4, 0, −1 and
 # 1 points among four families, and that we have played so many deals that each of those is exact.
-# The mean is exactly 1. But a claim about strangers is a claim about the *next* family, and of
-# families we have a sample of only four. Their standard deviation is 2.16, so the standard error is
+# The mean is exactly 1. But a claim about strangers is a claim about families in general, and of
+# those we have a sample of only four. Their standard deviation is 2.16, so the standard error is
 # 1.08. With four values, Student's $t$ is 3.18, and the interval is 1 ± 3.4. No number of deals
 # would narrow it.
 #
@@ -498,10 +501,11 @@ figure(
 
 # %% [markdown]
 # Each family's bar says how the agent does among that family. The last bar says what to expect on
-# average of families like these, and it is wide when they disagree.
+# average of families like these, and it is wide when they disagree. Any one new family may lie well
+# outside it.
 #
-# Could any of this be the luck of one training? Each copy learned from other games, so we can look
-# at them one by one.
+# Could any of this be the luck of one training? Each copy learned from games of its own, so we can
+# compare the copies.
 
 # %%
 lead = met["multimind-win"] - met.script
@@ -539,8 +543,8 @@ show(adds, 1, caption="Points that each step adds, in the mean over the kinds of
 # The strangers do not learn. A listener who met the agent every evening would come to know its
 # lies, as each level did in [chapter 4](./04_levels.ipynb). So we fit a talk model to the first
 # copy's games, and give it to a table of `bayes` players, whatever the `opponents` are. To make it
-# harder, they are told which seat is the agent's. `Watchful` hears that seat with the fitted model,
-# and the other seats as usual.
+# harder for the agent, they are told which seat is the agent's. `Watchful` hears that seat with the
+# fitted model, and the other seats as usual.
 
 
 # %%
@@ -610,14 +614,15 @@ over_bayes = pd.DataFrame(
 show(over_bayes, 1, caption=f"Points of wins over bayes, at {main} seats.")
 
 # %% [markdown]
-# Read each row across. The second column is the lead that is left once every player's lies are
-# known. To claim that a lead has shrunk would take a test of the difference between the columns.
+# Read each row across. The last column is the lead that is left once every player's lies are known.
+# To claim that a lead has shrunk would take a test of the difference between the columns.
 #
 # ## The planned tests
 #
 # We have made many comparisons, and one of them could look clear by luck. So we correct their
-# p-values by [Holm's method](./glossary.md#holms-method), within each of the four groups that the
-# plan names. SciPy's `ttest_1samp` is chapter 11's t test, on gaps that we have already taken.
+# p-values by [Holm's method](./glossary.md#holms-method), within each of the four groups that we
+# fixed beforehand. SciPy's `ttest_1samp` is chapter 11's t test, on gaps that we have already
+# taken.
 
 
 # %%
@@ -696,7 +701,7 @@ forecast, caught = results_of("its forecast", "flat forecast"), results_of("seen
 prose(f"""
 We tested `multimind-win` with {", ".join(f"`{model}`" for model in tested)} among
 {", ".join(f"`{family}`" for family in families)}, by the `{rules}` rules. Its wins differ from the script's by
-{at_each_size("script")}, in points. The plan's target was 3.
+{at_each_size("script")}, in points. We had hoped for 3.
 """)
 claims = {
     "its difference from the script is unclear": (overall.holm > 0.05).all(),
@@ -778,9 +783,10 @@ if not overturned({"it leads among fitted listeners": caught["mean"] > 0 and cau
 # %% [markdown]
 # ### Exercise 3: Write it
 #
-# Plan a vote, when the others' votes and the cards are known. All who have the most votes die, if
-# that is two or more. `others` is a list of the seats that the other players vote for, so the table
-# has `len(others) + 1` seats. Return a set, and do not vote for yourself.
+# Plan a vote, when the others' votes and the cards are known. All who have the most votes die,
+# unless nobody has more than one vote. `others` is a list of the seats that the other players vote
+# for, so the table has `len(others) + 1` seats. `wolves` has the Werewolves' seats. Return a set,
+# and do not vote for yourself.
 
 
 # %% tags=["attempt", "remove-output"]
