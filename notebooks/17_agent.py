@@ -94,8 +94,8 @@ use_style()
 # `Report(Role.VILLAGER)`. To tell the truth, pass on `view.night`. To lie, make up another.
 #
 # Our player needs an idea, and we take one from [chapter 3](./03_listener.ipynb): when too many
-# players claim a card, one of them is lying. We will not weigh any worlds. A player's *doubt* is
-# simply the number who claim its card, less the number of that card in the deck. A player who
+# players claim a card, one of them is lying. We will not weigh any worlds. Our *doubt* of a player
+# is simply the number who claim its card, less the number of that card in the deck. A player who
 # claims nothing gets a doubt of 1. Suppose that Ann has heard this.
 #
 # | Player | Claims | Who claim it | In the deck | Doubt |
@@ -186,7 +186,7 @@ show(changed.head(3), digits=2, caption="An arm has one row for each game.")
 effect = compare(changed, usual)
 show(
     effects_table({"reference": compare(usual, usual), "variant": effect}, "reference"),
-    caption="The reference's own levels, and the variant's difference from them. The last column has the smallest differences that these games could have found.",
+    caption="The reference's own levels, and the variant's difference from them. The last column has the true differences that so many games would find four times in five.",
 )
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
@@ -462,7 +462,7 @@ else:
 # %% [markdown]
 # ### Exercise 1: Predict
 #
-# `Cautious` reports its night unless it was dealt a Werewolf. With which other card can that
+# `Cautious` reports its night unless it was dealt a Werewolf. With which other cards can that
 # honesty give it away?
 
 # %% [markdown] tags=["solution", "hide-cell"]
@@ -480,8 +480,9 @@ show(summary.reset_index(), digits=1)
 # %% [markdown]
 # ### Exercise 2: Write it
 #
-# Write the test that `Cautious` lacks. A Seer who saw a Werewolf is not one. A report's `seen` is
-# an empty tuple if no card was seen, as for a Robber who robbed nobody.
+# `Cautious` should lie whenever it last saw a Werewolf as its own card. Write that test. The card
+# that a Seer sees is somebody else's. A report's `seen` is an empty tuple if no card was seen, as
+# for a Robber who robbed nobody.
 
 
 # %% tags=["attempt", "remove-output"]

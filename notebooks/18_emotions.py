@@ -291,7 +291,7 @@ show(
 # for fear is 6/10. Dividing down a column gives the precision, which for fear is 6/7. So this
 # reader often misses fear, but is seldom wrong when it hears it.
 #
-# The figure has the real matrices, with each row scaled to 100. A row is then the
+# The figure has the tone head's matrices, with each row scaled to 100. A row is then the
 # [likelihood](./glossary.md#likelihood) of each label, given what was acted.
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
@@ -314,7 +314,7 @@ figure(
 # What that shows, with the numbers of this run
 later = scored["ravdess"][scored["ravdess"].person.rank(method="dense") > 6]
 prose(f"""
-A seventh of RAVDESS is surprise, which the head cannot say. Nor is that corpus quite untouched.
+A seventh of our clips from RAVDESS are of surprise, which the head cannot say. Nor is that corpus quite untouched.
 The shipped head has its odds of `other` multiplied by 0.3, since it otherwise hears most of those
 speakers as bored. That fault was seen on all twelve speakers, and the number was chosen
 on the first six. On the other six, this run's head is right {accuracy(later):.0f} per cent of the time.
@@ -356,10 +356,10 @@ print(f"{entropy([0.35, 0.65]) - noise:.3f} nats, of {entropy([0.5, 0.5]):.3f}")
 
 # %% [markdown]
 # So a reader that is right three times in four passes on only about a fifth of the information.
-# Errors cost more than their number suggests, because we do not know *which* labels are wrong, and
-# so must doubt them all.
+# These errors cost more than their number suggests, because we do not know *which* labels are
+# wrong, and so must doubt them all.
 #
-# Now for the real heads, with the weaker [tell](./glossary.md#tell) of
+# Now for the real heads, with a [tell](./glossary.md#tell) that shows only sometimes, as in
 # [chapter 13](./13_ablations.ipynb). With the chance `tell`, a guilty speaker sounds afraid and an
 # innocent one sounds happy. Otherwise the tone is any of a corpus's emotions. We invented that, and
 # have no evidence that people have it. Two speakers in five are guilty. The function below is our
@@ -409,9 +409,11 @@ ax.set(xlim=(0, None))
 figure("ears", "How much of an invented tell gets through the tone head, with 95% intervals.")
 
 # %% [markdown]
-# These shares are the most that a listener could get, since it must know the head's confusions to use
-# them. With few clips they are also too high, as a lucky cell passes for a pattern.
-# [The ablations](./13_ablations.ipynb) ask what even a perfect reading is worth in wins.
+# A head can be wrong on most clips and still pass on much of this tell, which needs only that fear
+# and happiness sound different to it. But these shares are the most that a listener could get,
+# since it must know the head's confusions to use them. With few clips they are also too high, as a
+# lucky cell passes for a pattern. [The ablations](./13_ablations.ipynb) ask what even a perfect
+# reading is worth in wins.
 #
 # ## The answer
 

@@ -562,8 +562,8 @@ back. {what if running else "This build ran no stage, and spent nothing"}.
 # %% [markdown]
 # ### Exercise 1: Predict
 #
-# Which stage takes most of the calls: the 400 games of Table 1, self-play, or the LLM as the
-# reasoner in Table 2?
+# Without looking back at the bill, which stage takes most of the calls: the 400 games of Table 1,
+# self-play, or the LLM as the reasoner in Table 2? Why?
 
 # %% [markdown] tags=["solution", "hide-cell"]
 # **Solution**
@@ -580,7 +580,8 @@ show(shares.rename("% of the calls").rename_axis("stage").reset_index(), digits=
 # ### Exercise 2: Work it out
 #
 # Give our made-up game six rounds of talk in place of three. How many tokens does it send now?
-# Which would save more: to halve the rules, or to halve the length of each statement?
+# In that longer game, which would save more: to halve the rules, or to halve the length of each
+# statement?
 
 # %% [markdown] tags=["solution", "hide-cell"]
 # **Solution**

@@ -266,7 +266,8 @@ source = " and ".join(
 
 # %% [markdown]
 # The unit of this study is the participant, and not the game. With only a few of them, an interval
-# cannot be trusted, so below five we give none.
+# cannot be trusted, so below five we give none. Among the stand-ins, only those that are `bayes`
+# give a private suspicion.
 
 # %%
 long = seats.melt(["participant", "game", "player"], var_name="measure").dropna()
@@ -316,7 +317,9 @@ figure(
 # The table has many numbers, and some pair of them will look different by luck. So choose your one
 # test before the first game. Ours is [paired](./glossary.md#paired): in each game, we take whether
 # the agent drew the person's vote, less the mean for the other kinds. If there are three others and
-# one of them drew it, that gap is 0 − 1/3. Its interval is clustered by participant.
+# one of them drew it, that gap is 0 − 1/3. With four opponents, its mean is zero just when the
+# agent draws a quarter of the votes, so this is the test that we sized. Its interval is clustered
+# by participant.
 
 # %%
 if agent not in set(rivals.player):
@@ -412,16 +415,18 @@ check(participant_error)
 # ### Exercise 3: Investigate
 #
 # Suppose that the agent truly draws `rate` of people's votes. Simulate the paper's study many
-# times, with eight people who differ. How often is the whole interval below a quarter? With a
-# generator `rng`, `rng.beta(9 * rate, 9 * (1 - rate))` draws one person's own rate, in a way that
-# makes $\rho = 0.1$. Then `rng.binomial(m, own_rate)` draws its votes for the agent in $m$ games.
-# For eight values, Student's $t$ is 2.365.
+# times, with eight people who differ and play $m$ games each, for $m$ of 5, 20 and 100. How often
+# is the whole interval below a quarter? With a generator `rng`,
+# `rng.beta(9 * rate, 9 * (1 - rate))` draws one person's own rate, in a way that makes
+# $\rho = 0.1$. Then `rng.binomial(m, own_rate)` draws its votes for the agent in $m$ games. For
+# eight values, Student's $t$ is 2.365.
 
 # %% [markdown] tags=["solution", "hide-cell"]
 # **Solution**
 #
-# With the paper's rate and a correlation of 0.1, about one time in five, and a hundred games each would
-# hardly help. What is left is the difference between people, and only more people can average that out.
+# With the paper's rate and a correlation of 0.1, about one time in five at five games each, and a
+# hundred games each help only a little. What is left is the difference between people, and only
+# more people can average that out.
 
 # %% jupyter={"source_hidden": true} tags=["solution", "hide-cell"]
 rng, weight = np.random.default_rng(seed), 1 / max(likeness, 1e-3) - 1
