@@ -161,7 +161,8 @@ claims = {
 }
 if not overturned(claims):
     prose(f"""
-1. **A plan is only as good as its model of the listeners.** With a model that is trained as in the
+1. **A plan is only as good as its model of the listeners.** We compare a player who plans its
+   words with a *plain speaker*, the same player with no plan. With a model that is trained as in the
    paper, a plan moves the win rate by {recipe:.1f} points. A perfect model gains {oracle:.1f}.
    [Foresight](./12_foresight.ipynb), our own model, learns what each statement *does*, and gains
    {foresight:.1f}. But among a kind of listener that it never met, it gains nothing clear.
@@ -170,13 +171,13 @@ if not overturned(claims):
 3. **The one deal that the paper tests can mislead.** There, a whole village that plans with the
    paper's model gains {hard:.1f} points. A village that simply accuses whoever it believes least gains
    {doubter:.1f}, and only {doubter_elsewhere:.1f} when the cards are [dealt afresh](./13_ablations.ipynb).
-4. **The paper's model can read LLM players, and hardly reads people.** From four fifths of the talk
-   in real games, it [forecasts GPT-4's votes](./14_calibration.ipynb) far better than it does people's.
+4. **The paper's model can read LLM players, and hardly reads people.** Given the talk of a real
+   game, less its last fifth, it [forecasts GPT-4's votes](./14_calibration.ipynb) far better than it does people's.
    It is not clearly better than counting who named and accused whom.
 5. **Among strangers, a good script is hard to beat.** The *script* is a player of a few fixed rules,
-   with no model of what others believe. Among four kinds of opponent, it gains {script:.1f} points over a
-   plain speaker. [Our best agent](./16_beyond.ipynb) has practised in a million games, though never against
-   those kinds, and leads the script by only {over_script:.1f}.
+   with no model of what others believe. Among four kinds of opponent, it leads a plain speaker by
+   {script:.1f} points, with so wide an interval because the kinds differ. [Our best agent](./16_beyond.ipynb) has practised in a million games, though never against
+   those kinds, and is not clearly ahead of the script: the difference is {over_script:.1f}.
 """)
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]

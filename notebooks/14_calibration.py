@@ -864,7 +864,8 @@ report_findings("calibration", tests)
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Show the table
 HEADS = {"mean": "nats saved", "low": "from", "high": "to", "holm": "p-value, after Holm"}
-listed = tests[["comparison", *HEADS]].rename(columns=HEADS)
+listed = tests.assign(holm=tests.holm.map("{:.2g}".format))
+listed = listed[["comparison", *HEADS]].rename(columns=HEADS)
 show(listed, caption=f"All {len(tests)} tests.", folded=True)
 
 # %% [markdown]

@@ -544,7 +544,8 @@ tests = pd.DataFrame(
 )
 tests["holm"] = multipletests(tests.p, method="holm")[1]
 HEADS = {"mean": "nats saved", "low": "from", "high": "to", "holm": "p-value, after Holm"}
-show(tests[["comparison", *HEADS]].rename(columns=HEADS))
+listed = tests.assign(holm=tests.holm.map("{:.2g}".format))
+show(listed[["comparison", *HEADS]].rename(columns=HEADS))
 
 # %% jupyter={"source_hidden": true} tags=["remove-input"]
 # What that shows, with the numbers of this run

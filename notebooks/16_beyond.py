@@ -678,7 +678,8 @@ tests["points"] = [Interval(*ends) for ends in tests[["mean", "low", "high"]].to
 shown = tests.assign(points=[gain.text(1) for gain in tests.points]).sort_values(
     "group", kind="stable"
 )
-shown = shown[["group", "comparison", "points", "holm"]].rename(columns={"holm": "p, after Holm"})
+shown["p, after Holm"] = shown.holm.map("{:.2g}".format)
+shown = shown[["group", "comparison", "points", "p, after Holm"]]
 show(shown, caption="Every planned test. The intervals are 95%, and are not corrected.")
 
 # %% [markdown]

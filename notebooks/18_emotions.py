@@ -404,7 +404,7 @@ kept = {
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Draw the figure
-plot_intervals(kept, ax := panel(1.6), "% of a perfect ear's information", line=100)
+plot_intervals(kept, ax := panel(1.6), "information kept (%)", line=100)
 ax.set(xlim=(0, None))
 figure("ears", "How much of an invented tell gets through the tone head, with 95% intervals.")
 

@@ -89,7 +89,7 @@ def parser() -> argparse.ArgumentParser:
 
     add = command("init", "make an editable copy of the book", table=False)
     add("folder", metavar="DIR", help="a new or empty folder")
-    add("--students", action="store_true", help="only the notebooks, without their solutions")
+    add("--students", action="store_true", help="a handout: the notebooks without solutions")
 
     add = command("arena", "play many games, and print win rates with intervals")
     kinds = "one for each seat, such as multimind:budget=100,bayes,bayes,cloned,my_agent:Mine"
