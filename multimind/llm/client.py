@@ -63,6 +63,12 @@ class Client:
         self._request_locks: dict[str, threading.Lock] = {}
         self._raised_limits: dict[Model, int] = {}
         self._warnings: set[str] = set()
+        self._took: dict[str, float] = {}
+
+    @property
+    def seconds(self) -> float:
+        """How long the models took over the replies that it has given, cached ones too."""
+        return sum(self._took.values())
 
     def __deepcopy__(self, memo: dict) -> Self:
         return self  # a copy of a player asks through the same cache, and under the same caps
@@ -117,6 +123,7 @@ class Client:
             raise LLMError(self._why) from None
         finally:
             self._request_locks.pop(key, None)
+        self._took[key] = reply.seconds
         for name in reply.given_up:
             self.warn_once(f"{model.name}: {GIVEN_UP.get(name, name)}")
         return reply

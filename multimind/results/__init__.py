@@ -52,6 +52,7 @@ def results(
     sample: Mapping[str, Any] | None = None,
     keep: bool = False,
     redo: bool = False,
+    on_request: bool = False,
 ) -> pd.DataFrame:
     """`compute(**parameters)`, or its recorded rows. A note on the page says which.
 
@@ -63,7 +64,10 @@ def results(
     `size` is any number that grows as its time does, such as games times epochs. `makes` are the
     files that it writes with `product("data/models/FILE")`, which `made` finds afterwards. `keep`
     spares rows that cost hours or money from --fresh and from edits, and `redo` computes them even
-    so. If `compute` has an argument `work`, it gets a folder to resume from.
+    so. Rows `on_request` are kept even from other parameters, and are then called stale.
+
+    If `compute` has an argument `work`, it gets a folder to resume from. If a cache spared it time,
+    it can give the whole cost in its rows' `attrs["seconds"]`, which later estimates rest on.
     """
     parameters = json.loads(json.dumps(dict(parameters)))
     models = list(dict.fromkeys([*models, *(m for table in tables for m in table.model_names())]))
@@ -71,11 +75,12 @@ def results(
     experiment = Experiment(name, compute, parameters, tables, models, makes, corpora, size)
     missing = [folder for folder in corpora if not folder.is_dir()]
     rows, about = read_results(RESULTS / name) if _is_recorded(name) else (None, {})
+    fits = are_recorded(parameters, about) and set(models) <= set(about["models"])
     now = Situation(
-        recorded=are_recorded(parameters, about) and set(models) <= set(about["models"]),
+        recorded=fits or (on_request and bool(about)),
         edited=about.get("code", experiment.code) != experiment.code,
         corpus_missing=bool(missing),
-        keep=keep,
+        keep=keep or on_request,
         redo=redo,
         fresh=switched_on("FRESH"),
         record=switched_on("RECORD"),
@@ -86,6 +91,7 @@ def results(
         replayable = sample is not None and readable and not tables
         replay = partial(compute, **parameters | dict(sample or {})) if replayable else None
         reason = "its code has been edited" if now.edited else ""
+        reason = reason if fits else "its parameters have been changed"
         reason = reason or stale_reason(rows, about, tables, replay)
     untied = "code" not in about and not makes  # recorded before rows were tied to their code
     match decide(replace(now, stale=bool(reason) or untied)):

@@ -90,7 +90,7 @@ class Experiment:
         start = time.perf_counter()
         wants_folder = "work" in inspect.signature(self.compute).parameters
         rows = self.compute(**self.parameters, **({"work": work} if wants_folder else {}))
-        about["seconds"] = round(time.perf_counter() - start, 1)
+        about["seconds"] = round(max(time.perf_counter() - start, rows.attrs.get("seconds", 0)), 1)
         self._done.mkdir(parents=True, exist_ok=True)
         made = [Path(shutil.copy(model_product(file), self._done)) for file in self.makes]
         about["models"] = model_digests(self.models) | {file.stem: digest(file) for file in made}

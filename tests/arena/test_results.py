@@ -105,6 +105,23 @@ def test_an_edit_runs_it_again_unless_it_costs_hours_or_lacks_its_corpus(experim
         assert rows == [1.5] * 4 and note.startswith("stale") and "edited" in note
 
 
+def test_rows_on_request_are_computed_only_by_redo(experiment):
+    assert experiment(on_request=True)[1].startswith("recorded")
+    rows, note = experiment(n=2, on_request=True)
+    assert len(rows) == 4 and note.startswith("stale") and "parameters" in note and "redo" in note
+    assert len(experiment(n=2, on_request=True, redo=True)[0]) == 2
+
+
+def test_the_time_that_a_cache_spared_is_recorded(experiment):
+    def compute():
+        rows = pd.DataFrame({"x": [1]})
+        rows.attrs["seconds"] = 4000
+        return rows
+
+    results("cached", compute, {})
+    assert read_results(paths.product("data/results/cached"))[1]["seconds"] == 4000
+
+
 def test_a_changed_library_or_model_makes_rows_stale(experiment, tmp_path, monkeypatch):
     assert experiment(sample={"n": 2})[1].startswith("recorded")
     with monkeypatch.context() as changed:
