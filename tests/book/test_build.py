@@ -111,6 +111,17 @@ def test_what_is_recorded_with_other_parameters_lasts(little, tmp_path, monkeypa
     assert "Recorded rows: count" in text
 
 
+def test_recording_with_redo_does_not_make_later_builds_redo(little, tmp_path, monkeypatch):
+    (home := tmp_path / "my book").joinpath(COPY_MARK).touch()
+    monkeypatch.chdir(home)
+    start = re.sub(r"(?m)^seed =", "redo_llm = False\nseed =", START.format("Second"))
+    (source := home / "notebooks/01_second.py").write_text(start + "# %%\nprint('redo', redo_llm)")
+    given = {"seed": 7, "redo_llm": True}
+    page = build(["second"], given, record=True, out=tmp_path / "out", home=home)
+    assert "redo True" in page.with_name("second.html").read_text("utf-8")
+    assert "redo_llm = False\nseed = 7" in source.read_text()
+
+
 @pytest.mark.parametrize("name", ["html/a.html", "figures/loss.png", "data/models/a", "book.pdf"])
 def test_a_file_of_the_users_own_is_not_replaced(little, tmp_path, name):
     (own := tmp_path / "out put" / name).parent.mkdir(parents=True)

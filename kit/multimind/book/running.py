@@ -84,8 +84,11 @@ class Run:
     def _keep_settings(self) -> None:
         """Recorded rows are for the chapter's own parameters, so those have to change too."""
         for place, chapter in enumerate(self.chosen):
-            if changes := self.settings[chapter.name]:
-                self.chosen[place], self.settings[chapter.name] = chapter.set_defaults(changes), {}
+            given = self.settings[chapter.name]
+            once = {name: value for name, value in given.items() if name.startswith("redo_")}
+            if changes := {name: value for name, value in given.items() if name not in once}:
+                self.chosen[place] = chapter.set_defaults(changes)
+                self.settings[chapter.name] = once
                 _say(f"{chapter.source.name} now has the recorded {', '.join(changes)} as its own")
 
     def _plan(self, dry: bool) -> Plan:
