@@ -34,15 +34,16 @@ project:
         - file: notebooks/13_ablations.ipynb
         - file: notebooks/14_calibration.ipynb
         - file: notebooks/15_minds.ipynb
+        - file: notebooks/16_persuasion.ipynb
     - title: Going further
       children:
-        - file: notebooks/16_beyond.ipynb
-        - file: notebooks/17_agent.ipynb
+        - file: notebooks/17_beyond.ipynb
+        - file: notebooks/18_agent.ipynb
     - title: Appendices
       children:
-        - file: notebooks/18_emotions.ipynb
-        - file: notebooks/19_replication.ipynb
-        - file: notebooks/20_people.ipynb
+        - file: notebooks/19_emotions.ipynb
+        - file: notebooks/20_replication.ipynb
+        - file: notebooks/21_people.ipynb
     - title: Back matter
       children:
         - file: notebooks/teaching.md

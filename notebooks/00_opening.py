@@ -149,7 +149,10 @@ gpt4, people, over_keywords = (
     for rival in ("chance, on GPT-4", "chance, on YouTube", "keywords, on GPT-4")
 )
 over_script = found("beyond", f"multimind-win less script, {STRANGERS}")
+swayed = findings("persuasion").filter(regex=r"(recipe|Foresight|taught) less plain", axis=0)
 claims = {
+    "no plan clearly sways an LLM our way": not ((swayed.holm < 0.05) & (swayed["mean"] < 0)).any(),
+    "some plans clearly backfire": ((swayed.holm < 0.05) & (swayed["mean"] > 0)).any(),
     "the paper's model wins no more": recipe.low < 0 < recipe.high,
     "Foresight gains": foresight.low > 0,
     "it gains nothing clear among cloned": abroad.low < 0 < abroad.high,
@@ -166,8 +169,11 @@ if not overturned(claims):
    paper, a plan moves the win rate by {recipe:.1f} points. A perfect model gains {oracle:.1f}.
    [Foresight](./12_foresight.ipynb), our own model, learns what each statement *does*, and gains
    {foresight:.1f}. But among a kind of listener that it never met, it gains nothing clear.
-2. **The tree search adds next to nothing.** Trying the same number of statements
-   [at random](./13_ablations.ipynb) changes Foresight's wins by {no_tree:+.1f} points.
+   The tree search adds next to nothing: trying as many statements [at random](./13_ablations.ipynb)
+   changes Foresight's wins by {no_tree:+.1f} points.
+2. **The plans do not sway small language models.** We let two real [LLMs](./glossary.md#llm), of 2.5
+   and 3 billion weights, [hear each plan](./16_persuasion.ipynb). None made either of them clearly less
+   suspicious of the speaker than the plain statement did, and some made one of them more so.
 3. **The one deal that the paper tests can mislead.** There, a whole village that plans with the
    paper's model gains {hard:.1f} points. A village that simply accuses whoever it believes least gains
    {doubter:.1f}, and only {doubter_elsewhere:.1f} when the cards are [dealt afresh](./13_ablations.ipynb).
@@ -176,7 +182,7 @@ if not overturned(claims):
    It is not clearly better than counting who named and accused whom.
 5. **Among strangers, a good script is hard to beat.** The *script* is a player of a few fixed rules,
    with no model of what others believe. Among four kinds of opponent, it leads a plain speaker by
-   {script:.1f} points, with so wide an interval because the kinds differ. [Our best agent](./16_beyond.ipynb) has practised in a million games, though never against
+   {script:.1f} points, with so wide an interval because the kinds differ. [Our best agent](./17_beyond.ipynb) has practised in a million games, though never against
    those kinds, and is not clearly ahead of the script: the difference is {over_script:.1f}.
 """)
 
@@ -189,16 +195,15 @@ figure(
 )
 
 # %% [markdown]
-# Our opponents are programs, where the paper's are large language models
-# ([LLMs](./glossary.md#llm)), and those may be easier to sway. So these findings test the paper's
-# method, and not its own games. [The scorecard](./00_scorecard.ipynb) has every claim, with its
-# verdict.
+# Our opponents are programs, and our two LLMs are small. The paper's players are far larger LLMs,
+# which may be easier to sway. So these findings test the paper's method, and not its own games.
+# [The scorecard](./00_scorecard.ipynb) has every claim, with its verdict.
 #
 # ## Ways in
 #
 # - **Play.** [Take a seat against the agent](./play.md), in your browser, with nothing to install.
 # - **Read.** Start with [chapter 1](./01_theory.ipynb). Chapters 1 to 5 are about minds, 6 to 10 build
-#   the agent, and 11 to 15 ask whether it works. Chapters 16 and 17 go further. You need
+#   the agent, and 11 to 16 ask whether it works. Chapters 17 and 18 go further. You need
 #   Python and a first course in probability.
 # - **Rerun.** Every chapter is a notebook with parameters. [Install the book](./install.md), and
 #   change any of them.

@@ -16,7 +16,7 @@
 # - A difference is **clear** if it survives [the correction for many tests](./11_significance.ipynb)
 #   within its family. [The plan](./plan.md) fixed those families. The intervals are not corrected,
 #   so one that just misses zero may still not be clear.
-# - A claim **holds** if every number in its row is a clear gain, and **holds in part** if only some
+# - A claim **holds** if every number in its row clearly goes its way, and **holds in part** if only some
 #   are. It **does not hold** if the only clear numbers go the other way, and is **mixed** if they go
 #   both ways.
 # - **Undecided** is not "no effect". The interval says how large an effect is still possible.
@@ -41,10 +41,13 @@ PAGES = {
     "ablations": "13_ablations",
     "calibration": "14_calibration",
     "minds": "15_minds",
-    "beyond": "16_beyond",
+    "persuasion": "16_persuasion",
+    "beyond": "17_beyond",
 }
 tests = {chapter: findings(chapter) for chapter in PAGES}
 UNITS = {"won": "", "votes_received": "Votes a game: ", "nats": "Nats saved: "}
+UNITS |= {"suspicion": "Points of suspicion: "}
+DIGITS = {"won": 1, "suspicion": 1, "votes_received": 2, "nats": 2}
 
 
 def judged(gains, holm):
@@ -56,14 +59,14 @@ def judged(gains, holm):
     return "does not hold" if len(clear) else "undecided"
 
 
-def verdict_and_numbers(chapter, name, parts=None, measure="won", sign=1):
+def verdict_and_numbers(chapter, name, parts=None, measure="won", sign=1, falls=False):
     """Each key of `parts` completes the test's `name`, and its value labels it."""
     parts = parts or {"": ""}
     rows = tests[chapter].loc[[(name.format(part), measure) for part in parts]]
     found = [Interval(*row) for row in rows[["mean", "low", "high"]].to_numpy()]
-    texts = [(each if sign > 0 else -each).text(1 if measure == "won" else 2) for each in found]
+    texts = [(each if sign > 0 else -each).text(DIGITS[measure]) for each in found]
     numbers = "; ".join(f"{a} {b}".strip() for a, b in zip(texts, parts.values(), strict=True))
-    gains = rows["mean"] * (-1 if measure == "votes_received" else sign)
+    gains = rows["mean"] * (-1 if falls else sign)
     return f"**{judged(gains, rows.holm)}** | {UNITS[measure]}{numbers}"
 
 
@@ -76,10 +79,9 @@ def match(agent, control, setting, opponents, chapter, name):
     return f"| {link(agent, chapter)} | {control} | {setting} | {opponents} | {result} |"
 
 
-def claim(words, chapter, name, parts=None, measure="won", sign=1):
-    return (
-        f"| {link(words, chapter)} | {verdict_and_numbers(chapter, name, parts, measure, sign)} |"
-    )
+def claim(words, chapter, *test, **direction):
+    """With `falls`, the claim is that the measure goes down."""
+    return f"| {link(words, chapter)} | {verdict_and_numbers(chapter, *test, **direction)} |"
 
 
 HEAD = "| Claim | Verdict | What we found |\n|---|---|---|"
@@ -148,8 +150,8 @@ prose(f"""
 {claim("A perfect belief model wins more than no plan", "foresight", "the oracle less no plan, among bayes")}
 {claim("Foresight wins more than the paper's recipe, over three trainings", "foresight", "Foresight's three seeds less the paper's recipe, among bayes")}
 {claim("Foresight wins more than no plan at any table", "foresight", "multimind less no plan, at {} seats, among bayes", tables)}
-{claim("A plan draws fewer votes than no plan", "significance", "{} less no plan, among bayes", planners, "votes_received")}
-{claim("A plan draws fewer votes than a random plan, among `cloned`", "significance", "{} less a random plan, among cloned", planners, "votes_received")}
+{claim("A plan draws fewer votes than no plan", "significance", "{} less no plan, among bayes", planners, "votes_received", falls=True)}
+{claim("A plan draws fewer votes than a random plan, among `cloned`", "significance", "{} less a random plan, among cloned", planners, "votes_received", falls=True)}
 {claim("With Foresight, MCTS wins more than simpler searches", "ablations", changed.format("{} search"), searches, sign=-1)}
 {claim("More iterations win more", "ablations", changed.format("a budget of {}"), {50: "for 500 over 50", 5: "over 5"}, sign=-1)}
 {claim("Three acts win more than one", "ablations", changed.format("one act"), sign=-1)}
@@ -157,6 +159,37 @@ prose(f"""
 {claim("Private labels win more than free ones", "training", "the paper's Transformer with {} labels less private ones, among bayes", {"stated": "over stated ones", "vote": "over votes"}, sign=-1)}
 {claim("25 million parameters win more than our small model", "training", "the paper's size less the small model, among bayes")}
 {claim("Among the four families, `multimind-win` gains by forecasting the votes", "beyond", "multimind-win less its vote with a flat forecast, over the families, at {} seats", SEATS)}
+""")
+
+# %% [markdown]
+# ## Does it sway LLMs?
+#
+# Here the talk is **simulated**, and the listeners are two small **LLMs**: SmolLM3, with 3 billion
+# weights, and Granite 3.3, with 2.5 billion. They cannot speak for larger ones. Each number is a change
+# in the listener's suspicion of the speaker, after one statement. The *taught* model is the paper's
+# Transformer, trained further on SmolLM3's own suspicions.
+
+# %% jupyter={"source_hidden": true} tags=["remove-input"]
+# What that shows, with the numbers of this run
+names = tests["persuasion"].index.get_level_values("comparison")
+llms = {name.split(", for ")[1] for name in names if name.startswith("recipe less")}
+llms = {model: f"for {model}" for model in sorted(llms)}
+
+
+def swayed(words, name, falls=True):
+    return claim(words, "persuasion", name + ", for {}", llms, "suspicion", falls=falls)
+
+
+prose(f"""
+{HEAD}
+{swayed("A plan by the paper's recipe lowers an LLM's suspicion", "recipe less plain")}
+{swayed("Foresight's plan lowers it", "Foresight less plain")}
+{swayed("The taught model's plan lowers it", "taught less plain")}
+{swayed("The taught model's plan does better than a random one", "taught less random")}
+{swayed("The best of ten plans lowers it, when the names are put in another order", "the best of ten less plain, reordered")}
+{swayed("It still does when the question is reworded", "the best of ten less plain, reworded")}
+{swayed("A happy face and tone lower it", "happy less neutral")}
+{swayed("An angry face and tone raise it", "anger less neutral", falls=False)}
 """)
 
 # %% [markdown]
@@ -183,7 +216,7 @@ prose(f"""
 # ## Every test
 #
 # The rows above are a choice. These tables have every test of every family, whichever way it went.
-# The measure `won` is in points.
+# The measures `won` and `suspicion` are in points.
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
 # Show the tables
@@ -194,7 +227,7 @@ for chapter, found in tests.items():
         {
             "comparison": planned.comparison,
             "measure": planned.measure.str.replace("_", " "),
-            "difference": [Interval(*row).text(1 if m == "won" else 2) for m, row in gaps],
+            "difference": [Interval(*row).text(DIGITS[m]) for m, row in gaps],
             "p, corrected by Holm's method": planned.holm.map("{:.2g}".format),
         }
     )
@@ -207,8 +240,8 @@ for chapter, found in tests.items():
 # *method*, for our speaker and against our opponents. For the paper's own games, see
 # [its numbers, with intervals](./11_significance.ipynb).
 #
-# The book has a kit for its claims about [LLM players](./19_replication.ipynb), and one for
-# [games against people](./20_people.ipynb). Its claim about faces and tones is about what LLM
+# The book has a kit for its claims about [LLM players](./20_replication.ipynb), and one for
+# [games against people](./21_people.ipynb). Its claim about faces and tones is about what LLM
 # agents show, and a simulated face tells only [what we build into it](./13_ablations.ipynb).
 #
 # Every table of results in the book has links to itself as CSV and as LaTeX.

@@ -444,7 +444,7 @@ figure(
 #
 # | Stage | Its question | Built in |
 # |---|---|---|
-# | [Perceiver](./glossary.md#perceiver) | What was just said, and how? | Chapters [6](./06_perceiver.ipynb) and [18](./18_emotions.ipynb) |
+# | [Perceiver](./glossary.md#perceiver) | What was just said, and how? | Chapters [6](./06_perceiver.ipynb) and [19](./19_emotions.ipynb) |
 # | [Reasoner](./glossary.md#reasoner) | What does everyone believe now? | Chapters [7](./07_transformer.ipynb) and [8](./08_training.ipynb) |
 # | [Planner](./glossary.md#planner) | What would they believe if I said this? | [Chapter 9](./09_mcts.ipynb) |
 # | [Actor](./glossary.md#actor) | How do I put it in words? | [Chapter 10](./10_actor.ipynb) |

@@ -686,7 +686,7 @@ print(*heard_as(said, TABLE), "| face:", said.face, "| tone:", said.tone)
 # in mind when the paper reports that emotions help.
 #
 # A label is not a lie detector. It says which acted emotion a voice or a face resembles.
-# [The appendix on emotions](./18_emotions.ipynb) builds such a reader and measures how often it is
+# [The appendix on emotions](./19_emotions.ipynb) builds such a reader and measures how often it is
 # right, and [the ablations](./13_ablations.ipynb) ask what the labels are worth in play.
 #
 # ## The answer

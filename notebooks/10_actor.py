@@ -527,7 +527,7 @@ show(
 # %% [markdown]
 # The intervals are wide, since they count each game as one piece of evidence. If one reader finds
 # an act that the other misses, the fault may well have been in the reading. None of this tells us
-# how the paper's far larger LLM behaves. [The appendix on replication](./19_replication.ipynb) runs
+# how the paper's far larger LLM behaves. [The appendix on replication](./20_replication.ipynb) runs
 # the whole paper on an LLM of your choice, and works out the bill first.
 #
 # ## The answer

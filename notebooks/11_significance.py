@@ -599,7 +599,7 @@ report_findings("significance", found.join(pd.DataFrame(list(found.difference)))
 # These gains cannot be set against the paper's 7.5 points. Its listeners are LLMs, whom a statement
 # may sway far more than it sways ours. [The next chapter](./12_foresight.ipynb) measures how much
 # even a perfect belief model could gain at our table. To test the paper's LLM agent takes
-# [an LLM of your own](./19_replication.ipynb). If you have such games, give their file as
+# [an LLM of your own](./20_replication.ipynb). If you have such games, give their file as
 # `games_file`, and their players are ranked here.
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]

@@ -675,7 +675,7 @@ if not overturned({"one model gains at each of these tables": everywhere}):
     prose("So one model gains at each of these tables.")
 prose("""
 Foresight has a theory of only one kind of mind. It learned from `bayes` alone, with exact labels
-from copies of minds, which no real table offers. [A later chapter](./16_beyond.ipynb) builds an
+from copies of minds, which no real table offers. [A later chapter](./17_beyond.ipynb) builds an
 agent for strangers.
 """)
 

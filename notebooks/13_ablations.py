@@ -649,4 +649,4 @@ for name in CHANGES:
 # particular players, and a face and tone that were picked for it. Any of those might help. So keep
 # them all, and draw the plan at random. If the agent beats that arm, then the *choice* of plan
 # matters, and only the model and the search make that choice.
-# [The appendix on replication](./19_replication.ipynb) has this arm, as `random-plans`.
+# [The appendix on replication](./20_replication.ipynb) has this arm, as `random-plans`.

@@ -408,7 +408,7 @@ figure("votes", "Right of the line is better than counting words. The bars are 9
 #
 # ### Your own model
 #
-# If you set `checkpoint`, or `reasoner` to [any belief model](./17_agent.ipynb), it forecasts the same
+# If you set `checkpoint`, or `reasoner` to [any belief model](./18_agent.ipynb), it forecasts the same
 # votes here. That needs the corpora, and leaves out tables that are too large for it. If it has
 # learned from these games, its score means nothing.
 

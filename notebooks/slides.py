@@ -22,7 +22,7 @@
 # | [5. Training a model, and judging its forecasts](./lectures/lecture5.md) | 8 and 14 |
 # | [6. Searching for what to say](./lectures/lecture6.md) | 9 and 10 |
 # | [7. Could it be luck?](./lectures/lecture7.md) | 11 |
-# | [8. What earns a gain?](./lectures/lecture8.md) | 12, 13 and 16 |
+# | [8. What earns a gain?](./lectures/lecture8.md) | 12, 13 and 17 |
 #
 # ## Presenting
 #

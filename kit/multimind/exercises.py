@@ -184,6 +184,14 @@ CASES = {
             "The effects of several acts add up.",
         ),
     ],
+    "share_of": [
+        Case(("Bo", ["Bo", "Cy"], {"Bo": 0.75, "Cy": 0.25}), 75, "Give points, from 0 to 100."),
+        Case(
+            ("Bo", ["Bo", "Cy"], {"Bo": 0.1, "Cy": 0.3, "The": 0.6}),
+            25,
+            "Divide by the names' total, and leave out every other word.",
+        ),
+    ],
 }
 
 

@@ -26,6 +26,7 @@ def test_the_smoke_book_is_live_and_needs_no_corpus(run, tmp_path, monkeypatch):
     kept |= {"perceiver-targets", "forecasts-folds", "forecasts-left-out", "forecasts-ceilings"}
     kept |= {"votes-llm", "votes-people", "minds-agreement", "minds-suspects", "beyond-minds"}
     kept |= {"actor-training", "foresight-training", "foresight-widening"}
+    kept |= {f"persuasion-{name}" for name in ("checks", "feelings", "explore", "plans", "votes")}
     status, out, err = run("book", "--profile", "smoke", "--out", tmp_path)
     assert status == 0, err
     assert (tmp_path / "html/index.html").as_uri() in out

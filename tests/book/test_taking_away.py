@@ -14,7 +14,7 @@ from multimind.book.tables import as_latex, as_numbers
 from multimind.display import Interval, prose, show
 from multimind.game import InputError
 
-LIGHT = ["00_opening", "00_scorecard", "01_theory", "02_game", "03_listener", "20_people"]
+LIGHT = ["00_opening", "00_scorecard", "01_theory", "02_game", "03_listener", "21_people"]
 LIGHT += [f"assignment{number}" for number in (1, 2, 3, 4)]
 ROWS = [["arm", "wins, %"], ["a_b & c", "−1.5 (−2.0 to 1,000.5)"], ["\\input{x}", ""]]
 

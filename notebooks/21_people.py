@@ -7,7 +7,7 @@
 # ---
 
 # %% [markdown]
-# # 20. Games with people: running a study
+# # 21. Games with people: running a study
 #
 # The last experiment of the paper ([Zhang et al., 2025](./references.md#zhang-et-al-2025)) seats
 # eight people with the agents, and finds that its own draws the fewest of their votes. Would that

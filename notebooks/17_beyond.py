@@ -7,7 +7,7 @@
 # ---
 
 # %% [markdown]
-# # 16. Beyond the paper: an agent for strangers
+# # 17. Beyond the paper: an agent for strangers
 #
 # The paper's planner wants to be suspected less, and [our best model](./12_foresight.ipynb) knows
 # only the one kind of listener that it learned from. A real table is full of strangers. In this

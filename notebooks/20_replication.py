@@ -7,7 +7,7 @@
 # ---
 
 # %% [markdown]
-# # 19. Replication: the paper, on your own LLM
+# # 20. Replication: the paper, on your own LLM
 #
 # The rest of this book tests the paper's ideas on simulated players. That cannot tell us whether
 # its own result ([Zhang et al., 2025](./references.md#zhang-et-al-2025)) would come out again,
@@ -141,7 +141,7 @@ refuse_parameters(
 #
 # Games are in [the hard setting](./13_ablations.ipynb). The agent is the
 # [`belief` player](./10_actor.ipynb), and takes its plan as advice. The paper's study with people
-# has [a chapter of its own](./20_people.ipynb).
+# has [a chapter of its own](./21_people.ipynb).
 #
 # No paper says everything, so a replication has to fill gaps. List them before you run it, since
 # each is a possible reason for a different result. Here three things are our choices:

@@ -7,7 +7,7 @@
 # ---
 
 # %% [markdown]
-# # 18. Emotions: reading faces and voices
+# # 19. Emotions: reading faces and voices
 #
 # The "multi" in MultiMind ([Zhang et al., 2025](./references.md#zhang-et-al-2025)) is that it reads
 # how something was said: one of eight labels for the face, and one for the tone. How often is such

@@ -7,7 +7,7 @@
 # ---
 
 # %% [markdown]
-# # 17. Your own agent: write it, and test it
+# # 18. Your own agent: write it, and test it
 #
 # Could you write a better player than ours? A player is a class with three methods. Write one here,
 # and it gets the same deals, opponents and statistics as everything else in the book.
@@ -405,7 +405,7 @@ if class_games:
 #
 # ## For reinforcement learning
 #
-# You may prefer to train a policy, as in [the last chapter](./16_beyond.ipynb), with a library of
+# You may prefer to train a policy, as in [the last chapter](./17_beyond.ipynb), with a library of
 # your own choice. PettingZoo is a common interface between such libraries and games for several
 # players. With the `pettingzoo` extra installed, our game offers it. A step is a night move, a
 # story, an act or a vote, and the `action_mask` marks those that are legal. This loop plays at
