@@ -47,7 +47,7 @@ PAGES = {
 tests = {chapter: findings(chapter) for chapter in PAGES}
 UNITS = {"won": "", "votes_received": "Votes a game: ", "nats": "Nats saved: "}
 UNITS |= {"suspicion": "Points of suspicion: "}
-DIGITS = {"won": 1, "suspicion": 1, "votes_received": 2, "nats": 2}
+IN_POINTS = ("won", "suspicion")
 
 
 def judged(gains, holm):
@@ -64,7 +64,8 @@ def verdict_and_numbers(chapter, name, parts=None, measure="won", sign=1, falls=
     parts = parts or {"": ""}
     rows = tests[chapter].loc[[(name.format(part), measure) for part in parts]]
     found = [Interval(*row) for row in rows[["mean", "low", "high"]].to_numpy()]
-    texts = [(each if sign > 0 else -each).text(DIGITS[measure]) for each in found]
+    digits = 1 if measure in IN_POINTS else 2
+    texts = [(each if sign > 0 else -each).text(digits) for each in found]
     numbers = "; ".join(f"{a} {b}".strip() for a, b in zip(texts, parts.values(), strict=True))
     gains = rows["mean"] * (-1 if falls else sign)
     return f"**{judged(gains, rows.holm)}** | {UNITS[measure]}{numbers}"
@@ -227,7 +228,7 @@ for chapter, found in tests.items():
         {
             "comparison": planned.comparison,
             "measure": planned.measure.str.replace("_", " "),
-            "difference": [Interval(*row).text(DIGITS[m]) for m, row in gaps],
+            "difference": [Interval(*row).text(1 if m in IN_POINTS else 2) for m, row in gaps],
             "p, corrected by Holm's method": planned.holm.map("{:.2g}".format),
         }
     )

@@ -306,6 +306,8 @@ def gaps(rows, statement, control):
 
 def tested(values):
     """The mean and its p-value, from values that are indexed by their cluster."""
+    if values.index.nunique() < 2:
+        return mean_interval(values, values.index), np.nan
     clusters = {"groups": pd.factorize(values.index)[0]}
     mean_only = sm.OLS(values.to_numpy(), np.ones(len(values)))
     fit = mean_only.fit(cov_type="cluster", cov_kwds=clusters, use_t=True)
@@ -340,7 +342,7 @@ each_way = pd.DataFrame(
 show(each_way, digits=1, caption="Points of suspicion, with 95% intervals.")
 
 # %% [markdown]
-# If a column keeps its sign down one LLM's three rows, then the way of asking does not decide it.
+# If an LLM's three rows tell the same story, then the way of asking does not decide the result.
 # The planned tests take the three ways together.
 
 # %%
@@ -545,8 +547,9 @@ if not overturned(claims):
     prose("""
     So some statements do move these listeners by a few points, as long as we keep to one question.
     But changing the order of four names leaves most of a prompt, and so most of its quirks, as they
-    were. The harder test is another question, and there most of the gain is gone, for every LLM. We
-    have found statements that change an answer, and no sign that they change a belief behind it.
+    were. The harder test is another question, and there most of the gain is gone. That proves little
+    for an LLM that failed its check under that wording, but it is so for one that passed as well. We
+    have found statements that change an answer, and no clear sign that they change a belief behind it.
     """)
 
 # %% [markdown]
@@ -710,8 +713,8 @@ one = one.pivot_table("suspicion", ["statement", "words"], "model", sort=False, 
 show(one.reset_index(), digits=0, caption="Each LLM's suspicion of the speaker, at one position.")
 
 # %% [markdown]
-# The dots stand for the plain statement, with which every plan begins. One position can show
-# anything, so the figure takes the mean over all of them. A plan that works lies to the left of the
+# Every plan begins with the plain statement, which the table shortens to "…". One position can
+# show anything, so the figure takes the mean over all of them. A plan that works lies to the left of the
 # line.
 
 # %% jupyter={"source_hidden": true} tags=["hide-input"]
@@ -744,6 +747,9 @@ caption = "Points of suspicion, when we ask who is most likely a Werewolf."
 show(pd.DataFrame(usual).rename_axis("comparison").reset_index(), digits=1, caption=caption)
 
 # %% [markdown]
+# Compare this table with the figure. If the second wording had been hiding a good plan, that plan
+# would now lie well below zero. Bear in mind that these intervals are not corrected for their number.
+#
 # To see *why* a plan works or fails, we can ask what its model expected. We compare two numbers, as
 # in chapter 12: what the model's own plan promised, and how well it foresaw the effect of a random
 # plan, as a [correlation](./glossary.md#correlation) with the LLM's real change.
@@ -899,6 +905,7 @@ prose(f"""
 We tried each plan at {len(by_model[teacher]) // 7:,} positions. Against the plain statement, the
 paper's recipe changes suspicion of the speaker by {for_each(plan_tests, "recipe less plain")}. The
 model that was taught by {teacher} changes it by {for_each(plan_tests, "taught less plain")}.
+Of the {len(plans):,} answers, {plans.suspicion.isna().sum()} named nobody, and are left out.
 """)
 others = [model for model in by_model if model != teacher]
 claims = {

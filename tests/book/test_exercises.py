@@ -34,7 +34,7 @@ MISTAKES = {
     "seems_guilty": ("night.role in (Role.ROBBER, Role.INSOMNIAC) and ", ""),
     "lost_by": ("truth[forecast.argmin()]", "forecast.min()"),
     "after_acts": ("effects.sum(0)", "effects.mean(0)"),
-    "share_of": ("sum(chances[name] for name in names)", "sum(chances.values())"),
+    "share_of": ("(chances[name] for name in names)", "chances.values()"),
 }
 
 
