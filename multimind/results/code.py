@@ -15,7 +15,7 @@ import numpy as np
 
 from multimind.errors import InputError
 from multimind.own import is_users, load_name, names_own_part
-from multimind.paths import digest
+from multimind.paths import HOME, digest
 from multimind.players.fingerprint import fingerprint, is_own, named_files, parts_of
 from multimind.players.kinds import Kind, code_digest, recipe, split_name
 from multimind.results.parameters import texts_in
@@ -48,6 +48,8 @@ def _portable_parts(value: Any) -> list[Any]:
             return parts_of(value) if code.co_name[:2] != "__" else []
         return [source, defaults, closure, _globals_read(value)]
     if isinstance(value, Path):
+        if value == HOME:  # whose name is its owner's choice
+            return []
         return [digest(value) if value.is_file() else value.name]
     if isinstance(value, np.ndarray | np.generic):
         return [

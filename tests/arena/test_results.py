@@ -122,6 +122,14 @@ def test_the_time_that_a_cache_spared_is_recorded(experiment):
     assert read_results(paths.product("data/results/cached"))[1]["seconds"] == 4000
 
 
+def test_the_name_of_the_books_folder_is_no_part_of_an_experiment(monkeypatch, tmp_path):
+    def hash_in(folder):
+        monkeypatch.setattr(sys.modules[code_hash.__module__], "HOME", folder)
+        return code_hash(lambda: folder / "data", {}, [])
+
+    assert hash_in(tmp_path / "mine") == hash_in(tmp_path / "yours")
+
+
 def test_a_changed_library_or_model_makes_rows_stale(experiment, tmp_path, monkeypatch):
     assert experiment(sample={"n": 2})[1].startswith("recorded")
     with monkeypatch.context() as changed:
