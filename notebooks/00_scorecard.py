@@ -17,7 +17,7 @@
 #   within its family. [The plan](./plan.md) fixed those families. The intervals are not corrected,
 #   so one that just misses zero may still not be clear.
 # - A claim **holds** if every number in its row clearly goes its way, and **holds in part** if only some
-#   are. It **does not hold** if the only clear numbers go the other way, and is **mixed** if they go
+#   do. It **does not hold** if the only clear numbers go the other way, and is **mixed** if they go
 #   both ways.
 # - **Undecided** is not "no effect". The interval says how large an effect is still possible.
 
