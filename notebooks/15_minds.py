@@ -41,7 +41,6 @@ from itertools import permutations
 
 import numpy as np
 import pandas as pd
-import statsmodels.api as sm
 from joblib import Parallel, delayed
 from sklearn.metrics import roc_auc_score
 from statsmodels.stats.multitest import multipletests
@@ -51,6 +50,7 @@ from multimind.display import (
     bootstrap_interval,
     figure,
     mean_interval,
+    mean_p_value,
     overturned,
     panel,
     percent_interval,
@@ -528,18 +528,10 @@ show(
 RECIPE, TUNED, TOP = "paper's recipe", "self-play, then answers", "is the top suspect"
 PAIRS = [(RECIPE, "chance"), (RECIPE, "keywords"), (TUNED, "chance"), (TUNED, "keywords")]
 PAIRS += [(TUNED, "vote labels")]
-
-
-def p_value(method, over):
-    gains, groups = (loss[over] - loss[method]).to_numpy(), pd.factorize(sole.group)[0]
-    model = sm.OLS(gains, np.ones(len(gains)))
-    return model.fit(cov_type="cluster", cov_kwds={"groups": groups}, use_t=True).pvalues[0]
-
-
 tests = pd.DataFrame(
     {"comparison": f"{method} over {over}, on top suspects", "measure": "nats"}
     | saves(method, over)._asdict()
-    | {"p": p_value(method, over)}
+    | {"p": mean_p_value(loss[over] - loss[method], sole.group)}
     for method, over in PAIRS
 )
 tests["holm"] = multipletests(tests.p, method="holm")[1]

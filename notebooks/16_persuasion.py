@@ -58,6 +58,7 @@ from multimind.display import (
     Interval,
     figure,
     mean_interval,
+    mean_p_value,
     overturned,
     panels,
     plot_intervals,
@@ -306,12 +307,7 @@ def gaps(rows, statement, control):
 
 def tested(values):
     """The mean and its p-value, from values that are indexed by their cluster."""
-    if values.index.nunique() < 2:
-        return mean_interval(values, values.index), np.nan
-    clusters = {"groups": pd.factorize(values.index)[0]}
-    mean_only = sm.OLS(values.to_numpy(), np.ones(len(values)))
-    fit = mean_only.fit(cov_type="cluster", cov_kwds=clusters, use_t=True)
-    return mean_interval(values, values.index), fit.pvalues[0]
+    return mean_interval(values, values.index), mean_p_value(values, values.index)
 
 
 def family(comparisons):
@@ -358,7 +354,7 @@ check_tests = family(
 # %% jupyter={"source_hidden": true} tags=["remove-input"]
 # What that shows, with the numbers of this run
 def is_clear(tests, name, sign):
-    return name in tests.index and tests.holm[name] < 0.05 and sign * tests.points[name].mean > 0
+    return tests.holm[name] < 0.05 and sign * tests.points[name].mean > 0
 
 
 def for_each(tests, name):

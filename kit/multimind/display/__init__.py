@@ -9,6 +9,7 @@ from multimind.display.numbers import (
     bootstrap_interval,
     interval,
     mean_interval,
+    mean_p_value,
     percent_interval,
 )
 from multimind.display.plots import COLOURS, belief_map, draw_tree, use_style
@@ -34,6 +35,7 @@ __all__ = [
     "interval",
     "knobs",
     "mean_interval",
+    "mean_p_value",
     "overturned",
     "panel",
     "panels",

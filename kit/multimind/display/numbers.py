@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -36,17 +36,28 @@ class Interval(NamedTuple):
 
 def mean_interval(values: pd.Series, clusters: pd.Series | None = None) -> Interval:
     """The mean and its 95% t interval. Values that share a cluster need not be independent."""
-    import statsmodels.api as sm
-
     y = np.asarray(values, float)
-    groups = np.arange(len(y)) if clusters is None else pd.factorize(np.asarray(clusters))[0]
-    if len(set(groups)) < 2:
+    if (fit := _fit_mean(y, clusters)) is None:
         return Interval(float(y.mean()) if len(y) else np.nan, -np.inf, np.inf)
-    fit = sm.OLS(y, np.ones(len(y))).fit(
-        cov_type="cluster", cov_kwds={"groups": groups}, use_t=True
-    )
     mean, (low, high) = float(y.mean()), fit.conf_int()[0].tolist()
     return Interval(mean, min(low, mean), max(high, mean))  # rounding, when all values are equal
+
+
+def mean_p_value(values: pd.Series, clusters: pd.Series | None = None) -> float:
+    """The p-value that goes with `mean_interval`, against a mean of zero. One cluster gives NaN."""
+    fit = _fit_mean(np.asarray(values, float), clusters)
+    return np.nan if fit is None else fit.pvalues[0]
+
+
+def _fit_mean(y: np.ndarray, clusters: pd.Series | None) -> Any:
+    """A regression on a column of ones, or None if there are too few clusters."""
+    import statsmodels.api as sm
+
+    groups = np.arange(len(y)) if clusters is None else pd.factorize(np.asarray(clusters))[0]
+    if len(set(groups)) < 2:
+        return None
+    mean_only = sm.OLS(y, np.ones(len(y)))
+    return mean_only.fit(cov_type="cluster", cov_kwds={"groups": groups}, use_t=True)
 
 
 def interval(values: pd.Series, clusters: pd.Series | None = None, *, digits: int = 2) -> str:
